@@ -1,4 +1,4 @@
-"""The `artifact` decorator, which turns a plain typed function into a partitioned Dagster asset."""
+"""The decorators that turn a plain typed function into a Dagster asset."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -7,12 +7,13 @@ from typing import Any
 
 import dagster as dg
 
+from assets.code_version import source_digest
 from assets.orphans import PARTITION_TAG, fail_orphans
 from assets.previews import Markdown, Preview, spending_table, table
 from assets.recipe import Recipe
 from assets.reuse import Product, produce
 from resources.config import load_config
-from resources.home import Slot
+from resources.home import Home, Slot
 from resources.models.gateway import Gateway
 from resources.oasis.runner import Oasis
 from resources.workbench import Workbench
@@ -69,6 +70,30 @@ def artifact(
             code_version=recipe.code_version[:16],
             check_specs=_check_specs(recipe),
             required_resource_keys={"workbench"},
+        )(compute)
+
+    return declare
+
+
+def home_artifact(
+    preview: Callable[[Any, Home], Preview], after: str
+) -> Callable[[Callable[[Home], Artifact]], dg.AssetsDefinition]:
+    """An asset of the whole home. It costs nothing to work out, and so is never reused."""
+
+    def declare(function: Callable[[Home], Artifact]) -> dg.AssetsDefinition:
+        def compute() -> dg.MaterializeResult:  # type: ignore[type-arg]
+            home = Home(load_config().home)
+            made = function(home)
+            home.staging.write(home.scoring(function.__name__), made.to_bytes())
+            shown = _metadata(preview(made, home))
+            return dg.MaterializeResult(metadata=shown, data_version=dg.DataVersion(made.digest))
+
+        return dg.asset(
+            name=function.__name__,
+            group_name="scoring",
+            description=function.__doc__,
+            deps=[after],
+            code_version=source_digest(function)[:16],
         )(compute)
 
     return declare

@@ -156,5 +156,6 @@ def _build(
         built_at=datetime.now(UTC),
         seconds=round(time.monotonic() - started, 2),
         usage=account.usage,
+        demand=account.demand,
     )
     return Product(artifact, build, reused=False)

@@ -8,10 +8,10 @@ from typing import Any
 
 from assets.research.ledgers.clashes import clashes
 from assets.research.ledgers.support import Case, faults
-from assets.research.words import stems
 from benchmarks.measure import SHARED
 from resources.home import Home
 from resources.models.readers import Readers
+from resources.text.words import stems
 
 SHORTLISTED = 10
 PASSAGE_SENTENCES = 3

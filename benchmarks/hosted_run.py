@@ -15,8 +15,7 @@ STAGES = {
         ("Plan", "Search", "Notes", "Conflicts", "Profile", "Marks", "Writing"), "research"
     ),
     "tools": "simulation",
-    "Estimate": "forecast",
-    "Leans": "forecast",
+    **dict.fromkeys(("Frame", "Estimate", "Leans"), "forecast"),
 }
 INPUT_TOKEN_BUDGETS = {"quick": 100_000, "standard": 350_000}
 LATENCY_SECONDS = 1

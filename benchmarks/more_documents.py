@@ -9,7 +9,7 @@ from assets.research.passages import cut_passages
 from benchmarks.measure import FORECASTLE, SHARED, machine, measured, standin_environment
 from resources.home import Home
 from resources.models.readers import EMBEDDER
-from resources.plain_text import plain
+from resources.text.plain import plain
 from tests.standin import StandIn
 
 DOCS = SHARED / "fomc-backtest" / "docs"

@@ -38,15 +38,15 @@ class Outcome:
     estimate: Spending | None = None  # only for a dry run
 
 
-def recipes(kind: PackKind = "forecast") -> list[Recipe]:
-    """Read from Dagster's asset graph, parents first. A research pack needs only some of them."""
-    by_key = {asset.key: asset for asset in ASSETS}
+def recipes(*goals: str) -> list[Recipe]:
+    """Read from Dagster's asset graph, parents first: all, or those that some assets need."""
+    by_key = {asset.key: asset for asset in ASSETS if asset.partitions_def}
     order = TopologicalSorter({key: sorted(asset.dependency_keys) for key, asset in by_key.items()})
     every = [recipe_of(by_key[key]) for key in order.static_order()]
-    needed = {RESEARCH_RECEIPT}
+    needed = set(goals)
     for recipe in reversed(every):
         needed |= recipe.inputs.keys() if recipe.name in needed else set()
-    return [recipe for recipe in every if kind == "forecast" or recipe.name in needed]
+    return [recipe for recipe in every if not goals or recipe.name in needed]
 
 
 def run_all(admissions: list[Admission], config: Config) -> Iterator[Outcome]:
@@ -66,11 +66,15 @@ def _goal(bench: Workbench) -> PackKind:
     return "research" if bench.config.research_only else "forecast"
 
 
+def _wanted(bench: Workbench) -> list[Recipe]:
+    return recipes(RESEARCH_RECEIPT) if bench.config.research_only else recipes()
+
+
 def _dry_run(bench: Workbench) -> Outcome:
     return Outcome(
         bench.slot.key,
         bench.tally,
-        estimate=_estimate(stale_assets(recipes(_goal(bench)), bench), bench),
+        estimate=_estimate(stale_assets(_wanted(bench), bench), bench),
     )
 
 
@@ -84,12 +88,12 @@ def _bring_up_to_date(bench: Workbench) -> Outcome:
         with bench.running():
             if bench.config.replay:
                 _materialize(bench)
-            elif stale := stale_assets(recipes(_goal(bench)), bench):
+            elif stale := stale_assets(_wanted(bench), bench):
                 if (likely := _estimate(stale, bench).total).model_calls:
                     log.info("Estimate: about %s, less what is already stored", likely)
                 _materialize(bench)
             else:
-                bench.tally.reused += [recipe.name for recipe in recipes(_goal(bench))]
+                bench.tally.reused += [recipe.name for recipe in _wanted(bench)]
             stop = bench.slot.stop()
     except Stop as error:
         stop = error.record()

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,6 +43,7 @@ class ModelConfig(BaseModel):
     input_price: Dollars | None = None
     output_price: Dollars | None = None
     concurrency: int | None = Field(default=None, ge=1)
+    knowledge_cutoff: date | None = None
 
 
 class Config(BaseSettings, WebConfig):
@@ -54,6 +56,7 @@ class Config(BaseSettings, WebConfig):
     model: str = "local"
     fast_model: str | None = None
     fallback_model: str | None = None
+    ensemble: tuple[str, ...] = ()
     stage_models: dict[ModelStage, str] = Field(default_factory=dict)
 
     base_url: Url | None = None
@@ -78,7 +81,8 @@ class Config(BaseSettings, WebConfig):
 
     @property
     def model_choice(self) -> dict[str, Any]:
-        return self.model_dump(include={"model", "fast_model", "fallback_model", "stage_models"})
+        roles = {"model", "fast_model", "fallback_model", "stage_models", "ensemble"}
+        return self.model_dump(include=roles)
 
     def of(self, model: str) -> ModelConfig:
         return self.models.get(model, ModelConfig())

@@ -3,7 +3,7 @@
 import re
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +11,8 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
+from resources.journal import Journal
+from resources.ledger import Ledger
 from resources.staging import Staging
 from resources.store import Store
 from schemas.base import Stored, digest_of
@@ -18,6 +20,7 @@ from schemas.builds import Build, Charge, Spending
 from schemas.intake import Registration
 from schemas.keys import check_key
 from schemas.ledgers import Decision
+from schemas.priors import Priors
 from schemas.publication import PackKind
 from schemas.stops import BadInput, Pause, StopRecord
 
@@ -40,6 +43,10 @@ class Home:
         return Store(self.root / "store", self.staging)
 
     @property
+    def ledger(self) -> Ledger:
+        return Ledger(self.root / "ledger")
+
+    @property
     def dagster(self) -> Path:
         return self.root / "dagster"
 
@@ -50,6 +57,12 @@ class Home:
     @property
     def limits(self) -> Path:
         return self.root / "limits"
+
+    def scoring(self, asset: str) -> Path:
+        return self.root / "scoring" / f"{asset}.json"
+
+    def reliability_plot(self, ledger: str) -> Path:
+        return self.root / "scoring" / f"reliability-{ledger}.png"
 
     def create(self) -> None:
         try:
@@ -84,10 +97,11 @@ class Slot:
 
     home: Home
     key: str
+    shelf: str = "keys"  # a back-test's questions are kept apart
 
     @property
     def folder(self) -> Path:
-        return self.home.root / "keys" / self.key
+        return self.home.root / self.shelf / self.key
 
     @property
     def is_registered(self) -> bool:
@@ -103,6 +117,12 @@ class Slot:
 
     def register(self, registration: Registration) -> None:
         self._write("registration.json", registration)
+
+    def priors(self) -> Priors:
+        return self._read("priors.json", Priors) or Priors()
+
+    def pin(self, priors: Priors) -> None:
+        self._write("priors.json", priors)
 
     def builds(self) -> dict[str, Build]:
         """The latest build of each asset."""
@@ -120,17 +140,17 @@ class Slot:
         self._write(f"assets/{asset}.json", build)
 
     def record_charge(self, charge: Charge) -> None:
-        self._append("spending.jsonl", charge)
+        self._charges.append(charge)
 
     def spending(self) -> Spending:
         """All that was ever paid for under this key."""
-        return Spending.of(self._rows("spending.jsonl", Charge))
+        return Spending.of(self._charges.rows())
 
     def record_decision(self, decision: Decision) -> None:
-        self._append("decisions.jsonl", decision)
+        self._decisions.append(decision)
 
     def decisions(self) -> tuple[Decision, ...]:
-        return tuple(self._rows("decisions.jsonl", Decision))
+        return self._decisions.rows()
 
     def stop(self) -> StopRecord | None:
         """Why the latest run stopped, if it did."""
@@ -194,16 +214,13 @@ class Slot:
         revision = self.latest_revision(kind)
         return self.pack(revision, kind) if revision else None
 
-    def _append(self, name: str, row: Stored) -> None:
-        # The line break comes first, so that a line torn by a crash cannot spoil this one.
-        with (self.folder / name).open("ab", buffering=0) as ledger:
-            ledger.write(b"\n" + row.model_dump_json().encode())
+    @property
+    def _charges(self) -> Journal[Charge]:
+        return Journal(self.folder / "spending.jsonl", Charge)
 
-    def _rows(self, name: str, contract: type[S]) -> Iterator[S]:
-        ledger = self.folder / name
-        for line in ledger.read_bytes().split(b"\n") if ledger.exists() else ():
-            with suppress(ValidationError):
-                yield contract.model_validate_json(line)
+    @property
+    def _decisions(self) -> Journal[Decision]:
+        return Journal(self.folder / "decisions.jsonl", Decision)
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / "lock", thread_local=False)

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from schemas.forecast import percent
+from schemas.quantities import spelt
 from schemas.research import Source
 from schemas.wording import count, long_date
 
@@ -37,6 +38,8 @@ def render(template: Path, /, **values: object) -> str:
         "percent": percent,
         "date": long_date,
         "count_of": count,
+        "spelt": spelt,
+        "link": link,
         "linked_title": _linked_title,
         "citation": lambda claim_id: Trusted(f"[claim:{claim_id}]"),
         "citations": lambda ids: Trusted(" ".join(f"[claim:{claim_id}]" for claim_id in ids)),
@@ -45,8 +48,11 @@ def render(template: Path, /, **values: object) -> str:
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
+def link(title: str, url: str | None) -> Trusted:
+    if not (url and re.match(r"https?://", url, re.IGNORECASE)):
+        return Trusted(escape(title))
+    return Trusted(f"[{escape(title)}]({quote(url, safe=':/?#&=%+,;@~')})")
+
+
 def _linked_title(source: Source) -> Trusted:
-    title, url = escape(source.title), source.snapshot_url or source.url or ""
-    if not re.match(r"https?://", url, re.IGNORECASE):
-        return Trusted(title)
-    return Trusted(f"[{title}]({quote(url, safe=':/?#&=%+,;@~')})")
+    return link(source.title, source.snapshot_url or source.url)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
@@ -30,11 +30,11 @@ class Tally:
 class Workbench:
     """An asset asks for one of these attributes by naming a parameter after it."""
 
-    def __init__(self, gateway: Gateway, key: str) -> None:
+    def __init__(self, gateway: Gateway, key: str, shelf: str = "keys") -> None:
         self.gateway = gateway
         self.config: Config = gateway.config
         home = Home(self.config.home)
-        self.slot: Slot = home.slot(key)
+        self.slot: Slot = replace(home.slot(key), shelf=shelf)
         self.store: Store = home.store
         self.graphs = Graphs(home.graphs, home.staging)
         self.readers = Readers(self.store)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+from pydantic import Field
+
 from schemas.base import Digest, Record, Stored
 from schemas.wording import count
 
@@ -82,3 +84,4 @@ class Build(Stored):
     built_at: datetime
     seconds: float
     usage: Usage
+    demand: Usage = Field(description="What it would have taken with no stored call")

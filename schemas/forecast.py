@@ -1,37 +1,70 @@
 """The scenarios and their probabilities."""
 
+from collections.abc import Sequence
 from datetime import date
+from statistics import fmean
+from typing import Literal
 
 from pydantic import Field
 
 from schemas.base import Artifact, Probability, Record
+from schemas.intake import QuestionKind
+from schemas.priors import Recalibration
+from schemas.quantities import Distribution, Quantity
 
 
 class Scenario(Record):
     name: str
     resolution_criteria: str = Field(min_length=1)
+    is_residual: bool = False
+
+
+class Proposition(Record):
+    """A yes/no question that the scenarios settle, so that it cannot disagree with them."""
+
+    statement: str
+    scenarios: tuple[str, ...] = Field(description="Those in which it is true, and in no other")
+    resolution_criteria: str = Field(min_length=1)
 
 
 class Scenarios(Artifact):
     scenarios: tuple[Scenario, ...] = Field(min_length=2)
+    propositions: tuple[Proposition, ...] = ()
+    resolves: date
+    resolution_source: str
+    edges: tuple[Quantity, ...] = Field(default=(), description="Where each later band starts")
+    span: tuple[Quantity, Quantity] | None = Field(default=None, description="A plausible range")
+    unit: str | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(scenario.name for scenario in self.scenarios)
 
 
 class ScenarioForecast(Scenario):
-    probability: Probability
+    probability: Probability = Field(description="As published: with the market, if there is one")
     lowest_draw: Probability
     highest_draw: Probability
+    outside_view: Probability | None
+    from_evidence: Probability = Field(description="The pool of the draws")
+    without_market: Probability = Field(description="That pool, recalibrated if that has paid")
+    market: Probability | None
 
 
-class BinaryForecast(Record):
-    statement: str
-    scenario: str = Field(description="The scenario that it is true in, and takes its number from")
-    probability: Probability
-    resolution_criteria: str = Field(min_length=1)
+class BinaryForecast(Proposition):
+    probability: Probability = Field(description="The sum of its scenarios'")
+
+
+DrawRole = Literal["draw", "critique", "premortem"]
 
 
 class Draw(Record):
+    model: str
+    role: DrawRole = "draw"
     probabilities: tuple[Probability, ...]
+    distribution: Distribution | None = None
     claim_ids: tuple[str, ...] = Field(description="The claims that the model read")
+    decisive: tuple[str, ...] = Field(description="Those that counted most")
 
 
 class Lean(Record):
@@ -41,18 +74,39 @@ class Lean(Record):
 
 class Forecast(Artifact):
     question: str
+    kind: QuestionKind
     as_of: date
-    resolves: date | None
-    model: str
+    resolves: date
+    resolution_source: str
+    model: str = Field(description="Several are joined by ' + '")
     small_model: bool
     scenarios: tuple[ScenarioForecast, ...] = Field(min_length=2)
     binary_forecasts: tuple[BinaryForecast, ...]
+    distribution: Distribution | None
+    edges: tuple[Quantity, ...]
+    unit: str | None
+    calibration: Recalibration | None
+    market_weight: Probability
     draws: tuple[Draw, ...] = Field(min_length=1)
     leans: tuple[Lean, ...]
+    drivers: tuple[str, ...] = Field(description="The claims that moved it from the outside view")
 
     @property
     def ranked(self) -> list[ScenarioForecast]:
         return sorted(self.scenarios, key=lambda scenario: -scenario.probability)
+
+    def members(self) -> dict[str, tuple[float, ...]]:
+        """The ensemble's voters: its models, or the draws of its only one."""
+        draws = [draw for draw in self.draws if draw.role == "draw"]
+        models = dict.fromkeys(draw.model for draw in draws)
+        if len(models) == 1:
+            return {f"draw {n}": draw.probabilities for n, draw in enumerate(draws, start=1)}
+        by_model = {model: [d.probabilities for d in draws if d.model == model] for model in models}
+        return {model: tuple(map(fmean, zip(*own, strict=True))) for model, own in by_model.items()}
+
+
+def odds_of(proposition: Proposition, scenarios: Sequence[ScenarioForecast]) -> float:
+    return round(sum(s.probability for s in scenarios if s.name in proposition.scenarios), 6)
 
 
 def percent(probability: float) -> str:

@@ -1,11 +1,13 @@
 """What the user brings: a question, documents and settings."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field
 
 from schemas.base import Artifact, Digest, Record, Stored
+from schemas.quantities import Quantity
 
 Depth = Literal["quick", "standard", "deep", "ultradeep"]
 ModelStage = Literal["research", "simulation", "forecast"]
@@ -22,11 +24,20 @@ SearchService = Literal[
     "semanticscholar",
 ]
 DatedBy = Literal["manifest", "text", "file name", "file properties", "assumption", "guess"]
+QuestionKind = Literal["options", "number", "date", "open"]
 THOROUGH: tuple[Depth, ...] = ("deep", "ultradeep")
 YES_NO = ("yes", "no")
+_YES_OR_NO = dict.fromkeys(("y", "true", "1", "1.0"), "yes")
+_YES_OR_NO |= dict.fromkeys(("n", "false", "0", "0.0"), "no")
 MAX_OPTIONS = 200
 MAX_ACTORS = 200
 MAX_ROUNDS = 200
+
+
+def option_named(text: str, options: Sequence[str]) -> str | None:
+    """Whatever its case or spacing. A spreadsheet's TRUE or 1 is a yes."""
+    names, said = {name.casefold(): name for name in options}, " ".join(text.casefold().split())
+    return names.get(said) or names.get(_YES_OR_NO.get(said, ""))
 
 
 class Sizes(NamedTuple):
@@ -48,10 +59,15 @@ SIZES: dict[Depth, Sizes] = {
 
 class Question(Artifact):
     text: str = Field(min_length=1)
-    options: tuple[str, ...] = Field(min_length=2, max_length=MAX_OPTIONS)
+    kind: QuestionKind = "options"
+    options: tuple[str, ...] = Field(default=(), max_length=MAX_OPTIONS)
     as_of: date
     resolves: date | None = None
     criteria: str | None = None
+    settled_by: str | None = None
+    span: tuple[Quantity, Quantity] | None = Field(default=None, description="A plausible range")
+    thresholds: tuple[Quantity, ...] = ()
+    unit: str | None = None
 
     @property
     def is_yes_no(self) -> bool:
@@ -59,7 +75,7 @@ class Question(Artifact):
 
     @property
     def with_options(self) -> str:
-        return self.text if self.is_yes_no else f"{self.text} {', '.join(self.options)}"
+        return self.text if self.is_yes_no else f"{self.text} {', '.join(self.options)}".strip()
 
 
 class Settings(Record):
@@ -69,10 +85,13 @@ class Settings(Record):
     fast_model: str | None = None
     stage_models: dict[str, str] = Field(default_factory=dict)
     fallback_model: str | None = None
+    ensemble: tuple[str, ...] = Field(default=(), description="Further models that forecast")
+    premortem: bool = False
     model_files: dict[str, str] = Field(default_factory=dict, description="GGUF files, by name")
     depth: Depth
     docs: tuple[str, ...]
     web: bool | None = Field(default=None, description="Unset, it is on only with no documents")
+    markets: bool | None = Field(default=None, description="Unset, it follows the web")
     search: tuple[SearchService, ...] = ()
     assume_date: date | None = None
     actors: int | None = Field(default=None, ge=1, le=MAX_ACTORS)
@@ -87,7 +106,16 @@ class Settings(Record):
 
     @property
     def models(self) -> set[str]:
-        return {*map(self.model_for, MODEL_STAGES), *filter(None, [self.fallback_model])}
+        others = filter(None, [self.fallback_model, *self.ensemble])
+        return {*map(self.model_for, MODEL_STAGES), *others}
+
+    @property
+    def forecasters(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([self.model_for("forecast"), *self.ensemble]))
+
+    @property
+    def reads_markets(self) -> bool:
+        return self.searches_web if self.markets is None else self.markets
 
     @property
     def searches_web(self) -> bool:
@@ -104,6 +132,11 @@ class Settings(Record):
 class Registration(Stored):
     question: Question
     settings: Settings
+    asked_on: date = Field(default_factory=date.today)
+
+    @property
+    def is_back_dated(self) -> bool:
+        return (self.asked_on - self.question.as_of).days > 1  # a colleague's day may differ
 
 
 class Link(Record):
@@ -179,5 +212,16 @@ class SimulationSettings(Artifact):
 
 
 class ForecastSettings(Artifact):
-    model: str
+    models: tuple[str, ...] = Field(description="The first also frames and criticises")
     draws: int
+    premortem: bool
+    reads_markets: bool
+
+    @classmethod
+    def of(cls, settings: Settings) -> "ForecastSettings":
+        return cls(
+            models=settings.forecasters,
+            draws=settings.sizes.draws,
+            premortem=settings.premortem,
+            reads_markets=settings.reads_markets,
+        )

@@ -18,6 +18,10 @@ def make_key(question_id: str, as_of: date) -> str:
     return f"{question_id}@{as_of.isoformat()}"
 
 
+def id_of(key: str) -> str:
+    return key.partition("@")[0]
+
+
 def check_key(key: str) -> str:
     question_id, _, as_of = key.partition("@")
     try:

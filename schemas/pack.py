@@ -17,6 +17,8 @@ from schemas.intake import Question
 from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
 from schemas.lanes import Search
 from schemas.ledgers import Contradiction, Disposition, Resolution, Review, Triage, Waiver
+from schemas.markets import MarketSnapshot
+from schemas.priors import ReferenceClass
 from schemas.publication import FreezeReceipt, PackKind, Provenance, RunManifest
 from schemas.research import Claim, Passage, ResearchPlan, Source
 from schemas.simulation import Action, RunSummary, SimulationConfig
@@ -56,6 +58,8 @@ CONTENT: dict[str, type[Record]] = RESEARCH | {
     "graph/seed-manifest.json": GraphSeedManifest,
     "graph/readback.json": KnowledgeGraph,
     "forecast.json": Forecast,
+    "reference-class.json": ReferenceClass,
+    "markets.json": MarketSnapshot,
     "simulation/config.json": SimulationConfig,
     "simulation/actions.jsonl": Action,
     "simulation/summary.json": RunSummary,

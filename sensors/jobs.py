@@ -13,6 +13,7 @@ from resources.config import load_config
 from schemas.stops import BadInput
 
 RESEARCH_RECEIPT = "research_receipt"
+SCORING = dg.AssetSelection.groups("scoring")
 NO_RETRIES = {"dagster/max_retries": "0"}  # a refusal would only be refused again
 
 
@@ -27,11 +28,19 @@ class AskConfig(dg.Config):
     as_of: str | None = Field(default=None, description="YYYY-MM-DD; today if left out")
     resolves: str | None = None
     criteria: str | None = None
+    settled_by: str | None = Field(default=None, description="The source that will settle it")
+    type: str | None = Field(default=None, description="yes-no, number, date or open")
+    range: str | None = Field(default=None, description="Plausible numbers or dates: LOW..HIGH")
+    thresholds: list[str] = Field(default=[], description="Numbers or dates to give odds on")
+    unit: str | None = None
     assume_date: str | None = Field(default=None, description="The date of undated documents")
     model: str | None = None
     fast_model: str | None = None
     stage_model: list[str] = Field(default=[], description="Each as STAGE=MODEL")
     fallback_model: str | None = None
+    ensemble: list[str] = Field(default=[], description="Further models to draw from")
+    premortem: bool | None = None
+    markets: bool | None = Field(default=None, description="Read markets; by default, with the web")
     depth: str | None = Field(default=None, description="quick, standard, deep or ultradeep")
     actors: int | None = None
     rounds: int | None = None
@@ -63,7 +72,13 @@ def ask_job() -> None:
 
 
 forecast_job = dg.define_asset_job(
-    "forecast_key", tags=NO_RETRIES, description="Brings one key up to date, reusing all it can."
+    "forecast_key",
+    dg.AssetSelection.all() - SCORING,
+    tags=NO_RETRIES,
+    description="Brings one key up to date, reusing all it can.",
+)
+score_job = dg.define_asset_job(
+    "score", SCORING, description="Scores the ledgers, and fits the calibration again."
 )
 research_job = dg.define_asset_job(
     "research_key",
@@ -74,8 +89,10 @@ research_job = dg.define_asset_job(
 
 
 def _questions(config: AskConfig) -> list[Asked]:
-    terms = config.model_dump(include={"id", "as_of", "resolves", "criteria"})
-    typed = Asked(question=config.question or "", options=tuple(config.options), **terms)
+    terms = config.model_dump(include={field.name for field in fields(Asked)} - {"docs"})
+    terms |= {"options": tuple(config.options), "thresholds": tuple(config.thresholds)}
+    terms["question"] = config.question or ""
+    typed = Asked(**terms)
     return gather_questions(typed, Path(config.file) if config.file else None)
 
 

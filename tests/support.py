@@ -146,7 +146,7 @@ class User:
                 Workbench(gateway, admission.slot.key),
                 SimpleNamespace(key=admission.slot.key),
             )
-            for recipe in recipes("research"):
+            for recipe in recipes(until):
                 setattr(built, recipe.name, produce(recipe, bench).artifact)
                 if recipe.name == until:
                     built.store = bench.store

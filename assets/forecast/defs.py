@@ -1,20 +1,62 @@
 """The forecast assets. They are fixed before any prose, and take nothing from the simulation."""
 
 from assets.declare import artifact
-from assets.forecast import estimators, likely_calls, previews
+from assets.forecast import estimators, framing, likely_calls, matching, previews
 from assets.forecast.forecasting import make_forecast
+from assets.forecast.markets import need_no_refetch, take_snapshot
+from assets.forecast.outside_view import find_reference_class
 from assets.forecast.scenarios import frame_scenarios
+from assets.forecast.task import Task
+from resources.markets.client import Markets
 from resources.models.hub import ChatModels
+from resources.models.readers import Readers
+from resources.web.client import Web
 from schemas.forecast import Forecast, Scenarios
-from schemas.gates import Verdict
+from schemas.gates import Handoff, Verdict
 from schemas.intake import ForecastSettings, Question
 from schemas.ledgers import ReviewedClaims
+from schemas.markets import MarketSnapshot
+from schemas.priors import Priors, ReferenceClass
+from schemas.research import Evidence
 
 
-@artifact(previews.scenarios)
-def scenarios(question: Question) -> Scenarios:
-    """The possible outcomes, each with what would settle it."""
-    return frame_scenarios(question)
+@artifact(previews.scenarios, files=[framing.PROMPT.path], likely_calls=likely_calls.scenarios)
+def scenarios(
+    question: Question,
+    evidence: Evidence,
+    research_gate: Handoff,
+    forecast_settings: ForecastSettings,
+    models: ChatModels,
+) -> Scenarios:
+    """The possible outcomes, each with the criteria, date and source that would settle it."""
+    return frame_scenarios(question, evidence.passages, models[forecast_settings.models[0]])
+
+
+@artifact(previews.reference_class)
+def reference_class(
+    question: Question, scenarios: Scenarios, priors: Priors, readers: Readers
+) -> ReferenceClass:
+    """The outside view: how the nearest resolved questions came out, as far as that has paid."""
+    return find_reference_class(question, scenarios.resolves, priors, readers)
+
+
+@artifact(
+    previews.market_snapshot,
+    files=[matching.PROMPT.path],
+    still_holds=need_no_refetch,
+    likely_calls=likely_calls.market_snapshot,
+)
+def market_snapshot(
+    question: Question,
+    scenarios: Scenarios,
+    forecast_settings: ForecastSettings,
+    web: Web,
+    models: ChatModels,
+) -> MarketSnapshot:
+    """The markets that resolve as the question does, with their prices on the as-of date."""
+    if not forecast_settings.reads_markets:
+        return MarketSnapshot()
+    return take_snapshot(question, scenarios, Markets(web), models[forecast_settings.models[0]])
 
 
 @artifact(
@@ -25,11 +67,14 @@ def scenarios(question: Question) -> Scenarios:
 def forecast(
     question: Question,
     scenarios: Scenarios,
+    reference_class: ReferenceClass,
     claims: ReviewedClaims,
     research_audit: Verdict,
+    market_snapshot: MarketSnapshot,
+    priors: Priors,
     forecast_settings: ForecastSettings,
     models: ChatModels,
 ) -> Forecast:
-    """A probability for each scenario, pooled from several draws on the accepted claims."""
-    chat = models[forecast_settings.model]
-    return make_forecast(question, scenarios, claims.on_the_question, forecast_settings.draws, chat)
+    """A probability for each scenario: from the outside view, the evidence, and any market."""
+    task = Task(question, scenarios, claims.on_the_question, reference_class.probabilities)
+    return make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)

@@ -3,11 +3,10 @@
 from typing import Protocol
 
 from assets.forecast import stated_odds, token_odds
+from assets.forecast.task import Task
 from resources.models.chat import Chat
 from schemas.base import Disclosure
 from schemas.forecast import Draw, Lean
-from schemas.intake import Question
-from schemas.research import Claim
 
 PROMPTS = (stated_odds.ESTIMATE, stated_odds.LEANS, token_odds.LETTERS, token_odds.YES_OR_NO)
 
@@ -17,12 +16,12 @@ class Estimator(Protocol):
     def disclosures(self) -> tuple[Disclosure, ...]: ...
 
     def estimates(self) -> list[Draw]:
-        """For each draw, the options' probabilities in the question's order, summing to one."""
+        """For each draw, the scenarios' probabilities in their order, summing to one."""
 
     def leans(self) -> list[Lean]:
         """The options that each claim favours."""
 
 
-def estimator_for(question: Question, claims: list[Claim], draws: int, chat: Chat) -> Estimator:
+def estimator_for(task: Task, draws: int, chat: Chat) -> Estimator:
     kind = token_odds.TokenOdds if chat.is_small else stated_odds.StatedOdds
-    return kind(question, claims, draws, chat)
+    return kind(task, draws, chat)

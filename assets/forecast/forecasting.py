@@ -1,64 +1,92 @@
-"""Pools the draws into one forecast."""
+"""Takes the pooled draws through the calibration and the market, to one coherent forecast."""
 
-from assets.forecast.estimators import estimator_for
-from assets.forecast.probabilities import pool, publishable
-from resources.models.chat import Chat
-from schemas.forecast import BinaryForecast, Draw, Forecast, ScenarioForecast, Scenarios
-from schemas.intake import Question
-from schemas.research import Claim
+from collections import Counter
+from collections.abc import Sequence
+
+from assets.forecast.drawing import Drawn, draw_estimates, pooled
+from assets.forecast.task import Task
+from resources.models.hub import ChatModels
+from resources.probabilities import blended, publishable, tempered
+from schemas.forecast import BinaryForecast, Draw, Forecast, ScenarioForecast, odds_of
+from schemas.intake import ForecastSettings
+from schemas.markets import MarketSnapshot
+from schemas.priors import Recalibration
+
+# Published comparisons give a liquid market two thirds. The small model has earned less.
+MARKET_WEIGHT = 2 / 3
+MARKET_WEIGHT_OVER_SMALL_MODEL = 0.9
+THIN_MARKET_SHARE = 0.5
+MOST_DRIVERS = 5
 
 
 def make_forecast(
-    question: Question, scenarios: Scenarios, claims: list[Claim], draws: int, chat: Chat
+    task: Task,
+    snapshot: MarketSnapshot,
+    recalibrations: Sequence[Recalibration],
+    settings: ForecastSettings,
+    models: ChatModels,
 ) -> Forecast:
-    estimator = estimator_for(question, claims, draws, chat)
-    estimates = estimator.estimates()
-    drawn = [
-        e.model_copy(update={"probabilities": publishable(e.probabilities)}) for e in estimates
+    chats = [models[name] for name in settings.models]
+    drawn = draw_estimates(task, chats, settings.draws, settings.premortem)
+    model, is_small = " + ".join(chat.name for chat in chats), all(c.is_small for c in chats)
+    odds, spread = pooled(drawn.draws, task)
+    calibration = next((r for r in recalibrations if r.model == model and not spread), None)
+    own = publishable(tempered(publishable(odds), calibration.exponent) if calibration else odds)
+    prices, weight = snapshot.prices(task.framed.names), _market_weight(snapshot, is_small)
+    draws = [
+        d.model_copy(update={"probabilities": publishable(d.probabilities)}) for d in drawn.draws
     ]
-    pooled = publishable(pool([estimate.probabilities for estimate in estimates]))
-    forecasts = _scenario_forecasts(scenarios, pooled, drawn)
+    stages: dict[str, Sequence[float | None]] = {
+        "outside_view": task.outside_view or [None] * len(own),
+        "from_evidence": publishable(odds),
+        "without_market": own,
+        "market": prices,
+        "probability": publishable(blended(own, prices, weight)) if weight else own,
+    }
+    scenarios = _scenario_forecasts(task, stages, draws)
     return Forecast(
-        question=question.text,
-        as_of=question.as_of,
-        resolves=question.resolves,
-        model=chat.name,
-        small_model=chat.is_small,
-        scenarios=forecasts,
-        binary_forecasts=(_headline(question, forecasts),),
-        draws=tuple(drawn),
-        leans=tuple(estimator.leans()),
-        disclosures=estimator.disclosures,
+        question=task.question.text,
+        kind=task.question.kind,
+        as_of=task.question.as_of,
+        model=model,
+        small_model=is_small,
+        scenarios=scenarios,
+        binary_forecasts=tuple(
+            BinaryForecast(**dict(asked), probability=odds_of(asked, scenarios))
+            for asked in task.framed.propositions
+        ),
+        distribution=spread,
+        calibration=calibration,
+        market_weight=weight,
+        draws=tuple(draws),
+        leans=tuple(drawn.leans),
+        drivers=_drivers(drawn),
+        disclosures=drawn.disclosures,
+        **task.framed.model_dump(include={"resolves", "resolution_source", "edges", "unit"}),
     )
+
+
+def _market_weight(snapshot: MarketSnapshot, is_small: bool) -> float:
+    if not snapshot.matches:
+        return 0
+    weight = MARKET_WEIGHT_OVER_SMALL_MODEL if is_small else MARKET_WEIGHT
+    is_thin = all(match.is_thin for match in snapshot.matches)
+    return round(weight * (THIN_MARKET_SHARE if is_thin else 1), 2)
 
 
 def _scenario_forecasts(
-    scenarios: Scenarios, pooled: tuple[float, ...], draws: list[Draw]
+    task: Task, stages: dict[str, Sequence[float | None]], draws: list[Draw]
 ) -> tuple[ScenarioForecast, ...]:
-    columns = zip(*(draw.probabilities for draw in draws), strict=True)
-    return tuple(
-        ScenarioForecast(
-            name=scenario.name,
-            resolution_criteria=scenario.resolution_criteria,
-            probability=probability,
-            lowest_draw=min(probability, *drawn),  # rounding can put the pool just outside them
-            highest_draw=max(probability, *drawn),
-        )
-        for scenario, probability, drawn in zip(scenarios.scenarios, pooled, columns, strict=True)
-    )
+    found = []
+    for place, scenario in enumerate(task.framed.scenarios):
+        own = {stage: odds[place] for stage, odds in stages.items()}
+        # Rounding can put the pool just outside its draws.
+        seen = [own["from_evidence"] or 0, *(draw.probabilities[place] for draw in draws)]
+        spread = {"lowest_draw": min(seen), "highest_draw": max(seen)}
+        found.append(ScenarioForecast.model_validate(dict(scenario) | own | spread))
+    return tuple(found)
 
 
-def _headline(question: Question, scenarios: tuple[ScenarioForecast, ...]) -> BinaryForecast:
-    """The question itself if it is one of yes or no, else whether the likeliest option happens."""
-    if question.is_yes_no:
-        scenario = next(scenario for scenario in scenarios if scenario.name.casefold() == "yes")
-        statement = question.text
-    else:
-        scenario = max(scenarios, key=lambda scenario: scenario.probability)
-        statement = f"Will the outcome be “{scenario.name}”?"
-    return BinaryForecast(
-        statement=statement,
-        scenario=scenario.name,
-        probability=scenario.probability,
-        resolution_criteria=scenario.resolution_criteria,
-    )
+def _drivers(drawn: Drawn) -> tuple[str, ...]:
+    named = Counter(c for draw in drawn.draws if draw.role == "draw" for c in draw.decisive)
+    return tuple(claim_id for claim_id, _ in named.most_common(MOST_DRIVERS))

@@ -5,11 +5,23 @@ from resources.models.names import is_small
 from schemas.builds import Calls
 from schemas.intake import Registration
 
+USUAL_SCENARIOS = 5
+
+
+def scenarios(asked: Registration) -> Calls:
+    return Calls(int(not is_small(asked.settings.model_for("forecast"))), 600, 120)
+
+
+def market_snapshot(asked: Registration) -> Calls:
+    is_capable = not is_small(asked.settings.model_for("forecast"))
+    return Calls(int(is_capable and asked.settings.reads_markets), 1_500, 60)
+
 
 def forecast(asked: Registration) -> Calls:
-    sizes, options = asked.settings.sizes, len(asked.question.options)
-    claims = 6 + 3 * sizes.key_questions
-    if is_small(asked.settings.model_for("forecast")):
+    settings, options = asked.settings, len(asked.question.options) or USUAL_SCENARIOS
+    claims = 6 + 3 * settings.sizes.key_questions
+    if is_small(settings.model_for("forecast")):
         readings = min(options, MAX_ROTATIONS) + asked.question.is_yes_no
         return Calls((MOST_CLAIMS + 1) * readings, input_tokens=115 + 6 * options, output_tokens=1)
-    return Calls(sizes.draws + 1, input_tokens=350 + 60 * claims + 20 * options, output_tokens=200)
+    calls = max(settings.sizes.draws, len(settings.forecasters)) + 2 + settings.premortem
+    return Calls(calls, input_tokens=350 + 60 * claims + 20 * options, output_tokens=200)

@@ -2,11 +2,32 @@
 
 from assets.previews import Preview, table
 from schemas.forecast import Forecast, Scenarios, percent
+from schemas.markets import MarketSnapshot
+from schemas.priors import ReferenceClass
 
 
 def scenarios(framed: Scenarios) -> Preview:
     rows = [(scenario.name, scenario.resolution_criteria) for scenario in framed.scenarios]
     return {"scenarios": len(rows), "preview": table(["Scenario", "Resolves if"], rows)}
+
+
+def reference_class(found: ReferenceClass) -> Preview:
+    rows = [(case.text, case.known_on, case.outcome) for case in found.nearest]
+    return {
+        "resolved_questions": found.cases,
+        "skill": found.skill,
+        "nearest": table(["Question", "Resolved", "Outcome"], rows),
+    }
+
+
+def market_snapshot(found: MarketSnapshot) -> Preview:
+    matches = [(m.market.question, m.scenario, percent(m.price)) for m in found.matches]
+    others = [(m.market.question, m.reason) for m in found.mismatches]
+    return {
+        "searched": found.was_searched,
+        "matches": table(["Market", "Scenario", "Price"], matches),
+        "turned_down": table(["Market", "Reason"], others),
+    }
 
 
 def forecast(result: Forecast) -> Preview:

@@ -1,27 +1,41 @@
 """Probabilities that a capable model states outright."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
 
-from assets.forecast.probabilities import normalise
+from assets.forecast.bands import tidy
+from assets.forecast.task import MOST_DECISIVE, Task
 from resources.models.chat import Chat
+from resources.probabilities import normalise
 from resources.prompts import Prompt
+from resources.text.amounts import LARGEST
 from schemas.base import Disclosure
 from schemas.chat import ChatRequest
-from schemas.forecast import Draw, Lean
-from schemas.intake import Question
+from schemas.forecast import Draw, DrawRole, Lean
+from schemas.quantities import Quantity, as_number
 from schemas.research import Claim
 
 ESTIMATE = Prompt.beside(__file__, "estimate")
 LEANS = Prompt.beside(__file__, "leans")
 
 
-class Estimate(BaseModel):
+class Reasoned(BaseModel):
     reasoning: str  # asked for because it improves the numbers; unchecked, so never published
+    decisive: list[int] = []
+
+
+class Estimate(Reasoned):
     probabilities: dict[int, float]
+
+
+class Quantiles(Reasoned):
+    p10: Quantity
+    p50: Quantity
+    p90: Quantity
 
 
 class Leans(BaseModel):
@@ -30,48 +44,74 @@ class Leans(BaseModel):
 
 @dataclass(frozen=True)
 class StatedOdds:
-    question: Question
-    claims: list[Claim]
+    task: Task
     draws: int
     chat: Chat
     disclosures: tuple[Disclosure, ...] = ()
 
     def estimates(self) -> list[Draw]:
-        def estimate(draw: int) -> Draw:
-            return self.chat.with_what_fits(self._by_id, partial(self._estimate, draw))
+        return self.chat.each("Drawing estimates", self.estimate, range(self.draws))
 
-        return self.chat.each("Drawing estimates", estimate, range(self.draws))
+    def estimate(self, draw: int, role: DrawRole = "draw", pooled: str = "") -> Draw:
+        """A critique or a premortem is shown the pooled estimate, and a draw is not."""
+        return self.chat.with_what_fits(self._by_id, partial(self._estimate, draw, role, pooled))
 
     def leans(self) -> list[Lean]:
         return self.chat.with_what_fits(self._by_id, self._leans)
 
     @property
     def _by_id(self) -> dict[str, Claim]:
-        return {claim.claim_id: claim for claim in self.claims}
+        return {claim.claim_id: claim for claim in self.task.claims}
 
-    def _estimate(self, draw: int, claims: list[Claim]) -> Draw:
-        options = self.question.options
-        turn = draw % len(options)  # models favour some positions, so each draw rotates them
-        shown = dict(enumerate(options[turn:] + options[:turn], start=1))
+    def _estimate(self, draw: int, role: DrawRole, pooled: str, claims: list[Claim]) -> Draw:
+        names = self.task.framed.names
+        turn = draw % len(names)  # models favour some positions, so each draw rotates them
+        shown = names[turn:] + names[:turn]
+        ids = dict(enumerate((claim.claim_id for claim in claims), start=1))
 
-        def accept(estimate: Estimate) -> Draw:
-            if estimate.probabilities.keys() != shown.keys():
-                raise ValueError(f"give each option from 1 to {len(shown)} exactly once")
-            stated = {shown[number]: odds for number, odds in estimate.probabilities.items()}
-            odds = normalise([stated[option] for option in options])
-            return Draw(probabilities=tuple(odds), claim_ids=tuple(c.claim_id for c in claims))
+        def accept(reply: Estimate | Quantiles) -> Draw:
+            decisive = [ids[number] for number in dict.fromkeys(reply.decisive) if number in ids]
+            return Draw(
+                model=self.chat.name,
+                role=role,
+                claim_ids=tuple(ids.values()),
+                decisive=tuple(decisive[:MOST_DECISIVE]),
+                **(
+                    self._odds(reply, shown) if isinstance(reply, Estimate) else self._spread(reply)
+                ),
+            )
 
-        messages = ESTIMATE.messages(question=self.question, claims=claims, options=shown.values())
-        room = 500 + 15 * len(options)
+        messages = ESTIMATE.messages(
+            task=self.task, claims=claims, options=shown, role=role, pooled=pooled
+        )
+        room = 500 + 15 * len(names)
         request = ChatRequest(messages=messages, max_tokens=room, temperature=0.7, draw=draw)
         bounds = {
             "reasoning": {"maxLength": 800},
+            "decisive": {"maxItems": MOST_DECISIVE},
             "probabilities": _numbered(len(shown), {"type": "number"}),
         }
-        return self.chat.structured(request, Estimate, accept, bounds)
+        shape: Any = Quantiles if self.task.framed.edges else Estimate
+        return self.chat.structured(request, shape, accept, bounds)
+
+    def _odds(self, reply: Estimate, shown: tuple[str, ...]) -> dict[str, Any]:
+        if reply.probabilities.keys() != set(range(1, len(shown) + 1)):
+            raise ValueError(f"give each option from 1 to {len(shown)} exactly once")
+        stated = {shown[number - 1]: odds for number, odds in reply.probabilities.items()}
+        return {"probabilities": normalise([stated[name] for name in self.task.framed.names])}
+
+    def _spread(self, reply: Quantiles) -> dict[str, Any]:
+        question, stated = self.task.question, (reply.p10, reply.p50, reply.p90)
+        if not all(
+            isinstance(value, date) == (question.kind == "date") and abs(as_number(value)) < LARGEST
+            for value in stated
+        ):
+            raise ValueError(f"give each percentile as a {question.kind}")
+        spread = tidy([as_number(value) for value in stated], self.task.framed, question.as_of)
+        return {"probabilities": spread.bands(self.task.framed.edges), "distribution": spread}
 
     def _leans(self, claims: list[Claim]) -> list[Lean]:
-        options = dict(enumerate(self.question.options, start=1))
+        options = dict(enumerate(self.task.framed.names, start=1))
         numbered = dict(enumerate(claims, start=1))
 
         def accept(reply: Leans) -> list[Lean]:
@@ -87,7 +127,7 @@ class StatedOdds:
                 for number, claim in numbered.items()
             ]
 
-        messages = LEANS.messages(question=self.question, claims=claims)
+        messages = LEANS.messages(task=self.task, claims=claims)
         request = ChatRequest(messages=messages, max_tokens=200 + 20 * len(claims))
         option = {"type": "integer", "minimum": 1, "maximum": len(options)}
         chosen = {"type": "array", "items": option, "maxItems": min(len(options) - 1, 3)}

@@ -9,13 +9,14 @@ from datetime import date
 from functools import cached_property
 from string import ascii_uppercase
 
-from assets.forecast.probabilities import geometric_pool, normalise
+from assets.forecast.bands import quantiles_of, tidy
+from assets.forecast.task import MOST_DECISIVE, Task
 from resources.models.chat import Chat
+from resources.probabilities import geometric_pool, normalise
 from resources.prompts import Prompt
 from schemas.base import Disclosure, substitute
 from schemas.chat import ChatRequest, Message
 from schemas.forecast import Draw, Lean
-from schemas.intake import Question
 from schemas.research import Claim
 
 LETTERS = Prompt.beside(__file__, "small_letters")
@@ -32,8 +33,7 @@ HALF_WEIGHT_RANK = 4
 
 @dataclass(frozen=True)
 class TokenOdds:
-    question: Question
-    claims: list[Claim]
+    task: Task
     draws: int
     chat: Chat
     disclosures: tuple[Disclosure, ...] = (
@@ -42,60 +42,83 @@ class TokenOdds:
             "a time, and its odds on the options were averaged, with more weight on recent and "
             "closely relevant claims. "
             "Each draw leaves some claims out. The same odds sorted the evidence into for and "
-            "against, and can misread a claim."
+            "against, and can misread a claim. There was no critique."
         ),
     )
 
     def estimates(self) -> list[Draw]:
+        read, folds = list(self._readings), max(self.draws, 2)
+        if not read:  # a back-test's single prompt
+            return [self._drawn(self._read("N/A"), [])]
         return [
-            self._combined(
-                [c for rank, c in enumerate(self._readings) if rank % self.draws != draw]
-            )
+            self._combined([c for rank, c in enumerate(read) if rank % folds != draw] or read)
             for draw in range(self.draws)
         ]
 
     def leans(self) -> list[Lean]:
-        neutral = [0.5, 0.5] if self.question.is_yes_no else self._read("N/A")
+        neutral = [0.5, 0.5] if self.task.question.is_yes_no else self._read("N/A")
         return [self._lean(claim, neutral) for claim in self._readings]
 
     @cached_property
     def _readings(self) -> dict[Claim, list[float]]:
-        weightiest = sorted(self.claims, key=self._weight, reverse=True)[:MOST_CLAIMS]
-        claims = [claim for claim in self.claims if claim in weightiest]
+        weightiest = sorted(self.task.claims, key=self._weight, reverse=True)[:MOST_CLAIMS]
+        claims = [claim for claim in self.task.claims if claim in weightiest]
         odds = self.chat.each("Weighing claims", self._read, [claim.text for claim in claims])
         return dict(zip(claims, odds, strict=True))
 
     def _combined(self, claims: list[Claim]) -> Draw:
         readings = [self._readings[claim] for claim in claims]
         odds = geometric_pool(readings, [self._weight(claim) for claim in claims])
-        return Draw(probabilities=tuple(odds), claim_ids=tuple(claim.claim_id for claim in claims))
+        return self._drawn(odds, claims)
+
+    def _drawn(self, reading: list[float], claims: list[Claim]) -> Draw:
+        """The model cannot be told of the outside view, so its odds multiply that view's."""
+        framed, as_of = self.task.framed, self.task.question.as_of
+        odds = normalise([a * b for a, b in zip(reading, self.task.starting_odds, strict=True)])
+        spread = tidy(quantiles_of(odds, framed), framed, as_of) if framed.edges else None
+        gainer, even = reading.index(max(reading)), 1 / len(reading)
+        pulls = {c.claim_id: self._weight(c) * (self._readings[c][gainer] - even) for c in claims}
+        strongest = sorted(pulls, key=lambda claim_id: -pulls[claim_id])[:MOST_DECISIVE]
+        return Draw(
+            model=self.chat.name,
+            probabilities=tuple(spread.bands(framed.edges) if spread else odds),
+            distribution=spread,
+            claim_ids=tuple(pulls),
+            decisive=tuple(claim_id for claim_id in strongest if pulls[claim_id] > 0),
+        )
 
     def _weight(self, claim: Claim) -> float:
-        newest = max(other.published or date.min for other in self.claims)
+        newest = max(other.published or date.min for other in self.task.claims)
         age = (newest - claim.published).days if claim.published else HALF_WEIGHT_DAYS
-        return 1 / (1 + age / HALF_WEIGHT_DAYS) / (1 + self.claims.index(claim) / HALF_WEIGHT_RANK)
+        return (
+            1
+            / (1 + age / HALF_WEIGHT_DAYS)
+            / (1 + self.task.claims.index(claim) / HALF_WEIGHT_RANK)
+        )
 
     def _lean(self, claim: Claim, neutral: list[float]) -> Lean:
-        changes = zip(self.question.options, neutral, self._readings[claim], strict=True)
-        least = MIN_YES_NO_GAIN if self.question.is_yes_no else MIN_GAIN
+        changes = zip(self.task.framed.names, neutral, self._readings[claim], strict=True)
+        least = MIN_YES_NO_GAIN if self.task.question.is_yes_no else MIN_GAIN
         gains = {option: new - old for option, old, new in changes if new - old >= least}
         return Lean(claim_id=claim.claim_id, towards=tuple(sorted(gains, key=lambda o: -gains[o])))
 
     def _read(self, statement: str) -> list[float]:
         """Each letter has a pull of its own, which a geometric mean over rotations cancels."""
-        options = self.question.options
+        options = self.task.framed.names
         turns = min(len(options), MAX_ROTATIONS)
         starts = [len(options) * turn // turns for turn in range(turns)]
         readings = [self._by_letter(statement, options[at:] + options[:at]) for at in starts]
-        if self.question.is_yes_no:  # by letter it leans to yes, and by word to no
-            messages = YES_OR_NO.messages(question=self.question, statement=statement)
+        if self.task.question.is_yes_no:  # by letter it leans to yes, and by word to no
+            messages = YES_OR_NO.messages(question=self.task.question, statement=statement)
             readings.append(self._odds(messages, [option.title() for option in options]))
         return geometric_pool(readings, [1] * len(readings))
 
     def _by_letter(self, statement: str, order: tuple[str, ...]) -> list[float]:
         letters = dict(zip(order, ascii_uppercase, strict=False))
-        messages = LETTERS.messages(question=self.question, statement=statement, letters=letters)
-        return self._odds(messages, [letters[option] for option in self.question.options])
+        messages = LETTERS.messages(
+            question=self.task.question, statement=statement, letters=letters
+        )
+        return self._odds(messages, [letters[option] for option in self.task.framed.names])
 
     def _odds(self, messages: tuple[Message, ...], answers: list[str]) -> list[float]:
         request = ChatRequest(messages=messages, max_tokens=1, wants_token_odds=True)

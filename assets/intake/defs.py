@@ -20,6 +20,7 @@ from schemas.intake import (
     SimulationSettings,
 )
 from schemas.ledgers import Decisions
+from schemas.priors import Priors
 
 
 @artifact()
@@ -32,6 +33,12 @@ def question(registration: Registration) -> Question:
 def documents(registration: Registration, store: Store) -> Documents:
     """Every document under the key's folders, with its hash; the links; and what was skipped."""
     return store_documents(registration, store)
+
+
+@artifact()
+def priors(slot: Slot) -> Priors:
+    """The resolved questions and the calibration that were known when the key was first asked."""
+    return slot.priors()
 
 
 @artifact()
@@ -91,6 +98,5 @@ def simulation_settings(registration: Registration) -> SimulationSettings:
 
 @artifact()
 def forecast_settings(registration: Registration) -> ForecastSettings:
-    """The model that forecasts, and how many estimates are pooled."""
-    settings = registration.settings
-    return ForecastSettings(model=settings.model_for("forecast"), draws=settings.sizes.draws)
+    """The models that forecast, how many estimates are pooled, and whether markets are read."""
+    return ForecastSettings.of(registration.settings)

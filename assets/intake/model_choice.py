@@ -8,10 +8,25 @@ from resources.models.budget import require_price
 from resources.models.files import name_model_file
 from resources.models.gateway import backend_for
 from resources.models.names import MAX_SMALL_MODEL_OPTIONS, is_small, runs_here
-from schemas.intake import MODEL_STAGES, Registration
+from schemas.intake import MODEL_STAGES, Question, Registration, Settings
 from schemas.stops import BadInput
 
 ROLES = ("model", "fast_model", "fallback_model")
+STRONGER = ", or name a stronger model with --model."
+NEEDS_A_FRAME = {
+    "open": (
+        "The question has no options, and the local model cannot frame scenarios.",
+        "Give one --option for each possible outcome" + STRONGER,
+    ),
+    "number": (
+        "The question asks for a number, and the local model needs a range for it.",
+        "Give a plausible one, as in --range 3..6, or one --option for each outcome" + STRONGER,
+    ),
+    "date": (
+        "The question asks for a date, and the local model needs a range for it.",
+        "Give a plausible one, as in --range 2027-01-01..2027-12-31, or --resolves" + STRONGER,
+    ),
+}
 
 
 def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) -> dict[str, Any]:
@@ -37,9 +52,10 @@ def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) 
     }
     stages = saved.get("stage_models", {}) | _parse_stages(given.get("stage_model") or ())
     by_stage = {stage: named(model) for stage, model in stages.items() if model}
-    in_use = {*chosen.values(), *by_stage.values()}
+    others = tuple(filter(None, map(named, given.get("ensemble") or saved.get("ensemble", ()))))
+    in_use = {*chosen.values(), *by_stage.values(), *others}
     kept = {name: path for name, path in files.items() if name in in_use}
-    return chosen | {"stage_models": by_stage, "model_files": kept}
+    return chosen | {"stage_models": by_stage, "ensemble": others, "model_files": kept}
 
 
 def check_models(registration: Registration, known: set[str], config: Config) -> None:
@@ -50,18 +66,22 @@ def check_models(registration: Registration, known: set[str], config: Config) ->
             "The small local model cannot stand in for another: it cannot do the same tasks.",
             "Name another --fallback-model.",
         )
-    if (
-        is_small(settings.model_for("forecast"))
-        and len(registration.question.options) > MAX_SMALL_MODEL_OPTIONS
-    ):
-        raise BadInput(
-            f"The local model can weigh at most {MAX_SMALL_MODEL_OPTIONS} options.",
-            "Merge some options, or name a stronger model with --model.",
-        )
+    _check_small_model_can(registration.question, settings)
     for model in sorted(settings.models):
         require_price(model, config)
         if model not in known and config.sends_calls:
             backend_for(model, config, settings.model_files)
+
+
+def _check_small_model_can(question: Question, settings: Settings) -> None:
+    outcomes = max(len(question.options), len(question.thresholds) + 1)
+    if any(map(is_small, settings.forecasters)) and outcomes > MAX_SMALL_MODEL_OPTIONS:
+        raise BadInput(
+            f"The local model can weigh at most {MAX_SMALL_MODEL_OPTIONS} options.",
+            "Merge some options, or name a stronger model with --model.",
+        )
+    if is_small(settings.model_for("forecast")) and not (question.options or question.span):
+        raise BadInput(*NEEDS_A_FRAME[question.kind])
 
 
 def _parse_stages(pairs: tuple[str, ...]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
+from assets.intake.kinds import kind_of, with_scale
 from resources.documents.addresses import web_address
 from resources.documents.dates import parse_date
 from resources.documents.tables import Row, read_rows
@@ -18,13 +19,6 @@ from schemas.stops import BadInput
 MAX_QUESTIONS = 50_000
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_OPTION_CHARACTERS = 200
-
-_CLAUSE = r"(?:^|[,.:;]\s+)\W*"
-_ASKS_WHETHER = re.compile(
-    _CLAUSE + r"(will|won't|would|is|are|was|were|does|do|did|has|have|can|could|should|shall)\b",
-    re.I,
-)
-_ASKS_WHICH = re.compile(_CLAUSE + r"(\w+\s)?(what|which|who|whom|when|where|why|how)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -38,6 +32,12 @@ class Asked:
     resolves: str | None = None
     criteria: str | None = None
     docs: tuple[str, ...] = ()
+    type: str | None = None
+    range: str | None = None
+    thresholds: tuple[str, ...] = ()
+    unit: str | None = None
+    settled_by: str | None = None
+    outcome: str | None = None  # only a back-test reads it
 
 
 def gather_questions(typed: Asked, file: Path | None) -> list[Asked]:
@@ -77,9 +77,22 @@ def check_question(asked: Asked, today: date) -> Question:
             f"The question resolves on {resolves}, before its as-of date {as_of}.",
             "Correct --resolves, or give an earlier --as-of.",
         )
-    options = _check_options(asked.options) if asked.options else _implied_options(text)
-    criteria = _one_line(asked.criteria or "") or None
-    return Question(text=text, options=options, as_of=as_of, resolves=resolves, criteria=criteria)
+    kind = kind_of(text, asked.type, bool(asked.options), [*_ends(asked.range), *asked.thresholds])
+    question = Question(
+        text=text,
+        kind=kind,
+        options=_check_options(asked.options or YES_NO) if kind == "options" else (),
+        as_of=as_of,
+        resolves=resolves,
+        criteria=_one_line(asked.criteria or "") or None,
+        settled_by=_one_line(asked.settled_by or "") or None,
+        unit=_one_line(asked.unit or "")[:MAX_OPTION_CHARACTERS] or None,
+    )
+    return with_scale(question, _ends(asked.range), asked.thresholds)
+
+
+def _ends(span: str | None) -> list[str]:
+    return re.split(r"\s*(?:\.{2,3}|…|\||\bto\b|–|(?<=\s)-(?=\s))\s*", span) if span else []
 
 
 def check_date(role: str, text: str | None) -> date | None:
@@ -107,39 +120,31 @@ def _check_options(given: tuple[str, ...]) -> tuple[str, ...]:
     return options
 
 
-def _implied_options(text: str) -> tuple[str, ...]:
-    whether, which = _ASKS_WHETHER.search(text), _ASKS_WHICH.search(text)
-    after_opening = re.match(r"(By|Before|In|On|Within|After|At)\b.* will ", text)
-    if (whether and whether.start() == 0) or ((whether or after_opening) and not which):
-        return YES_NO
-    raise BadInput(
-        "The question has no options, and is not one to answer with yes or no.",
-        "Give one --option for each possible outcome, or begin the question with “Will”.",
-    )
-
-
 def _from_row(row: Row, path: Path) -> Asked:
     if unknown := _misspelt(row):
         raise BadInput(
             f"{path} has a field named {unknown[0]!r}.", f"If you mean {unknown[1]}, rename it."
         )
-    texts = {
-        name: str(row[name])
-        for name in ("question", "id", "as_of", "resolves", "criteria")
-        if name in row
-    }
+    names = ("question", "id", "as_of", "resolves", "criteria", "type", "unit", "settled_by")
+    texts = {name: _as_typed(row[name]) for name in (*names, "outcome") if name in row}
+    lists = {name: _listed(row.get(name)) for name in ("options", "thresholds")}
     docs = tuple(
         web_address(doc) or str(path.parent / Path(doc).expanduser())
         for doc in _listed(row.get("docs"))
     )
-    return Asked(**texts, options=_listed(row.get("options")), docs=docs)
+    given: dict[str, Any] = texts | lists
+    return Asked(**given, range="|".join(_listed(row.get("range"))) or None, docs=docs)
+
+
+def _as_typed(value: object) -> str:
+    return YES_NO[not value] if isinstance(value, bool) else str(value)
 
 
 def _misspelt(row: Row) -> tuple[str, str] | None:
     """Extra columns are welcome, but ignoring a misspelt as_of would let later documents in."""
     known = [field.name for field in fields(Asked)]
     for name in sorted(row.keys() - set(known)):
-        for field in sorted(set(known) - row.keys()):
+        for field in sorted(set(known) - row.keys() - {"type", "unit", "range"}):
             likeness = SequenceMatcher(a=name, b=field).ratio()
             if likeness >= 0.8 or name.replace("_", "") == f"{field.replace('_', '')}date":
                 return name, field

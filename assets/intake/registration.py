@@ -10,6 +10,7 @@ from slugify import slugify
 
 from assets.intake.documents import store_documents
 from assets.intake.model_choice import check_models, choose_models
+from assets.intake.priors import gather_priors
 from assets.intake.questions import Asked, check_date, check_question
 from resources.config import Config
 from resources.documents.addresses import web_address
@@ -33,6 +34,9 @@ class Choices:
     fast_model: str | None = None
     stage_model: tuple[str, ...] | None = None
     fallback_model: str | None = None
+    ensemble: tuple[str, ...] | None = None
+    premortem: bool | None = None
+    markets: bool | None = None
     depth: str | None = None
     docs: tuple[str, ...] | None = None
     web: bool | None = None
@@ -55,6 +59,7 @@ class Admission:
         self.slot.home.create()
         if not self.slot.is_registered:  # its undated documents were here today, whenever it runs
             store_documents(self.registration, self.slot.home.store)
+            self.slot.pin(gather_priors(self.registration, self.slot.home))
         self.slot.register(self.registration)
 
 
@@ -81,11 +86,18 @@ def _admit(asked: Asked, choices: Choices, config: Config) -> Admission:
     choices = replace(choices, docs=choices.docs or asked.docs or None)
     if slot.is_registered:
         saved = slot.registration()
-        updated = question if question.resolves else saved.question
+        given = question.model_dump(
+            exclude_defaults=True, exclude={"kind"} if not asked.type else None
+        )
+        updated = Question.model_validate(saved.question.model_dump() | given)
         return _amended(slot, saved.model_copy(update={"question": updated}), choices, config)
+    asked_now = Registration(question=question, settings=first_settings(choices, config))
+    return _checked(slot, asked_now, None, config)
+
+
+def first_settings(choices: Choices, config: Config) -> Settings:
     usual = {"depth": config.depth, "docs": (), "search": config.search_services}
-    settings = _apply(choices, config.model_choice | usual, config)
-    return _checked(slot, Registration(question=question, settings=settings), None, config)
+    return _apply(choices, config.model_choice | usual, config)
 
 
 def _amended(slot: Slot, saved: Registration, choices: Choices, config: Config) -> Admission:
@@ -93,13 +105,15 @@ def _amended(slot: Slot, saved: Registration, choices: Choices, config: Config) 
     return _checked(slot, saved.model_copy(update={"settings": settings}), saved.settings, config)
 
 
-def _slot_for(given_id: str | None, question: Question, home: Home) -> Slot:
+def usual_id(question: Question) -> str:
     slug = slugify(
         question.text, max_length=SLUG_CHARACTERS, word_boundary=True, stopwords=_SLUG_STOPWORDS
     )
-    question_id = (
-        f"{slug or 'question'}-{_identity(question)[:8]}" if given_id is None else given_id
-    )
+    return f"{slug or 'question'}-{_identity(question)[:8]}"
+
+
+def _slot_for(given_id: str | None, question: Question, home: Home) -> Slot:
+    question_id = usual_id(question) if given_id is None else given_id
     slot = home.slot(make_key(question_id, question.as_of))
     for key in home.key_names(f"{question_id}@*")[:1]:
         owner = home.slot(key).registration().question
@@ -150,7 +164,7 @@ def _checked(slot: Slot, asked: Registration, saved: Settings | None, config: Co
     if not (settings.docs or settings.searches_web):
         raise BadInput("There is nothing to research.", "Give --docs, or leave out --no-web.")
     if settings.docs and not (saved and saved.docs == settings.docs):
-        _check_documents(settings)
+        check_documents(settings)
     known = saved.search if saved and saved.searches_web else ()
     for service in settings.search if settings.searches_web and config.sends_calls else ():
         if service not in known:
@@ -158,7 +172,7 @@ def _checked(slot: Slot, asked: Registration, saved: Settings | None, config: Co
     return Admission(slot, asked)
 
 
-def _check_documents(settings: Settings) -> None:
+def check_documents(settings: Settings) -> None:
     causes = []
     for found in read_documents(settings.docs, settings.assume_date):
         if not isinstance(found, SkippedFile):

@@ -14,6 +14,7 @@ from schemas.base import Disclosure
 from schemas.forecast import Forecast, percent
 from schemas.gates import Verdict, check
 from schemas.intake import Question
+from schemas.markets import MarketSnapshot
 from schemas.research import Claim, Source
 from schemas.simulation import Action
 
@@ -93,7 +94,9 @@ def _unknown_links(files: PackFiles) -> list[str]:
     """Judged from the ledger alone: nothing is fetched."""
     normalise = markup.parser().normalizeLink
     sources = files.rows("sources.jsonl", Source)
-    known = {unquote(normalise(url)) for s in sources for url in (s.url, s.snapshot_url) if url}
+    urls = [url for source in sources for url in (source.url, source.snapshot_url) if url]
+    urls += [match.market.url for match in files.one("markets.json", MarketSnapshot).matches]
+    known = {unquote(normalise(url)) for url in urls}
     links = map(unescape, re.findall(r'<a [^>]*href="(?!#)([^"]*)"', files.text("report.html")))
     return [
         f"The report links to {link[:80]}, which is no source's address."

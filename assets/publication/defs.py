@@ -3,6 +3,7 @@
 from assets.declare import artifact
 from assets.publication import previews, reporting
 from assets.publication.audit import audit_publication
+from assets.publication.entering import enter_revisions, is_entered
 from assets.publication.findings import Findings, ResearchFindings
 from assets.publication.pack_files import PackFiles
 from assets.publication.sealing import is_latest_pack, seal_forecast, seal_research
@@ -12,6 +13,7 @@ from resources.workbench import Tally
 from schemas import pack
 from schemas.gates import Verdict
 from schemas.publication import Report, Sealed
+from schemas.record import Entered
 
 
 @artifact(
@@ -40,3 +42,10 @@ def publication_audit(report: Report, store: Store) -> Verdict:
 def freeze_receipt(report: Report, publication_audit: Verdict, slot: Slot, tally: Tally) -> Sealed:
     """Seals the audited files as the key's next revision, unless they are its latest already."""
     return seal_forecast(report, publication_audit, slot, tally.started_at)
+
+
+@artifact(still_holds=is_entered)
+def ledger_entry(freeze_receipt: Sealed, slot: Slot) -> Entered:
+    """One row in the ledger for each sealed revision, from which it is later scored."""
+    enter_revisions(slot)
+    return Entered(content_digest=freeze_receipt.content_digest)

@@ -6,12 +6,14 @@ from resources.store import Store
 from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.base import Disclosure, gap, json_lines
-from schemas.forecast import Forecast
+from schemas.forecast import Forecast, Scenarios
 from schemas.gates import Handoff, Verdict
 from schemas.intake import GateSettings, Question
 from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
 from schemas.lanes import Lanes
 from schemas.ledgers import ClaimTriage, Research
+from schemas.markets import MarketSnapshot
+from schemas.priors import ReferenceClass
 from schemas.publication import Draft
 from schemas.research import ResearchPlan
 from schemas.simulation import RunSummary, SimulationConfig, SimulationRun
@@ -71,6 +73,9 @@ class ResearchFindings(Research):
 
 @dataclass(frozen=True)
 class Findings(ResearchFindings):
+    scenarios: Scenarios
+    reference_class: ReferenceClass
+    market_snapshot: MarketSnapshot
     forecast: Forecast
     ontology: Ontology
     graph_seed_manifest: GraphSeedManifest
@@ -85,6 +90,8 @@ class Findings(ResearchFindings):
             "graph/seed-manifest.json": self.graph_seed_manifest.to_bytes(),
             "graph/readback.json": self.knowledge_graph.to_bytes(),
             "forecast.json": self.forecast.to_bytes(),
+            "reference-class.json": self.reference_class.to_bytes(),
+            "markets.json": self.market_snapshot.to_bytes(),
             "simulation/config.json": self.simulation_config.to_bytes(),
             "simulation/actions.jsonl": json_lines(self.simulation_run.actions),
             "simulation/summary.json": self.run_summary.to_bytes(),

@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any
 
 from assets.publication.pack_files import PackFiles
-from resources.plain_text import plain
+from resources.probabilities import publishable
+from resources.text.plain import plain
 from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.base import Record, sha256
-from schemas.forecast import Forecast
+from schemas.forecast import Forecast, odds_of
 from schemas.intake import Question
 from schemas.research import Passage, Source
 from schemas.synthesis import FINAL_REPORT, ResearchReport
@@ -55,11 +56,15 @@ def judged_problems(files: PackFiles) -> list[str]:
 def forecast_problems(files: PackFiles) -> list[str]:
     question, forecast = files.one("question.json", Question), files.one("forecast.json", Forecast)
     odds = {scenario.name: scenario.probability for scenario in forecast.scenarios}
+    spread = forecast.distribution
     faults = {
-        "its scenarios are not the question's options": tuple(odds) != question.options,
+        "its scenarios are not the question's options": question.options not in ((), tuple(odds)),
         "its probabilities do not sum to one": not math.isclose(sum(odds.values()), 1),
-        "a yes/no forecast disagrees with its scenario": any(
-            odds.get(binary.scenario) != binary.probability for binary in forecast.binary_forecasts
+        "its bands disagree with its distribution": spread
+        and publishable(spread.bands(forecast.edges)) != tuple(odds.values()),
+        "a yes/no forecast disagrees with its scenarios": any(
+            odds_of(binary, forecast.scenarios) != binary.probability
+            for binary in forecast.binary_forecasts
         ),
     }
     return [f"In forecast.json, {fault}." for fault, found in faults.items() if found]

@@ -7,7 +7,9 @@ from resources.markdown import render
 from resources.store import Store
 from schemas.publication import Report
 
-TEMPLATES = [FOLDER / name for name in ("report.md.j2", "page.html.j2", "page.css")]
+TEMPLATES = [
+    FOLDER / name for name in ("report.md.j2", "estimate.md.j2", "page.html.j2", "page.css")
+]
 
 
 def write_report(findings: Findings, store: Store) -> Report:

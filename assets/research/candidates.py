@@ -10,11 +10,11 @@ from functools import cached_property
 from assets.research.instructions import addresses_a_model
 from assets.research.passages import Span, cut_passages
 from assets.research.speakers import speaker_of
-from assets.research.subject import names_in
-from assets.research.words import content_words, stem
-from resources.plain_text import plain
 from resources.progress import track
 from resources.store import Store
+from resources.text.plain import plain
+from resources.text.subject import names_in
+from resources.text.words import content_words, stem
 from schemas.base import content_id
 from schemas.intake import Question
 from schemas.research import Passage, Source

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from assets.research.ledgers.clashes import days_apart
-from assets.research.ledgers.phrasing import pull_apart
 from assets.research.passages import cut_passages
 from resources.store import Store
+from resources.text.phrasing import pull_apart
 from schemas.intake import Document
 
 SHINGLE_WORDS = 5

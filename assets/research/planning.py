@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
-from assets.research.words import content_words, keywords
 from resources.models.chat import Bounds, Chat
-from resources.models.replies import check_is_prose
+from resources.models.replies import one_line_of_prose
 from resources.prompts import Prompt
+from resources.text.words import content_words, keywords
 from schemas.base import content_id, substitute
 from schemas.chat import ChatRequest
 from schemas.intake import Question
@@ -34,14 +34,7 @@ def _as_one(value: object) -> object:
     return next(iter(listed), "") if isinstance(listed, list) else value
 
 
-def _prose(text: str) -> str:
-    check_is_prose(text)
-    if "://" in text:
-        raise ValueError("a text holds an address")
-    return " ".join(text.split())
-
-
-Sentence = Annotated[str, Field(min_length=10, max_length=300), AfterValidator(_prose)]
+Sentence = Annotated[str, Field(min_length=10, max_length=300), AfterValidator(one_line_of_prose)]
 
 
 class PlannedQuestion(BaseModel):

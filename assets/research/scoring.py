@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from assets.research.candidates import Candidate
 from assets.research.passages import SIGNPOST
-from assets.research.subject import names_in, uses_any
 from resources.models.readers import Readers
+from resources.text.subject import names_in, uses_any
 from schemas.intake import Question
 from schemas.research import KeyQuestion, Source
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from dagster_project.cli import forecasting, inspecting, reading, reviewing
+from dagster_project.cli import backtesting, forecasting, inspecting, reading, reviewing, scoring
 
 app = typer.Typer(
     help="Cited, audited and sealed forecasts from your documents and the web.",
@@ -16,11 +16,18 @@ for command in (
     forecasting.demo,
     inspecting.status,
     reviewing.review,
+    scoring.predict,
+    scoring.resolve,
+    scoring.score,
+    backtesting.backtest,
+    backtesting.import_history,
     inspecting.verify,
     inspecting.doctor,
     reading.read,
 ):
-    app.command()(command)
+    # A negative number is an outcome, not an option.
+    takes_numbers = command in (scoring.predict, scoring.resolve)
+    app.command(context_settings={"ignore_unknown_options": takes_numbers})(command)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from dagster_project.cli.console import labelled
 from dagster_project.running import Outcome
 from schemas.builds import Spending
 from schemas.forecast import Forecast, percent
+from schemas.quantities import spelt
 from schemas.synthesis import BRIEF
 
 SHOWN_SCENARIOS = 4
@@ -69,8 +70,10 @@ def _forecast_fields(outcome: Outcome) -> dict[str, str]:
     forecast = Forecast.model_validate_json((outcome.pack / "forecast.json").read_bytes())
     odds = [f"{s.name} {percent(s.probability)}" for s in forecast.ranked[:SHOWN_SCENARIOS]]
     caveat = ", a small local model: take the numbers as rough" if forecast.small_model else ""
+    spread = dict(forecast.distribution or ())
     return {
-        "Forecast": ", ".join(odds),
+        "Estimate": ", ".join(f"{n.upper()} {spelt(v, forecast.unit)}" for n, v in spread.items()),
+        "Forecast": ("; " if spread else ", ").join(odds),
         "Model": forecast.model + caveat,
         "Pack": str(outcome.pack),
     }

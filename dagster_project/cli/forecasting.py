@@ -30,6 +30,11 @@ def ask(
     as_of: options.AsOf = None,
     resolves: options.Resolves = None,
     criteria: options.Criteria = None,
+    settled_by: options.SettledBy = None,
+    kind: options.Type = None,
+    span: options.Range = None,
+    threshold: options.Thresholds = None,
+    unit: options.Unit = None,
     question_id: options.Id = None,
     docs: options.Docs = None,
     web: options.Web = None,
@@ -38,6 +43,9 @@ def ask(
     fast_model: options.FastModel = None,
     stage_model: options.StageModel = None,
     fallback_model: options.FallbackModel = None,
+    ensemble: options.Ensemble = None,
+    premortem: options.Premortem = None,
+    markets: options.Markets = None,
     depth: options.Depth = None,
     assume_date: options.AssumeDate = None,
     actors: options.Actors = None,
@@ -53,13 +61,25 @@ def ask(
     as_json: options.Json = False,
 ) -> None:
     """Register a question and run it to a sealed pack."""
-    typed = Asked(question, question_id, tuple(option or ()), as_of, resolves, criteria)
+    typed = Asked(
+        question,
+        question_id,
+        tuple(option or ()),
+        as_of,
+        resolves,
+        criteria,
+        type=kind,
+        range=span,
+        thresholds=tuple(threshold or ()),
+        unit=unit,
+        settled_by=settled_by,
+    )
     _ask(typed, file, context.params)
 
 
 def run(
     context: Context,
-    key: Annotated[str, Argument(help="A key that `status` lists.")],
+    key: options.Key,
     docs: options.Docs = None,
     web: options.Web = None,
     search: options.Search = None,
@@ -67,6 +87,9 @@ def run(
     fast_model: options.FastModel = None,
     stage_model: options.StageModel = None,
     fallback_model: options.FallbackModel = None,
+    ensemble: options.Ensemble = None,
+    premortem: options.Premortem = None,
+    markets: options.Markets = None,
     depth: options.Depth = None,
     assume_date: options.AssumeDate = None,
     actors: options.Actors = None,
@@ -83,8 +106,8 @@ def run(
 ) -> None:
     """Bring a key up to date: resume it, and rebuild only what is stale."""
     with clear_errors(as_json):
-        config = _config(context.params)
-        _carry_out([readmit(key, _choices(context.params), config)], config, as_json)
+        config = config_in(context.params)
+        _carry_out([readmit(key, choices_in(context.params), config)], config, as_json)
 
 
 def demo(
@@ -101,16 +124,16 @@ def demo(
 
 def _ask(typed: Asked, file: Path | None, flags: dict[str, Any]) -> None:
     with clear_errors(flags["as_json"]):
-        config = _config(flags)
-        admissions = admit(gather_questions(typed, file), _choices(flags), config)
+        config = config_in(flags)
+        admissions = admit(gather_questions(typed, file), choices_in(flags), config)
         _carry_out(admissions, config, flags["as_json"])
 
 
-def _choices(flags: dict[str, Any]) -> Choices:
+def choices_in(flags: dict[str, Any]) -> Choices:
     return Choices(**{field.name: flags.get(field.name) for field in fields(Choices)})
 
 
-def _config(flags: dict[str, Any]) -> Config:
+def config_in(flags: dict[str, Any]) -> Config:
     given = {name: flags.get(name) for name in LIVE}
     return load_config(**{n: v for n, v in given.items() if v is not None and v is not False})
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, get_args
 
-from typer import Option
+from typer import Argument, Option
 
 from schemas.intake import SearchService
 
@@ -65,6 +65,22 @@ StageModel = Annotated[
 FallbackModel = Annotated[
     str | None, Option(help="One to use when another is unavailable.", rich_help_panel=SAVED)
 ]
+Ensemble = Annotated[
+    list[str] | None,
+    Option(metavar="MODEL", help="A further one to draw from. Repeats.", rich_help_panel=SAVED),
+]
+Premortem = Annotated[
+    bool | None,
+    Option("--premortem/--no-premortem", help="Ask how it could be wrong.", rich_help_panel=SAVED),
+]
+Markets = Annotated[
+    bool | None,
+    Option(
+        "--markets/--no-markets",
+        help="Read prediction markets. Default: with the web.",
+        rich_help_panel=SAVED,
+    ),
+]
 
 MaxCost = Annotated[
     float | None,
@@ -92,3 +108,15 @@ AsOf = Annotated[str | None, Option(metavar="DATE", help="Use nothing later. Def
 Resolves = Annotated[str | None, Option(metavar="DATE", help="When it will be settled.")]
 Criteria = Annotated[str | None, Option(help="What exactly settles it.")]
 Id = Annotated[str | None, Option("--id", help="The key's first part.")]
+SettledBy = Annotated[str | None, Option(help="The source that will settle it.")]
+Type = Annotated[
+    str | None, Option("--type", help="yes-no, number, date or open. Default: by its wording.")
+]
+Range = Annotated[
+    str | None, Option("--range", metavar="LOW..HIGH", help="Plausible numbers or dates.")
+]
+Thresholds = Annotated[
+    list[str] | None, Option(help="A number or date to give the odds of reaching. Repeats.")
+]
+Unit = Annotated[str | None, Option(help="A number's unit.")]
+Key = Annotated[str, Argument(help="A key that `status` lists.", show_default=False)]

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from assets.intake.decisions import decide
 from dagster_project.cli import options
@@ -15,7 +15,7 @@ Ids = list[str] | None
 
 
 def review(
-    key: Annotated[str, Argument(help="A key that `status` lists.")],
+    key: options.Key,
     reject_claim: Annotated[Ids, Option(metavar="ID", help="Use this claim no more.")] = None,
     accept_claim: Annotated[Ids, Option(metavar="ID", help="Use one that was set aside.")] = None,
     resolve: Annotated[Ids, Option(metavar="ID", help="Close a contradiction: both hold.")] = None,

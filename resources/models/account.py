@@ -16,6 +16,7 @@ class Account:
     stage: str
     asset: str
     usage: Usage = field(default_factory=Usage)
+    demand: Usage = field(default_factory=Usage)  # stored calls too
     on_giving_up: list[Callable[[], None]] = field(default_factory=list)
     _notes: set[Disclosure] = field(default_factory=set)
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -26,6 +27,10 @@ class Account:
             self.slot.record_charge(
                 Charge(stage=self.stage, asset=self.asset, model=display_name(model), usage=usage)
             )
+
+    def note_demand(self, usage: Usage) -> None:
+        with self._lock:
+            self.demand += usage
 
     def disclose(self, note: Disclosure) -> None:
         self._notes.add(note)

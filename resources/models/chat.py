@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from resources.models.account import Account
+from resources.models.budget import priced
 from resources.models.faults import Filtered, TooLong, Unusable
 from resources.models.gateway import Gateway, Route
 from resources.models.names import display_name, is_small, runs_here
@@ -50,6 +51,8 @@ class Chat:
         # On a worker, a call in flight survives Ctrl-C.
         on_worker = isinstance(threading.current_thread(), Worker)
         reply = ask(request) if on_worker else self.each("Asking the model", ask, [request])[0]
+        sizes = (reply.input_tokens, reply.output_tokens)
+        self.account.note_demand(priced(self.route.model, self.gateway.config, *sizes))
         if reply.fallback:
             self.account.disclose(
                 substitute(

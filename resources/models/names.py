@@ -1,10 +1,12 @@
 """What a model's name means."""
 
+from datetime import date
 from typing import Literal
 
 Kind = Literal["local", "gguf", "claude-cli", "codex-cli", "hosted"]
 
 DEFAULT_CHECKPOINT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_RELEASED = date(2024, 11, 1)  # it cannot know of anything later
 MAX_SMALL_MODEL_OPTIONS = 20  # it answers with one letter
 _PREFIXES: tuple[Kind, ...] = ("local", "gguf", "claude-cli", "codex-cli")
 

@@ -26,6 +26,13 @@ def check_is_prose(text: str) -> None:
         raise ValueError("a text holds a tool call or reasoning, where only prose belongs")
 
 
+def one_line_of_prose(text: str) -> str:
+    check_is_prose(text)
+    if "://" in text:
+        raise ValueError("a text holds an address")
+    return " ".join(text.split())
+
+
 def last_object(text: str) -> dict[str, Any]:
     """Raises ValueError when the last one is broken: an earlier one may be only a draft."""
     blocks = list(_blocks(text))

@@ -52,12 +52,12 @@ class Web:
     def search(self, service: SearchService, query: Query) -> Answer:
         def ask() -> Answer:
             try:
-                return Answer(hits=collect(ADAPTERS[service](self._service(service), query)))
+                return Answer(hits=collect(ADAPTERS[service](self.service(service), query)))
             except Failure as failure:
                 return Answer(failure=str(failure))
 
         identity = [service, query.text, str(query.as_of)]
-        return self._once("searches", identity, Answer, ask, lambda answer: not answer.failure)
+        return self.once("searches", identity, Answer, ask, lambda answer: not answer.failure)
 
     def fetch(self, url: str, as_of: date) -> Fetch:
         def lasts(fetch: Fetch) -> bool:
@@ -66,14 +66,14 @@ class Web:
                 self.store.has(receipt.sha256) if receipt.sha256 else receipt.fetch not in PASSING
             )
 
-        return self._once(
+        return self.once(
             "fetches", [url, str(as_of)], Fetch, lambda: self._fetch(url, as_of), lasts
         )
 
     def wikipedia_title(self, url: str) -> str | None:
         return wikipedia.title_in(url, self._config.url_of("wikipedia"))
 
-    def _once(
+    def once(
         self,
         kind: str,
         identity: list[str],
@@ -108,9 +108,9 @@ class Web:
         captured = None
         try:
             if title:
-                reply, captured = wikipedia.revision(self._service(route), title, as_of)
+                reply, captured = wikipedia.revision(self.service(route), title, as_of)
             elif is_past:
-                reply, captured = wayback.capture(self._service(route), url, as_of)
+                reply, captured = wayback.capture(self.service(route), url, as_of)
             else:
                 reply = self._sites.get(url)
             found = {
@@ -125,7 +125,7 @@ class Web:
         self.store.remember("fetch-times", _occasion(receipt, as_of), datetime.now(UTC).isoformat())
         return Fetch(receipt=receipt, captured=captured)
 
-    def _service(self, name: str) -> Service:
+    def service(self, name: str) -> Service:
         with self._lock:
             if name not in self._services:
                 self._services[name] = Service(name, self._manners)

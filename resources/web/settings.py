@@ -47,6 +47,9 @@ class WebConfig(BaseModel):
     openalex_url: Url = "https://api.openalex.org"
     semanticscholar_url: Url = "https://api.semanticscholar.org"
     wayback_url: Url = "https://web.archive.org"
+    polymarket_url: Url = "https://gamma-api.polymarket.com"
+    polymarket_prices_url: Url = "https://clob.polymarket.com"
+    manifold_url: Url = "https://api.manifold.markets"
 
     @property
     def search_services(self) -> tuple[SearchService, ...]:

@@ -3,7 +3,9 @@
 from datetime import date
 from pathlib import Path
 
+from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.stated_odds import StatedOdds
+from assets.forecast.task import Task
 from assets.simulation.deciding import ToolCaller
 from resources.config import Config
 from resources.home import Home
@@ -41,7 +43,9 @@ def open_chat(folder, model="standin", fallback=None, **settings):
 
 
 def draw(chat, draws=1, text=QUESTION.text):
-    return StatedOdds(QUESTION.model_copy(update={"text": text}), CLAIMS, draws, chat).estimates()
+    question = QUESTION.model_copy(update={"text": text})
+    task = Task(question, frame_scenarios(question, [], None), CLAIMS)
+    return StatedOdds(task, draws, chat).estimates()
 
 
 def take_turn(chat, number=1):

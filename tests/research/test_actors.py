@@ -7,7 +7,7 @@ from assets.research.actors.names import Mention, merge
 from assets.research.actors.relationships import ties_by_wording
 from assets.research.passages import cut_passages
 from assets.research.speakers import speaker_of
-from assets.research.subject import names_in, uses_any
+from resources.text.subject import names_in, uses_any
 from schemas.actors import Actor
 from schemas.intake import YES_NO, Question
 from tests.research.builder import research_from

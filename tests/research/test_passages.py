@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.research.passages import cut_passages
-from resources.plain_text import plain
+from resources.text.plain import plain
 
 FIRST = "The council will vote on the harbour plan before the end of the month."
 SECOND = "Most members expect it to pass, although the mayor has doubts about the cost."

@@ -8,8 +8,8 @@ from assets.research.actors import names
 from assets.research.actors.names import Mention
 from assets.research.speakers import SAYS
 from resources.models.readers import Readers
-from resources.plain_text import plain
 from resources.store import Store
+from resources.text.plain import plain
 from schemas.actors import Member
 from schemas.base import content_id
 from schemas.intake import Question

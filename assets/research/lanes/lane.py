@@ -7,7 +7,7 @@ from assets.research.candidates import Candidate
 from assets.research.lanes.gathering import Gathering, Haul
 from assets.research.shelf import Shelf
 from assets.research.sources import as_sources, is_known_by
-from assets.research.words import content_words, stems
+from resources.text.words import content_words, stems
 from resources.web.reading import Reading
 from schemas.base import content_id
 from schemas.lanes import LaneName, Search, SearchOutcome

@@ -11,11 +11,11 @@ from assets.research.lanes.lane import Lane
 from assets.research.lanes.outcome import sum_up
 from assets.research.shelf import Shelf
 from assets.research.sources import as_sources, is_known_by
-from assets.research.words import keywords
 from resources.documents.addresses import canonical_address
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.models.readers import Readers
+from resources.text.words import keywords
 from resources.web.client import Web
 from resources.workers import in_parallel
 from schemas.base import Disclosure, gap, substitute

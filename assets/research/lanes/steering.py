@@ -11,10 +11,10 @@ from typing import Any
 from assets.research.actors.names import mentions_in
 from assets.research.candidates import Candidate
 from assets.research.lanes.lane import Lane
-from assets.research.words import content_words, keywords
 from resources.models.chat import Chat
 from resources.models.readers import Readers
 from resources.prompts import Prompt
+from resources.text.words import content_words, keywords
 from schemas.chat import ChatRequest
 from schemas.research import KeyQuestion
 

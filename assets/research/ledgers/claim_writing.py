@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.research.ledgers.phrasing import kind_of
 from assets.research.ledgers.support import Case, addition
 from resources.models.chat import Chat
 from resources.models.replies import check_is_prose
-from resources.plain_text import plain
 from resources.prompts import Prompt
+from resources.text.phrasing import kind_of
+from resources.text.plain import plain
 from schemas.base import substitute
 from schemas.chat import ChatRequest
 from schemas.intake import Question

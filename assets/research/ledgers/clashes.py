@@ -6,10 +6,10 @@ from datetime import date
 from itertools import product
 from typing import NamedTuple
 
-from assets.research.ledgers.phrasing import is_negated, pull_apart
 from assets.research.passages import sentences_of
-from assets.research.words import overlap, phrases, stems
 from resources.models.readers import Readers
+from resources.text.phrasing import is_negated, pull_apart
+from resources.text.words import overlap, phrases, stems
 
 # The checker takes any two unrelated sentences for a contradiction.
 MIN_LIKENESS = 0.5

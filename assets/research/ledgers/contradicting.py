@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from assets.research.ledgers.clashes import SAME_TIME_DAYS, Clash, are_at_odds, clashes, days_apart
-from assets.research.ledgers.phrasing import kind_of, universals
-from assets.research.subject import CALENDAR_WORD, names_in
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.models.readers import Readers
 from resources.prompts import Prompt
+from resources.text.phrasing import kind_of, universals
+from resources.text.subject import CALENDAR_WORD, names_in
 from schemas.base import content_id, substitute
 from schemas.chat import ChatRequest
 from schemas.ledgers import (

@@ -1,9 +1,9 @@
 """Checks each claim against its passage. One that fails is replaced by its quote, not dropped."""
 
-from assets.research.ledgers.phrasing import kind_of
 from assets.research.ledgers.support import Case, faults
 from resources.models.readers import Readers
-from resources.plain_text import plain
+from resources.text.phrasing import kind_of
+from resources.text.plain import plain
 from schemas.base import substitute
 from schemas.ledgers import ClaimReviews, Quotes, Review
 from schemas.research import Claim, Claims

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from assets.research.ledgers.phrasing import is_hedged, universals
 from assets.research.passages import sentences_of
-from assets.research.words import stems
 from resources.models.readers import Readers
+from resources.text.phrasing import is_hedged, universals
+from resources.text.words import stems
 
 MIN_SUPPORT = 0.7
 MIN_DOUBT = 0.3

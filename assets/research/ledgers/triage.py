@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from assets.research.words import overlap
+from resources.text.words import overlap
 from schemas.ledgers import ClaimTriage, Quotes, Triage
 from schemas.research import Claim, Claims
 

@@ -8,8 +8,8 @@ from assets.research.ledgers.closing import quoted
 from assets.research.ledgers.support import Case, overreach
 from assets.research.synthesis import shortfalls
 from assets.research.synthesis.waivers import waivable
-from resources.plain_text import plain
 from resources.store import Store
+from resources.text.plain import plain
 from schemas.gates import Check, Handoff, SectionGate, check
 from schemas.intake import GateSettings
 from schemas.lanes import Lanes

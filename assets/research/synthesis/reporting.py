@@ -7,7 +7,6 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.research.ledgers.phrasing import kind_of
 from assets.research.ledgers.support import Case, faults, wording_fault
 from assets.research.synthesis import judges, texts
 from assets.research.synthesis.texts import Material
@@ -15,9 +14,10 @@ from resources.models.chat import Bounds, Chat
 from resources.models.faults import Unusable
 from resources.models.readers import Readers
 from resources.models.replies import check_is_prose
-from resources.plain_text import plain
 from resources.prompts import Prompt
 from resources.store import Store
+from resources.text.phrasing import kind_of
+from resources.text.plain import plain
 from schemas.base import substitute
 from schemas.chat import ChatRequest
 from schemas.research import Claim

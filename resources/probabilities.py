@@ -39,3 +39,20 @@ def publishable(probabilities: Sequence[float]) -> tuple[float, ...]:
     while sum(shares) > units:
         shares[max(options, key=lambda i: (shares[i], -probabilities[i]))] -= 1
     return tuple(share / units for share in shares)
+
+
+def tempered(probabilities: Sequence[float], exponent: float) -> list[float]:
+    """Bolder above one, and more cautious below it."""
+    return normalise([probability**exponent for probability in probabilities])
+
+
+def blended(own: Sequence[float], prices: Sequence[float | None], weight: float) -> list[float]:
+    """Moves towards the prices. Options with no price share what those leave, in proportion."""
+    left = max(0.0, 1 - sum(filter(None, prices)))
+    unpriced = sum(odds for odds, price in zip(own, prices, strict=True) if price is None)
+    implied = [
+        odds * left / unpriced if price is None else price
+        for odds, price in zip(own, prices, strict=True)
+    ]
+    market = normalise(implied) if any(implied) else own
+    return [weight * theirs + (1 - weight) * ours for ours, theirs in zip(own, market, strict=True)]

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from assets.research.subject import CALENDAR_WORD, names_in
+from resources.text.subject import CALENDAR_WORD, names_in
 
 MAX_KEYWORDS = 6
 _COMMON = frozenset(

@@ -1,0 +1,54 @@
+"""Finds the markets on a question. An exchange that fails is disclosed, and stops nothing."""
+
+from typing import get_args
+
+from assets.forecast.matching import SHARED_WORDS, Candidate, likeness, match_markets
+from resources.markets.client import Markets
+from resources.models.chat import Chat
+from resources.text.words import keywords
+from resources.workbench import Workbench
+from schemas.base import gap
+from schemas.forecast import Scenarios
+from schemas.intake import Question
+from schemas.markets import Exchange, Listing, MarketSnapshot
+
+SEARCH_WORDS = 4
+MOST_CANDIDATES = 12
+
+
+def take_snapshot(
+    question: Question, framed: Scenarios, markets: Markets, chat: Chat
+) -> MarketSnapshot:
+    if framed.edges:
+        note = gap("No market was read: they are matched to scenarios, not to a distribution.")
+        return MarketSnapshot(disclosures=(note,))
+    failures, listings, candidates = {}, [], []
+    for exchange in get_args(Exchange):
+        found = markets.search(exchange, keywords(question.text, SEARCH_WORDS), question.as_of)
+        failures[exchange] = found.failure
+        listings += [listing for listing in found.listings if _was_open(listing, question)]
+    scores = {listing: likeness(listing.market, question, framed.names) for listing in listings}
+    alike = [listing for listing in scores if scores[listing] >= SHARED_WORDS]
+    for listing in sorted(alike, key=lambda listing: -scores[listing])[:MOST_CANDIDATES]:
+        quote, market = markets.quote(listing, question.as_of), listing.market
+        failures[market.exchange] = failures[market.exchange] or quote.failure
+        if not quote.failure:
+            candidates.append(Candidate(market.model_copy(update={"rules": quote.rules}), quote))
+    failed = [
+        gap(f"Prices from {exchange.title()} may be missing: it {cause}.")
+        for exchange, cause in failures.items()
+        if cause
+    ]
+    matched = match_markets(question, framed, candidates, chat)
+    notes = {"has_failures": bool(failed), "disclosures": (*failed, *matched.disclosures)}
+    return matched.model_copy(update=notes)
+
+
+def need_no_refetch(snapshot: MarketSnapshot, bench: Workbench) -> bool:
+    return not (bench.config.refetch and snapshot.has_failures)
+
+
+def _was_open(listing: Listing, question: Question) -> bool:
+    """A later market is not even named, and the price of one that had ended is no forecast."""
+    had_opened = (listing.opened or question.as_of) <= question.as_of
+    return had_opened and (listing.ended is None or listing.ended > question.as_of)

@@ -1,0 +1,36 @@
+"""The reference class of one question, from the history that its key pinned."""
+
+from datetime import date
+
+from resources.models.readers import Readers
+from resources.probabilities import publishable
+from schemas.intake import Question
+from schemas.priors import Case, Priors, ReferenceClass
+
+LEAST_SKILL = 0.05
+SHOWN_CASES = 5
+
+
+def find_reference_class(
+    question: Question, due: date, priors: Priors, readers: Readers
+) -> ReferenceClass:
+    if not priors.history:
+        return ReferenceClass()
+    from assets.forecast.neighbours import Neighbours, Query  # numpy is slow to import
+
+    lines = readers.store.get(priors.history).splitlines()
+    neighbours = Neighbours([Case.model_validate_json(line) for line in lines], readers)
+    query = Query(question.text, question.as_of, due)
+    ((odds, skill),) = neighbours.estimate([query], before=date.max)
+    return ReferenceClass(
+        probabilities=trusted_odds(odds, skill, question.options),
+        cases=len(lines),
+        skill=round(skill, 2),
+        nearest=tuple(neighbours.nearest(query, SHOWN_CASES)),
+    )
+
+
+def trusted_odds(
+    odds: dict[str, float], skill: float, options: tuple[str, ...]
+) -> tuple[float, ...] | None:
+    return publishable([odds[o.casefold()] for o in options]) if skill >= LEAST_SKILL else None

@@ -1,0 +1,52 @@
+"""Enters sealed revisions in the ledger. A row is read from its pack, so only a seal makes one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from assets.publication.pack_files import PackFiles
+from assets.publication.receipts import read_receipt, seal_problems
+from resources.home import Slot
+from resources.journal import Journal
+from resources.workbench import Workbench
+from schemas.forecast import Forecast
+from schemas.intake import Question
+from schemas.markets import MarketSnapshot
+from schemas.record import Entered, Entry
+
+READ = ("question.json", "forecast.json", "markets.json")
+
+
+def enter_revisions(slot: Slot) -> None:
+    """Also any earlier one whose run died between the seal and the ledger."""
+    entered = _revisions_entered(slot)
+    unentered = [n for n in range(1, slot.latest_revision() + 1) if n not in entered]
+    _journal(slot).append(*(entry for n in unentered for entry in _entry_if_whole(slot.pack(n))))
+
+
+def is_entered(_: Entered, bench: Workbench) -> bool:
+    return bench.slot.latest_revision() in _revisions_entered(bench.slot)
+
+
+def _journal(slot: Slot) -> Journal[Entry]:
+    ledger = slot.home.ledger
+    return ledger.evaluation if slot.registration().is_back_dated else ledger.live
+
+
+def _revisions_entered(slot: Slot) -> set[int]:
+    return {entry.revision for entry in _journal(slot).rows() if entry.key == slot.key}
+
+
+def _entry_if_whole(pack: Path) -> Iterator[Entry]:
+    if not (receipt := read_receipt(pack)) or seal_problems(pack):
+        return
+    files = PackFiles({name: (pack / name).read_bytes() for name in READ})
+    forecast = files.one("forecast.json", Forecast)
+    yield Entry(
+        question=files.one("question.json", Question),
+        members=forecast.members(),
+        matches=files.one("markets.json", MarketSnapshot).matches,
+        **receipt.model_dump(include={"key", "revision", "sealed_at", "seal"}),
+        **forecast.model_dump(
+            include={"resolves", "model", "scenarios", "distribution", "edges", "unit"}
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Outcomes, the scores that follow from them, and what is learnt for later forecasts."""

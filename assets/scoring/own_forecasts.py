@@ -1,0 +1,69 @@
+"""The user's own number on a question, to be scored beside the machine's."""
+
+import math
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from pydantic import ValidationError
+
+from assets.scoring.resolving import entry_of, scenario_named
+from resources.ledger import Ledger
+from resources.probabilities import normalise
+from resources.text.amounts import parse_quantity
+from schemas.quantities import Distribution
+from schemas.record import Entry, OwnForecast
+from schemas.stops import BadInput
+
+ROUNDING = 0.02
+
+
+def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
+    entry = entry_of(key, ledger)
+    if key in ledger.standing_outcomes():
+        raise BadInput(f"{key} is already resolved.", "Log a number before the outcome is known.")
+    spread = _spread(words, entry) if entry.edges else None
+    odds = spread.bands(entry.edges) if spread else _odds(words, entry)
+    row = OwnForecast(
+        key=key,
+        probabilities=dict(zip(entry.names, (round(p, 6) for p in odds), strict=True)),
+        distribution=spread,
+        logged_at=datetime.now(UTC),
+    )
+    ledger.own.append(row)
+    return row
+
+
+def _spread(words: Sequence[str], entry: Entry) -> Distribution:
+    is_date = entry.question.kind == "date"
+    values = [parse_quantity(word.rpartition("=")[2], is_date=is_date) for word in words]
+    try:
+        low, middle, high = values
+        return Distribution(p10=low, p50=middle, p90=high)
+    except (ValueError, ValidationError):
+        raise BadInput(
+            f"{entry.key} needs three rising {entry.question.kind}s.", "Give your P10, P50 and P90."
+        ) from None
+
+
+def _odds(words: Sequence[str], entry: Entry) -> list[float]:
+    """Outcomes that are not named share what is left."""
+    given = {}
+    for word in words:
+        name, _, number = word.rpartition("=")
+        if not (name or entry.question.is_yes_no):
+            raise BadInput(f"{word!r} names no outcome.", f"Write it as '{entry.names[0]}=40%'.")
+        given[scenario_named(name or "yes", entry)] = _probability(number)
+    left, unnamed = 1 - sum(given.values()), len(entry.names) - len(given)
+    if left < -ROUNDING or (left > ROUNDING and not unnamed):
+        raise BadInput(f"The probabilities sum to {1 - left:.0%}.", "Make them sum to 100%.")
+    return normalise([given.get(name, max(left, 0) / (unnamed or 1)) for name in entry.names])
+
+
+def _probability(text: str) -> float:
+    try:
+        number = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 1:
+        raise BadInput(f"{text!r} is not a probability.", "Write it as 0.7 or 70%.")
+    return number

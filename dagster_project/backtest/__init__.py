@@ -1,0 +1,1 @@
+"""Back-tests, which call the stages' plain functions in bulk."""

@@ -1,0 +1,122 @@
+"""One trial's research and model calls, kept on a shelf of their own and reused on resuming."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from assets.forecast.drawing import pooled
+from assets.forecast.estimators import estimator_for
+from assets.forecast.forecasting import make_forecast
+from assets.forecast.markets import take_snapshot
+from assets.forecast.scenarios import frame_scenarios
+from assets.forecast.task import Task
+from assets.reuse import produce
+from dagster_project.backtest.hindsight import Odds
+from dagster_project.running import recipes
+from resources.markets.client import Markets
+from resources.models.account import Account
+from resources.models.faults import Unusable
+from resources.models.gateway import Gateway
+from resources.models.hub import ChatModels
+from resources.probabilities import publishable
+from resources.workbench import Workbench
+from schemas.backtest import Trial
+from schemas.base import digest_of
+from schemas.builds import Usage
+from schemas.forecast import Forecast
+from schemas.intake import ForecastSettings, Registration, Settings
+from schemas.keys import make_key
+from schemas.ledgers import ReviewedClaims
+from schemas.markets import Market, MarketSnapshot, Match
+from schemas.priors import Recalibration
+from schemas.research import Claim
+
+
+@dataclass
+class Inquiry:
+    """`taken` is what each of its parts would cost with nothing stored."""
+
+    trial: Trial
+    settings: Settings
+    gateway: Gateway
+    taken: dict[str, Usage] = field(default_factory=dict)
+
+    @property
+    def can_research(self) -> bool:
+        return bool(self.settings.docs or self.settings.searches_web)
+
+    def one_prompt(self) -> Odds:
+        task = self._task([])
+        with self._models("one-prompt") as models:
+            draws = estimator_for(task, 1, models[self.settings.forecasters[0]]).estimates()
+        return publishable(pooled(draws, task)[0])
+
+    def forecast(
+        self,
+        arm: str,
+        outside_view: Odds | None = None,
+        recalibrations: Sequence[Recalibration] = (),
+    ) -> Forecast | None:
+        """None when the research gate refuses. Only the blend sees a market."""
+        if not self.claims:
+            return None
+        task = replace(self._task(self.claims), outside_view=outside_view)
+        snapshot = self.snapshot if arm == "blend" else MarketSnapshot()
+        settings = ForecastSettings.of(self.settings)
+        with self._models(arm) as models:
+            return make_forecast(task, snapshot, recalibrations, settings, models)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """The research stops at its gate: no dossier or report changes a probability."""
+        built: dict[str, Any] = {}
+        self.taken["research"] = Usage()
+        for recipe in recipes("research_gate"):
+            product = produce(recipe, self._bench)
+            built[recipe.name] = product.artifact
+            self.taken["research"] += product.build.demand
+        reviewed = ReviewedClaims(built["claims"], built["claim_reviews"], built["closures"])
+        return [] if built["research_gate"].failures else reviewed.on_the_question
+
+    @cached_property
+    def snapshot(self) -> MarketSnapshot:
+        question = self.trial.question
+        if self.trial.price is not None:
+            market = Market(
+                exchange="forecastbench",
+                market_id=self.trial.question_id,
+                question=question.text,
+                rules="",
+                url="",
+                closes=question.resolves,
+            )
+            given = Match(market=market, scenario="yes", price=self.trial.price, is_thin=False)
+            return MarketSnapshot(matches=(given,))
+        if not self.settings.reads_markets:
+            return MarketSnapshot()
+        with self._models("market") as models:
+            chat = models[self.settings.forecasters[0]]
+            return take_snapshot(question, self._task([]).framed, Markets(self._bench.web), chat)
+
+    def _task(self, claims: list[Claim]) -> Task:
+        return Task(self.trial.question, frame_scenarios(self.trial.question, [], None), claims)
+
+    @contextmanager
+    def _models(self, purpose: str) -> Iterator[ChatModels]:
+        account = Account(self._bench.slot, "forecast", purpose)
+        try:
+            yield ChatModels(self.gateway, self.settings, account)
+        except Unusable:
+            account.discard_useless_replies()
+            raise
+        self.taken[purpose] = account.demand
+
+    @cached_property
+    def _bench(self) -> Workbench:
+        asked = Registration(question=self.trial.question, settings=self.settings)
+        name = digest_of([asked.question.digest, asked.settings.digest])[:20]
+        bench = Workbench(self.gateway, make_key(name, asked.question.as_of), shelf="backtests")
+        bench.slot.register(asked)
+        return bench

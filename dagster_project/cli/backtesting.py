@@ -1,0 +1,74 @@
+"""The commands that read questions with known outcomes: backtest and import-history."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Context, Option
+
+from assets.intake.questions import check_date
+from dagster_project.cli import options
+from dagster_project.cli.console import clear_errors, print_json, working
+from dagster_project.cli.forecasting import choices_in, config_in
+from dagster_project.cli.scorecards import record_lines
+from resources.config import load_config
+from schemas.backtest import ARMS
+from schemas.wording import count
+
+Questions = Annotated[
+    Path, Argument(help="A question file with outcomes, or a ForecastBench folder.")
+]
+
+
+def backtest(
+    context: Context,
+    path: Questions,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the results go.")],
+    arm: Annotated[list[str] | None, Option(help=f"One of {', '.join(ARMS)}. Repeats.")] = None,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Earlier questions serve as history only.")
+    ] = None,
+    submission: Annotated[
+        str | None, Option(metavar="ORGANIZATION", help="Write ForecastBench forecast sets.")
+    ] = None,
+    docs: options.Docs = None,
+    web: options.Web = None,
+    search: options.Search = None,
+    markets: options.Markets = None,
+    model: options.Model = None,
+    fast_model: options.FastModel = None,
+    ensemble: options.Ensemble = None,
+    premortem: options.Premortem = None,
+    depth: options.Depth = None,
+    assume_date: options.AssumeDate = None,
+    max_cost: options.MaxCost = None,
+    max_tokens: options.MaxTokens = None,
+    as_json: options.Json = False,
+) -> None:
+    """Forecast past questions in time order, and score each way of doing so."""
+    from dagster_project.backtest.running import Plan, run_backtest
+
+    with clear_errors(as_json), working():
+        plan = Plan(path, out, tuple(arm or ()), check_date("--since", since), submission)
+        result = run_backtest(plan, choices_in(context.params), config_in(context.params))
+    if as_json:
+        print_json(result.model_dump(mode="json") | {"out": str(out)})
+        return
+    lines = [
+        line for name, r in result.groups.items() for line in record_lines(name.capitalize(), r)
+    ]
+    lines += [f"Usage of {name}: {usage}" for name, usage in result.usage.items()]
+    lines += [f"Warning: {warning}" for warning in result.warnings]
+    typer.echo("\n".join([*lines, f"Predictions: {out / 'predictions.jsonl'}"]))
+
+
+def import_history(path: Questions, as_json: options.Json = False) -> None:
+    """Add resolved questions to those from which new keys take their outside view."""
+    from dagster_project.backtest.history import import_cases
+
+    with clear_errors(as_json), working():
+        added, known = import_cases(path, load_config())
+    if as_json:
+        print_json({"added": added, "already_known": known})
+    else:
+        typer.echo(f"Added {count(added, 'outcome')}; {known:,} were already known.")

@@ -1,0 +1,48 @@
+"""A track record as lines of text."""
+
+from collections.abc import Iterator, Sequence
+
+from schemas.record import TrackRecord
+from schemas.wording import count
+
+
+def record_lines(title: str, record: TrackRecord) -> Iterator[str]:
+    """Only the first arm's differences are shown. The JSON has them all."""
+    first = record.arms[0]
+    gaps = {d.against: str(d.brier) for d in record.differences if d.arm == first.arm}
+    yield f"{title}: {count(first.forecasts, 'forecast')} on {count(first.questions, 'question')}"
+    yield from _table(
+        [
+            "",
+            "Forecasts",
+            "Brier (95%)",
+            "Log (95%)",
+            f"Brier of {first.arm}, less this" * bool(gaps),
+        ],
+        [
+            [a.arm, f"{a.forecasts:,}", str(a.brier), str(a.log), gaps.get(a.arm, "")]
+            for a in record.arms
+        ],
+    )
+    for arm in record.arms:
+        yield from (f"  CRPS of {arm.arm}, in {unit}: {crps}" for unit, crps in arm.crps.items())
+    for audit in record.ensembles:
+        worth = (
+            f"errors correlate at {audit.error_correlation}, so they are worth "
+            f"{audit.effective_votes} votes"
+            if audit.effective_votes
+            else "too few outcomes to compare their errors"
+        )
+        yield f"  {audit.model} has {count(len(audit.members), 'member')}: {worth}"
+        yield from (
+            f"    {m.member}: Brier {m.brier:.3f}, right {m.accuracy:.0%} of the time"
+            for m in audit.members
+        )
+    yield from (f"  Warning: {warning}" for warning in record.warnings)
+    yield ""
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        yield ("  " + "  ".join(map(str.ljust, row, widths))).rstrip()

@@ -1,0 +1,90 @@
+"""ForecastBench's question and resolution sets, in their publisher's layout."""
+
+import json
+import math
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from resources.documents.dates import day_in
+from resources.documents.decoding import Unreadable, read_text
+from schemas.backtest import Trial
+from schemas.intake import YES_NO, Question
+from schemas.stops import BadInput
+
+ORIGIN = "ForecastBench (Forecasting Research Institute, CC BY-SA 4.0)"
+BARRED = "metaculus"  # its terms forbid the evaluation of models
+MARKET, SERIES = "market questions", "data-series questions"
+
+
+def read_forecastbench(folder: Path) -> list[Trial]:
+    folder = folder / "datasets" if (folder / "datasets").is_dir() else folder
+    rounds = sorted(folder.glob("question_sets/[0-9]*-llm.json"))
+    if not rounds:
+        raise BadInput(
+            f"{folder} has no question_sets/DATE-llm.json.",
+            "Give a ForecastBench folder, or a question file with outcomes.",
+        )
+    trials: list[Trial] = []
+    for path in rounds:
+        try:
+            trials += _round(path, folder / "resolution_sets")
+        except (Unreadable, LookupError, TypeError, ValueError, AttributeError) as error:
+            raise BadInput(
+                f"{path} or its resolution set is not in ForecastBench's format ({error}).",
+                "Get the files again.",
+            ) from None
+    return trials
+
+
+def _round(path: Path, resolution_sets: Path) -> Iterator[Trial]:
+    asked = json.loads(read_text(path))
+    as_of = date.fromisoformat(asked["forecast_due_date"])
+    answers = resolution_sets / f"{as_of}_resolution_set.json"
+    outcomes: dict[str, dict[date, str]] = {}
+    for row in json.loads(read_text(answers))["resolutions"] if answers.exists() else ():
+        # Until it is resolved, the number is only a price.
+        if row["resolved"] is True and row["resolved_to"] in (0, 1):
+            by_day = outcomes.setdefault(f"{row['source']}/{row['id']}", {})
+            by_day[date.fromisoformat(row["resolution_date"])] = YES_NO[row["resolved_to"] == 0]
+    for row in asked["questions"]:
+        if isinstance(row["id"], str) and row["source"] != BARRED:  # a list is a combination
+            yield from _trials(row, as_of, outcomes.get(f"{row['source']}/{row['id']}", {}))
+
+
+def _trials(row: dict[str, Any], as_of: date, outcomes: dict[date, str]) -> Iterator[Trial]:
+    """A market's horizon is its scheduled close: the day that it resolved is hindsight."""
+    is_series = isinstance(row["resolution_dates"], list)
+    closes = max(day_in(row.get("market_info_close_datetime")) or as_of, as_of)
+    for due in map(date.fromisoformat, row["resolution_dates"]) if is_series else [closes]:
+        text = row["question"].replace("{resolution_date}", str(due))
+        text = text.replace("{forecast_due_date}", str(as_of))
+        terms = [row.get("resolution_criteria"), row.get("market_info_resolution_criteria")]
+        if is_series and row.get("freeze_datetime_value", "N/A") != "N/A":
+            value, meaning = (
+                row["freeze_datetime_value"],
+                row.get("freeze_datetime_value_explanation"),
+            )
+            terms.append(f"Lately {value}: {meaning}")
+        criteria = " ".join(term for term in terms if term and term != "N/A") or None
+        known_on = (due if due in outcomes else None) if is_series else min(outcomes, default=None)
+        yield Trial(
+            question_id=f"{row['source']}/{row['id']}",
+            question=Question(
+                text=text, options=YES_NO, as_of=as_of, resolves=due, criteria=criteria
+            ),
+            gist=row["question"].partition("\n\n")[0],
+            group=SERIES if is_series else MARKET,
+            price=None if is_series else _price(row.get("freeze_datetime_value")),
+            outcome=outcomes[known_on] if known_on else None,
+            known_on=known_on,
+        )
+
+
+def _price(text: object) -> float | None:
+    try:
+        price = float(str(text))
+    except ValueError:
+        price = math.nan
+    return price if 0 <= price <= 1 else None

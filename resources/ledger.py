@@ -1,0 +1,130 @@
+"""The home's track record, and the one view of it that everything reads."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+from resources.journal import Journal
+from schemas.backtest import Backtest
+from schemas.keys import id_of
+from schemas.priors import Calibration, Case
+from schemas.quantities import as_number
+from schemas.record import Due, Entry, Outcome, OwnForecast
+
+
+@dataclass(frozen=True)
+class Settled:
+    """The revision that is scored, with its outcome and the user's own number."""
+
+    entry: Entry
+    outcome: Outcome
+    scenario: str
+    own: OwnForecast | None
+
+
+@dataclass(frozen=True)
+class Ledger:
+    root: Path
+
+    @property
+    def live(self) -> Journal[Entry]:
+        return Journal(self.root / "forecasts.jsonl", Entry)
+
+    @property
+    def evaluation(self) -> Journal[Entry]:
+        return Journal(self.root / "evaluation" / "forecasts.jsonl", Entry)
+
+    @property
+    def backtests(self) -> Journal[Backtest]:
+        return Journal(self.root / "evaluation" / "backtests.jsonl", Backtest)
+
+    @property
+    def outcomes(self) -> Journal[Outcome]:
+        return Journal(self.root / "outcomes.jsonl", Outcome)
+
+    @property
+    def own(self) -> Journal[OwnForecast]:
+        return Journal(self.root / "own-forecasts.jsonl", OwnForecast)
+
+    @property
+    def imported(self) -> Journal[Case]:
+        return Journal(self.root / "history.jsonl", Case)
+
+    @property
+    def calibrations(self) -> Journal[Calibration]:
+        return Journal(self.root / "calibrations.jsonl", Calibration)
+
+    def latest_entries(self) -> dict[str, Entry]:
+        rows = sorted([*self.live.rows(), *self.evaluation.rows()], key=lambda row: row.revision)
+        return {entry.key: entry for entry in rows}
+
+    def standing_outcomes(self) -> dict[str, Outcome]:
+        return {outcome.key: outcome for outcome in self.outcomes.rows()}
+
+    def unresolved(self) -> list[Entry]:
+        resolved = self.standing_outcomes()
+        return [entry for key, entry in self.latest_entries().items() if key not in resolved]
+
+    def due(self, today: date) -> list[Due]:
+        waiting = [entry for entry in self.unresolved() if entry.resolves <= today]
+        return [
+            Due(
+                key=entry.key,
+                question=entry.question.text,
+                resolves=entry.resolves,
+                scenarios=entry.names,
+                has_market=bool(entry.matches),
+            )
+            for entry in sorted(waiting, key=lambda entry: (entry.resolves, entry.key))
+        ]
+
+    def settled(self, journal: Journal[Entry]) -> list[Settled]:
+        """A back-dated forecast is always later than its outcome, so its cut is the recording."""
+        revisions: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(journal.rows(), key=lambda entry: entry.revision):
+            revisions[entry.key].append(entry)
+        first_told = {row.key: row.recorded_at for row in reversed(self.outcomes.rows())}
+        found = []
+        for key, outcome in self.standing_outcomes().items():
+            cut = (
+                min(first_told[key], outcome.known_at) if journal == self.live else first_told[key]
+            )
+            in_time = [entry for entry in revisions[key] if entry.sealed_at <= cut]
+            if in_time and (scenario := _scenario_of(outcome, in_time[-1])):
+                found.append(Settled(in_time[-1], outcome, scenario, self._own_by(key, cut)))
+        return found
+
+    def cases(self) -> list[Case]:
+        """What was imported, and the user's own questions that were forecast ahead of time."""
+        own = [
+            Case(
+                question_id=id_of(settled.entry.key),
+                text=settled.entry.question.text,
+                options=settled.entry.names,
+                as_of=settled.entry.question.as_of,
+                due=settled.entry.resolves,
+                known_on=settled.outcome.known_at.date(),
+                outcome=settled.scenario,
+                origin="the ledger",
+            )
+            for settled in self.settled(self.live)
+        ]
+        every = [*self.imported.rows(), *own]
+        return list({(case.question_id, case.as_of, case.due): case for case in every}.values())
+
+    def _own_by(self, key: str, cut: datetime) -> OwnForecast | None:
+        logged = [row for row in self.own.rows() if row.key == key and row.logged_at <= cut]
+        return logged[-1] if logged else None
+
+
+def band_of(value: float, entry: Entry) -> str:
+    return entry.names[bisect_right([as_number(edge) for edge in entry.edges], value)]
+
+
+def _scenario_of(outcome: Outcome, entry: Entry) -> str | None:
+    """An earlier revision may have had other bands, or other scenarios."""
+    if outcome.value is not None and entry.edges:
+        return band_of(as_number(outcome.value), entry)
+    return outcome.scenario if outcome.scenario in entry.names else None

@@ -1,0 +1,1 @@
+"""Prediction markets, read only."""

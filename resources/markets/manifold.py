@@ -1,0 +1,77 @@
+"""Manifold, whose times are in milliseconds."""
+
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import quote
+
+from resources.web.client import Web
+from schemas.markets import Listing, Market, Settlement
+
+WANTED = 10
+THIN_MANA = 5_000
+
+
+def search(web: Web, words: str) -> list[Listing]:
+    asked = {"term": words, "contractType": "BINARY", "filter": "all", "limit": WANTED}
+    found = web.service("manifold").json("/v0/search-markets", asked)
+    return [_listing(market) for market in found if market["outcomeType"] == "BINARY"]
+
+
+def rules(web: Web, market_id: str) -> str:
+    """A search leaves them out."""
+    return _rules_in(_market(web, market_id))
+
+
+def price_at(web: Web, market_id: str, moment: datetime) -> float | None:
+    end = int(moment.timestamp() * 1000)
+    asked = {"contractId": market_id, "beforeTime": end, "limit": 1}
+    bets = web.service("manifold").json("/v0/bets", asked)
+    known = [(bet["createdTime"], float(bet["probAfter"])) for bet in bets]
+    return max((bet for bet in known if bet[0] <= end), default=(0, None))[1]
+
+
+def settlement(web: Web, market_id: str) -> Settlement | None:
+    """One that was cancelled, or paid in part, is left for a person."""
+    market = _market(web, market_id)
+    if not market.get("isResolved") or market.get("resolution") not in ("YES", "NO"):
+        return None
+    return Settlement(is_yes=market["resolution"] == "YES", at=_time(market.get("resolutionTime")))
+
+
+def _market(web: Web, market_id: str) -> Any:
+    return web.service("manifold").json(f"/v0/market/{quote(market_id, safe='')}")
+
+
+def _listing(market: dict[str, Any]) -> Listing:
+    opened, closes, resolved = (
+        moment and moment.date()
+        for moment in map(_time, map(market.get, ("createdTime", "closeTime", "resolutionTime")))
+    )
+    url = str(market["url"])
+    return Listing(
+        market=Market(
+            exchange="manifold",
+            market_id=market["id"],
+            question=market["question"],
+            rules=_rules_in(market),
+            url=url if url.startswith("https://") else "https://manifold.markets",
+            closes=None if resolved else closes,  # resolving moves the close to that moment
+        ),
+        opened=opened,
+        ended=min(filter(None, (closes, resolved)), default=None),
+        price=market.get("probability"),
+        is_thin=(market.get("volume") or 0) < THIN_MANA,
+        history_id=market["id"],
+    )
+
+
+def _rules_in(market: dict[str, Any]) -> str:
+    texts = (market.get("textDescription"), market.get("description"), "")
+    return next(text for text in texts if isinstance(text, str))
+
+
+def _time(milliseconds: float | None) -> datetime | None:
+    try:
+        return datetime.fromtimestamp(milliseconds / 1000, UTC) if milliseconds else None
+    except (OverflowError, ValueError):  # some close in the year 10,000
+        return None

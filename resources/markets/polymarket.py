@@ -1,0 +1,70 @@
+"""Polymarket: Gamma for its markets, and the order book's service for past prices."""
+
+import json
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote
+
+from resources.documents.dates import day_in
+from resources.web.client import Web
+from schemas.markets import Listing, Market, Settlement
+
+EVENTS = 5
+THIN_DOLLARS = 5_000
+DAY_SECONDS = 86_400
+WINDOW_DAYS = 14  # it refuses a longer one
+COARSE_MINUTES = 720  # a resolved market has no finer history
+
+
+def search(web: Web, words: str) -> list[Listing]:
+    asked = {"q": words, "limit_per_type": EVENTS, "keep_closed_markets": 1}
+    events = web.service("polymarket").json("/public-search", asked).get("events") or ()
+    markets = [market for event in events for market in event.get("markets") or ()]
+    return [
+        _listing(market) for market in markets if _sides(market, "outcomes").keys() == {"yes", "no"}
+    ]
+
+
+def price_at(web: Web, token: str, moment: datetime) -> float | None:
+    end = int(moment.timestamp())
+    window = {"startTs": end - WINDOW_DAYS * DAY_SECONDS, "endTs": end, "fidelity": COARSE_MINUTES}
+    reply = web.service("polymarket_prices").json("/prices-history", {"market": token} | window)
+    known = [(float(point["t"]), float(point["p"])) for point in reply["history"]]
+    return max((point for point in known if point[0] <= end), default=(0, None))[1]
+
+
+def settlement(web: Web, market_id: str) -> Settlement | None:
+    """A closed market is not a resolved one, even at prices of 1 and 0."""
+    market = web.service("polymarket").json(f"/markets/{quote(market_id, safe='')}")
+    prices = {side: float(price) for side, price in _sides(market, "outcomePrices").items()}
+    if market.get("umaResolutionStatus") != "resolved" or sorted(prices.values()) != [0, 1]:
+        return None
+    closed = market.get("closedTime")
+    return Settlement(is_yes=prices["yes"] == 1, at=closed and datetime.fromisoformat(closed))
+
+
+def _listing(market: dict[str, Any]) -> Listing:
+    closes = day_in(market.get("endDate"))
+    return Listing(
+        market=Market(
+            exchange="polymarket",
+            market_id=str(market["id"]),
+            question=market["question"],
+            label=market.get("groupItemTitle") or None,
+            rules=market.get("description") or "",
+            url=f"https://polymarket.com/market/{quote(market.get('slug') or '', safe='')}",
+            closes=closes,
+        ),
+        opened=day_in(market.get("startDate") or market.get("createdAt")),
+        ended=(day_in(market.get("closedTime")) or closes) if market.get("closed") else None,
+        price=_sides(market, "outcomePrices").get("yes"),
+        is_thin=float(market.get("volumeNum") or market.get("volume") or 0) < THIN_DOLLARS,
+        history_id=_sides(market, "clobTokenIds").get("yes"),
+    )
+
+
+def _sides(market: dict[str, Any], field: str) -> dict[str, Any]:
+    """Each of these fields is a JSON array inside a string, in the order of the outcomes."""
+    names, values = (market.get(name) or [] for name in ("outcomes", field))
+    names, values = (json.loads(v) if isinstance(v, str) else v for v in (names, values))
+    return dict(zip(map(str.lower, names), values, strict=False))

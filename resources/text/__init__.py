@@ -1,0 +1,1 @@
+"""What words alone show of a text, with no model."""
