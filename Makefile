@@ -38,6 +38,7 @@ bench: install
 	$(BIN)/python -m benchmarks.more_documents
 	$(BIN)/python -m benchmarks.web_pages
 	$(BIN)/python -m benchmarks.claim_checks
+	$(BIN)/python -m benchmarks.backtests
 
 constraints: install ## Pin the versions that are installed now
 	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt

@@ -87,13 +87,14 @@ def _bring_up_to_date(bench: Workbench) -> Outcome:
     try:
         with bench.running():
             if bench.config.replay:
-                _materialize(bench)
-            elif stale := stale_assets(_wanted(bench), bench):
+                stale = [recipe.name for recipe in _wanted(bench)]
+            else:
+                stale = stale_assets(_wanted(bench), bench)
                 if (likely := _estimate(stale, bench).total).model_calls:
                     log.info("Estimate: about %s, less what is already stored", likely)
-                _materialize(bench)
-            else:
-                bench.tally.reused += [recipe.name for recipe in _wanted(bench)]
+            bench.tally.reused += [r.name for r in _wanted(bench) if r.name not in stale]
+            if stale:
+                _materialize(stale, bench)
             stop = bench.slot.stop()
     except Stop as error:
         stop = error.record()
@@ -103,12 +104,15 @@ def _bring_up_to_date(bench: Workbench) -> Outcome:
     return Outcome(bench.slot.key, bench.tally, pack, _goal(bench), stop)
 
 
-def _materialize(bench: Workbench) -> None:
-    slot, job = bench.slot, research_job if bench.config.research_only else forecast_job
+def _materialize(names: list[str], bench: Workbench) -> None:
+    slot, chosen = bench.slot, research_job if bench.config.research_only else forecast_job
+    job = defs.resolve_job_def(chosen.name)
+    if len(names) < len(_wanted(bench)):
+        job = job.get_subset(asset_selection={dg.AssetKey(name) for name in names})
     with open_instance(slot.home) as instance:
         fail_orphans(instance, slot.key)
         instance.add_dynamic_partitions(str(KEYS.name), [slot.key])
-        result = defs.resolve_job_def(job.name).execute_in_process(
+        result = job.execute_in_process(
             run_config=QUIET,
             instance=instance,
             partition_key=slot.key,

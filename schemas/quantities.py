@@ -31,7 +31,7 @@ def spelt(value: Quantity, unit: str | None = None) -> str:
     digits = f"{value:,.10f}" if abs(value) < 1 else f"{float(f'{value:.12g}'):,}"
     number = digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
     if unit in ("$", "€", "£", "¥"):
-        return unit + number
+        return "-" * (value < 0) + unit + number.lstrip("-")
     return number + (unit if unit == "%" else f" {unit}" if unit else "")
 
 

@@ -18,7 +18,8 @@ def graph():
 
 def test_the_definitions_load(graph):
     dg.Definitions.validate_loadable(defs)
-    assert all(node.is_partitioned and node.description for node in graph.asset_nodes)
+    assert all(node.description for node in graph.asset_nodes)
+    assert {n.group_name for n in graph.asset_nodes if not n.is_partitioned} == {"scoring"}
     assert {key.asset_key.path[0] for key in graph.asset_check_keys} == {
         "research_gate",
         "research_audit",
@@ -61,7 +62,7 @@ def modules_loaded_by(code):
 def test_loading_the_definitions_loads_no_model_library():
     loaded = modules_loaded_by("import dagster_project.definitions")
     assert "dagster" in loaded
-    assert not loaded & {"torch", "numpy", "openai", "oasis", "falkordb", "xllamacpp"}
+    assert not loaded & {"torch", "numpy", "openai", "oasis", "falkordb", "xllamacpp", "duckdb"}
 
 
 def test_help_and_verify_load_no_dagster(pack):

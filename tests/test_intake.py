@@ -14,7 +14,7 @@ ASK = ("ask", "Will it pass?", "--docs", "example/notes")
     ("arguments", "cause"),
     [
         (("ask", " ", "--docs", "example/notes"), "question is empty"),
-        (("ask", "Who will win?", "--docs", "example/notes"), "no options"),
+        (("ask", "Who wins?", "--docs", "example/notes", "--model", "local"), "no options"),
         (("ask", "Will it pass?", "--no-web"), "nothing to research"),
         ((*ASK, "--search", "altavista"), "--search"),
         (("ask", "Will it pass?", "--docs", "nowhere"), "does not exist"),

@@ -25,7 +25,7 @@ def failed_checks(report, store):
 def test_the_forecast_comes_first_and_the_simulation_last(publication):
     headings = re.findall(r"^## (\w+(?: for| against)?)", write_report(*publication).markdown, re.M)
     assert [heading for heading in headings if heading not in ("Further", "Disputed")] == [
-        *("Forecast", "Evidence for", "Evidence against", "Actors"),
+        *("Forecast", "How", "Evidence for", "Evidence against", "Actors"),
         *("How", "Limits", "Sources", "Appendix"),
     ]
 

@@ -10,7 +10,7 @@ from assets.publication.verification import verify_pack
 from resources.home import Home
 from tests.support import KEY, ROOT
 
-PUBLICATION = {"report", "publication_audit", "freeze_receipt"}
+PUBLICATION = {"report", "publication_audit", "freeze_receipt", "ledger_entry"}
 
 
 @pytest.fixture(params=["cli", "dagster"])
@@ -61,7 +61,7 @@ def test_an_edited_document_reaches_the_new_revision(returning_user):
     note.write_text(note.read_text().replace("told employees", "assured employees"))
     built = set(returning_user.json("run", KEY, "--no-simulation")["built"])
     assert {"documents", "evidence", "claims", "forecast"} <= built
-    assert not built & {"question", "research_plan", "scenarios"}
+    assert not built & {"question", "research_plan"}
     assert "assured employees" in (returning_user.packs()[-1] / "evidence.jsonl").read_text()
 
 
@@ -80,7 +80,9 @@ def test_a_changed_prompt_rebuilds_only_its_asset(rebuild, standin, monkeypatch)
 
     monkeypatch.setattr(type(ROOT), "read_text", edited)
     assert rebuild() == {"forecast"} | PUBLICATION
-    assert len(standin.exchanges) == 3  # the draws; the sorting of evidence was stored
+    assert (
+        len(standin.exchanges) == 4
+    )  # the draws and the critique; the sorting of evidence was stored
 
 
 def test_changed_code_rebuilds_only_the_assets_that_reach_it(returning_user):
@@ -96,7 +98,7 @@ def test_changed_code_rebuilds_only_the_assets_that_reach_it(returning_user):
 def test_going_back_reuses_the_earlier_work_and_seals_it_as_the_latest(returning_user):
     returning_user.json("run", KEY, "--no-simulation")
     result = returning_user.json("run", KEY, "--simulation")
-    assert set(result["built"]) == {"cast_settings", "freeze_receipt"}
+    assert set(result["built"]) == {"cast_settings", "freeze_receipt", "ledger_entry"}
     assert result["pack"].endswith("r3")
 
 

@@ -30,7 +30,7 @@ def audit_ensemble(model: str, votes: Sequence[Graded]) -> EnsembleAudit:
     """Each vote's arm is the member that cast it."""
     with loaded(votes) as database:
         scores = database.sql(MEMBERS).fetchall()
-        (correlation,) = database.sql(CORRELATION).fetchone()
+        ((correlation,),) = database.sql(CORRELATION).fetchall()
     voters, is_known = len(scores), correlation is not None
     return EnsembleAudit(
         model=model,

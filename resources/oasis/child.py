@@ -8,11 +8,18 @@ import sys
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
+from unittest.mock import MagicMock
 
 from dagster_pipes import PipesContext, open_dagster_pipes
 
 from schemas.base import sha256
 from schemas.simulation import PLATFORMS, Decision, SimulationConfig, Turn
+
+# OASIS imports these for recommenders that we do not choose, which costs 8 seconds and 400 MB.
+UNUSED_BY_OASIS = (
+    *("torch", "transformers", "sentence_transformers"),
+    *("sklearn", "sklearn.feature_extraction.text", "sklearn.metrics.pairwise"),
+)
 
 
 def load_config(path: Path, seal: str) -> SimulationConfig:
@@ -25,6 +32,7 @@ def load_config(path: Path, seal: str) -> SimulationConfig:
 async def play(
     config: SimulationConfig, owner: "Connection[Any, Any]", pipes: PipesContext
 ) -> None:
+    sys.modules.update({name: MagicMock() for name in UNUSED_BY_OASIS})
     from resources.oasis.platforms import Site  # slow, and pointless if the seal is broken
 
     logging.disable(logging.INFO)  # OASIS logs every feed

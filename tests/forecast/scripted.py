@@ -1,0 +1,61 @@
+"""A forecast from replies that a test writes, with no server in between."""
+
+import json
+from datetime import date
+from itertools import cycle
+from types import SimpleNamespace
+
+from assets.forecast.forecasting import make_forecast
+from assets.forecast.scenarios import frame_scenarios
+from assets.forecast.task import Task
+from assets.intake.questions import Asked, check_question
+from resources.config import Config
+from resources.models.account import Account
+from resources.models.chat import Chat
+from resources.models.gateway import Route
+from schemas.chat import ChatReply
+from schemas.intake import ForecastSettings
+from schemas.markets import MarketSnapshot
+from tests.gateway.asking import CLAIMS
+
+CONFIG = Config(concurrency=1)
+
+
+def asked(text, **fields):
+    return check_question(Asked(text, **{"as_of": "2024-01-01"} | fields), date.today())
+
+
+def scripted(model="scripted", **replies):
+    """Each schema's name has a list of replies, which are given in turn, for ever."""
+    waiting = {
+        name: cycle(listed) for name, listed in ({"Leans": [{"claims": {}}]} | replies).items()
+    }
+    requests = []
+
+    def complete(route, request, charge):
+        requests.append(request)
+        text = json.dumps(next(waiting[request.json_schema["title"]]))
+        return ChatReply(text=text, input_tokens=1, output_tokens=1)
+
+    gateway = SimpleNamespace(
+        complete=complete, config=CONFIG, halt=None, discard=print, requests=requests
+    )
+    return Chat(Route(model), gateway, Account(None, "forecast", "forecast"))
+
+
+def forecast_of(question, *chats, snapshot=None, fits=(), outside=None, draws=3, premortem=False):
+    framed = frame_scenarios(question, [], None)
+    models = {chat.route.model: chat for chat in chats}
+    settings = ForecastSettings(
+        models=tuple(models), draws=draws, premortem=premortem, reads_markets=True
+    )
+    task = Task(question, framed, CLAIMS, outside)
+    return make_forecast(task, snapshot or MarketSnapshot(), fits, settings, models)
+
+
+def odds(*probabilities, decisive=()):
+    return {
+        "reasoning": "",
+        "decisive": decisive,
+        "probabilities": dict(enumerate(probabilities, 1)),
+    }

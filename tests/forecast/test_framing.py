@@ -1,0 +1,125 @@
+import json
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assets.forecast.scenarios import frame_scenarios
+from resources.text.amounts import amounts_in, deadline_in, parse_quantity
+from schemas.quantities import spelt
+from schemas.stops import BadInput
+from tests.forecast.scripted import asked, scripted
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Will it pass?", "options"),
+        ("法案会在六月前通过吗？", "options"),
+        ("How many seats will the party win?", "number"),
+        ("What will the unemployment rate be in June?", "number"),
+        ("What share of the vote will she get?", "number"),
+        ("When will the bridge open?", "date"),
+        ("By what date will the bridge open?", "date"),
+        ("Who will be the next chair?", "open"),
+        ("What will the bank do with its rate?", "open"),
+    ],
+)
+def test_the_wording_gives_the_kind(text, kind):
+    assert asked(text).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Will it close by 18 October 2024?", "2024-10-18"),
+        ("Will it close by June 30?", "2024-06-30"),
+        ("Will it close by 1 February?", "2025-02-01"),
+        ("Will it close before July 2024?", "2024-06-30"),
+        ("Will it close in Q3 2025?", "2025-09-30"),
+        ("Will sales in 2025 beat those of 2023?", "2025-12-31"),
+        ("Will it close in April?", "2024-04-30"),
+        ("Will gold go above 2100, or cost $2050?", None),
+        ("Will the 2019 ruling be overturned?", None),
+    ],
+)
+def test_a_question_names_its_own_deadline(text, day):
+    assert deadline_in(text, date(2024, 3, 1)) == (day and date.fromisoformat(day))
+
+
+@given(st.decimals(-(10**9), 10**9, places=3), st.sampled_from([None, "%", "$", "seats"]))
+def test_a_spelt_number_reads_back(number, unit):
+    assert parse_quantity(spelt(float(number), unit), is_date=False) == float(number)
+
+
+@given(st.text("0123456789 ,.-$kmQ2Mayin before"))
+def test_any_text_has_amounts_and_perhaps_a_deadline(text):
+    assert all(amount >= 0 for amount in amounts_in(text))
+    assert (deadline_in(text, date(2024, 3, 1)) or date.max) >= date(2024, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"range": "5..3"},
+        {"range": "5"},
+        {"range": "3,5..4"},
+        {"range": "1..2", "options": ("a", "b")},
+    ],
+)
+def test_a_bad_scale_is_refused(fields):
+    with pytest.raises(BadInput):
+        asked("How many?", **fields)
+
+
+def test_an_open_question_gets_a_residual_and_only_further_questions_that_add_something():
+    named = [{"name": n, "criteria": f"The board names {n}."} for n in ("Ann", "Bo", "Cy")]
+    further = [
+        {"question": "Will the chair be an insider?", "true_in": [1, 2]},
+        {"question": "Will the chair be an outsider?", "true_in": [3, 4]},
+        {"question": "Will there be a chair?", "true_in": [1, 2, 3, 4]},
+        {"question": "Will it rain in Oslo?", "true_in": [1, 3]},
+        {"question": "Will the chair be tall?", "true_in": [2, 3, 9]},
+    ]
+    overlapping = {"scenarios": [*named, {"name": "Other", "criteria": "Anyone else is named."}]}
+    chat = scripted(
+        Frame=[overlapping, {"scenarios": named, "further": further, "source": "The board"}]
+    )
+    framed = frame_scenarios(asked("Who will be the chair in 2025?"), [], chat)
+    assert framed.names == ("Ann", "Bo", "Cy", "None of these")
+    assert [p.scenarios for p in framed.propositions] == [("Ann", "Bo")]
+    assert (framed.resolves, framed.resolution_source) == (date(2025, 12, 31), "The board")
+    assert not framed.disclosures
+
+
+def test_a_missing_date_is_assumed_and_disclosed():
+    framed = frame_scenarios(asked("Will it pass?"), [], None)
+    assert framed.resolves == date(2024, 12, 31)
+    assert "--resolves" in framed.disclosures[0].text
+
+
+@pytest.mark.parametrize(
+    ("text", "flag"),
+    [("Who wins?", "--option"), ("How many seats?", "--range"), ("When is it?", "--range")],
+)
+def test_the_local_model_asks_for_what_it_cannot_frame(user, text, flag):
+    refusal = user.json("ask", text, "--docs", user.notes, "--model", "local", exit_code=2)
+    assert flag in refusal["next_action"]
+
+
+def test_a_date_question_is_sealed_resolved_and_scored(user):
+    question = "When will Microsoft complete its acquisition of Activision Blizzard?"
+    terms = ("--docs", user.notes, "--as-of", "2023-08-31", "--no-simulation", "--depth", "quick")
+    result = user.json("ask", question, *terms)
+    forecast = json.loads(Path(result["pack"], "forecast.json").read_text())
+    assert forecast["distribution"]["p10"] < forecast["distribution"]["p90"]
+    assert "The central estimate is" in Path(result["pack"], "report.md").read_text()
+    user.json("predict", result["key"], "2023-09-20", "2023-10-15", "2024-01-10")
+    (row,) = user.json("resolve", result["key"], "13 October 2023")["resolved"]
+    assert row["scenario"] == forecast["scenarios"][0]["name"]
+    scores = user.json("score")
+    assert scores["live"]["arms"] == []
+    machine, own = (arm["crps"]["days"]["mean"] for arm in scores["evaluation"]["arms"])
+    assert own < machine

@@ -1,0 +1,75 @@
+"""All the way round: seal, resolve from a market, score, and forecast with what was learnt."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import dagster as dg
+import time_machine
+
+from dagster_project.definitions import defs
+from resources.home import Home
+from sensors.resolution import resolve_and_score
+from tests.forecast.test_markets import recorded
+from tests.scoring.entries import fill
+from tests.web.internet import Served
+
+NOTES = {
+    "launch": "Katana plans to launch its governance token in the middle of March. Analysts expect "
+    "Katana's fully diluted valuation, or FDV, to be below $1B one day after launch.",
+    "trading": "Early trading in Katana futures implies an FDV of about $200 million at launch. "
+    "Katana's FDV is unlikely to be above $1B on the day after the token launch, traders say.",
+    "risks": "A rally could lift Katana's FDV after launch, since few tokens will trade. "
+    "Most new tokens fell below their opening valuation within one day of launch.",
+}
+
+
+def tick(user):
+    with user.acting(), dg.instance_for_test() as instance:
+        context = dg.build_sensor_context(instance_ref=instance.get_ref(), definitions=defs)
+        return resolve_and_score.evaluate_tick(context).run_requests
+
+
+def test_a_resolved_market_teaches_the_next_forecast(user, internet):
+    resolved = recorded("polymarket/gamma_market_closed_binary_accepting_false")
+    only_closed = recorded("polymarket/gamma_market_closed_binary_accepting_true")
+    assert (only_closed["closed"], json.loads(only_closed["outcomePrices"])) == (True, ["1", "0"])
+    still_open = resolved | {"closed": False, "outcomePrices": '["0.1", "0.9"]'}
+    internet.routes["/polymarket/public-search"] = {"events": [{"markets": [still_open]}]}
+    internet.routes["/manifold/v0/search-markets"] = Served([])
+    (docs := user.folder / "notes").mkdir()
+    for name, text in NOTES.items():
+        (docs / f"2026-03-01-{name}.md").write_text(text)
+    ledger = Home(user.home).ledger
+    fill(ledger, 59, said=0.97, happens=0.3)
+
+    def ask():
+        terms = ("--type", "yes-no", "--resolves", "2027-12-31", "--docs", docs, "--markets")
+        result = user.json(
+            "ask", resolved["question"], *terms, "--no-simulation", "--depth", "quick"
+        )
+        return result, json.loads(Path(result["pack"], "forecast.json").read_text())
+
+    with time_machine.travel(datetime(2026, 3, 10, 12, tzinfo=UTC)):
+        first, forecast = ask()
+    assert (forecast["scenarios"][0]["market"], forecast["calibration"]) == (0.1, None)
+    assert "Polymarket priced “yes” at 10%" in Path(first["pack"], "report.md").read_text()
+
+    internet.routes[f"/polymarket/markets/{resolved['id']}"] = only_closed
+    (before,) = tick(user)
+    assert first["key"] not in ledger.standing_outcomes()
+    internet.routes[f"/polymarket/markets/{resolved['id']}"] = resolved
+    (after,), (again,) = tick(user), tick(user)
+    assert before.run_key != after.run_key == again.run_key
+    assert [(o.scenario, o.by) for o in ledger.outcomes.rows()[59:]] == [("no", "polymarket")]
+
+    scores = user.json("score")
+    (ours,) = (row for row in scores["live"]["forecasts"] if row["key"] == first["key"])
+    assert ours["brier"] == round(forecast["scenarios"][0]["probability"] ** 2, 6)
+    (fit,) = scores["calibration"]
+    assert fit.pop("adopted")
+
+    _, later = ask()
+    assert later["calibration"] == fit
+    assert user.json("run", first["key"])["built"] == []
+    assert user.json("verify", first["pack"])["verified"]
