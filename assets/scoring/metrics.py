@@ -1,6 +1,7 @@
 """Scores and their intervals, in DuckDB. It holds nothing: each query has a database in memory."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -68,18 +69,18 @@ def track_record(rows: Sequence[Graded]) -> TrackRecord:
     if not rows:
         return TrackRecord()
     arms = list(dict.fromkeys(row.arm for row in rows))
+    worst = 1 if all(len(row.odds) == 2 for row in rows) else 2
     with loaded(rows) as database:
-        brier, log = (
-            _means(database, f"SELECT [arm] AS label, question, {score} AS value FROM graded")
-            for score in ("brier", "log")
-        )
+        plain = "SELECT [arm] AS label, question, {} AS value FROM graded"
+        brier = _means(database, plain.format("brier"), most=worst)
+        log = _means(database, plain.format("log"))
         in_units = (
             "SELECT [arm, unit] AS label, question, crps AS value FROM graded WHERE crps >= 0"
         )
         crps: dict[str, dict[str, Interval]] = defaultdict(dict)
         for (arm, unit), in_unit in sorted(_means(database, in_units).items()):
             crps[arm][unit] = in_unit.interval
-        paired = _means(database, PAIRED, least=None)
+        paired = _means(database, PAIRED, least=-worst, most=worst)
         bins = database.sql(RELIABILITY).fetchall()
     questions = len({row.question for row in rows})
     warning = f"Only {count(questions, 'question')}: too few to tell skill from luck."
@@ -135,7 +136,9 @@ def loaded(rows: Sequence[Graded]) -> Iterator[Any]:
         yield database
 
 
-def _means(database: Any, values: str, least: float | None = 0) -> dict[tuple[str, ...], Mean]:
+def _means(
+    database: Any, values: str, least: float = 0, most: float = math.inf
+) -> dict[tuple[str, ...], Mean]:
     from scipy.special import stdtrit
 
     found = {}
@@ -145,8 +148,8 @@ def _means(database: Any, values: str, least: float | None = 0) -> dict[tuple[st
         low = high = None
         if error is not None:
             reach = float(stdtrit(questions - 1, 0.975)) * error
-            low = round(mean - reach if least is None else max(mean - reach, least), 6)
-            high = round(mean + reach, 6)
+            low = round(max(mean - reach, least), 6)
+            high = round(min(mean + reach, most), 6)
         interval = Interval(mean=round(mean, 6), low=low, high=high)
         found[tuple(label)] = Mean(forecasts, questions, interval)
     return found

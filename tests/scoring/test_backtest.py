@@ -11,6 +11,7 @@ from resources.home import Home
 from resources.models.readers import Readers
 from schemas.intake import Registration, Settings
 from tests.forecast.scripted import asked
+from tests.standin.server import error
 from tests.support import read_jsonl
 
 ROUNDS = [date(2025, 1, 5) + timedelta(14 * n) for n in range(8)]
@@ -122,13 +123,12 @@ def test_later_documents_move_no_prediction_and_a_pause_repeats_no_call(user, st
         "one-prompt",
     )
     path = write_questions(user, *rows)
-    paused, finished = backtest(user, path, *arguments, "--max-tokens", "25000", exit_code=4)
-    assert ("--max-tokens" in paused["next_action"], {row["id"] for row in finished}) == (
-        True,
-        {"early"},
-    )
+    standin.fault = lambda request: "As of: 2023-08-31" in str(request) and error(402, "No credit")
+    _, finished = backtest(user, path, *arguments, exit_code=4)
+    standin.fault = None
+    assert {row["id"] for row in finished} == {"early"}
     summary, first = backtest(user, path, *arguments)
-    requests = [json.dumps(exchange.request) for exchange in standin.exchanges]
+    requests = [json.dumps(e.request) for e in standin.exchanges if e.response.status == 200]
     assert len(requests) == len(set(requests))
     assert summary["usage"]["one-prompt"]["model_calls"] == 2
     assert (
