@@ -39,6 +39,8 @@ bench: install
 	$(BIN)/python -m benchmarks.web_pages
 	$(BIN)/python -m benchmarks.claim_checks
 	$(BIN)/python -m benchmarks.backtests
+	$(BIN)/python -m benchmarks.large_simulation
+	$(BIN)/python -m benchmarks.large_graph
 
 constraints: install ## Pin the versions that are installed now
 	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 
 from assets.recipe import Recipe
 from resources.models.account import Account
-from resources.models.faults import Unusable
 from resources.models.hub import ChatModels
 from resources.progress import log
 from resources.workbench import Workbench
@@ -26,6 +25,12 @@ class Product:
 
 def produce(recipe: Recipe, bench: Workbench, **extra_tools: object) -> Product:
     """Brings one asset of the bench's key up to date with its inputs as they now stand."""
+    if build := bench.inherited.get(recipe.name):
+        return _recorded(
+            recipe,
+            Product(bench.store.load(build.output, recipe.output), build, reused=True),
+            bench,
+        )
     builds = bench.slot.builds()
     digests = _input_digests(recipe, builds)
     inputs = {name: bench.store.load(digests[name], kind) for name, kind in recipe.inputs.items()}
@@ -42,6 +47,10 @@ def produce(recipe: Recipe, bench: Workbench, **extra_tools: object) -> Product:
         bench.store.remember(
             "builds", product.build.fingerprint, product.build.model_dump(mode="json")
         )
+    return _recorded(recipe, product, bench)
+
+
+def _recorded(recipe: Recipe, product: Product, bench: Workbench) -> Product:
     bench.slot.record_build(recipe.name, product.build)
     (bench.tally.reused if product.reused else bench.tally.built).append(recipe.name)
     return product
@@ -54,7 +63,7 @@ def stale_assets(recipes: Sequence[Recipe], bench: Workbench) -> list[str]:
     for recipe in recipes:
         if (build := builds.get(recipe.name)) and recipe.inputs.keys() <= fresh.keys():
             digests = {name: fresh[name] for name in recipe.inputs}
-            if _is_current(build, recipe, digests, bench):
+            if recipe.name in bench.inherited or _is_current(build, recipe, digests, bench):
                 fresh[recipe.name] = build.output
     return [recipe.name for recipe in recipes if recipe.name not in fresh]
 
@@ -135,13 +144,12 @@ def _build(
     started = time.monotonic()
     account = Account(bench.slot, recipe.stage, recipe.name)
     tools = extra_tools | {
-        "models": ChatModels(bench.gateway, bench.registration.settings, account)
+        "models": ChatModels(bench.gateway, bench.registration.settings, account),
+        "code_version": recipe.code_version,
     }
     try:
-        artifact = recipe.call(inputs, lambda name: tools.get(name) or getattr(bench, name))
-    except Unusable:
-        account.discard_useless_replies()
-        raise
+        with account.giving_up_cleanly():
+            artifact = recipe.call(inputs, lambda name: tools.get(name) or getattr(bench, name))
     finally:
         bench.tally.usage += account.usage
     artifact = artifact.model_copy(

@@ -14,7 +14,8 @@ STAGES = {
     **dict.fromkeys(
         ("Plan", "Search", "Notes", "Conflicts", "Profile", "Marks", "Writing"), "research"
     ),
-    "tools": "simulation",
+    **dict.fromkeys(("Design", "Extraction"), "knowledge"),
+    **dict.fromkeys(("tools", "Stances"), "simulation"),
     **dict.fromkeys(("Frame", "Estimate", "Leans"), "forecast"),
 }
 INPUT_TOKEN_BUDGETS = {"quick": 100_000, "standard": 350_000}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from assets.intake.model_choice import choose_models
 from resources.config import Config
-from resources.graph import Graphs
+from resources.graph.servers import Graphs
 from resources.home import Home
 from resources.models import readers
 from resources.models.budget import Budget, priced
@@ -19,7 +19,6 @@ from resources.models.gateway import backend_for
 from resources.models.line import Line
 from resources.models.local import converted_model, converted_path
 from resources.models.names import checkpoint_of, display_name, runs_here
-from resources.staging import Staging
 from schemas.chat import ChatRequest, Message
 from schemas.gates import Check
 from schemas.intake import Settings
@@ -44,7 +43,7 @@ def examine(config: Config, model: str | None, fetch: bool) -> Iterator[Check]:
     yield _checked("home", lambda: _home(Home(config.home)))
     yield _checked("disk", lambda: _disk(config.home, _missing(checkpoints)))
     yield _checked("downloads", lambda: _downloads(checkpoints, fetch))
-    yield _checked("graph", _graph)
+    yield _checked("graph", lambda: _graph(config))
     yield _checked("simulation", _oasis)
     for name in sorted(settings.models):
         yield _checked(f"model {display_name(name)}", partial(_model, name, settings, config))
@@ -99,13 +98,13 @@ def _downloads(checkpoints: list[str], fetch: bool) -> str:
     return "Every local model is here."
 
 
-def _graph() -> str:
+def _graph(config: Config) -> str:
     manifest = GraphSeedManifest(nodes=(Node(node_id="n", label="Claim", properties={}),), edges=())
     with (
         tempfile.TemporaryDirectory() as folder,
-        Graphs(Path(folder), Staging(Path(folder))).open(manifest),
+        Graphs(Home(Path(folder)), config.graph_address).open(manifest),
     ):
-        return "FalkorDB started, and gave back what was written."
+        return "FalkorDB gave back what was written."
 
 
 def _oasis() -> str:

@@ -66,6 +66,7 @@ class Config(BaseSettings, WebConfig):
     concurrency: int = Field(default=8, ge=1)
     models: dict[str, ModelConfig] = Field(default_factory=dict)
 
+    graph_url: SecretStr | None = None  # it may hold a password
     timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
     patience: float = Field(default=120, ge=0, allow_inf_nan=False)
     backoff: float = Field(default=1, gt=0, allow_inf_nan=False)
@@ -78,6 +79,10 @@ class Config(BaseSettings, WebConfig):
     @property
     def sends_calls(self) -> bool:
         return not (self.dry_run or self.replay)
+
+    @property
+    def graph_address(self) -> str | None:
+        return self.graph_url.get_secret_value() if self.graph_url else None
 
     @property
     def model_choice(self) -> dict[str, Any]:
@@ -95,6 +100,13 @@ class Config(BaseSettings, WebConfig):
             if prices.input_price is not None and prices.output_price is not None:
                 return prices.input_price, prices.output_price
         return None
+
+    @field_validator("graph_url")
+    @classmethod
+    def _of_a_server(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("it should look like redis://host:6379")
+        return url
 
     @field_validator("home")
     @classmethod

@@ -24,7 +24,7 @@ def read_forecastbench(folder: Path) -> list[Trial]:
     if not rounds:
         raise BadInput(
             f"{folder} has no question_sets/DATE-llm.json.",
-            "Give a ForecastBench folder, or a question file with outcomes.",
+            "Give a ForecastBench folder, or the question file itself.",
         )
     trials: list[Trial] = []
     for path in rounds:

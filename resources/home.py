@@ -17,12 +17,14 @@ from resources.staging import Staging
 from resources.store import Store
 from schemas.base import Stored, digest_of
 from schemas.builds import Build, Charge, Spending
+from schemas.forks import Fork
 from schemas.intake import Registration
-from schemas.keys import check_key
+from schemas.keys import check_key, is_fork
 from schemas.ledgers import Decision
 from schemas.priors import Priors
 from schemas.publication import PackKind
-from schemas.stops import BadInput, Pause, StopRecord
+from schemas.stops import BadInput, Pause, Refusal, StopRecord
+from schemas.world import Interview
 
 S = TypeVar("S", bound=Stored)
 
@@ -90,6 +92,17 @@ class Home:
     def slot(self, key: str) -> "Slot":
         return Slot(self, check_key(key))
 
+    def revision(self, name: str) -> tuple["Slot", int]:
+        """Of KEY:r2, or the latest of KEY."""
+        key, number = re.fullmatch(r"(.*?)(?::r(\d{1,9}))?", name, re.DOTALL).groups()  # type: ignore[union-attr]
+        slot = self.slot(key)
+        slot.registration()
+        if not (latest := slot.latest_revision()):
+            raise BadInput(f"{key} has no sealed forecast.", f"Run `forecastle run {key}`.")
+        if number and not slot.pack(int(number)).is_dir():
+            raise BadInput(f"{key} has no revision {number}.", f"The latest is {key}:r{latest}.")
+        return slot, int(number or latest)
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -123,6 +136,12 @@ class Slot:
 
     def pin(self, priors: Priors) -> None:
         self._write("priors.json", priors)
+
+    def fork(self) -> Fork | None:
+        return self._read("fork.json", Fork) if is_fork(self.key) else None
+
+    def pin_fork(self, fork: Fork) -> None:
+        self._write("fork.json", fork)
 
     def builds(self) -> dict[str, Build]:
         """The latest build of each asset."""
@@ -205,6 +224,15 @@ class Slot:
         shelf = "packs" if kind == "forecast" else "research"
         return self.home.root / shelf / self.key / f"r{revision}"
 
+    def sealed(self, revision: int, name: str, contract: type[S]) -> S:
+        try:
+            return contract.model_validate_json((self.pack(revision) / name).read_bytes())
+        except (OSError, ValidationError):
+            raise Refusal(
+                f"In {self.key}:r{revision}, {name} is missing or damaged.",
+                f"Seal it anew with `forecastle run {self.key}`.",
+            ) from None
+
     def latest_revision(self, kind: PackKind = "forecast") -> int:
         """0 while nothing is sealed."""
         names = (path.name for path in self.pack(0, kind).parent.glob("r*"))
@@ -213,6 +241,10 @@ class Slot:
     def latest_pack(self, kind: PackKind = "forecast") -> Path | None:
         revision = self.latest_revision(kind)
         return self.pack(revision, kind) if revision else None
+
+    @property
+    def interviews(self) -> Journal[Interview]:
+        return Journal(self.folder / "interviews.jsonl", Interview)
 
     @property
     def _charges(self) -> Journal[Charge]:

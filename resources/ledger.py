@@ -8,7 +8,7 @@ from pathlib import Path
 
 from resources.journal import Journal
 from schemas.backtest import Backtest
-from schemas.keys import id_of
+from schemas.keys import id_of, is_fork
 from schemas.priors import Calibration, Case
 from schemas.quantities import as_number
 from schemas.record import Due, Entry, Outcome, OwnForecast
@@ -61,11 +61,15 @@ class Ledger:
         return {entry.key: entry for entry in rows}
 
     def standing_outcomes(self) -> dict[str, Outcome]:
-        return {outcome.key: outcome for outcome in self.outcomes.rows()}
+        return {key: rows[-1] for key, rows in self._told().items()}
+
+    def alike(self, entry: Entry) -> list[Entry]:
+        return [other for other in self.latest_entries().values() if other.terms == entry.terms]
 
     def unresolved(self) -> list[Entry]:
-        resolved = self.standing_outcomes()
-        return [entry for key, entry in self.latest_entries().items() if key not in resolved]
+        """Never a fork, which has an outcome only if what it supposed came about."""
+        resolved, entries = self.standing_outcomes(), self.latest_entries().values()
+        return [entry for entry in entries if entry.key not in resolved and not is_fork(entry.key)]
 
     def due(self, today: date) -> list[Due]:
         waiting = [entry for entry in self.unresolved() if entry.resolves <= today]
@@ -85,7 +89,7 @@ class Ledger:
         revisions: dict[str, list[Entry]] = defaultdict(list)
         for entry in sorted(journal.rows(), key=lambda entry: entry.revision):
             revisions[entry.key].append(entry)
-        first_told = {row.key: row.recorded_at for row in reversed(self.outcomes.rows())}
+        first_told = {key: rows[0].recorded_at for key, rows in self._told().items()}
         found = []
         for key, outcome in self.standing_outcomes().items():
             cut = (
@@ -113,6 +117,12 @@ class Ledger:
         ]
         every = [*self.imported.rows(), *own]
         return list({(case.question_id, case.as_of, case.due): case for case in every}.values())
+
+    def _told(self) -> dict[str, list[Outcome]]:
+        told: dict[str, list[Outcome]] = {}
+        for row in self.outcomes.rows():
+            told[row.key] = [] if row.reopens else [*told.get(row.key, []), row]
+        return {key: rows for key, rows in told.items() if rows}
 
     def _own_by(self, key: str, cut: datetime) -> OwnForecast | None:
         logged = [row for row in self.own.rows() if row.key == key and row.logged_at <= cut]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 WHOLE_PERCENT_OPTIONS = 10
+MOST_FOR_FLOORS = 0.02
 
 
 def normalise(weights: Sequence[float]) -> list[float]:
@@ -27,7 +28,9 @@ def geometric_pool(readings: Sequence[Sequence[float]], weights: Sequence[float]
 
 def publishable(probabilities: Sequence[float]) -> tuple[float, ...]:
     """Rounded so that they sum to exactly one, with nothing called impossible or certain."""
-    units = 100 if len(probabilities) <= WHOLE_PERCENT_OPTIONS else 10_000
+    floors_take = sum(max(0.01 - probability, 0) for probability in probabilities)
+    is_coarse = len(probabilities) <= WHOLE_PERCENT_OPTIONS and floors_take <= MOST_FOR_FLOORS
+    units = 100 if is_coarse else 10_000
     shares = [max(1, math.floor(probability * units + 1e-9)) for probability in probabilities]
 
     def owed(index: int) -> float:

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from resources.config import Config
-from resources.graph import Graphs
+from resources.graph.servers import Graphs
 from resources.home import Home, Slot
 from resources.models.gateway import Gateway
 from resources.models.readers import Readers
 from resources.store import Store
 from resources.web.client import Web
-from schemas.builds import Usage
+from schemas.builds import Build, Usage
 from schemas.intake import Registration
 
 
@@ -36,7 +36,7 @@ class Workbench:
         home = Home(self.config.home)
         self.slot: Slot = replace(home.slot(key), shelf=shelf)
         self.store: Store = home.store
-        self.graphs = Graphs(home.graphs, home.staging)
+        self.graphs = Graphs(home, self.config.graph_address)
         self.readers = Readers(self.store)
         self.web = Web(self.config)
         self.tally = Tally()
@@ -45,6 +45,10 @@ class Workbench:
     def registration(self) -> Registration:
         """Read once, so that every step of a run sees the same settings."""
         return self.slot.registration()
+
+    @cached_property
+    def inherited(self) -> dict[str, Build]:
+        return fork.inherited if (fork := self.slot.fork()) else {}
 
     @contextmanager
     def running(self) -> Iterator["Workbench"]:

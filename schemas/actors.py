@@ -1,5 +1,6 @@
 """The actors: who they are, what was found on each of 17 dimensions, and how they are related."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal, get_args
 
@@ -8,6 +9,7 @@ from pydantic import Field
 from schemas.base import Artifact, Record
 from schemas.gates import Judged
 from schemas.research import Passage, SourceTier
+from schemas.stops import BadInput
 
 LAST_PRINCIPAL_TIER = 2
 
@@ -144,3 +146,18 @@ class Relationship(Record):
 class ActorDossier(Judged):
     actors: tuple[Actor, ...]
     relationships: tuple[Relationship, ...]
+
+
+def actor_named(text: str, actors: Sequence[Actor]) -> Actor:
+    """By id, name or alias, or else by a part of one name alone."""
+    said = " ".join(text.casefold().split())
+    known = {a.actor_id: [n.casefold() for n in (a.actor_id, a.name, *a.aliases)] for a in actors}
+    found = [actor for actor in actors if said in known[actor.actor_id]] or [
+        actor for actor in actors if said and f" {said} " in f" {actor.name.casefold()} "
+    ]
+    if len(found) == 1:
+        return found[0]
+    raise BadInput(
+        f"{'Several actors go' if found else 'No actor goes'} by {text.strip()!r} here.",
+        f"Give one of: {'; '.join(actor.name for actor in (found or actors)[:20])}.",
+    )

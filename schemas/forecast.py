@@ -75,6 +75,7 @@ class Lean(Record):
 class Forecast(Artifact):
     question: str
     kind: QuestionKind
+    conditional_on: tuple[str, ...] = Field(description="What a fork supposes")
     as_of: date
     resolves: date
     resolution_source: str

@@ -32,6 +32,7 @@ _YES_OR_NO |= dict.fromkeys(("n", "false", "0", "0.0"), "no")
 MAX_OPTIONS = 200
 MAX_ACTORS = 200
 MAX_ROUNDS = 200
+MAX_SEEDS = 20
 
 
 def option_named(text: str, options: Sequence[str]) -> str | None:
@@ -97,10 +98,12 @@ class Settings(Record):
     actors: int | None = Field(default=None, ge=1, le=MAX_ACTORS)
     rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
     seed: int = 0
+    seeds: int = Field(default=1, ge=1, le=MAX_SEEDS)
     simulate: bool = True
 
     def model_for(self, stage: str) -> str:
         """The strong model forecasts; the fast one does the work that takes many calls."""
+        stage = "research" if stage == "knowledge" else stage
         usual = self.model if stage == "forecast" else self.fast_model or self.model
         return self.stage_models.get(stage, usual)
 
@@ -163,6 +166,7 @@ class Document(Record):
     dated_by: DatedBy | None = None
     revised: date | None = None
     seen_by_as_of: bool = False
+    is_private: bool = False
     page_starts: tuple[int, ...] = ()
     unread_pages: tuple[int, ...] = ()
 
@@ -209,6 +213,7 @@ class SimulationSettings(Artifact):
     model: str
     rounds: int
     seed: int
+    seeds: int
 
 
 class ForecastSettings(Artifact):

@@ -1,4 +1,4 @@
-"""A key is ID@AS-OF. It names a Dagster partition and a folder, so its form is strict."""
+"""A key is ID@AS-OF, or ID@AS-OF~NAME. It names a partition and a folder, so its form is strict."""
 
 import re
 from datetime import date
@@ -9,13 +9,25 @@ _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,79}")
 
 
 def make_key(question_id: str, as_of: date) -> str:
-    if not _ID.fullmatch(question_id) or ".." in question_id:
+    return f"{_checked(question_id, 'an id')}@{as_of.isoformat()}"
+
+
+def fork_key(base: str, name: str) -> str:
+    return f"{base}~{_checked(name, 'a name')}"
+
+
+def is_fork(key: str) -> bool:
+    return "~" in key
+
+
+def _checked(name: str, role: str) -> str:
+    if not _ID.fullmatch(name) or ".." in name:
         raise BadInput(
-            f"{question_id!r} cannot be an id.",
+            f"{name!r} cannot be {role}.",
             "Use up to 80 letters, digits, dots, dashes and underscores, starting with a letter "
             "or digit.",
         )
-    return f"{question_id}@{as_of.isoformat()}"
+    return name
 
 
 def id_of(key: str) -> str:
@@ -23,9 +35,11 @@ def id_of(key: str) -> str:
 
 
 def check_key(key: str) -> str:
-    question_id, _, as_of = key.partition("@")
+    base, _, name = key.partition("~")
+    question_id, _, as_of = base.partition("@")
     try:
-        if make_key(question_id, date.fromisoformat(as_of)) == key:
+        made = make_key(question_id, date.fromisoformat(as_of))
+        if (fork_key(made, name) if name else made) == key:
             return key
     except (ValueError, BadInput):
         pass

@@ -12,6 +12,7 @@ from schemas.actors import ActorDossier
 from schemas.base import Disclosure, Record
 from schemas.builds import Spending
 from schemas.forecast import Forecast
+from schemas.forks import ForkOverlay
 from schemas.gates import Handoff, Verdict
 from schemas.intake import Question
 from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
@@ -21,8 +22,9 @@ from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.publication import FreezeReceipt, PackKind, Provenance, RunManifest
 from schemas.research import Claim, Passage, ResearchPlan, Source
-from schemas.simulation import Action, RunSummary, SimulationConfig
+from schemas.simulation import Action, ActorRoles, Commitment, SimulationConfig
 from schemas.web import TimedReceipt
+from schemas.world import RunSummary, WorldState
 
 RECEIPT = "audits/freeze-receipt.json"
 AUDIT = "audits/publication-audit.json"
@@ -56,12 +58,16 @@ RESEARCH: dict[str, type[Record]] = {
 CONTENT: dict[str, type[Record]] = RESEARCH | {
     "graph/ontology.json": Ontology,
     "graph/seed-manifest.json": GraphSeedManifest,
-    "graph/readback.json": KnowledgeGraph,
+    "graph/graph.json": KnowledgeGraph,
     "forecast.json": Forecast,
     "reference-class.json": ReferenceClass,
     "markets.json": MarketSnapshot,
     "simulation/config.json": SimulationConfig,
     "simulation/actions.jsonl": Action,
+    "simulation/roles.json": ActorRoles,
+    "simulation/commitments.jsonl": Commitment,
+    "simulation/world-state.json": WorldState,
+    "fork.json": ForkOverlay,
     "simulation/summary.json": RunSummary,
 }
 ENVELOPE: dict[str, type[Record]] = {

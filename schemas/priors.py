@@ -48,15 +48,28 @@ class Calibration(Artifact):
         return (self.known_on or date.min) < day
 
 
+class Earlier(Record):
+    """The same question, as last sealed at an earlier date. Its artifacts are in the store."""
+
+    as_of: date
+    artifacts: dict[str, Digest] = Field(description="By asset; only those that still apply")
+
+
 class Priors(Artifact):
     """Pinned when the key is first asked. It holds nothing that was learnt after the as-of date."""
 
     history: Digest | None = Field(default=None, description="Cases, as JSON Lines in the store")
     recalibrations: tuple[Recalibration, ...] = ()
+    earlier: Earlier | None = None
+
+    def inherits(self, asset: str) -> str | None:
+        return self.earlier.artifacts.get(asset) if self.earlier else None
 
     @property
     def objects(self) -> Iterable[str]:
-        return filter(None, [self.history])
+        return filter(
+            None, [self.history, *(self.earlier.artifacts.values() if self.earlier else ())]
+        )
 
 
 class ReferenceClass(Artifact):

@@ -8,6 +8,7 @@ from pydantic import Field
 from schemas.base import Artifact, Digest, Probability, Record, Stored
 from schemas.forecast import ScenarioForecast
 from schemas.intake import Question
+from schemas.keys import id_of, is_fork
 from schemas.markets import Match
 from schemas.quantities import Distribution, Quantity
 
@@ -33,6 +34,12 @@ class Entry(Stored):
     def names(self) -> tuple[str, ...]:
         return tuple(scenario.name for scenario in self.scenarios)
 
+    @property
+    def terms(self) -> object:
+        """Keys with the same terms have the same outcome."""
+        subject = self.key if is_fork(self.key) else id_of(self.key)
+        return subject, self.resolves, None if self.edges else self.names
+
 
 class Entered(Artifact):
     """The row itself holds a time and a key, and so lives in the ledger."""
@@ -50,6 +57,7 @@ class Outcome(Stored):
     recorded_at: datetime
     by: Literal["user", "polymarket", "manifold"]
     reason: str | None = None
+    reopens: bool = Field(default=False, description="It takes back all the rows before it")
 
 
 class OwnForecast(Stored):

@@ -53,6 +53,9 @@ class Source(Record):
     sha256: Digest
     text_path: str = Field(pattern=r"^sources/src_[0-9a-f]+\.txt$")
     tier: SourceTier = "S3"
+    is_private: bool = Field(
+        default=False, description="Kept from simulated actors, bar its author"
+    )
     page_starts: tuple[int, ...] = Field(default=(), description="Offsets of a PDF's pages")
 
     def __hash__(self) -> int:

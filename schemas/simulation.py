@@ -1,11 +1,12 @@
 """The simulation: who takes part, what each is told, and what they did."""
 
+import random
 from datetime import date
 from typing import Any, Literal, get_args
 
 from pydantic import Field
 
-from schemas.base import Artifact, Digest, Record
+from schemas.base import Artifact, Digest, Probability, Record
 
 Platform = Literal["twitter", "reddit"]
 PLATFORMS: tuple[Platform, ...] = get_args(Platform)
@@ -19,37 +20,74 @@ class ActorCast(SimulationArtifact):
     actor_ids: tuple[str, ...] = ()
 
 
+class ActorContext(Record):
+    """An actor's claims, by who may know them."""
+
+    actor_id: str
+    public: tuple[str, ...]
+    known: tuple[str, ...] = Field(description="Private, and in the actor's own words")
+    modeller_only: tuple[str, ...] = Field(description="Private words of others about the actor")
+    gaps: tuple[str, ...] = Field(description="Dimensions on which research found nothing")
+
+
 class Role(Record):
     actor_id: str
     name: str
     claim_ids: tuple[str, ...]
-    statements: tuple[str, ...]
+    statements: tuple[str, ...] = Field(description="Those that are public")
+    secrets: tuple[str, ...] = ()
     in_own_words: bool
     system_message: str
 
 
 class ActorRoles(SimulationArtifact):
+    contexts: tuple[ActorContext, ...] = ()
+    brief: tuple[str, ...] = Field(default=(), description="The claims that every agent is told")
     roles: tuple[Role, ...] = ()
+
+
+class News(Record):
+    text: str
+    claim_id: str | None = Field(description="Null for a fork's own event")
 
 
 class Round(Record):
     number: int
     day: date
-    active: dict[Platform, tuple[str, ...]]
+    last_day: date
+    news: tuple[News, ...] = ()
 
 
 class SimulationConfig(SimulationArtifact):
-    """All that the OASIS process is given. Its digest is the seal that the process checks."""
+    """All that the OASIS process is given. The digest of one seed's is the seal that it checks."""
 
-    seed: int = 0
+    seeds: tuple[int, ...] = (0,)
     topic: str = ""
+    scenarios: tuple[str, ...] = ()
+    cast_digest: Digest | None = None
+    roles_digest: Digest | None = Field(default=None, description="It covers the contexts too")
     roles: tuple[Role, ...] = ()
     rounds: tuple[Round, ...] = ()
+
+    @property
+    def seed(self) -> int:
+        return self.seeds[0]
+
+    def for_seed(self, seed: int) -> "SimulationConfig":
+        return self.model_copy(update={"seeds": (seed,)})
+
+    def active(self, number: int) -> dict[Platform, list[str]]:
+        """Half of the cast on each platform."""
+        cast = [role.actor_id for role in self.roles]
+        random.Random(f"{self.seed} {number}").shuffle(cast)
+        half = (len(cast) + 1) // 2
+        return {"twitter": cast[:half], "reddit": cast[half:] or cast}
 
 
 class Post(Record):
     post_id: int
     author: str
+    day: date
     text: str
     comments: tuple[str, ...]
 
@@ -75,26 +113,33 @@ class Decision(Record):
     failure: str | None = None
 
 
-class Action(Record):
+class Action(Decision):
+    action_id: str
+    seed: int
     round: int
     day: date
     platform: Platform
     actor_id: str
-    action: str
-    text: str
+    target_id: str | None = Field(description="The action that made the post which it answers")
     target_author: str | None
-    failure: str | None
     simulated: Literal[True] = True
 
 
+class Commitment(Record):
+    """Where an actor stood at the end of a round."""
+
+    seed: int
+    round: int
+    actor_id: str
+    status: Literal["committed", "abstained", "silent", "failed", "missing"]
+    scenario: str | None = None
+    weight: Probability = Field(default=0, description="Its magnitude times its confidence")
+    action_ids: tuple[str, ...] = ()
+
+
 class SimulationRun(SimulationArtifact):
-    config_digest: Digest | None = None
+    attested: dict[str, Digest] = Field(
+        default_factory=dict, description="The system message that OASIS gave each agent"
+    )
     actions: tuple[Action, ...] = ()
-
-
-class RunSummary(SimulationArtifact):
-    rounds: int = 0
-    by_platform: dict[str, int] = Field(default_factory=dict)
-    by_action: dict[str, int] = Field(default_factory=dict)
-    failed: int = 0
-    failed_rounds: int = Field(default=0, description="Rounds in which no agent acted")
+    commitments: tuple[Commitment, ...] = ()

@@ -45,6 +45,7 @@ class AskConfig(dg.Config):
     actors: int | None = None
     rounds: int | None = None
     seed: int | None = None
+    seeds: int | None = None
     simulate: bool | None = None
 
 

@@ -45,7 +45,7 @@ def test_no_claim_is_quoted_twice(publication):
         (r"\| yes \| \d+%", "| yes | 100%", "probabilities"),
         (r", at \d+%", ", at 100%", "probabilities"),
         (r"(?s)(## Sources\n).*?(## Appendix)", r"\1\2", "sections"),
-        (r"- The knowledge graph uses.*", "", "disclosures"),
+        (r"(?s)(## Limits\n).*?(- The range[^\n]*\n).*?(## Sources)", r"\1\2\3", "disclosures"),
         (r"\*\*Simulated ", "**", "simulation"),
     ],
 )

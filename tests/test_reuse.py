@@ -48,7 +48,7 @@ def test_a_later_document_changes_only_the_count_of_them(rebuild, returning_user
     assert returning_user.state() == "stale"
     built = rebuild()
     assert {"documents", "source_ledger"} | PUBLICATION <= built
-    assert not built & {"research_plan", "ontology", "knowledge_graph", "simulation_run"}
+    assert not built & {"research_plan", "simulation_run"}
     assert not standin.exchanges
     old, new = returning_user.packs()
     assert "1 document dated after the as-of date was kept out" in (new / "report.md").read_text()
@@ -67,8 +67,16 @@ def test_an_edited_document_reaches_the_new_revision(returning_user):
 
 def test_a_changed_seed_rebuilds_only_the_simulation(rebuild, returning_user):
     change_settings(returning_user, seed=7)
-    simulation = {"simulation_settings", "simulation_config", "simulation_run", "run_summary"}
+    simulation = {
+        "simulation_settings",
+        "simulation_config",
+        "simulation_run",
+        "run_summary",
+        "world_state",
+    }
     assert rebuild() == simulation | PUBLICATION
+    old, new = returning_user.packs()
+    assert (old / "forecast.json").read_bytes() == (new / "forecast.json").read_bytes()
 
 
 def test_a_changed_prompt_rebuilds_only_its_asset(rebuild, standin, monkeypatch):

@@ -1,11 +1,14 @@
 """Cuts a range of numbers or dates into bands, and fits one distribution over them."""
 
 import math
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from itertools import accumulate, count, pairwise
+from typing import Any
 
 from schemas.forecast import Proposition, Scenario, Scenarios
+from schemas.intake import Question
 from schemas.quantities import Distribution, Quantity, as_number, edge_at, spelt
 
 MOST_EDGES = 5
@@ -13,39 +16,49 @@ DATE_BANDS = 4
 FINENESS = 200  # a quantile is given to about this part of the range
 LONGEST_DAYS = 36_500
 DAY = timedelta(days=1)
+_COUNTS = re.compile(r"\b(how many|number of) (?!thousand|\w+illion|percent|basis)", re.I)
 
 
-def edges_over(span: tuple[Quantity, Quantity], thresholds: Sequence[Quantity]) -> list[Quantity]:
-    """The user's thresholds, or else round ones. "By a date" takes that date in."""
-    low, high = span
+def is_a_count(question: Question) -> bool:
+    given = [*(question.span or ()), *question.thresholds]
+    is_whole = all(isinstance(n, float | int) and n >= 0 and n == int(n) for n in given)
+    return is_whole and bool(_COUNTS.search(question.text))
+
+
+def edges_over(span: tuple[Quantity, Quantity], question: Question) -> list[Quantity]:
+    """The user's thresholds, or else round ones. A count's edges lie between whole numbers."""
+    (low, high), thresholds = span, question.thresholds
     if isinstance(low, date) and isinstance(high, date):
         cuts = [low + (high - low) * part // DATE_BANDS for part in range(1, DATE_BANDS + 1)]
         return [*sorted({day + DAY for day in thresholds or cuts if isinstance(day, date)})]
-    return list(thresholds or _round_numbers(as_number(low), as_number(high)))
+    low, high = as_number(low), as_number(high)
+    usual = [edge for edge in _round_numbers(low, high) if not edge == low == 0]
+    edges = [as_number(edge) for edge in thresholds] or usual
+    if is_a_count(question):
+        return [*sorted({max(math.ceil(edge), 1) - 0.5 for edge in edges})]
+    return [*edges]
 
 
-def band_scenarios(edges: Sequence[Quantity], unit: str | None, terms: str) -> list[Scenario]:
-    ends: list[Quantity | None] = [None, *edges, None]
-    names = [_band_name(low, high, unit) for low, high in pairwise(ends)]
-    return [Scenario(name=n, resolution_criteria=f"The answer is: {n}{terms}") for n in names]
-
-
-def threshold_propositions(
-    edges: Sequence[Quantity], names: Sequence[str], unit: str | None, terms: str
-) -> list[Proposition]:
-    found = []
+def framed_by(
+    edges: Sequence[Quantity], are_counts: bool, unit: str | None, terms: str
+) -> tuple[list[Scenario], list[Proposition]]:
+    """The bands, and for each edge the question whether it is reached."""
+    ends: list[Any] = [None, *edges, None]
+    names = [(_count_name if are_counts else _band_name)(*band, unit) for band in pairwise(ends)]
+    propositions = []
     for first_above, edge in enumerate(edges, start=1):
         if isinstance(edge, date):
             claim, bands = f"happen by {spelt(edge - DAY)}", names[:first_above]
         else:
-            claim, bands = f"be {spelt(edge, unit)} or more", names[first_above:]
+            claim, bands = f"be {spelt(edge + 0.5 * are_counts, unit)} or more", names[first_above:]
         criteria = f"Yes if the answer lies in “{'” or “'.join(bands)}”{terms}"
-        found.append(
+        propositions.append(
             Proposition(
                 statement=f"Will it {claim}?", scenarios=tuple(bands), resolution_criteria=criteria
             )
         )
-    return found
+    scenarios = [Scenario(name=n, resolution_criteria=f"The answer is: {n}{terms}") for n in names]
+    return scenarios, propositions
 
 
 def tidy(points: Sequence[float], framed: Scenarios, as_of: date) -> Distribution:
@@ -78,7 +91,7 @@ def quantiles_of(odds: Sequence[float], framed: Scenarios) -> list[float]:
     return [at(0.1), at(0.5), at(0.9)]
 
 
-def _round_numbers(low: float, high: float) -> list[Quantity]:
+def _round_numbers(low: float, high: float) -> list[float]:
     magnitudes = count(math.floor(math.log10(high - low)) - 1)
     steps = (factor * 10.0**magnitude for magnitude in magnitudes for factor in (1, 2, 2.5, 5))
     while True:
@@ -96,6 +109,13 @@ def _band_name(low: Quantity | None, high: Quantity | None, unit: str | None) ->
     if low is not None and high is not None:
         return f"{spelt(low, unit)} to under {spelt(high, unit)}"
     return f"Under {spelt(high or 0, unit)}" if low is None else f"{spelt(low, unit)} or more"
+
+
+def _count_name(low: float | None, high: float | None, unit: str | None) -> str:
+    first = low + 0.5 if low else 0
+    if high is None:
+        return f"{spelt(first, unit)} or more"
+    return f"{spelt(first)} to " * (high - first > 1) + spelt(high - 0.5, unit)
 
 
 def _apart(rising: list[int]) -> list[int]:

@@ -10,8 +10,10 @@ from assets.forecast.task import Task
 from resources.markets.client import Markets
 from resources.models.hub import ChatModels
 from resources.models.readers import Readers
+from resources.store import Store
 from resources.web.client import Web
 from schemas.forecast import Forecast, Scenarios
+from schemas.forks import ForkOverlay
 from schemas.gates import Handoff, Verdict
 from schemas.intake import ForecastSettings, Question
 from schemas.ledgers import ReviewedClaims
@@ -25,10 +27,14 @@ def scenarios(
     question: Question,
     evidence: Evidence,
     research_gate: Handoff,
+    priors: Priors,
     forecast_settings: ForecastSettings,
+    store: Store,
     models: ChatModels,
 ) -> Scenarios:
     """The possible outcomes, each with the criteria, date and source that would settle it."""
+    if earlier := priors.inherits("scenarios"):  # so that two dates can be compared
+        return store.load(earlier, Scenarios)
     return frame_scenarios(question, evidence.passages, models[forecast_settings.models[0]])
 
 
@@ -72,9 +78,11 @@ def forecast(
     research_audit: Verdict,
     market_snapshot: MarketSnapshot,
     priors: Priors,
+    fork_overlay: ForkOverlay,
     forecast_settings: ForecastSettings,
     models: ChatModels,
 ) -> Forecast:
     """A probability for each scenario: from the outside view, the evidence, and any market."""
-    task = Task(question, scenarios, claims.on_the_question, reference_class.probabilities)
+    outside_view, conditions = reference_class.probabilities, fork_overlay.conditions
+    task = Task(question, scenarios, claims.on_the_question, outside_view, conditions)
     return make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)

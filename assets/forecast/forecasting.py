@@ -26,6 +26,8 @@ def make_forecast(
     settings: ForecastSettings,
     models: ChatModels,
 ) -> Forecast:
+    if task.conditions:  # neither a price nor the record knows of what a fork supposes
+        snapshot, recalibrations = MarketSnapshot(), ()
     chats = [models[name] for name in settings.models]
     drawn = draw_estimates(task, chats, settings.draws, settings.premortem)
     model, is_small = " + ".join(chat.name for chat in chats), all(c.is_small for c in chats)
@@ -47,6 +49,7 @@ def make_forecast(
     return Forecast(
         question=task.question.text,
         kind=task.question.kind,
+        conditional_on=task.conditions,
         as_of=task.question.as_of,
         model=model,
         small_model=is_small,

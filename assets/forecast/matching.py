@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.prompts import Prompt
-from resources.text.amounts import amounts_in, deadline_in, without_dates
+from resources.text.amounts import amounts_in, deadline_in, with_plain_amounts, without_dates
 from resources.text.phrasing import is_negated
-from resources.text.words import overlap, stems
+from resources.text.words import overlap, stem, stems
 from schemas.base import gap, substitute
 from schemas.chat import ChatRequest
 from schemas.forecast import Scenarios
@@ -33,8 +33,10 @@ BY_WORDING = substitute(
 _SIDES = {
     "above": re.compile(r"\b(above|over|more than|at least|exceeds?|higher|greater)\b|>", re.I),
     "below": re.compile(r"\b(below|under|(less|fewer) than|at most|lower|dip)\b|<", re.I),
+    "before": re.compile(r"\b(before|by|until)\b", re.I),
+    "after": re.compile(r"\bafter\b", re.I),
 }
-_ON_A_DAY = re.compile(r"\bon (\d|[A-Z][a-z]+\.? \d)")
+_IDLE = {"will", "the", "a", "an", "be", "s"}
 
 
 class Candidate(NamedTuple):
@@ -107,7 +109,12 @@ def _difference(asked: str, market: Market) -> str | None:
     if is_negated(asked) != is_negated(market.question):
         return "It asks the opposite."
     sides = [{n for n, side in _SIDES.items() if side.search(t)} for t in (asked, market.question)]
-    return "It asks about the other side." if all(sides) and sides[0] != sides[1] else None
+    opposed = [{"above", "below"}, {"before", "after"}]
+    is_opposed = any(
+        pair <= sides[0] ^ sides[1] and not pair <= sides[0] and not pair <= sides[1]
+        for pair in opposed
+    )
+    return "It asks about the other side." if is_opposed else None
 
 
 def _paired(
@@ -131,15 +138,16 @@ def _paired(
 def _has_same_words(question: Question, name: str, market: Market) -> bool:
     terms = stems(without_dates(question.criteria or ""))
     in_rules = len(terms & stems(f"{market.question} {market.rules}")) >= SHARED_TERMS * len(terms)
-    same_timing = bool(_ON_A_DAY.search(question.text)) == bool(_ON_A_DAY.search(market.question))
     ours, theirs = (_in_order(text) for text in (_as_yes_no(question, name), market.question))
-    same_words = ours == theirs if question.is_yes_no else set(ours) == set(theirs)
-    return in_rules and same_timing and same_words
+    asking = {"who", "what", "which"}
+    same_words = ours == theirs if question.is_yes_no else set(ours) - asking == set(theirs)
+    return in_rules and same_words
 
 
 def _in_order(text: str) -> list[str]:
-    """Who beats whom is a matter of order."""
-    return [stem for word in without_dates(text).split() for stem in sorted(stems(word))]
+    """Order and small words count: who beats whom, and by a date or on it."""
+    words = re.findall(r"(?<!\w)-?\d+(?:\.\d+)?|[^\W\d]+", with_plain_amounts(without_dates(text)))
+    return [stem(word) for word in words if word.lower() not in _IDLE]
 
 
 def _as_yes_no(question: Question, name: str) -> str:

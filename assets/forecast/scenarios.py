@@ -32,14 +32,13 @@ def frame_scenarios(
     )
     last_day = span[1] if span and isinstance(span[1], date) else None
     proposed = frame.resolves if frame.resolves and frame.resolves >= question.as_of else None
-    resolves = named or last_day or proposed or question.as_of + USUAL_HORIZON
+    resolves = question.resolves or last_day or named or proposed or question.as_of + USUAL_HORIZON
     terms = f", as known on {long_date(resolves)}."
     terms += f" Terms: {question.criteria}" if question.criteria else ""
     unit = (question.unit or frame.unit or None) if question.kind == "number" else None
-    edges = bands.edges_over(span, question.thresholds) if span else []  # type: ignore[arg-type]
+    edges = bands.edges_over(span, question) if span else []  # type: ignore[arg-type]
     if edges:
-        scenarios = bands.band_scenarios(edges, unit, terms)
-        propositions = bands.threshold_propositions(edges, [s.name for s in scenarios], unit, terms)
+        scenarios, propositions = bands.framed_by(edges, bands.is_a_count(question), unit, terms)
     else:
         scenarios = _of_options(question, terms) or _of_frame(frame, terms)
         propositions = _propositions(question, frame, scenarios, terms)

@@ -18,6 +18,7 @@ class Task:
     framed: Scenarios
     claims: Sequence[Claim]
     outside_view: tuple[float, ...] | None = None
+    conditions: tuple[str, ...] = ()
 
     @property
     def starting_odds(self) -> Sequence[float]:

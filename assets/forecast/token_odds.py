@@ -69,7 +69,13 @@ class TokenOdds:
     def _combined(self, claims: list[Claim]) -> Draw:
         readings = [self._readings[claim] for claim in claims]
         odds = geometric_pool(readings, [self._weight(claim) for claim in claims])
+        if self._supposed:  # it counts for as much as all the evidence
+            odds = geometric_pool([odds, self._supposed], [1, 1])
         return self._drawn(odds, claims)
+
+    @cached_property
+    def _supposed(self) -> list[float] | None:
+        return self._read(" ".join(self.task.conditions)) if self.task.conditions else None
 
     def _drawn(self, reading: list[float], claims: list[Claim]) -> Draw:
         """The model cannot be told of the outside view, so its odds multiply that view's."""

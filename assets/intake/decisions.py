@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from resources.home import Slot
+from schemas.keys import is_fork
 from schemas.ledgers import ClaimReviews, Contradictions, Decision, Waivable
 from schemas.stops import BadInput
 
@@ -13,6 +14,8 @@ LONGEST_REASON = 500
 def decide(slot: Slot, subjects: Mapping[str, Sequence[str]], reason: str, control: str) -> None:
     """`subjects` are by the status to give them. One bad decision records none."""
     slot.registration()
+    if subjects and is_fork(slot.key):
+        raise BadInput("A fork keeps its base's research.", "Review the base, and fork it again.")
     reason, control = " ".join(reason.split()), " ".join(control.split())
     if subjects and not 0 < len(reason) <= LONGEST_REASON:
         raise BadInput(

@@ -6,6 +6,7 @@ from assets.intake.documents import store_documents
 from resources.home import Slot
 from resources.models.names import is_small
 from resources.store import Store
+from schemas.forks import ForkOverlay
 from schemas.intake import (
     SIZES,
     THOROUGH,
@@ -37,8 +38,14 @@ def documents(registration: Registration, store: Store) -> Documents:
 
 @artifact()
 def priors(slot: Slot) -> Priors:
-    """The resolved questions and the calibration that were known when the key was first asked."""
+    """The resolved questions, calibration and earlier forecast, as pinned when first asked."""
     return slot.priors()
+
+
+@artifact()
+def fork_overlay(slot: Slot) -> ForkOverlay:
+    """What a fork supposes, and its base's numbers. Empty for any other key."""
+    return fork.overlay if (fork := slot.fork()) else ForkOverlay()
 
 
 @artifact()
@@ -92,7 +99,10 @@ def simulation_settings(registration: Registration) -> SimulationSettings:
     """The simulation's model, rounds and seed."""
     settings = registration.settings
     return SimulationSettings(
-        model=settings.model_for("simulation"), rounds=settings.sizes.rounds, seed=settings.seed
+        model=settings.model_for("simulation"),
+        rounds=settings.sizes.rounds,
+        seed=settings.seed,
+        seeds=settings.seeds,
     )
 
 

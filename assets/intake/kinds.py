@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from resources.documents.dates import day_in
-from resources.text.amounts import parse_quantity
+from resources.text.amounts import quantity_for
 from schemas.intake import MAX_OPTIONS, Question, QuestionKind
 from schemas.quantities import Quantity, as_number
 from schemas.stops import BadInput
@@ -22,20 +22,25 @@ _ASKS_WHETHER = re.compile(
     _CLAUSE + r"(will|won't|would|is|are|was|were|does|do|did|has|have|can|could|should|shall)\b",
     re.I,
 )
-_ASKS_WHICH = re.compile(_CLAUSE + r"(\w+\s)?(what|which|who|whom|when|where|why|how)\b", re.I)
+_WHEN = r"when(?= (will|would|is|are|does|do|can|could|might|should)\b)"
+_ASKS_WHICH = re.compile(_CLAUSE + rf"(\w+\s)?(what|which|who|whom|{_WHEN}|where|why|how)\b", re.I)
+_ASKS_THE_ODDS = re.compile(
+    r"\b(probability|chances?|odds|likelihood|how likely is it) (that|of)\b", re.I
+)
 _ASKS_WHETHER_IN_CHINESE = re.compile(r"吗|嗎|是否|会不会|會不會|能否|会否|會否")
 _ASKS_WHEN = re.compile(
-    _CLAUSE + r"(\w+\s)?(when|how soon|(what|which) (date|day))\b|何时|何時|什么时候", re.I
+    _CLAUSE + rf"(\w+\s)?({_WHEN}|how soon|(what|which) (date|day))\b|何时|何時|什么时候", re.I
 )
 _AMOUNT = (
     r"(rate|price|number|total|level|value|revenues?|sales|share|percent(age)?|proportion|count"
     r"|index|yield|temperature|GDP|inflation|growth|turnout|margin|population|size|amount|cost"
-    r"|earnings|profit|deficit|debt|score|volume|output|range|unemployment|bound|cap)\b"
+    r"|earnings|profit|deficit|debt|score|volume|output|range|unemployment|bound|cap"
+    r"|CPI|PMI|EPS)\b(?! (decision|talks|ceiling|policy|outcome))"
 )
 _ASKS_HOW_MUCH = re.compile(
     r"\bhow (many|much|high|low|long|big|large|far|fast|old)\b"
     rf"|\bwhat (\w+ )?{_AMOUNT}"
-    rf"|\bwhat will be\b.*\b{_AMOUNT}|\bwhat will\b.*\b{_AMOUNT}.*\b(be|reach)\b"
+    rf"|\bwhat will be ((?!of )\S+ ){{0,7}}{_AMOUNT}|\bwhat will\b.*\b{_AMOUNT}.*\b(be|reach)\b"
     r"|\bwhat will\b.*\b(cost|(close|stand|trade) at)\b|多少",
     re.I,
 )
@@ -74,8 +79,12 @@ def with_scale(question: Question, ends: Sequence[str], thresholds: Sequence[str
 
 def _asks_whether(text: str) -> bool:
     whether, which = _ASKS_WHETHER.search(text), _ASKS_WHICH.search(text)
-    after_opening = re.match(r"(By|Before|In|On|Within|After|At)\b.* will ", text)
-    opens_so = (whether and whether.start() == 0) or _ASKS_WHETHER_IN_CHINESE.search(text)
+    after_opening = re.match(r"(By|Before|In|On|Within|After|At|If)\b.* will ", text)
+    opens_so = (
+        (whether and whether.start() == 0)
+        or _ASKS_WHETHER_IN_CHINESE.search(text)
+        or _ASKS_THE_ODDS.search(text)
+    )
     return bool(opens_so or ((whether or after_opening) and not which))
 
 
@@ -97,9 +106,11 @@ def _implied_span(question: Question, marks: list[Quantity]) -> tuple[Quantity, 
 
 
 def _quantity(text: str, question: Question) -> Quantity:
-    value = parse_quantity(text, is_date=question.kind == "date")
+    value = quantity_for(text, question)
     if isinstance(value, date) and not 0 <= (value - question.as_of).days <= 36_500:
         raise BadInput(
             f"{value} is not in the hundred years from the as-of date.", "Correct the date."
         )
+    if isinstance(value, date) and value > (question.resolves or value):
+        raise BadInput(f"{value} is after the question resolves.", "Give a later --resolves.")
     return value

@@ -20,7 +20,8 @@ NEEDS_A_FRAME = {
     ),
     "number": (
         "The question asks for a number, and the local model needs a range for it.",
-        "Give a plausible one, as in --range 3..6, or one --option for each outcome" + STRONGER,
+        "Give a plausible one, as in --range 3..6, or one --option for each outcome, or --type"
+        + STRONGER,
     ),
     "date": (
         "The question asks for a date, and the local model needs a range for it.",

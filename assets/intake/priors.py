@@ -4,13 +4,18 @@ from datetime import timedelta
 
 from resources.home import Home
 from schemas.base import json_lines
+from schemas.forecast import Forecast
 from schemas.intake import Registration
-from schemas.priors import Priors, option_set
+from schemas.keys import id_of, is_fork
+from schemas.priors import Earlier, Priors, option_set
+from schemas.publication import Provenance
+from schemas.stops import Refusal
 
+CARRIED = ("research_settings", "research_plan", "knowledge_graph", "forecast")
 MOST_CASES = 30_000  # the work of finding a class's skill grows with their square
 
 
-def gather_priors(asked: Registration, home: Home) -> Priors:
+def gather_priors(asked: Registration, home: Home, key: str | None = None) -> Priors:
     """An outcome dated on a past as-of date may have come later that day, and so stays out."""
     question = asked.question
     cutoff = question.as_of + timedelta(days=0 if question.as_of < asked.asked_on else 2)
@@ -24,4 +29,23 @@ def gather_priors(asked: Registration, home: Home) -> Priors:
     return Priors(
         history=home.store.put(json_lines(latest)) if latest else None,
         recalibrations=tuple(r for row in fitted[-1:] for r in row.recalibrations if r.is_adopted),
+        earlier=_earlier(key, asked, home) if key else None,
     )
+
+
+def _earlier(key: str, asked: Registration, home: Home) -> Earlier | None:
+    """Its scenarios carry over only on the same terms, while they have yet to resolve."""
+    before = [home.slot(k) for k in home.key_names(f"{id_of(key)}@*") if k < key and not is_fork(k)]
+    if not (slot := next((slot for slot in reversed(before) if slot.latest_revision()), None)):
+        return None
+    try:
+        builds = slot.sealed(slot.latest_revision(), "provenance.json", Provenance).builds
+        resolves = slot.sealed(slot.latest_revision(), "forecast.json", Forecast).resolves
+    except Refusal:
+        return None
+    theirs, ours = slot.registration(), asked.question
+    has_same_terms = theirs.question.model_copy(update={"as_of": ours.as_of}) == ours
+    carried = [*CARRIED, *(["scenarios"] if has_same_terms and resolves >= ours.as_of else [])]
+    kept = {name: builds[name].output for name in carried}
+    at_hand = {name: digest for name, digest in kept.items() if home.store.has(digest)}
+    return Earlier(as_of=theirs.question.as_of, artifacts=at_hand)

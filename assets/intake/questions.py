@@ -60,7 +60,7 @@ def _read_file(path: Path) -> list[Asked]:
 
 
 def check_question(asked: Asked, today: date) -> Question:
-    text = _one_line(asked.question)
+    text = one_line(asked.question)
     if not re.search(r"[^\W\d]", text):
         raise BadInput("The question is empty.", 'Ask one, as in `forecastle ask "Will …?"`.')
     if len(text) > MAX_QUESTION_CHARACTERS:
@@ -84,14 +84,16 @@ def check_question(asked: Asked, today: date) -> Question:
         options=_check_options(asked.options or YES_NO) if kind == "options" else (),
         as_of=as_of,
         resolves=resolves,
-        criteria=_one_line(asked.criteria or "") or None,
-        settled_by=_one_line(asked.settled_by or "") or None,
-        unit=_one_line(asked.unit or "")[:MAX_OPTION_CHARACTERS] or None,
+        criteria=one_line(asked.criteria or "") or None,
+        settled_by=one_line(asked.settled_by or "") or None,
+        unit=one_line(asked.unit or "")[:MAX_OPTION_CHARACTERS] or None,
     )
     return with_scale(question, _ends(asked.range), asked.thresholds)
 
 
 def _ends(span: str | None) -> list[str]:
+    if span and (dashed := re.fullmatch(r"([\d.,]+%?)-([\d.,]+%?)", span)):
+        return list(dashed.groups())
     return re.split(r"\s*(?:\.{2,3}|…|\||\bto\b|–|(?<=\s)-(?=\s))\s*", span) if span else []
 
 
@@ -103,7 +105,7 @@ def check_date(role: str, text: str | None) -> date | None:
 
 
 def _check_options(given: tuple[str, ...]) -> tuple[str, ...]:
-    options = tuple(map(_one_line, given))
+    options = tuple(map(one_line, given))
     if not 2 <= len(options) <= MAX_OPTIONS:
         raise BadInput(
             f"A question needs from 2 to {MAX_OPTIONS} options, and this has {len(options)}.",
@@ -159,6 +161,6 @@ def _listed(value: Any) -> tuple[str, ...]:
     )
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     printable = re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", text)
     return " ".join(unicodedata.normalize("NFC", printable).split())

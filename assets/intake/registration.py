@@ -18,10 +18,12 @@ from resources.documents.folders import read_documents
 from resources.home import Home, Slot
 from resources.models.names import runs_here
 from schemas.base import digest_of
+from schemas.forks import Fork
 from schemas.intake import Question, Registration, Settings, SkippedFile
-from schemas.keys import make_key
+from schemas.keys import is_fork, make_key
 from schemas.stops import BadInput
 
+A_FORKS_OWN = {"actors", "rounds", "seed", "seeds", "simulate"}
 SLUG_CHARACTERS = 32
 _SLUG_STOPWORDS = ("a", "an", "the", "will", "what", "which", "who", "do", "be", "of", "with")
 
@@ -45,6 +47,7 @@ class Choices:
     actors: int | None = None
     rounds: int | None = None
     seed: int | None = None
+    seeds: int | None = None
     simulate: bool | None = None
 
 
@@ -54,12 +57,15 @@ class Admission:
 
     slot: Slot
     registration: Registration
+    fork: Fork | None = None
 
     def save(self) -> None:
         self.slot.home.create()
-        if not self.slot.is_registered:  # its undated documents were here today, whenever it runs
+        if self.fork:
+            self.slot.pin_fork(self.fork)
+        elif not self.slot.is_registered:  # its undated documents were here today, whenever it runs
             store_documents(self.registration, self.slot.home.store)
-            self.slot.pin(gather_priors(self.registration, self.slot.home))
+            self.slot.pin(gather_priors(self.registration, self.slot.home, self.slot.key))
         self.slot.register(self.registration)
 
 
@@ -77,7 +83,7 @@ def admit(questions: list[Asked], choices: Choices, config: Config) -> list[Admi
 
 def readmit(key: str, choices: Choices, config: Config) -> Admission:
     slot = Home(config.home).slot(key)
-    return _amended(slot, slot.registration(), choices, config)
+    return amended(slot, slot.registration(), choices, config)
 
 
 def _admit(asked: Asked, choices: Choices, config: Config) -> Admission:
@@ -90,7 +96,7 @@ def _admit(asked: Asked, choices: Choices, config: Config) -> Admission:
             exclude_defaults=True, exclude={"kind"} if not asked.type else None
         )
         updated = Question.model_validate(saved.question.model_dump() | given)
-        return _amended(slot, saved.model_copy(update={"question": updated}), choices, config)
+        return amended(slot, saved.model_copy(update={"question": updated}), choices, config)
     asked_now = Registration(question=question, settings=first_settings(choices, config))
     return _checked(slot, asked_now, None, config)
 
@@ -100,8 +106,14 @@ def first_settings(choices: Choices, config: Config) -> Settings:
     return _apply(choices, config.model_choice | usual, config)
 
 
-def _amended(slot: Slot, saved: Registration, choices: Choices, config: Config) -> Admission:
+def amended(slot: Slot, saved: Registration, choices: Choices, config: Config) -> Admission:
     settings = _apply(choices, saved.settings.model_dump(), config)
+    if is_fork(slot.key) and settings.model_dump(exclude=A_FORKS_OWN) != saved.settings.model_dump(
+        exclude=A_FORKS_OWN
+    ):
+        raise BadInput(
+            "A fork keeps its base's documents and models.", "Change the base, and fork it again."
+        )
     return _checked(slot, saved.model_copy(update={"settings": settings}), saved.settings, config)
 
 

@@ -1,38 +1,54 @@
-"""The knowledge assets. No model is called: the facts are structured already."""
-
-from collections import Counter
+"""The knowledge assets."""
 
 from assets.declare import artifact
-from assets.knowledge import previews
-from assets.knowledge.ontology import ontology_for
+from assets.knowledge import extraction, likely_calls, previews
+from assets.knowledge.building import build_graph, is_still_there
+from assets.knowledge.ontology import PROMPT, design_ontology
 from assets.knowledge.seeding import plan_seed
-from resources.graph import Graphs
+from resources.graph.servers import Graphs
+from resources.models.hub import ChatModels
+from resources.models.readers import Readers
 from schemas.actors import ActorDossier
+from schemas.gates import Handoff
+from schemas.intake import Question, ResearchSettings
 from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
 from schemas.ledgers import Research
 
 
-@artifact(previews.ontology)
-def ontology(actor_dossier: ActorDossier) -> Ontology:
-    """The types of entity and relation that the graph may hold."""
-    return ontology_for(actor_dossier)
+@artifact(previews.ontology, files=[PROMPT.path], likely_calls=likely_calls.ontology)
+def ontology(
+    question: Question,
+    research_gate: Handoff,
+    research_settings: ResearchSettings,
+    models: ChatModels,
+) -> Ontology:
+    """The types of entity and relation that the graph may hold, designed for the question."""
+    return design_ontology(question, models[research_settings.model])
 
 
 @artifact(previews.graph_seed_manifest)
 def graph_seed_manifest(
     ontology: Ontology, actor_dossier: ActorDossier, research: Research
 ) -> GraphSeedManifest:
-    """Every node and edge to write, in a fixed order and checked against the ontology."""
+    """The actors, aliases, claims and dated relationships to write, planned with no model call."""
     return plan_seed(ontology, actor_dossier, research)
 
 
-@artifact(previews.knowledge_graph)
-def knowledge_graph(graph_seed_manifest: GraphSeedManifest, graphs: Graphs) -> KnowledgeGraph:
-    """The graph, written to FalkorDB and read back against its manifest."""
-    with graphs.open(graph_seed_manifest) as graph:
-        found = graph.read_back()
-    return KnowledgeGraph(
-        manifest_digest=graph_seed_manifest.digest,
-        nodes_read_back=Counter(sorted(node.label for node in found.nodes)),
-        edges_read_back=Counter(sorted(edge.relation for edge in found.edges)),
-    )
+@artifact(
+    previews.knowledge_graph,
+    files=[extraction.PROMPT.path],
+    still_holds=is_still_there,
+    likely_calls=likely_calls.knowledge_graph,
+)
+def knowledge_graph(
+    graph_seed_manifest: GraphSeedManifest,
+    ontology: Ontology,
+    research: Research,
+    research_settings: ResearchSettings,
+    graphs: Graphs,
+    readers: Readers,
+    models: ChatModels,
+) -> KnowledgeGraph:
+    """The seed and the facts in its passages, written to FalkorDB and read back."""
+    chat = models[research_settings.model]
+    return build_graph(graph_seed_manifest, ontology, research, graphs, readers, chat)

@@ -1,44 +1,133 @@
-"""The ontology: a standard template, cut down to the kinds of actor that the dossier has."""
+"""The ontology: a fixed core for what is seeded, and types designed for the question."""
 
-from schemas.actors import Actor, ActorDossier
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import get_args
+
+from pydantic import BaseModel
+
+from resources.graph.contents import EVERY_NODE
+from resources.models.chat import Chat
+from resources.models.faults import Unusable
+from resources.models.replies import one_line_of_prose
+from resources.prompts import Prompt
+from schemas.actors import Actor, RelationKind
 from schemas.base import substitute
+from schemas.chat import ChatRequest
+from schemas.intake import Question
 from schemas.knowledge import EntityType, Ontology, RelationType
 
-ENTITIES = {
+PROMPT = Prompt.beside(__file__, "ontology")
+MOST_ENTITIES = 6
+MOST_RELATIONS = 8
+
+ACTORS = ("Person", "Organization")
+RECORDS = ("Alias", "Claim", "Source")
+CORE_ENTITIES = {
     "Person": "Someone who speaks in the evidence, or is named in it.",
     "Organization": "A body that speaks in the evidence, or is named in it.",
     "Alias": "Another name for an actor.",
     "Claim": "An accepted claim.",
     "Source": "A document that an accepted claim quotes.",
 }
-ACTORS = ("Person", "Organization")
-RELATIONS = {
-    "STATED": (ACTORS, ("Claim",), "The actor wrote the passage under the claim."),
-    "MENTIONS": (("Claim",), ACTORS, "The passage under the claim names the actor."),
-    "QUOTES": (("Claim",), ("Source",), "The claim rests on a passage of the source."),
-    "ALIAS_OF": (("Alias",), ACTORS, "The name refers to the actor."),
-}
+USUAL_ENTITIES = {"Place": "A country, city or region.", "Thing": "Anything else with a name."}
 FROM_TEMPLATE = substitute("The knowledge graph uses a standard ontology, not one of its own.")
+
+
+class DesignedEntity(BaseModel):
+    name: str
+    description: str = ""
+
+
+class DesignedRelation(DesignedEntity):
+    sources: list[str]
+    targets: list[str]
+
+
+class Design(BaseModel):
+    entity_types: list[DesignedEntity]
+    relation_types: list[DesignedRelation]
 
 
 def label_of(actor: Actor) -> str:
     return actor.kind.title()
 
 
-def ontology_for(dossier: ActorDossier) -> Ontology:
-    absent = set(ACTORS) - {label_of(actor) for actor in dossier.actors}
-    entities = [EntityType(name=n, description=d) for n, d in ENTITIES.items() if n not in absent]
-    relations = [
-        RelationType(
-            name=name,
-            description=description,
-            sources=tuple(kind for kind in sources if kind not in absent),
-            targets=tuple(kind for kind in targets if kind not in absent),
+def design_ontology(question: Question, chat: Chat) -> Ontology:
+    """From the question alone, so that it lasts from one revision and date to the next."""
+    if not chat.is_small:
+        messages = PROMPT.messages(
+            question=question, entities=MOST_ENTITIES, relations=MOST_RELATIONS
         )
-        for name, (sources, targets, description) in RELATIONS.items()
-    ]
-    return Ontology(
-        entity_types=tuple(entities),
-        relation_types=tuple(r for r in relations if r.sources and r.targets),
-        disclosures=(FROM_TEMPLATE,),
+        with suppress(Unusable):
+            return chat.structured(
+                ChatRequest(messages=messages, max_tokens=900), Design, normalised
+            )
+    return _with_core(USUAL_ENTITIES, []).model_copy(update={"disclosures": (FROM_TEMPLATE,)})
+
+
+def normalised(design: Design) -> Ontology:
+    """Names take one form. What repeats the core, or points at no type, is dropped."""
+    named = {entity_name(kind.name): _brief(kind.description) for kind in design.entity_types}
+    fresh = [name for name in named if name not in ("", EVERY_NODE, *CORE_ENTITIES)]
+    entities = {name: named[name] for name in fresh[:MOST_ENTITIES]}
+    known, relations = {*ACTORS, *entities}, {}
+    for kind in design.relation_types:
+        sources, targets = (
+            tuple(name for name in dict.fromkeys(map(entity_name, ends)) if name in known)
+            for ends in (kind.sources, kind.targets)
+        )
+        name = relation_name(kind.name)
+        if name and sources and targets and name not in (r.name for r in _core_relations(())):
+            relations[name] = RelationType(
+                name=name,
+                description=_brief(kind.description),
+                sources=sources,
+                targets=targets,
+                is_extracted=True,
+            )
+    if not relations:
+        raise ValueError("no new relation joins two of the entity types")
+    return _with_core(entities, list(relations.values())[:MOST_RELATIONS])
+
+
+def entity_name(text: str) -> str:
+    return "".join(word.title() for word in _words(text))[:40].replace(
+        "Organisation", "Organization"
     )
+
+
+def relation_name(text: str) -> str:
+    return "_".join(_words(text)).upper()[:40]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*", text)
+
+
+def _brief(description: str) -> str:
+    return one_line_of_prose(description)[:200]
+
+
+def _with_core(entities: dict[str, str], relations: list[RelationType]) -> Ontology:
+    described = (CORE_ENTITIES | entities).items()
+    return Ontology(
+        entity_types=tuple(EntityType(name=name, description=text) for name, text in described),
+        relation_types=(*_core_relations(list(entities)), *relations),
+    )
+
+
+def _core_relations(entities: Sequence[str]) -> list[RelationType]:
+    core = {
+        "STATED": (ACTORS, ("Claim",), "The actor wrote the passage under the claim."),
+        "MENTIONS": (("Claim",), (*ACTORS, *entities), "The passage under the claim names it."),
+        "QUOTES": (("Claim",), ("Source",), "The claim rests on a passage of the source."),
+        "ALIAS_OF": (("Alias",), ACTORS, "The name refers to the actor."),
+    }
+    between_actors = (ACTORS, ACTORS, "A relationship in the dossier.")
+    every = core | dict.fromkeys(map(str.upper, get_args(RelationKind)), between_actors)
+    return [
+        RelationType(name=name, description=description, sources=sources, targets=targets)
+        for name, (sources, targets, description) in every.items()
+    ]

@@ -21,6 +21,8 @@ def knowledge_graph(graph: KnowledgeGraph) -> Preview:
     return {
         "nodes": sum(graph.nodes_read_back.values()),
         "edges": sum(graph.edges_read_back.values()),
+        "merged": graph.merged,
+        "pruned": graph.pruned,
         "read_back": table(
             ["Type", "Count"], (graph.nodes_read_back | graph.edges_read_back).items()
         ),

@@ -134,6 +134,7 @@ def _simulation_leaks(lines: list[Line], files: PackFiles) -> Iterator[str]:
     question = files.one("question.json", Question)
     claims = [claim.text for claim in files.accepted_claims().values()]
     titles = [source.title for source in files.rows("sources.jsonl", Source)]
+    claims += files.one("forecast.json", Forecast).conditional_on
     real = " ".join([question.text, question.criteria or "", *question.options, *claims, *titles])
     actions = files.rows("simulation/actions.jsonl", Action)
     posts = {" ".join(a.text.split()) for a in actions if len(a.text) >= TELLING_LENGTH}

@@ -10,6 +10,7 @@ from resources.journal import Journal
 from resources.workbench import Workbench
 from schemas.forecast import Forecast
 from schemas.intake import Question
+from schemas.keys import is_fork
 from schemas.markets import MarketSnapshot
 from schemas.record import Entered, Entry
 
@@ -29,7 +30,9 @@ def is_entered(_: Entered, bench: Workbench) -> bool:
 
 def _journal(slot: Slot) -> Journal[Entry]:
     ledger = slot.home.ledger
-    return ledger.evaluation if slot.registration().is_back_dated else ledger.live
+    return (
+        ledger.evaluation if is_fork(slot.key) or slot.registration().is_back_dated else ledger.live
+    )
 
 
 def _revisions_entered(slot: Slot) -> set[int]:

@@ -7,6 +7,7 @@ from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.base import Disclosure, gap, json_lines
 from schemas.forecast import Forecast, Scenarios
+from schemas.forks import ForkOverlay
 from schemas.gates import Handoff, Verdict
 from schemas.intake import GateSettings, Question
 from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
@@ -16,8 +17,9 @@ from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.publication import Draft
 from schemas.research import ResearchPlan
-from schemas.simulation import RunSummary, SimulationConfig, SimulationRun
+from schemas.simulation import ActorRoles, SimulationConfig, SimulationRun
 from schemas.synthesis import Facts, ResearchReport, Synthesis
+from schemas.world import RunSummary, WorldState
 
 
 @dataclass(frozen=True)
@@ -82,17 +84,24 @@ class Findings(ResearchFindings):
     knowledge_graph: KnowledgeGraph
     simulation_config: SimulationConfig
     simulation_run: SimulationRun
+    actor_roles: ActorRoles
+    world_state: WorldState
     run_summary: RunSummary
+    fork_overlay: ForkOverlay
 
     def records(self) -> dict[str, bytes]:
         return super().records() | {
             "graph/ontology.json": self.ontology.to_bytes(),
             "graph/seed-manifest.json": self.graph_seed_manifest.to_bytes(),
-            "graph/readback.json": self.knowledge_graph.to_bytes(),
+            "graph/graph.json": self.knowledge_graph.to_bytes(),
             "forecast.json": self.forecast.to_bytes(),
             "reference-class.json": self.reference_class.to_bytes(),
             "markets.json": self.market_snapshot.to_bytes(),
             "simulation/config.json": self.simulation_config.to_bytes(),
             "simulation/actions.jsonl": json_lines(self.simulation_run.actions),
+            "simulation/roles.json": self.actor_roles.to_bytes(),
+            "simulation/commitments.jsonl": json_lines(self.simulation_run.commitments),
+            "simulation/world-state.json": self.world_state.to_bytes(),
+            "fork.json": self.fork_overlay.to_bytes(),
             "simulation/summary.json": self.run_summary.to_bytes(),
         }

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from assets.publication.findings import Findings
+from assets.publication.story import Story, story_of
 from schemas.actors import LAST_PRINCIPAL_TIER, Actor
 from schemas.ledgers import Contradiction
 from schemas.research import Claim, Source
-from schemas.simulation import Action
 
 MAX_ON_A_SIDE = 6
 MAX_IN_BACKGROUND = 3
 MAX_ACTORS = 10
-MAX_POSTS = 10
 MAX_DISPUTES = 3
 
 
@@ -55,7 +54,7 @@ class Outline:
     cited_sources: list[Source]
     claim_count: int
     source_count: int
-    posts: list[Action]
+    story: Story
 
 
 def outline(findings: Findings) -> Outline:
@@ -123,7 +122,7 @@ def outline(findings: Findings) -> Outline:
         ),
         claim_count=len(asked),
         source_count=len(set(map(findings.source_of, asked))),
-        posts=_first_posts(findings),
+        story=story_of(findings.run_summary, findings.simulation_run),
     )
 
 
@@ -137,14 +136,6 @@ def _disputes(findings: Findings) -> list[tuple[Contradiction, bool]]:
         *((found, False) for found in preserved[:MAX_DISPUTES]),
         *((found, True) for found in standing if status_of(found) == "unresolved"),
     ]
-
-
-def _first_posts(findings: Findings) -> list[Action]:
-    first: dict[tuple[str, str], Action] = {}
-    for action in findings.simulation_run.actions:
-        if action.text and not action.failure:
-            first.setdefault((action.actor_id, action.platform), action)
-    return list(first.values())[:MAX_POSTS]
 
 
 def _main_actors(findings: Findings) -> list[Actor]:

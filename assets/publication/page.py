@@ -15,6 +15,8 @@ from schemas.wording import long_date
 FOLDER = Path(__file__).parent / "templates"
 CONTEXT_CHARACTERS = 300
 _PROBABILITY_CELL = re.compile(r"<td>(\d+(?:\.\d+)?%)</td>(?=\n<td>[\d.]+% to)")
+_ACTION = re.compile(r"<li>(<strong>Simulated [^<]*</strong>, )(sim--?\d+-\d+[tr]\d+)")
+_ACTION_REFERENCE = re.compile(r"(?<=[( ])(?<!</strong>, )sim--?\d+-\d+[tr]\d+(?=[,)])")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ def render_page(markdown: str, research: Research, store: Store) -> str:
     parser.add_render_rule("citation", render_citation)
     body = _PROBABILITY_CELL.sub(
         r'<td class="odds"><b>\1</b><i><i style="width:\1"></i></i></td>', parser.render(markdown)
+    )
+    body = _ACTION_REFERENCE.sub(
+        r'<a href="#\g<0>">\g<0></a>', _ACTION.sub(r'<li id="\2">\1\2', body)
     )
     claims = research.every_claim
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(FOLDER), autoescape=True)

@@ -8,7 +8,8 @@ from resources.store import Store
 from schemas.publication import Report
 
 TEMPLATES = [
-    FOLDER / name for name in ("report.md.j2", "estimate.md.j2", "page.html.j2", "page.css")
+    FOLDER / name
+    for name in ("report.md.j2", "estimate.md.j2", "simulation.md.j2", "page.html.j2", "page.css")
 ]
 
 

@@ -7,7 +7,7 @@ from assets.research.actors.dossier import compile_dossier
 from assets.research.actors.searching import research_actors
 from assets.research.lanes import steering
 from assets.research.lanes.outcome import need_no_refetch
-from assets.research.lanes.running import Brief, run_lanes
+from assets.research.lanes.running import Brief, remembered_names, run_lanes
 from assets.research.ledgers import claim_writing, contradicting
 from assets.research.ledgers.closing import close_ledgers
 from assets.research.ledgers.review import review_claims
@@ -20,6 +20,7 @@ from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.facts import gather_facts
 from assets.research.synthesis.gate import Inquiry, judge_research
 from assets.research.synthesis.texts import Material
+from resources.graph.servers import Graphs
 from resources.models.hub import ChatModels
 from resources.models.readers import Readers
 from resources.store import Store
@@ -37,6 +38,7 @@ from schemas.ledgers import (
     Quotes,
     Research,
 )
+from schemas.priors import Priors
 from schemas.research import Claims, Evidence, ResearchPlan, SourceLedger
 from schemas.synthesis import Facts, ResearchReport, Synthesis
 
@@ -47,9 +49,16 @@ from schemas.synthesis import Facts, ResearchReport, Synthesis
     likely_calls=likely_calls.research_plan,
 )
 def research_plan(
-    question: Question, research_settings: ResearchSettings, models: ChatModels
+    question: Question,
+    priors: Priors,
+    research_settings: ResearchSettings,
+    store: Store,
+    models: ChatModels,
 ) -> ResearchPlan:
     """The key questions that research sets out to answer, and what it assumes."""
+    is_alike = priors.inherits("research_settings") == research_settings.digest
+    if is_alike and (earlier := priors.inherits("research_plan")):
+        return store.load(earlier, ResearchPlan)
     chat = models[research_settings.model]
     return planning.plan_research(question, research_settings.key_questions, chat)
 
@@ -64,11 +73,13 @@ def lanes(
     brief: Brief,
     research_settings: ResearchSettings,
     web: Web,
+    graphs: Graphs,
     readers: Readers,
     models: ChatModels,
 ) -> Lanes:
     """Each lane's searches of the documents and the web, and the pages read, with receipts."""
-    return run_lanes(brief, web, readers, models[research_settings.model])
+    remembered = remembered_names(brief, graphs, readers)
+    return run_lanes(brief, remembered, web, readers, models[research_settings.model])
 
 
 @artifact(previews.source_ledger)

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from pydantic import ValidationError
 
 from assets.scoring.resolving import entry_of, scenario_named
 from resources.ledger import Ledger
 from resources.probabilities import normalise
-from resources.text.amounts import parse_quantity
+from resources.text.amounts import quantity_for
 from schemas.quantities import Distribution
 from schemas.record import Entry, OwnForecast
 from schemas.stops import BadInput
@@ -19,12 +19,17 @@ ROUNDING = 0.02
 
 def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
     entry = entry_of(key, ledger)
-    if key in ledger.standing_outcomes():
-        raise BadInput(f"{key} is already resolved.", "Log a number before the outcome is known.")
+    told = [ledger.standing_outcomes().get(other.key) for other in ledger.alike(entry)]
+    is_overdue = entry in ledger.live.rows() and entry.resolves < date.today()
+    if is_overdue or any(outcome and outcome.scenario for outcome in told):
+        raise BadInput(
+            f"{entry.key} is resolved, or past its date.",
+            "Log a number before the outcome is known.",
+        )
     spread = _spread(words, entry) if entry.edges else None
     odds = spread.bands(entry.edges) if spread else _odds(words, entry)
     row = OwnForecast(
-        key=key,
+        key=entry.key,
         probabilities=dict(zip(entry.names, (round(p, 6) for p in odds), strict=True)),
         distribution=spread,
         logged_at=datetime.now(UTC),
@@ -34,8 +39,7 @@ def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
 
 
 def _spread(words: Sequence[str], entry: Entry) -> Distribution:
-    is_date = entry.question.kind == "date"
-    values = [parse_quantity(word.rpartition("=")[2], is_date=is_date) for word in words]
+    values = [quantity_for(word.rpartition("=")[2], entry.question, entry.unit) for word in words]
     try:
         low, middle, high = values
         return Distribution(p10=low, p50=middle, p90=high)
@@ -53,6 +57,8 @@ def _odds(words: Sequence[str], entry: Entry) -> list[float]:
         if not (name or entry.question.is_yes_no):
             raise BadInput(f"{word!r} names no outcome.", f"Write it as '{entry.names[0]}=40%'.")
         given[scenario_named(name or "yes", entry)] = _probability(number)
+    if len(given) < len(words):
+        raise BadInput("An outcome has two probabilities.", "Give each once, as in yes=70% no=30%.")
     left, unnamed = 1 - sum(given.values()), len(entry.names) - len(given)
     if left < -ROUNDING or (left > ROUNDING and not unnamed):
         raise BadInput(f"The probabilities sum to {1 - left:.0%}.", "Make them sum to 100%.")

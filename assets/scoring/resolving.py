@@ -1,21 +1,34 @@
 """Records outcomes, from the user and from matched markets."""
 
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from typing import Any
 
 from resources.ledger import Ledger, band_of
 from resources.markets.client import Markets
-from resources.text.amounts import parse_quantity
+from resources.text.amounts import quantity_for
 from resources.web.transport import Failure
 from schemas.intake import option_named
-from schemas.keys import id_of
 from schemas.markets import Match
-from schemas.quantities import Quantity, as_number
+from schemas.quantities import Quantity, as_number, spelt
 from schemas.record import Entry, Outcome
 from schemas.stops import BadInput
 
+FARTHEST = 500  # beyond so many times the forecast's own size, the unit is surely another
 
-def entry_of(key: str, ledger: Ledger) -> Entry:
+
+@dataclass(frozen=True)
+class Ruling:
+    """As the user gave it. With no answer it annuls, or reopens."""
+
+    answer: str | None = None
+    known_on: date | None = None
+    reason: str | None = None
+    reopens: bool = False
+    only_this_key: bool = False
+
+
+def entry_of(name: str, ledger: Ledger) -> Entry:
+    key = name.partition(":")[0]  # an outcome belongs to every revision
     if entry := ledger.latest_entries().get(key):
         return entry
     raise BadInput(
@@ -24,43 +37,77 @@ def entry_of(key: str, ledger: Ledger) -> Entry:
     )
 
 
-def resolve(
-    key: str, answer: str | None, known_on: date | None, reason: str | None, ledger: Ledger
-) -> list[Outcome]:
-    """No answer annuls. The question's other dates, on the same terms, are settled with it."""
-    entry, now = entry_of(key, ledger), datetime.now(UTC)
-    scenario, value = (None, None) if answer is None else read_answer(answer, entry)
-    if known_on and not entry.question.as_of <= known_on <= date.today():
-        raise BadInput(
-            f"The outcome cannot have been known on {known_on}.",
-            f"Give --on a date from {entry.question.as_of} to today.",
-        )
-    standing = ledger.standing_outcomes()
-    by_then = min(now, datetime.combine(known_on or entry.resolves, time.max, UTC))
-    known_at = standing[key].known_at if key in standing and not known_on else by_then
-    told: dict[str, Any] = {"scenario": scenario, "value": value, "known_at": known_at}
-    rows = [
-        Outcome(key=other.key, recorded_at=now, by="user", reason=reason, **told)
-        for other in ledger.latest_entries().values()
-        if _terms(other) == _terms(entry)
+def resolve(key: str, ruling: Ruling, ledger: Ledger) -> list[Outcome]:
+    """The question's other dates, on the same terms, are settled with it."""
+    entry, now, standing = entry_of(key, ledger), datetime.now(UTC), ledger.standing_outcomes()
+    scenario, value = (None, None) if ruling.answer is None else _read(ruling.answer, entry)
+    if ruling.known_on:
+        _check_has_come(ruling.known_on, entry, "--on")
+    alike = ledger.alike(entry)
+    earlier = [
+        told.known_at for other in alike if (told := standing.get(other.key)) and told.scenario
     ]
-    ledger.outcomes.append(
-        *(
-            r
-            for r in rows
-            if r.key not in standing or standing[r.key].model_dump(include=set(told)) != told
-        )
+    day = ruling.known_on or (value if isinstance(value, date) else entry.resolves)
+    by_then = min(now, _end_of(day), *(() if ruling.known_on else earlier))
+    told = Outcome(
+        key=entry.key,
+        scenario=scenario,
+        value=value,
+        known_at=by_then,
+        recorded_at=now,
+        by="user",
+        reason=ruling.reason,
+        reopens=ruling.reopens,
     )
+    rows = _for_each([entry] if ruling.only_this_key else alike, told)
+    ledger.outcomes.append(*(row for row in rows if not _repeats(row, standing.get(row.key))))
     return rows
 
 
-def read_answer(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
-    if not entry.edges or option_named(answer, entry.names):
+def _for_each(entries: list[Entry], told: Outcome) -> list[Outcome]:
+    """A band's name settles only the keys that have that band."""
+    rows = []
+    for entry in entries:
+        name = told.scenario if told.value is None else band_of(as_number(told.value), entry)
+        if name is None or name in entry.names:
+            rows.append(told.model_copy(update={"key": entry.key, "scenario": name}))
+    return rows
+
+
+def _repeats(row: Outcome, standing: Outcome | None) -> bool:
+    if standing is None:
+        return row.reopens
+    unsaid = {"recorded_at"} | ({"reason"} if row.reason is None else set())
+    return row.model_dump(exclude=unsaid) == standing.model_dump(exclude=unsaid)
+
+
+def _read(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
+    if not entry.distribution or option_named(answer, entry.names):
         return scenario_named(answer, entry), None
     if entry.question.kind == "date" and answer.casefold() == "never":
         return entry.names[-1], None
-    value = parse_quantity(answer, is_date=entry.question.kind == "date")
+    value = quantity_for(answer, entry.question, entry.unit)
+    low, middle, high = entry.distribution.points
+    if isinstance(value, date):
+        _check_has_come(value, entry, "the outcome")
+    elif abs(value - middle) > FARTHEST * max(high - low, abs(middle)):
+        raise BadInput(
+            f"{spelt(value)} is out of all scale with the forecast of {spelt(middle, entry.unit)}.",
+            "Give it in the forecast's unit, or give the name of its band.",
+        )
     return band_of(as_number(value), entry), value
+
+
+def _check_has_come(day: date, entry: Entry, role: str) -> None:
+    if not entry.question.as_of <= day <= date.today():
+        raise BadInput(
+            f"{day} is before the forecast, or has yet to come.",
+            f"Give {role} a date from {entry.question.as_of} to today.",
+        )
+
+
+def _end_of(day: date) -> datetime:
+    return datetime.combine(day, time.max, UTC)
 
 
 def scenario_named(text: str, entry: Entry) -> str:
@@ -82,9 +129,11 @@ def poll_markets(ledger: Ledger, markets: Markets) -> tuple[list[Outcome], list[
             except Failure as failure:
                 failures.append(f"{match.market.exchange.title()} {failure}.")
                 continue
-            if outcome and entry.key not in ledger.standing_outcomes():
-                ledger.outcomes.append(outcome)
-                recorded.append(outcome)
+            if outcome:
+                resolved = ledger.standing_outcomes()
+                rows = _for_each([e for e in ledger.alike(entry) if e.key not in resolved], outcome)
+                ledger.outcomes.append(*rows)
+                recorded += rows
                 break
     return recorded, list(dict.fromkeys(failures))
 
@@ -100,12 +149,8 @@ def _outcome_by(match: Match, entry: Entry, markets: Markets) -> Outcome | None:
     return Outcome(
         key=entry.key,
         scenario=left[0],
-        known_at=min(now, settlement.at or now, datetime.combine(entry.resolves, time.max, UTC)),
+        known_at=min(now, settlement.at or now, _end_of(entry.resolves)),
         recorded_at=now,
         by=match.market.exchange,
         reason=match.market.url,
     )
-
-
-def _terms(entry: Entry) -> object:
-    return id_of(entry.key), entry.resolves, None if entry.edges else entry.names

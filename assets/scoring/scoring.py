@@ -56,7 +56,9 @@ def graded(
 
 def _others(found: Settled) -> Iterator[Graded]:
     own = found.own
-    if own and own.probabilities.keys() == set(found.entry.names):
+    if own and own.distribution:  # the bands may have changed since
+        yield graded(found, "you", own.distribution.bands(found.entry.edges), own.distribution)
+    elif own and own.probabilities.keys() == set(found.entry.names):
         yield graded(
             found, "you", [own.probabilities[n] for n in found.entry.names], own.distribution
         )

@@ -1,21 +1,32 @@
 """Chooses whom to simulate."""
 
-from resources.graph import Graph
+from resources.graph.contents import Graph
+from resources.graph.search import search
+from resources.models.readers import Readers
 from schemas.actors import LAST_PRINCIPAL_TIER
+from schemas.forks import ForkOverlay
+from schemas.intake import Question
 from schemas.simulation import ActorCast
 
 # An actor's own words count for more than a mention, and a telling claim for more than a minor one.
-MOST_WEIGHT = """
+BY_WEIGHT = """
 MATCH (actor)-[link:STATED|MENTIONS]-(claim:Claim)
 WHERE actor.tier <= $tier AND actor.in_cast = 1
-WITH actor, claim, CASE type(link) WHEN 'STATED' THEN 3.0 ELSE 1.0 END AS voice
-WITH actor, round(1000 * sum(voice / (claim.rank + 4))) AS weight
-RETURN actor.node_id ORDER BY weight DESC, actor.node_id LIMIT $size
+WITH actor, claim, CASE type(link) WHEN 'STATED' THEN 3.0 ELSE 1.0 END AS voice,
+    CASE WHEN claim.node_id IN $hits THEN 2.0 ELSE 1.0 END AS bearing
+WITH actor, round(1000 * sum(voice * bearing / (claim.rank + 4))) AS weight
+RETURN actor.node_id ORDER BY weight DESC, actor.node_id
 """
 
 
-def choose_cast(graph: Graph, size: int) -> ActorCast:
-    rows = graph.query(MOST_WEIGHT, tier=LAST_PRINCIPAL_TIER, size=size)
-    if not rows:
-        return ActorCast(not_run="The evidence says too little of any actor to give them a role.")
-    return ActorCast(actor_ids=tuple(actor_id for (actor_id,) in rows))
+def choose_cast(
+    graph: Graph, question: Question, overlay: ForkOverlay, size: int, readers: Readers
+) -> ActorCast:
+    """An actor whom a fork changes is always among them."""
+    hits = search(graph, question.with_options, readers, until=question.as_of)
+    rows = graph.query(BY_WEIGHT, tier=LAST_PRINCIPAL_TIER, hits=[hit.node_id for hit in hits])
+    weightiest = [actor_id for (actor_id,) in rows]
+    unseated = [c.actor_id for c in overlay.changes if c.actor_id not in weightiest[:size]]
+    if cast := [*dict.fromkeys([*weightiest[: max(size - len(unseated), 0)], *unseated])]:
+        return ActorCast(actor_ids=tuple(cast))
+    return ActorCast(not_run="The evidence says too little of any actor to give them a role.")

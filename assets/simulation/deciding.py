@@ -2,17 +2,20 @@
 
 import random
 import re
-from dataclasses import dataclass
-from functools import partial
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, Protocol
 
+from assets.simulation.secrecy import Secrets
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.models.replies import check_is_prose
 from resources.prompts import Prompt
 from schemas.base import Disclosure, substitute
 from schemas.chat import ChatRequest, Message
-from schemas.simulation import Decision, Post, Role, SimulationConfig, Turn
+from schemas.simulation import Decision, Post, Role, Round, SimulationConfig, Turn
 
 TURN = Prompt.beside(__file__, "turn")
 SMALL_POST = Prompt.beside(__file__, "small_post")
@@ -20,11 +23,20 @@ MAX_TEXT_CHARACTERS = 1_000
 POLICY_WEIGHTS = {"create_comment": 2, "create_post": 1, "like_post": 6, "do_nothing": 1}
 
 
+@dataclass(frozen=True)
+class Scene:
+    """What agents know beyond their feeds. It stands in for a memory, which would only grow."""
+
+    period: Round
+    mood: str = ""
+    last_words: Mapping[str, str] = field(default_factory=dict)
+
+
 class Decider(Protocol):
     @property
     def disclosures(self) -> tuple[Disclosure, ...]: ...
 
-    def decide(self, turn: Turn) -> Decision: ...
+    def decide(self, turn: Turn, scene: Scene) -> Decision: ...
 
 
 def decider_for(config: SimulationConfig, chat: Chat) -> Decider:
@@ -37,26 +49,37 @@ class ToolCaller:
     chat: Chat
     disclosures: tuple[Disclosure, ...] = ()
 
-    def decide(self, turn: Turn) -> Decision:
+    def decide(self, turn: Turn, scene: Scene) -> Decision:
         feed = {f"post {post.post_id} on {turn.platform.title()}": post for post in turn.feed}
         try:
-            return self.chat.with_what_fits(feed, partial(self._choose, turn))
+            return self.chat.with_what_fits(feed, partial(self._choose, turn, scene))
         except Unusable as failure:
             return _failed(failure.cause)
 
-    def _choose(self, turn: Turn, feed: list[Post]) -> Decision:
+    def _choose(self, turn: Turn, scene: Scene, feed: list[Post]) -> Decision:
         role = Message(role="system", content=turn.system_message)
         request = ChatRequest(
-            messages=(role, *TURN.messages(topic=self.config.topic, turn=turn, feed=feed)),
+            messages=(
+                role,
+                *TURN.messages(topic=self.config.topic, turn=turn, scene=scene, feed=feed),
+            ),
             tools=tuple(tool for tool in turn.tools if feed or "post_id" not in _parameters(tool)),
             max_tokens=400,
             temperature=0.7,
             draw=self.config.seed,
         )
-        return self.chat.call_tool(request, partial(_checked, turn))
+        return self.chat.call_tool(request, partial(_checked, turn, self._secrets[turn.actor_id]))
+
+    @cached_property
+    def _secrets(self) -> dict[str, Secrets]:
+        roles = self.config.roles
+        public = [self.config.topic, *(text for r in roles for text in (r.name, *r.statements))]
+        return defaultdict(
+            Secrets, {r.actor_id: Secrets.of(r.secrets, public) for r in roles if r.secrets}
+        )
 
 
-def _checked(turn: Turn, name: str, arguments: dict[str, Any]) -> Decision:
+def _checked(turn: Turn, secrets: Secrets, name: str, arguments: dict[str, Any]) -> Decision:
     offered = {tool["function"]["name"]: _parameters(tool) for tool in turn.tools}
     if name not in offered:
         raise ValueError(f"the tools are {', '.join(offered)}")
@@ -67,6 +90,8 @@ def _checked(turn: Turn, name: str, arguments: dict[str, Any]) -> Decision:
     if not isinstance(text, str) or ("content" in offered[name] and not text.strip()):
         raise ValueError("the content is missing")
     check_is_prose(text)
+    if secrets.are_in(text):
+        raise ValueError("the content gives away what you alone know")
     return Decision(action=name, post_id=post_id, text=text.strip()[:MAX_TEXT_CHARACTERS])
 
 
@@ -85,11 +110,12 @@ class SeededPolicy:
     disclosures: tuple[Disclosure, ...] = (
         substitute(
             "In the simulation, seeded chance picked each action, and the small model only "
-            "reworded each actor's claims as posts. Who liked or answered whom means nothing."
+            "reworded each actor's claims as posts. Who liked or answered whom means nothing, "
+            "and no one reacted to an event."
         ),
     )
 
-    def decide(self, turn: Turn) -> Decision:
+    def decide(self, turn: Turn, scene: Scene) -> Decision:
         chance = random.Random(f"{self.config.seed} {turn.round} {turn.platform} {turn.actor_id}")
         role = next(role for role in self.config.roles if role.actor_id == turn.actor_id)
         others = [post for post in turn.feed if post.author != role.name]
@@ -102,21 +128,27 @@ class SeededPolicy:
         return Decision(action=action, post_id=post.post_id if action == "like_post" else None)
 
     def _write(self, action: str, role: Role, turn: Turn, post: Post | None) -> Decision:
+        if not role.statements:  # all that it knows is private
+            return Decision(action="do_nothing")
         statement = role.statements[(turn.round - 1) % len(role.statements)]
-        request = ChatRequest(
-            messages=SMALL_POST.messages(
-                role=role, statement=_main_sentence(statement, self.config.topic)
-            ),
-            max_tokens=60,
-            temperature=0.3,
-            draw=self.config.seed + turn.round,
-            stop=('"', "\n"),
+        text = reworded(
+            role, statement, self.config.topic, self.config.seed + turn.round, self.chat
         )
-        reply = self.chat.complete(request)
-        text = _whole_sentences(reply.text) if reply.truncated else reply.text.strip()
         if not text:
             return _failed("The model wrote nothing.")
         return Decision(action=action, post_id=post.post_id if post else None, text=text)
+
+
+def reworded(role: Role, statement: str, topic: str, draw: int, chat: Chat) -> str:
+    request = ChatRequest(
+        messages=SMALL_POST.messages(role=role, statement=_main_sentence(statement, topic)),
+        max_tokens=60,
+        temperature=0.3,
+        draw=draw,
+        stop=('"', "\n"),
+    )
+    reply = chat.complete(request)
+    return _whole_sentences(reply.text) if reply.truncated else reply.text.strip()
 
 
 def _main_sentence(statement: str, topic: str) -> str:

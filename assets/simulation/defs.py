@@ -1,68 +1,89 @@
 """The simulation assets. With no simulation, each says why in its `not_run`."""
 
 from assets.declare import artifact
-from assets.simulation import deciding, likely_calls, previews, roles
+from assets.simulation import deciding, likely_calls, previews, roles, stances
 from assets.simulation.cast import choose_cast
-from assets.simulation.running import simulate, summarise
-from assets.simulation.schedule import configure
-from resources.graph import Graphs
+from assets.simulation.playing import Checkpoints
+from assets.simulation.running import simulate
+from assets.simulation.schedule import Design, configure
+from assets.simulation.summary import summarise
+from assets.simulation.world import project
+from resources.config import Config
+from resources.graph.servers import Graphs
 from resources.models.hub import ChatModels
+from resources.models.readers import Readers
 from resources.oasis.runner import CHILD_CODE, Oasis
 from schemas.actors import ActorDossier
+from schemas.forks import ForkOverlay
 from schemas.gates import Verdict
 from schemas.intake import CastSettings, Question, SimulationSettings
-from schemas.knowledge import GraphSeedManifest, KnowledgeGraph
-from schemas.ledgers import ReviewedClaims
-from schemas.simulation import ActorCast, ActorRoles, RunSummary, SimulationConfig, SimulationRun
+from schemas.knowledge import KnowledgeGraph
+from schemas.ledgers import Research
+from schemas.simulation import ActorCast, ActorRoles, SimulationConfig, SimulationRun
+from schemas.world import RunSummary, WorldState
 
 
 @artifact(previews.actor_cast)
 def actor_cast(
-    graph_seed_manifest: GraphSeedManifest,
+    question: Question,
     knowledge_graph: KnowledgeGraph,
     research_audit: Verdict,
+    fork_overlay: ForkOverlay,
     cast_settings: CastSettings,
     graphs: Graphs,
+    readers: Readers,
 ) -> ActorCast:
-    """The actors to simulate: those with most weight in the knowledge graph."""
+    """The actors to simulate: those with most weight on the question in the knowledge graph."""
     if not cast_settings.simulate:
         return ActorCast(not_run="It was switched off.")
-    with graphs.open(graph_seed_manifest) as graph:
-        return choose_cast(graph, cast_settings.actors)
+    with graphs.open(knowledge_graph.contents) as graph:
+        return choose_cast(graph, question, fork_overlay, cast_settings.actors, readers)
 
 
 @artifact(previews.actor_roles, files=[roles.PROMPT.path])
 def actor_roles(
-    actor_cast: ActorCast, actor_dossier: ActorDossier, claims: ReviewedClaims
+    actor_cast: ActorCast,
+    actor_dossier: ActorDossier,
+    research: Research,
+    fork_overlay: ForkOverlay,
 ) -> ActorRoles:
-    """Each agent's system message, compiled without a model from that actor's claims."""
-    return roles.compile_roles(actor_cast, actor_dossier, claims)
+    """What each actor may know, the shared brief, and each agent's system message."""
+    return roles.compile_roles(actor_cast, actor_dossier, research, fork_overlay)
 
 
 @artifact(previews.simulation_config)
-def simulation_config(
-    question: Question, actor_roles: ActorRoles, simulation_settings: SimulationSettings
-) -> SimulationConfig:
-    """The roles, and who acts where in each round. The OASIS process checks its digest."""
-    return configure(question, actor_roles, simulation_settings)
+def simulation_config(design: Design, research: Research) -> SimulationConfig:
+    """The roles, and the calendar with its events. The OASIS process checks its seal."""
+    return configure(design, research)
 
 
 @artifact(
     previews.simulation_run,
-    files=[deciding.TURN.path, deciding.SMALL_POST.path, *CHILD_CODE],
+    files=[deciding.TURN.path, deciding.SMALL_POST.path, stances.PROMPT.path, *CHILD_CODE],
     likely_calls=likely_calls.simulation_run,
 )
 def simulation_run(
     simulation_config: SimulationConfig,
     simulation_settings: SimulationSettings,
     models: ChatModels,
+    readers: Readers,
     oasis: Oasis,
+    config: Config,
+    code_version: str,
 ) -> SimulationRun:
     """What the simulated actors did on OASIS's Twitter and Reddit. None of it is evidence."""
-    return simulate(simulation_config, models[simulation_settings.model], oasis)
+    checkpoints = Checkpoints(readers.store, code_version, config.replay)
+    chat = models[simulation_settings.model]
+    return simulate(simulation_config, chat, readers, oasis, checkpoints)
 
 
-@artifact()
-def run_summary(simulation_run: SimulationRun) -> RunSummary:
-    """The simulated actions, counted by platform and kind."""
-    return summarise(simulation_run)
+@artifact(previews.world_state)
+def world_state(simulation_config: SimulationConfig, simulation_run: SimulationRun) -> WorldState:
+    """Each scenario's share as the actors commit. It is a model's projection, and no forecast."""
+    return project(simulation_config, simulation_run)
+
+
+@artifact(previews.run_summary)
+def run_summary(simulation_config: SimulationConfig, simulation_run: SimulationRun) -> RunSummary:
+    """In the simulation: who moved and when, the coalitions, and the paths to each scenario."""
+    return summarise(simulation_config, simulation_run)

@@ -8,6 +8,7 @@ from schemas.simulation import (
     SimulationConfig,
     SimulationRun,
 )
+from schemas.world import RunSummary, WorldState
 
 
 def actor_cast(cast: ActorCast) -> Preview:
@@ -20,7 +21,7 @@ def actor_roles(cast: ActorRoles) -> Preview:
 
 
 def simulation_config(config: SimulationConfig) -> Preview:
-    sizes = {"actors": len(config.roles), "rounds": len(config.rounds), "seed": config.seed}
+    sizes = {"actors": len(config.roles), "rounds": len(config.rounds), "seeds": len(config.seeds)}
     return _not_run(config) or {**sizes, "seal": config.digest}
 
 
@@ -28,6 +29,26 @@ def simulation_run(run: SimulationRun) -> Preview:
     rows = [(a.round, a.platform, a.action, a.failure or a.text) for a in run.actions]
     header = ["Round", "Platform", "Action", "Simulated text"]
     return _not_run(run) or {"actions": len(rows), "preview": table(header, rows)}
+
+
+def world_state(world: WorldState) -> Preview:
+    rows = [
+        (e.scenario, f"{e.mean:.0%}", f"{e.lowest:.0%} to {e.highest:.0%}") for e in world.endings
+    ]
+    header = ["Scenario", "Last share", "Over the seeds"]
+    return _not_run(world) or {"label": world.label, "shares": table(header, rows)}
+
+
+def run_summary(summary: RunSummary) -> Preview:
+    moves = [
+        (move.round, move.before, move.after, ", ".join(move.action_ids)) for move in summary.moves
+    ]
+    return _not_run(summary) or {
+        "actions": table(["Simulated action", "Count"], summary.by_action.items()),
+        "failed": summary.failed,
+        "moves": table(["Round", "From", "To", "Actions"], moves),
+        "coalitions": len(summary.coalitions),
+    }
 
 
 def _not_run(artifact: SimulationArtifact) -> Preview:

@@ -1,35 +1,79 @@
-"""Compiles each actor's role from their claims, and from no one else's."""
+"""Compiles each actor's context and role, with no model."""
 
+from collections.abc import Iterable
 from datetime import date
 
+from assets.simulation.secrecy import is_private
 from resources.prompts import Prompt
 from schemas.actors import Actor, ActorDossier
-from schemas.ledgers import ReviewedClaims
+from schemas.forks import ForkOverlay
+from schemas.ledgers import Research
 from schemas.research import Claim
-from schemas.simulation import ActorCast, ActorRoles, Role
+from schemas.simulation import ActorCast, ActorContext, ActorRoles, Role
 
 PROMPT = Prompt.beside(__file__, "role")
 CLAIMS_IN_A_ROLE = 4
+SECRETS_IN_A_ROLE = 2
+CLAIMS_IN_THE_BRIEF = 3
 
 
-def compile_roles(cast: ActorCast, dossier: ActorDossier, claims: ReviewedClaims) -> ActorRoles:
+def compile_roles(
+    cast: ActorCast, dossier: ActorDossier, research: Research, overlay: ForkOverlay
+) -> ActorRoles:
+    if cast.not_run:
+        return ActorRoles(not_run=cast.not_run)
     actors = {actor.actor_id: actor for actor in dossier.actors}
-    accepted = claims.accepted
-    roles = tuple(_role(actors[actor_id], accepted) for actor_id in cast.actor_ids)
-    return ActorRoles(roles=roles, not_run=cast.not_run)
+    contexts = [_context(actors[actor_id], research) for actor_id in cast.actor_ids]
+    brief = [c for c in research.on_the_question if _is_common_knowledge(c, research)]
+    brief = brief[:CLAIMS_IN_THE_BRIEF]
+    return ActorRoles(
+        contexts=tuple(contexts),
+        brief=tuple(claim.claim_id for claim in brief),
+        roles=tuple(_role(actors[c.actor_id], c, brief, research, overlay) for c in contexts),
+    )
 
 
-def _role(actor: Actor, accepted: dict[str, Claim]) -> Role:
-    in_own_words = bool(actor.own_claim_ids)
-    claim_ids = (actor.own_claim_ids or actor.mention_claim_ids)[:CLAIMS_IN_A_ROLE]
-    claims = [accepted[claim_id] for claim_id in claim_ids]
-    claims.sort(key=lambda claim: claim.published or date.min, reverse=True)
-    (message,) = PROMPT.messages(actor=actor, claims=claims, in_own_words=in_own_words)
+def _is_common_knowledge(claim: Claim, research: Research) -> bool:
+    source = research.source_of(claim)
+    is_published = bool(source.url or source.publisher) and not is_private(claim, research)
+    return is_published and claim.kind == "factual"
+
+
+def _context(actor: Actor, research: Research) -> ActorContext:
+    own, about = research.cited(actor.own_claim_ids), research.cited(actor.mention_claim_ids)
+    return ActorContext(
+        actor_id=actor.actor_id,
+        public=[c.claim_id for c in (*own, *about) if not is_private(c, research)],
+        known=[c.claim_id for c in own if is_private(c, research)],
+        modeller_only=[c.claim_id for c in about if is_private(c, research)],
+        gaps=[name for name, cell in actor.dimensions.items() if cell.gap],
+    )
+
+
+def _role(
+    actor: Actor,
+    context: ActorContext,
+    brief: list[Claim],
+    research: Research,
+    overlay: ForkOverlay,
+) -> Role:
+    own = [claim_id for claim_id in context.public if claim_id in actor.own_claim_ids]
+    record = _newest_first(research.cited((own or context.public)[:CLAIMS_IN_A_ROLE]))
+    secrets = _newest_first(research.cited(context.known[:SECRETS_IN_A_ROLE]))
+    changes = [change.text for change in overlay.changes if change.actor_id == actor.actor_id]
+    (message,) = PROMPT.messages(
+        actor=actor, brief=brief, record=record, secrets=secrets, changes=changes, is_own=bool(own)
+    )
     return Role(
         actor_id=actor.actor_id,
         name=actor.name,
-        claim_ids=claim_ids,
-        statements=tuple(claim.text for claim in claims),
-        in_own_words=in_own_words,
+        claim_ids=tuple(claim.claim_id for claim in (*record, *secrets)),
+        statements=(*changes, *(claim.text for claim in record)),
+        secrets=tuple(claim.text for claim in secrets),
+        in_own_words=bool(own),
         system_message=message.content,
     )
+
+
+def _newest_first(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: claim.published or date.min, reverse=True)

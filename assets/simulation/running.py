@@ -1,64 +1,60 @@
-"""Runs the simulation and accounts for every turn."""
+"""Runs the simulation for each seed, and accounts for every failure."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from assets.simulation.deciding import decider_for
+from assets.simulation.playing import FAILED_ROUNDS_IN_A_ROW, Checkpoints, Play
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
+from resources.models.readers import Readers
 from resources.oasis.runner import Oasis
-from resources.progress import log
-from schemas.base import gap
-from schemas.simulation import (
-    PLATFORMS,
-    Action,
-    Decision,
-    RunSummary,
-    SimulationConfig,
-    SimulationRun,
-    Turn,
-)
+from schemas.base import Disclosure, gap
+from schemas.simulation import PLATFORMS, SimulationConfig, SimulationRun
 from schemas.wording import count
 
 
-def simulate(config: SimulationConfig, chat: Chat, oasis: Oasis) -> SimulationRun:
+def simulate(
+    config: SimulationConfig, chat: Chat, readers: Readers, oasis: Oasis, checkpoints: Checkpoints
+) -> SimulationRun:
     if config.not_run:
         return SimulationRun(not_run=config.not_run)
-    decider = decider_for(config, chat)
-
-    def decide(turns: list[Turn]) -> list[Decision]:
-        label = f"Simulating round {turns[0].round} of {len(config.rounds)}"
-        log.info(label)
-        return chat.each(label, decider.decide, turns)
-
-    actions = oasis.run(config, decide)
-    failures = [action for action in actions if action.failure]
-    for platform in set(PLATFORMS) - {action.platform for action in actions if not action.failure}:
-        raise Unusable(
-            f"No agent managed to act on {platform.title()}. {failures[0].failure}",
-            "Name a model that can call tools, or go on by adding --no-simulation.",
-        )
-    lost = _failed_rounds(actions)
-    rounds = f", leaving {count(lost, 'round')} in which no one acted" if lost else ""
-    failed = gap(f"Of the simulation's {len(actions)} turns, {len(failures)} failed{rounds}.")
+    runs = [
+        _checked(Play(config.for_seed(seed), chat, readers, checkpoints).to_the_end(oasis))
+        for seed in config.seeds
+    ]
     return SimulationRun(
-        config_digest=config.digest,
-        actions=tuple(actions),
-        disclosures=decider.disclosures + ((failed,) if failures else ()),
+        attested=runs[0].attested,
+        actions=tuple(action for run in runs for action in run.actions),
+        commitments=tuple(said for run in runs for said in run.commitments),
+        disclosures=tuple(_failures(config, runs)),
     )
 
 
-def summarise(run: SimulationRun) -> RunSummary:
-    done = [action for action in run.actions if not action.failure]
-    return RunSummary(
-        not_run=run.not_run,
-        rounds=len({action.round for action in run.actions}),
-        by_platform=Counter(action.platform for action in done),
-        by_action=Counter(sorted(action.action for action in done)),
-        failed=len(run.actions) - len(done),
-        failed_rounds=_failed_rounds(run.actions),
-    )
+def _checked(run: SimulationRun) -> SimulationRun:
+    failures = [action.failure for action in run.actions if action.failure]
+    for platform in PLATFORMS:
+        if all(action.failure for action in run.actions if action.platform == platform):
+            raise Unusable(
+                f"No agent managed to act on {platform.title()}. {failures[0]}",
+                "Name a model that can call tools, or go on by adding --no-simulation.",
+            )
+    return run
 
 
-def _failed_rounds(actions: Sequence[Action]) -> int:
-    return len({a.round for a in actions} - {a.round for a in actions if not a.failure})
+def _failures(config: SimulationConfig, runs: list[SimulationRun]) -> Iterator[Disclosure]:
+    actions = [action for run in runs for action in run.actions]
+    if failed := sum(bool(action.failure) for action in actions):
+        yield gap(f"Of the simulation's {len(actions)} turns, {failed} failed.")
+    for run in runs:
+        if (last := run.actions[-1]).round < len(config.rounds):
+            yield gap(
+                f"The simulation with seed {last.seed} was stopped at round {last.round} of "
+                f"{len(config.rounds)}, after {FAILED_ROUNDS_IN_A_ROW} rounds with no action."
+            )
+    unread = {
+        (said.seed, said.round)
+        for run in runs
+        for said in run.commitments
+        if said.status == "failed" and said.action_ids
+    }
+    if unread:
+        yield gap(f"The actors' commitments could not be read in {count(len(unread), 'round')}.")

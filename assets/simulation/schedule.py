@@ -1,37 +1,62 @@
-"""Lays out the rounds: their dates, and who acts on which platform."""
+"""Lays the horizon out as calendar rounds, each with the events that fall in it."""
 
-import random
+from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import pairwise
 
+from assets.simulation.secrecy import is_private
+from schemas.forecast import Scenarios
+from schemas.forks import ForkOverlay
 from schemas.intake import Question, SimulationSettings
-from schemas.simulation import ActorRoles, Round, SimulationConfig
+from schemas.ledgers import Research
+from schemas.simulation import ActorCast, ActorRoles, News, Round, SimulationConfig
+from schemas.synthesis import Facts
+
+RESEARCHED_NEWS = 2  # in a round, so that prompts keep their size
 
 
-def configure(
-    question: Question, cast: ActorRoles, settings: SimulationSettings
-) -> SimulationConfig:
-    if cast.not_run:
-        return SimulationConfig(not_run=cast.not_run)
-    chance = random.Random(settings.seed)
-    actor_ids = [role.actor_id for role in cast.roles]
-    rounds = [
-        _round(number, day, chance.sample(actor_ids, len(actor_ids)))
-        for number, day in enumerate(_days(question, settings.rounds), start=1)
+@dataclass(frozen=True)
+class Design:
+    question: Question
+    scenarios: Scenarios
+    research_facts: Facts
+    fork_overlay: ForkOverlay
+    actor_cast: ActorCast
+    actor_roles: ActorRoles
+    simulation_settings: SimulationSettings
+
+
+def configure(design: Design, research: Research) -> SimulationConfig:
+    if design.actor_roles.not_run:
+        return SimulationConfig(not_run=design.actor_roles.not_run)
+    settings, as_of = design.simulation_settings, design.question.as_of
+    researched = [
+        (event.day, News(text=event.words, claim_id=event.claim_id))
+        for event in design.research_facts.timeline
+        if event.day > as_of and not is_private(research.accepted[event.claim_id], research)
     ]
+    supposed = [(e.day, News(text=e.text, claim_id=None)) for e in design.fork_overlay.events]
+    rounds = []
+    for number, (first, last) in enumerate(
+        periods(as_of, design.scenarios.resolves, settings.rounds), 1
+    ):
+        news = [item for day, item in researched if first <= day <= last][:RESEARCHED_NEWS]
+        news += [item for day, item in supposed if first <= day <= last]
+        researched, supposed = ([e for e in left if e[0] > last] for left in (researched, supposed))
+        rounds.append(Round(number=number, day=first, last_day=last, news=tuple(news)))
     return SimulationConfig(
-        seed=settings.seed, topic=question.text, roles=cast.roles, rounds=tuple(rounds)
+        seeds=tuple(range(settings.seed, settings.seed + settings.seeds)),
+        topic=design.question.text,
+        scenarios=design.scenarios.names,
+        cast_digest=design.actor_cast.digest,
+        roles_digest=design.actor_roles.digest,
+        roles=design.actor_roles.roles,
+        rounds=tuple(rounds),
     )
 
 
-def _days(question: Question, rounds: int) -> list[date]:
-    """Spread from the as-of date to before the resolution; one a day when that is unknown."""
-    horizon = (question.resolves - question.as_of).days if question.resolves else rounds
-    return [question.as_of + timedelta(days=horizon * step // rounds) for step in range(rounds)]
-
-
-def _round(number: int, day: date, shuffled: list[str]) -> Round:
-    half = (len(shuffled) + 1) // 2
-    twitter, reddit = shuffled[:half], shuffled[half:] or shuffled
-    return Round(
-        number=number, day=day, active={"twitter": tuple(twitter), "reddit": tuple(reddit)}
-    )
+def periods(first: date, last: date, rounds: int) -> list[tuple[date, date]]:
+    """Of equal length, to the day. With more rounds than days, some share one."""
+    days = (last - first).days + 1
+    starts = [first + timedelta(days=days * step // rounds) for step in range(rounds + 1)]
+    return [(start, max(start, after - timedelta(days=1))) for start, after in pairwise(starts)]

@@ -31,6 +31,7 @@ class Arms:
     inquire: Callable[[Trial], Inquiry]
     usage: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     votes: dict[str, dict[tuple[str, str], Graded]] = field(default_factory=dict)
+    gaps: set[str] = field(default_factory=set)
     refused: set[str] = field(default_factory=set)
     _lessons: dict[str, list[Lesson]] = field(default_factory=dict)
 
@@ -56,6 +57,8 @@ class Arms:
             "blend": lambda: self._blend(trial, inquiry, past.outside_view(trial), fits) or even,
         }
         found = {arm: odds for arm in self.names if (odds := ways[arm]())}
+        if {"market", "blend"} & set(self.names):
+            self.gaps |= {note.text for note in inquiry.snapshot.disclosures}
         for arm in self.names:
             self.usage[arm] = sum(
                 filter(None, map(inquiry.taken.get, USES.get(arm, ()))), self.usage[arm]

@@ -57,6 +57,9 @@ def _from_file(path: Path) -> list[Trial]:
             raise BadInput(
                 f"In entry {number} of {path}: {error.cause}", *error.next_actions
             ) from None
+    texts = {trial.question_id: trial.question.text for trial in trials}
+    for clash in (trial for trial in trials if texts[trial.question_id] != trial.question.text):
+        raise BadInput(f"Two questions in {path} have the id {clash.question_id}.", "Change one.")
     return trials
 
 
@@ -75,6 +78,8 @@ def _trial(asked: Asked) -> Trial:
     )
     if asked.outcome is None:
         return trial
+    if resolves > date.today():
+        raise BadInput("It has an outcome, yet resolves later.", "Give the day that it was known.")
     return replace(trial, outcome=_outcome(asked.outcome, question), known_on=resolves)
 
 

@@ -17,7 +17,6 @@ from dagster_project.backtest.hindsight import Odds
 from dagster_project.running import recipes
 from resources.markets.client import Markets
 from resources.models.account import Account
-from resources.models.faults import Unusable
 from resources.models.gateway import Gateway
 from resources.models.hub import ChatModels
 from resources.probabilities import publishable
@@ -71,6 +70,8 @@ class Inquiry:
     @cached_property
     def claims(self) -> list[Claim]:
         """The research stops at its gate: no dossier or report changes a probability."""
+        if not self.can_research:
+            return []
         built: dict[str, Any] = {}
         self.taken["research"] = Usage()
         for recipe in recipes("research_gate"):
@@ -106,11 +107,8 @@ class Inquiry:
     @contextmanager
     def _models(self, purpose: str) -> Iterator[ChatModels]:
         account = Account(self._bench.slot, "forecast", purpose)
-        try:
+        with account.giving_up_cleanly():
             yield ChatModels(self.gateway, self.settings, account)
-        except Unusable:
-            account.discard_useless_replies()
-            raise
         self.taken[purpose] = account.demand
 
     @cached_property

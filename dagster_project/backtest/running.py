@@ -84,10 +84,12 @@ def _arms(plan: Plan, trials: list[Trial], settings: list[Settings]) -> list[Arm
     """The most ambitious first, since the first is set against the rest."""
     if unknown := set(plan.arms) - set(ARMS):
         raise BadInput(f"There is no arm {min(unknown)!r}.", f"Choose from {', '.join(ARMS)}.")
-    can_research = all(each.docs or each.searches_web for each in settings)
+    can_research = any(each.docs or each.searches_web for each in settings)
     if "evidence" in plan.arms and not can_research:
         raise BadInput("The evidence arm has nothing to research.", "Give --docs or --web.")
     has_prices = settings[0].reads_markets or any(trial.price is not None for trial in trials)
+    if "market" in plan.arms and not has_prices:
+        raise BadInput("The market arm has no prices.", "Give --markets to look them up.")
     usual = {"base-rate", "reference-class", "blend"}
     usual |= {"market"} if has_prices else set()
     usual |= {"evidence"} if can_research else set()
@@ -132,6 +134,7 @@ def _predictions(results: Results) -> list[Prediction]:
 
 def _write_results(plan: Plan, results: Results, summary: Backtest) -> None:
     _write(plan.out, "summary.json", summary.to_bytes())
+    (plan.out / "reliability.png").unlink(missing_ok=True)
     if "all" in summary.groups:
         _write(plan.out, "reliability.png", reliability_plot(summary.groups["all"]))
     if plan.organization:

@@ -30,11 +30,15 @@ def summarise(
     groups["all"] = groups["all"].model_copy(update={"ensembles": tuple(audits)})
     models = settings.forecasters if any(usage.model_calls for usage in arms.usage.values()) else ()
     warnings = [text for model in models if (text := _may_know(model, results, config))]
+    warnings += sorted(arms.gaps)
+    warnings += [
+        f"The {arm} arm made no forecast."
+        for arm in arms.names
+        if not any(arm in odds for _, odds in results)
+    ]
     if arms.refused:
-        warnings.append(
-            f"The research gate refused {count(len(arms.refused), 'question')}, which were "
-            "forecast without evidence."
-        )
+        without = count(len(arms.refused), "question")
+        warnings.append(f"Forecast without evidence, of which there was too little: {without}.")
     return Backtest(
         name=name,
         since=since,

@@ -2,7 +2,15 @@
 
 import typer
 
-from dagster_project.cli import backtesting, forecasting, inspecting, reading, reviewing, scoring
+from dagster_project.cli import (
+    backtesting,
+    exploring,
+    forecasting,
+    inspecting,
+    reading,
+    reviewing,
+    scoring,
+)
 
 app = typer.Typer(
     help="Cited, audited and sealed forecasts from your documents and the web.",
@@ -16,6 +24,9 @@ for command in (
     forecasting.demo,
     inspecting.status,
     reviewing.review,
+    exploring.fork,
+    exploring.interview,
+    exploring.search,
     scoring.predict,
     scoring.resolve,
     scoring.score,

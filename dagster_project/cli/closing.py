@@ -72,6 +72,7 @@ def _forecast_fields(outcome: Outcome) -> dict[str, str]:
     caveat = ", a small local model: take the numbers as rough" if forecast.small_model else ""
     spread = dict(forecast.distribution or ())
     return {
+        "Given": " ".join(forecast.conditional_on),
         "Estimate": ", ".join(f"{n.upper()} {spelt(v, forecast.unit)}" for n, v in spread.items()),
         "Forecast": ("; " if spread else ", ").join(odds),
         "Model": forecast.model + caveat,

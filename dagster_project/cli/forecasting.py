@@ -51,6 +51,7 @@ def ask(
     actors: options.Actors = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
+    seeds: options.Seeds = None,
     simulate: options.Simulation = None,
     max_cost: options.MaxCost = None,
     max_tokens: options.MaxTokens = None,
@@ -95,6 +96,7 @@ def run(
     actors: options.Actors = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
+    seeds: options.Seeds = None,
     simulate: options.Simulation = None,
     max_cost: options.MaxCost = None,
     max_tokens: options.MaxTokens = None,
@@ -107,7 +109,7 @@ def run(
     """Bring a key up to date: resume it, and rebuild only what is stale."""
     with clear_errors(as_json):
         config = config_in(context.params)
-        _carry_out([readmit(key, choices_in(context.params), config)], config, as_json)
+        carry_out([readmit(key, choices_in(context.params), config)], config, as_json)
 
 
 def demo(
@@ -126,7 +128,7 @@ def _ask(typed: Asked, file: Path | None, flags: dict[str, Any]) -> None:
     with clear_errors(flags["as_json"]):
         config = config_in(flags)
         admissions = admit(gather_questions(typed, file), choices_in(flags), config)
-        _carry_out(admissions, config, flags["as_json"])
+        carry_out(admissions, config, flags["as_json"])
 
 
 def choices_in(flags: dict[str, Any]) -> Choices:
@@ -138,7 +140,7 @@ def config_in(flags: dict[str, Any]) -> Config:
     return load_config(**{n: v for n, v in given.items() if v is not None and v is not False})
 
 
-def _carry_out(admissions: list[Admission], config: Config, as_json: bool) -> None:
+def carry_out(admissions: list[Admission], config: Config, as_json: bool) -> None:
     from dagster_project.cli.closing import closing_lines, closing_object
     from dagster_project.running import run_all
 

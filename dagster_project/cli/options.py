@@ -51,6 +51,7 @@ AssumeDate = Annotated[
 Actors = Annotated[int | None, Option(help="How many actors to simulate.", rich_help_panel=SAVED)]
 Rounds = Annotated[int | None, Option(help="How many rounds to simulate.", rich_help_panel=SAVED)]
 Seed = Annotated[int | None, Option(help="The simulation's seed.", rich_help_panel=SAVED)]
+Seeds = Annotated[int | None, Option(help="How many seeds to play.", rich_help_panel=SAVED)]
 Simulation = Annotated[
     bool | None,
     Option("--simulation/--no-simulation", help="Whether to simulate.", rich_help_panel=SAVED),
@@ -120,3 +121,4 @@ Thresholds = Annotated[
 ]
 Unit = Annotated[str | None, Option(help="A number's unit.")]
 Key = Annotated[str, Argument(help="A key that `status` lists.", show_default=False)]
+Revision = Annotated[str, Argument(help="A key, or one revision as KEY:r2.", show_default=False)]

@@ -20,11 +20,12 @@ from resources.markets.client import Markets
 from resources.web.client import Web
 from schemas.forecast import percent
 from schemas.priors import Calibration
+from schemas.quantities import spelt
 from schemas.record import Due, Outcome, Scores
 from schemas.stops import BadInput
 from schemas.wording import count
 
-TITLES = {"live": "Forecast ahead of time", "evaluation": "Back-dated, kept apart"}
+TITLES = {"live": "Forecast ahead of time", "evaluation": "Back-dated or conditional, kept apart"}
 
 
 def predict(
@@ -50,6 +51,8 @@ def resolve(
     outcome: Annotated[str | None, Argument(help="A scenario's name, a number or a date.")] = None,
     on: Annotated[str | None, Option(metavar="DATE", help="When it became known.")] = None,
     annul: Annotated[bool, Option("--annul", help="Score it no more.")] = False,
+    reopen: Annotated[bool, Option("--reopen", help="Take back an outcome.")] = False,
+    only: Annotated[bool, Option("--only", help="Leave its other dates alone.")] = False,
     reason: Annotated[str | None, Option(help="A note for the ledger.")] = None,
     poll: Annotated[bool, Option("--poll", help="Ask the matched markets first.")] = False,
     as_json: options.Json = False,
@@ -58,13 +61,14 @@ def resolve(
     with clear_errors(as_json), working():
         config = load_config()
         home = Home(config.home)
-        if bool(key) != (outcome is not None) + annul:
+        if bool(key) != (outcome is not None) + annul + reopen:
             raise BadInput(
-                "Give a key, and either its outcome or --annul.", "See `resolve --help`."
+                "Give a key, with its outcome, --annul or --reopen.", "See `resolve --help`."
             )
         recorded = _polled(config) if poll else []
         if key:
-            recorded += resolving.resolve(key, outcome, check_date("--on", on), reason, home.ledger)
+            ruling = resolving.Ruling(outcome, check_date("--on", on), reason, reopen, only)
+            recorded += resolving.resolve(key, ruling, home.ledger)
         if recorded:
             from dagster_project.record import refresh_record
 
@@ -116,7 +120,9 @@ def _polled(config: Config) -> list[Outcome]:
 
 def _resolution_lines(recorded: list[Outcome], due: list[Due]) -> Iterator[str]:
     for row in recorded:
-        yield f"Resolved {row.key}: {row.scenario}" if row.scenario else f"Annulled {row.key}"
+        value = "" if row.value is None else f" ({spelt(row.value)})"
+        undone = f"{'Reopened' if row.reopens else 'Annulled'} {row.key}"
+        yield f"Resolved {row.key}: {row.scenario}{value}" if row.scenario else undone
     for waiting in () if recorded else due:
         yield f"Due {waiting.resolves}  {waiting.key}: {' | '.join(waiting.scenarios)}"
     if recorded:

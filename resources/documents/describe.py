@@ -24,6 +24,11 @@ _LABELLED = re.compile(r"[*_]*(title|author|publisher|published|date|url)[*_]*:[
 _DATE_WORDS = re.compile(
     r"^(last |first )?(published|posted|updated|revised|modified|issued|released)( on)?:?\s*", re.I
 )
+_MARKED_PRIVATE = re.compile(
+    r"\b(confidential|internal use|not for (distribution|publication))\b"
+    r"|^\W*(private|internal)( (memo|note)\b|\W*($|:))",
+    re.IGNORECASE,
+)
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_./]?(\d\d)[-_./]?(\d\d)(?!\d)")
 
 
@@ -78,9 +83,16 @@ def describe(
         published=dates[dated_by] if dated_by else None,
         dated_by=dated_by,
         revised=None if dated_by == "manifest" else latest,
+        is_private=_is_private(fields, head),
         page_starts=found.page_starts,
         unread_pages=found.unread_pages,
     )
+
+
+def _is_private(fields: dict[str, str], head: list[str]) -> bool:
+    if visibility := fields.get("visibility"):
+        return visibility.casefold() != "public"
+    return any(_MARKED_PRIVATE.search(line[:120]) for line in (fields.get("title", ""), *head))
 
 
 def _own_fields(text: str, head: list[str]) -> Row:

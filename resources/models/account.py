@@ -1,10 +1,12 @@
 """What the chat calls for one asset cost, and what the reader must be told about them."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from resources.home import Slot
+from resources.models.faults import Unusable
 from resources.models.names import display_name
 from schemas.base import Disclosure
 from schemas.builds import Charge, Usage
@@ -39,7 +41,12 @@ class Account:
     def disclosures(self) -> tuple[Disclosure, ...]:
         return tuple(sorted(self._notes, key=lambda note: note.text))
 
-    def discard_useless_replies(self) -> None:
-        """Or every later run would replay the failure that stopped this one."""
-        for discard in self.on_giving_up:
-            discard()
+    @contextmanager
+    def giving_up_cleanly(self) -> Iterator[None]:
+        """Useless replies are discarded, or every later run would replay the failure."""
+        try:
+            yield
+        except Unusable:
+            for discard in self.on_giving_up:
+                discard()
+            raise

@@ -13,7 +13,7 @@ from resources.models.budget import priced
 from resources.models.faults import Filtered, TooLong, Unusable
 from resources.models.gateway import Gateway, Route
 from resources.models.names import display_name, is_small, runs_here
-from resources.models.replies import last_object
+from resources.models.replies import last_object, one_line_of_prose
 from resources.progress import track
 from resources.workers import Worker, in_parallel
 from schemas.base import gap, substitute
@@ -81,6 +81,9 @@ class Chat:
         return self._insist(
             asked, lambda r: accept(shape.model_validate(last_object(r.text))), shape.__name__
         )
+
+    def prose(self, request: ChatRequest) -> str:
+        return self._insist(request, lambda reply: one_line_of_prose(reply.text), "answer")
 
     def call_tool(
         self, request: ChatRequest, accept: Callable[[str, dict[str, Any]], Result]
@@ -174,7 +177,8 @@ def _with_more_room(request: ChatRequest) -> ChatRequest:
 
 def _with_correction(request: ChatRequest, reply: ChatReply, problem: str) -> ChatRequest:
     said = reply.text or f"{reply.tool_calls[0].name}({reply.tool_calls[0].arguments})"
-    wanted = "Call one tool." if request.tools else "Send your answer as JSON, not the schema."
+    in_words = "Send your answer as JSON, not the schema." if request.json_schema else "Try again."
+    wanted = "Call one tool." if request.tools else in_words
     correction = (
         Message(role="assistant", content=said[:4000]),
         Message(role="user", content=f"That is not valid: {problem}. {wanted}"),

@@ -1,4 +1,4 @@
-"""The child's entry point: checks the config's seal, then plays its rounds."""
+"""The child's entry point: checks the config's seal, then does as its owner asks."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from unittest.mock import MagicMock
 from dagster_pipes import PipesContext, open_dagster_pipes
 
 from schemas.base import sha256
-from schemas.simulation import PLATFORMS, Decision, SimulationConfig, Turn
+from schemas.simulation import PLATFORMS, Action, Decision, SimulationConfig
 
 # OASIS imports these for recommenders that we do not choose, which costs 8 seconds and 400 MB.
 UNUSED_BY_OASIS = (
@@ -29,32 +29,34 @@ def load_config(path: Path, seal: str) -> SimulationConfig:
     return SimulationConfig.model_validate_json(data)
 
 
-async def play(
+async def serve(
     config: SimulationConfig, owner: "Connection[Any, Any]", pipes: PipesContext
 ) -> None:
     sys.modules.update({name: MagicMock() for name in UNUSED_BY_OASIS})
     from resources.oasis.platforms import Site  # slow, and pointless if the seal is broken
 
+    def exchange(reply: object) -> Any:
+        owner.send_bytes(json.dumps(reply, default=lambda r: r.model_dump(mode="json")).encode())
+        return json.loads(owner.recv_bytes())
+
     logging.disable(logging.INFO)  # OASIS logs every feed
-    random.seed(config.seed)
     sites = {platform: await Site.open(platform, config) for platform in PLATFORMS}
-    for this_round in config.rounds:
+    for done in map(Action.model_validate, json.loads(owner.recv_bytes())):
+        await sites[done.platform].redo(done)
+    number = exchange({platform: site.attestation() for platform, site in sites.items()})
+    while number:
         # Everyone looks before anyone acts, and acts in a fixed order, so a seed gives one trace.
-        turns = [turn for site in sites.values() for turn in await site.turns(this_round)]
-        for turn, decision in zip(turns, _ask(owner, turns), strict=True):
-            action = await sites[turn.platform].act(turn, decision)
-            pipes.report_custom_message(action.model_dump(mode="json"))
-        pipes.log.info(f"Round {this_round.number} of {len(config.rounds)} is done")
+        random.seed(f"{config.seed} {number}")
+        turns = [turn for site in sites.values() for turn in await site.turns(number)]
+        decided = zip(turns, map(Decision.model_validate, exchange(turns)), strict=True)
+        actions = [await sites[turn.platform].act(turn, decision) for turn, decision in decided]
+        pipes.log.info(f"Round {number} of {len(config.rounds)} is done")
+        number = exchange(actions)
     for site in sites.values():
         await site.close()
-
-
-def _ask(owner: "Connection[Any, Any]", turns: list[Turn]) -> list[Decision]:
-    owner.send_bytes(json.dumps([turn.model_dump(mode="json") for turn in turns]).encode())
-    return [Decision.model_validate(decision) for decision in json.loads(owner.recv_bytes())]
 
 
 if __name__ == "__main__":
     with open_dagster_pipes() as context:
         sealed = load_config(Path("config.json"), context.get_extra("seal"))
-        asyncio.run(play(sealed, Connection(int(sys.argv[1])), context))
+        asyncio.run(serve(sealed, Connection(int(sys.argv[1])), context))

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from typing import Any
 
@@ -13,7 +13,8 @@ from camel.types import ModelType
 from oasis.clock.clock import Clock
 from oasis.social_platform.channel import Channel
 
-from schemas.simulation import Action, Decision, Platform, Post, Round, SimulationConfig, Turn
+from schemas.base import sha256
+from schemas.simulation import Action, Decision, Platform, Post, SimulationConfig, Turn
 
 # All 29 of OASIS's tools would cost 3,600 tokens a call.
 ACTIONS: dict[Platform, tuple[str, ...]] = {
@@ -22,6 +23,7 @@ ACTIONS: dict[Platform, tuple[str, ...]] = {
 }
 FEED_POSTS = 4
 FEED_COMMENTS = 2
+FEED_CHARACTERS = 400
 _REPOST_PREAMBLE = re.compile(r"^User \d+ reposted a post from User \d+\. Repost content: ")
 
 
@@ -39,23 +41,18 @@ class PromptChannel(Channel):  # type: ignore[misc]
 
     async def read_from_send_queue(self, message_id: str) -> Any:
         while not (message := await self.send_dict.pop(message_id)):
-            await asyncio.sleep(0.001)
+            await asyncio.sleep(0)
         return message
-
-
-class Agent(oasis.SocialAgent):  # type: ignore[misc]
-    """Keeps the platform's answer to each action, which `env.step` throws away."""
-
-    async def perform_action_by_data(self, func_name: Any, **arguments: Any) -> None:
-        self.result = await getattr(self.env.action, func_name.value)(**arguments)
 
 
 @dataclass
 class Site:
     platform: Platform
     env: Any
-    agents: dict[str, Agent]
+    agents: dict[str, Any]
     tools: tuple[dict[str, Any], ...]
+    config: SimulationConfig
+    posts: dict[int, Action] = field(default_factory=dict)  # by the id that OASIS gave each
 
     @classmethod
     async def open(cls, platform: Platform, config: SimulationConfig) -> "Site":
@@ -78,59 +75,69 @@ class Site:
         env = oasis.make(agent_graph=graph, platform=backend, database_path=backend.db_path)
         await env.reset()
         tools = next(iter(agents.values())).action_tools
-        return cls(platform, env, agents, tuple(map(_brief_schema, tools)))
+        return cls(platform, env, agents, tuple(map(_brief_schema, tools)), config)
 
-    async def turns(self, this_round: Round) -> list[Turn]:
-        clock = self.env.platform.sandbox_clock
-        clock.now = max(clock.now, datetime.combine(this_round.day, time(9)))
+    def attestation(self) -> dict[str, str]:
+        return {name: sha256(a.system_message.content.encode()) for name, a in self.agents.items()}
+
+    async def turns(self, number: int) -> list[Turn]:
         await self.env.platform.update_rec_table()
         return [
             Turn(
-                round=this_round.number,
-                day=this_round.day,
+                round=number,
+                day=self.config.rounds[number - 1].day,
                 platform=self.platform,
                 actor_id=actor_id,
                 system_message=self.agents[actor_id].system_message.content,
                 feed=await self._feed(self.agents[actor_id]),
                 tools=self.tools,
             )
-            for actor_id in this_round.active[self.platform]
+            for actor_id in self.config.active(number)[self.platform]
         ]
 
     async def act(self, turn: Turn, decision: Decision) -> Action:
-        target = next((post for post in turn.feed if post.post_id == decision.post_id), None)
-        return Action(
-            round=turn.round,
-            day=turn.day,
-            platform=self.platform,
-            actor_id=turn.actor_id,
-            action=decision.action,
-            text=decision.text,
-            target_author=target.author if target else None,
-            failure=decision.failure or await self._perform(self.agents[turn.actor_id], decision),
+        target, seat = (
+            self.posts.get(decision.post_id or 0),
+            self.agents[turn.actor_id].social_agent_id,
         )
+        action = Action(
+            **dict(decision),
+            **turn.model_dump(include={"round", "day", "platform", "actor_id"}),
+            action_id=f"sim-{self.config.seed}-{turn.round}{self.platform[0]}{seat + 1}",
+            seed=self.config.seed,
+            target_id=target and target.action_id,
+            target_author=target and self.agents[target.actor_id].user_info.name,
+        )
+        return action.model_copy(update={"failure": await self.redo(action)})
+
+    async def redo(self, action: Action) -> str | None:
+        """Its failure, if it has one. `env.step` would hide that, and rank every feed anew."""
+        if action.failure:
+            return action.failure
+        clock = self.env.platform.sandbox_clock
+        clock.now = datetime.combine(action.day, time(9)) + timedelta(seconds=action.round)
+        given = {"post_id": action.post_id, "content": action.text}
+        perform = getattr(self.agents[action.actor_id].env.action, action.action)
+        result = await perform(**{name: value for name, value in given.items() if value})
+        if result["success"] and action.action in ("create_post", "repost"):
+            self.posts[result["post_id"]] = action
+        return None if result["success"] else str(result["error"])
 
     async def close(self) -> None:
         await self.env.close()
 
-    async def _perform(self, agent: Agent, decision: Decision) -> str | None:
-        """The platform's objection, if it has one."""
-        given = {"post_id": decision.post_id, "content": decision.text}
-        arguments = {name: value for name, value in given.items() if value}
-        self.env.platform.sandbox_clock.now += timedelta(seconds=1)
-        action = oasis.ManualAction(oasis.ActionType(decision.action), arguments)
-        await self.env.step({agent: action})
-        return None if agent.result["success"] else str(agent.result["error"])
-
-    async def _feed(self, agent: Agent) -> tuple[Post, ...]:
+    async def _feed(self, agent: Any) -> tuple[Post, ...]:
         posts = (await agent.env.action.refresh()).get("posts", [])
+        # OASIS records each feed, and reads every such record again whenever it ranks posts.
+        self.env.platform.db.execute("DELETE FROM trace WHERE action = 'refresh'")
         return tuple(
             Post(
                 post_id=post["post_id"],
                 author=self._name(post["user_id"]),
-                text=_REPOST_PREAMBLE.sub("Reposted: ", post["content"]),
+                day=self.posts[post["post_id"]].day,
+                text=_REPOST_PREAMBLE.sub("Reposted: ", post["content"])[:FEED_CHARACTERS],
                 comments=tuple(
-                    f"{self._name(comment['user_id'])}: {comment['content']}"
+                    f"{self._name(comment['user_id'])}: {comment['content'][:FEED_CHARACTERS]}"
                     for comment in post["comments"][-FEED_COMMENTS:]
                 ),
             )
@@ -141,8 +148,8 @@ class Site:
         return str(self.env.agent_graph.get_agent(user_id).user_info.name)
 
 
-def _agent(number: int, name: str, system_message: str, platform: Platform) -> Agent:
-    return Agent(
+def _agent(number: int, name: str, system_message: str, platform: Platform) -> Any:
+    return oasis.SocialAgent(
         agent_id=number,
         user_info=oasis.UserInfo(f"user{number}", name, name, {"role": system_message}),
         user_info_template=TextPrompt("{role}"),  # OASIS's own would add demographics

@@ -1,24 +1,24 @@
-"""The owner's side: starts the child through Dagster Pipes and answers its agents' turns."""
+"""The owner's side: starts the child through Dagster Pipes, and leads it through the rounds."""
 
 import json
 import os
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
+from subprocess import Popen
 from typing import Any
 
 import dagster as dg
 
 from resources.children import Nursery, nursery
+from schemas.base import sha256
 from schemas.simulation import Action, Decision, SimulationConfig, Turn
-from schemas.stops import Stop
-
-Decide = Callable[[list[Turn]], list[Decision]]
+from schemas.stops import Pause, Stop
 
 PACKAGE_ROOT = Path(__file__).parents[2]
 # The child is run, not imported, so an asset has to name its code to depend on it.
@@ -31,50 +31,77 @@ INHERITED = ("PATH", "HOME", "LANG", "LC_", "LD_", "DYLD_", "OPENBLAS_")
 warnings.filterwarnings("ignore", ".*PipesMessageReader.expected_writer_count", dg.PreviewWarning)
 
 
+@dataclass
+class Stage:
+    """The two platforms, in a running child."""
+
+    _line: "Connection[Any, Any]"
+    _child: "Popen[bytes]"
+    _children: Nursery
+    attested: dict[str, str] = field(default_factory=dict)
+
+    def begin(self, config: SimulationConfig, done: Sequence[Action]) -> None:
+        """The child reports what each agent was really told, which must be its sealed role."""
+        sealed = {role.actor_id: sha256(role.system_message.encode()) for role in config.roles}
+        if any(told != sealed for told in self._ask(done).values()):
+            raise Stop("OASIS gave an agent other words than its role.", "Reinstall Forecastle.")
+        self.attested = sealed
+
+    def turns(self, number: int) -> list[Turn]:
+        return [Turn.model_validate(turn) for turn in self._ask(number)]
+
+    def act(self, decisions: Sequence[Decision]) -> list[Action]:
+        return [Action.model_validate(action) for action in self._ask(decisions)]
+
+    def end(self) -> None:
+        with suppress(ConnectionError):
+            self._line.send_bytes(b"null")
+        self._child.wait()
+
+    def _ask(self, message: object) -> Any:
+        try:
+            data = json.dumps(message, default=lambda record: record.model_dump(mode="json"))
+            self._line.send_bytes(data.encode())
+            return json.loads(self._line.recv_bytes())
+        except (EOFError, ConnectionError):
+            self._child.wait()
+            raise Pause(
+                f"The OASIS process failed: {self._children.last_output()}",
+                "Run the key again, or go on without it by adding --no-simulation.",
+            ) from None
+
+
 @dataclass(frozen=True)
 class Oasis:
     context: dg.AssetExecutionContext
 
-    def run(self, config: SimulationConfig, decide: Decide) -> list[Action]:
+    @contextmanager
+    def open(self, config: SimulationConfig, done: Sequence[Action] = ()) -> Iterator[Stage]:
+        """`done` are the actions of a checkpoint."""
         with nursery() as children:
-            (children.folder / "config.json").write_bytes(config.to_bytes())
+            write_config(config, children.folder / "config.json")
             messages = dg.PipesFileMessageReader(str(children.folder / "pipes.jsonl"))
-            with dg.open_pipes_session(
-                self.context, dg.PipesEnvContextInjector(), messages, {"seal": config.digest}
-            ) as session:
-                _converse(children, dict(session.get_bootstrap_env_vars()), decide)
-            return [Action.model_validate(message) for message in session.get_custom_messages()]
+            injector, (ours, theirs) = dg.PipesEnvContextInjector(), Pipe()
+            with (
+                ours,
+                dg.open_pipes_session(
+                    self.context, injector, messages, {"seal": config.digest}
+                ) as pipes,
+            ):
+                with theirs:
+                    child = children.start(
+                        [sys.executable, "-m", "resources.oasis.child", str(theirs.fileno())],
+                        env=_environment(children.folder) | dict(pipes.get_bootstrap_env_vars()),
+                        pass_fds=[theirs.fileno()],
+                    )
+                stage = Stage(ours, child, children)
+                stage.begin(config, done)
+                yield stage
+                stage.end()
 
 
-def _converse(children: Nursery, pipes_env: dict[str, str], decide: Decide) -> None:
-    ours, theirs = Pipe()
-    with ours:
-        with theirs:
-            child = children.start(
-                [sys.executable, "-m", "resources.oasis.child", str(theirs.fileno())],
-                env=_environment(children.folder) | pipes_env,
-                pass_fds=[theirs.fileno()],
-            )
-        _answer_turns(ours, decide)
-    if child.wait():
-        raise Stop(
-            f"The OASIS process failed: {children.last_output()}",
-            "Run the key again, or go on without it by adding --no-simulation.",
-        )
-
-
-def _answer_turns(child: "Connection[Any, Any]", decide: Decide) -> None:
-    while message := _receive(child):
-        decisions = decide([Turn.model_validate(turn) for turn in json.loads(message)])
-        with suppress(ConnectionError):  # the child's exit code will tell
-            child.send_bytes(json.dumps([d.model_dump() for d in decisions]).encode())
-
-
-def _receive(child: "Connection[Any, Any]") -> bytes | None:
-    try:
-        return child.recv_bytes()
-    except (EOFError, ConnectionError):
-        return None
+def write_config(config: SimulationConfig, path: Path) -> None:
+    path.write_bytes(config.to_bytes())
 
 
 def _environment(scratch: Path) -> dict[str, str]:

@@ -5,39 +5,51 @@ import re
 from datetime import date
 
 from resources.documents.dates import day_in, parse_date
+from schemas.intake import Question
 from schemas.quantities import Quantity
 from schemas.stops import BadInput
 
 LARGEST = 1e18
 _SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
-_AMOUNT = re.compile(
-    rf"({_DIGITS})(?:(k|m|bn?|tn?)\b|\s?(thousand|million|billion|trillion)\b)?", re.I
-)
-_TYPED = re.compile(rf"([-−+]?)[$€£¥]?\s?({_AMOUNT.pattern})\s?[^\d\s,.]*(?: [^\d]+)?", re.I)
+_SCALE_WORD = r"(thousand|million|billion|trillion)s?\b"
+_AMOUNT = re.compile(rf"({_DIGITS})(?:\s?(k|mm?|mn|bn?|tn?)\b|\s?{_SCALE_WORD})?", re.I)
+_TYPED = re.compile(rf"([-−+]?)[$€£¥]?\s?({_AMOUNT.pattern})(e[-+]?\d\d?)?[^\d,.]*", re.I)
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
 )
 _DAY, _YEAR = r"\b\d\d?(?:st|nd|rd|th)?\b", r"\b(?:19|20|21)\d\d\b(?![,.]\d)"
 _TIME = re.compile(
-    rf"(?P<day>{_YEAR}-\d\d-\d\d|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:,? {_YEAR})?)"
-    rf"|(?P<month>\b{_MONTH})(?: of)? (?P<month_year>{_YEAR})"
-    rf"|\bQ(?P<quarter>[1-4])(?: of)? (?P<quarter_year>{_YEAR})"
-    rf"|(?<=[yn] )(?P<bare_month>{_MONTH})"
-    rf"|(?<![$€£¥])(?<!above )(?<!below )(?<!than )(?P<year>{_YEAR})"
+    rf"(?P<day>{_YEAR}-\d\d-\d\d|\b\d\d?/\d\d?/{_YEAR}"
+    rf"|(?:{_DAY} (?:of )?(?i:{_MONTH})|\b(?i:{_MONTH}) {_DAY})(?:,? {_YEAR})?)"
+    rf"|(?P<month>\b(?i:{_MONTH}))(?: of)?,? (?P<month_year>{_YEAR})"
+    rf"|\b(?P<part>Q[1-4]|H[12]|mid|start|beginning)(?: of |[ -])(?P<part_year>{_YEAR})"
+    rf"|(?<=[ynef] )(?P<bare_month>{_MONTH})"
+    rf"|(?<![$€£¥])(?<!above )(?<!below )(?<!than )(?<!hit )(?<!reach )(?P<year>{_YEAR})"
 )
+_PARTS = {f"Q{n}": (3 * n - 2, 3 * n) for n in (1, 2, 3, 4)}
+_PARTS |= {"H1": (1, 6), "H2": (7, 12), "mid": (6, 6), "start": (1, 1), "beginning": (1, 1)}
+_LEADS_TO_A_DEADLINE = re.compile(r"\b(by|before|until|on|through)( the)?( end of)? $", re.I)
 
 
-def parse_quantity(text: str, *, is_date: bool) -> Quantity:
-    if is_date:
+def quantity_for(text: str, question: Question, unit: str | None = None) -> Quantity:
+    """Where the question counts in billions, "2.5bn" is 2.5."""
+    if question.kind == "date":
         try:
             return parse_date(text)
         except ValueError as error:
             raise BadInput(f"The date {text!r} {error}.", "Write it as YYYY-MM-DD.") from None
     typed = _TYPED.fullmatch(text.strip())
-    if not typed or (size := _amount(*typed.groups()[2:])) > LARGEST:
+    size = _amount(*typed.groups()[2:5]) * float(f"1{typed[6] or ''}") if typed else LARGEST
+    if not typed or size >= LARGEST:
         raise BadInput(f"{text!r} is not a number.", "Write it as in 1234.5, with a point.")
+    unit = unit or question.unit or ""
+    counted_in = re.search(rf"(?:^\W*|many |\bin ){_SCALE_WORD}", f"{unit} {question.text}", re.I)
+    if typed[4] and typed[4].casefold() == unit.casefold():  # metres or tonnes
+        size = _amount(typed[3], None, None)
+    elif counted_in and (typed[4] or typed[5]):
+        size = float(f"{size / _amount('1', None, counted_in[1]):.15g}")
     return -size if typed[1] in ("-", "−") else size
 
 
@@ -46,14 +58,22 @@ def amounts_in(text: str) -> set[float]:
     return {_amount(*found.groups()) for found in _AMOUNT.finditer(without_dates(text))}
 
 
+def with_plain_amounts(text: str) -> str:
+    return _AMOUNT.sub(lambda found: f"{_amount(*found.groups()):.15g}", text)
+
+
 def without_dates(text: str) -> str:
     return _TIME.sub(" ", text)
 
 
 def deadline_in(text: str, as_of: date) -> date | None:
-    """The end of the latest period that it names, unless that is past."""
-    ends = [_last_day(found, text[: found.start()], as_of) for found in _TIME.finditer(text)]
-    return max((end for end in ends if end and end >= as_of), default=None)
+    """The end of the period that follows "by", else of an exact one, else of a year."""
+    ends = [
+        (bool(_LEADS_TO_A_DEADLINE.search(before)), not found["year"], end)
+        for found in _TIME.finditer(text)
+        if (end := _last_day(found, before := text[: found.start()], as_of)) and end >= as_of
+    ]
+    return max(ends)[2] if ends else None
 
 
 def _amount(digits: str, letter: str | None, word: str | None) -> float:
@@ -75,11 +95,10 @@ def _period(found: re.Match[str], as_of: date) -> tuple[date, date] | None:
         day = next((day for day in days if day >= as_of or re.search(_YEAR, found["day"])), None)
         return (day, day) if day else None
     if name := found["month"] or found["bare_month"]:
-        month = list(calendar.month_abbr).index(name[:3])
+        month = list(calendar.month_abbr).index(name[:3].title())
         return _months(int(found["month_year"] or as_of.year + (month < as_of.month)), month, month)
-    if found["quarter"]:
-        last = 3 * int(found["quarter"])
-        return _months(int(found["quarter_year"]), last - 2, last)
+    if found["part"]:
+        return _months(int(found["part_year"]), *_PARTS[found["part"]])
     return _months(int(found["year"]), 1, 12)
 
 

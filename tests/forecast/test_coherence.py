@@ -61,7 +61,7 @@ def test_options(replies, prices, exponent):
     st.lists(st.integers(-50, 150), max_size=14),
 )
 def test_a_number(replies, thresholds):
-    question = asked("How many seats?", range="0..100", thresholds=tuple(map(str, thresholds)))
+    question = asked("How much?", range="0..100", thresholds=tuple(map(str, thresholds)))
     stated = [{"reasoning": "", "p10": a, "p50": b, "p90": c} for a, b, c in [*replies, (3, 2, 1)]]
     with suppress(Unusable):
         forecast = forecast_of(question, scripted(Quantiles=stated))

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.forecast.scenarios import frame_scenarios
-from resources.text.amounts import amounts_in, deadline_in, parse_quantity
+from resources.text.amounts import amounts_in, deadline_in, quantity_for
 from schemas.quantities import spelt
 from schemas.stops import BadInput
 from tests.forecast.scripted import asked, scripted
@@ -24,6 +24,10 @@ from tests.forecast.scripted import asked, scripted
         ("When will the bridge open?", "date"),
         ("By what date will the bridge open?", "date"),
         ("Who will be the next chair?", "open"),
+        ("When the board meets in June, will it agree?", "options"),
+        ("What is the probability that it passes?", "options"),
+        ("What will be the outcome of the debt ceiling talks?", "open"),
+        ("What will be the closing price of gold?", "number"),
         ("What will the bank do with its rate?", "open"),
     ],
 )
@@ -41,6 +45,9 @@ def test_the_wording_gives_the_kind(text, kind):
         ("Will it close in Q3 2025?", "2025-09-30"),
         ("Will sales in 2025 beat those of 2023?", "2025-12-31"),
         ("Will it close in April?", "2024-04-30"),
+        ("Will she announce a 2028 run by june 2026?", "2026-06-30"),
+        ("Will gold hit 2100 by 6/30/2026?", "2026-06-30"),
+        ("Will it close by mid-2026?", "2026-06-30"),
         ("Will gold go above 2100, or cost $2050?", None),
         ("Will the 2019 ruling be overturned?", None),
     ],
@@ -51,7 +58,25 @@ def test_a_question_names_its_own_deadline(text, day):
 
 @given(st.decimals(-(10**9), 10**9, places=3), st.sampled_from([None, "%", "$", "seats"]))
 def test_a_spelt_number_reads_back(number, unit):
-    assert parse_quantity(spelt(float(number), unit), is_date=False) == float(number)
+    assert quantity_for(spelt(float(number), unit), asked("How much?")) == float(number)
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "number"),
+    [
+        ("How much?", "2.5 bn", 2.5e9),
+        ("How much?", "$5MM", 5e6),
+        ("How much?", "1e6", 1e6),
+        ("How many billion dollars?", "68.7bn", 68.7),
+    ],
+)
+def test_a_scale_is_read(text, typed, number):
+    assert quantity_for(typed, asked(text)) == number
+
+
+def test_a_count_has_whole_bands_from_zero():
+    framed = frame_scenarios(asked("How many cuts?", range="0-3"), [], None)
+    assert framed.names == ("0", "1", "2", "3 or more")
 
 
 @given(st.text("0123456789 ,.-$kmQ2Mayin before"))

@@ -65,6 +65,7 @@ def test_code_vetoes_a_near_miss_that_a_model_would_take(snapshot, text):
     [
         (BITCOIN.replace("Bitcoin", "Ethereum"), {}),
         (BITCOIN.replace(" on ", " by "), {}),
+        (BITCOIN.replace("above ", ""), {}),
         (BITCOIN, {"criteria": "Going by Coinbase's midnight auction."}),
     ],
 )

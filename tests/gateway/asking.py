@@ -6,7 +6,7 @@ from pathlib import Path
 from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.stated_odds import StatedOdds
 from assets.forecast.task import Task
-from assets.simulation.deciding import ToolCaller
+from assets.simulation.deciding import Scene, ToolCaller
 from resources.config import Config
 from resources.home import Home
 from resources.models.account import Account
@@ -14,7 +14,7 @@ from resources.models.chat import Chat
 from resources.models.gateway import Gateway, Route
 from schemas.intake import YES_NO, Question
 from schemas.research import Claim
-from schemas.simulation import Post, SimulationConfig, Turn
+from schemas.simulation import Post, Round, SimulationConfig, Turn
 from tests.standin.answers import completion
 from tests.standin.server import Response
 from tests.support import API_KEY, KEY
@@ -59,13 +59,19 @@ def take_turn(chat, number=1):
         platform="twitter",
         actor_id="act_1",
         system_message="You are Ann.\n- (undated) I am for the plan.",
-        feed=(Post(post_id=7, author="Bo", text="I am against it.", comments=()),),
+        feed=(
+            Post(
+                post_id=7, author="Bo", day=date(2024, 1, 1), text="I am against it.", comments=()
+            ),
+        ),
         tools=(
             tool("create_post", content={"type": "string"}),
             tool("like_post", post_id={"type": "integer"}),
         ),
     )
-    return ToolCaller(SimulationConfig(topic=QUESTION.text), chat).decide(turn)
+    return ToolCaller(SimulationConfig(topic=QUESTION.text), chat).decide(
+        turn, Scene(Round(number=number, day=turn.day, last_day=turn.day))
+    )
 
 
 def saying(content, finish_reason=None):

@@ -90,7 +90,8 @@ def test_useless_replies_are_not_replayed_for_ever(chat_with, standin):
     standin.fault, first = saying("No."), chat_with()
     with pytest.raises(Unusable):
         draw(first)
-    first.account.discard_useless_replies()
+    with pytest.raises(Unusable), first.account.giving_up_cleanly():
+        draw(first)
     standin.fault = None
     assert draw(chat_with())
 

@@ -5,7 +5,7 @@ import pytest
 
 from assets.intake.priors import gather_priors
 from assets.scoring.calibrating import calibrate
-from assets.scoring.resolving import resolve
+from assets.scoring.resolving import Ruling, resolve
 from assets.scoring.scoring import score_ledger
 from resources.home import Home
 from schemas.intake import Registration, Settings
@@ -28,16 +28,16 @@ def test_the_last_revision_before_the_outcome_is_scored(ledger):
     first = entry(yes=0.6)
     late = entry(yes=0.99, revision=3, sealed=DAY + timedelta(11))
     ledger.live.append(first, entry(yes=0.8, revision=2, sealed=DAY + timedelta(3)), late)
-    resolve(first.key, "YES", None, None, ledger)
+    resolve(first.key, Ruling("YES"), ledger)
     assert scored(ledger) == [(first.key, 2, 0.04)]
-    resolve(first.key, "yes", DAY + timedelta(1), None, ledger)
+    resolve(first.key, Ruling("yes", DAY + timedelta(1)), ledger)
     assert scored(ledger) == [(first.key, 1, 0.16)]
 
 
 def test_a_later_row_corrects_or_annuls_and_none_is_lost(ledger):
     ledger.live.append(row := entry(yes=0.8))
     for answer, briers in (("yes", [0.04]), ("yes", [0.04]), ("no", [0.64]), (None, [])):
-        resolve(row.key, answer, None, None, ledger)
+        resolve(row.key, Ruling(answer), ledger)
         assert [brier for *_, brier in scored(ledger)] == briers
     assert [told.scenario for told in ledger.outcomes.rows()] == ["yes", "no", None]
     assert ledger.due(date.today()) == []
@@ -47,7 +47,7 @@ def test_an_outcome_settles_the_same_terms_on_other_dates_and_the_rest_stay_due(
     rerun = entry(as_of=DAY + timedelta(2), resolves=DAY + timedelta(10))
     ledger.live.append(entry(), rerun, next_time := entry(as_of=DAY + timedelta(30)))
     assert len(user.json("resolve")["due"]) == 3
-    resolve(rerun.key, "no", None, None, ledger)
+    resolve(rerun.key, Ruling("no"), ledger)
     assert [due["key"] for due in user.json("resolve")["due"]] == [next_time.key]
 
 
@@ -72,10 +72,11 @@ def test_the_user_is_scored_beside_the_machine_on_what_they_said_in_time(ledger)
         ("resolve", "other@2025-01-01", "yes"),
         ("predict", "q@2025-01-01", "70"),
         ("predict", "q@2025-01-01", "yes=0.7", "no=0.7"),
+        ("predict", "q@2025-01-01", "70%", "30%"),
     ],
 )
 def test_bad_input_records_nothing(user, ledger, arguments):
-    ledger.live.append(entry())
+    ledger.evaluation.append(entry())
     assert user.json(*arguments, exit_code=2)["next_action"]
     assert ledger.outcomes.rows() == ledger.own.rows() == ()
 
@@ -130,3 +131,15 @@ def test_each_sealed_revision_has_one_row_even_if_its_run_died(returning_user, l
     returning_user.json("run", KEY)
     assert [row.revision for row in ledger.evaluation.rows()] == [1, 2]
     assert ledger.live.rows() == ()
+
+
+def test_a_rerun_after_the_outcome_is_not_scored_and_a_mistake_can_be_taken_back(ledger):
+    ledger.live.append(first := entry())
+    resolve(first.key, Ruling("yes", DAY + timedelta(1)), ledger)
+    ledger.live.append(rerun := entry(as_of=DAY + timedelta(2), resolves=first.resolves))
+    resolve(rerun.key, Ruling("yes"), ledger)
+    assert [key for key, *_ in scored(ledger)] == [first.key]
+    resolve(first.key, Ruling(reopens=True), ledger)
+    assert len(ledger.due(date.today())) == 2
+    resolve(first.key, Ruling("no"), ledger)
+    assert len(scored(ledger)) == 2

@@ -57,8 +57,8 @@ def test_nothing_outlives_a_run(returning_user, standin, scratch, ending, exit_c
 def test_the_graph_server_ends_with_a_killed_owner(returning_user, scratch):
     hold_a_graph = """
 import pathlib, time
-from resources.graph import Graphs, GraphSeedManifest, Staging
-graphs = Graphs(pathlib.Path("g"), Staging(pathlib.Path("s")))
+from resources.graph.servers import Graphs, GraphSeedManifest, Home
+graphs = Graphs(Home(pathlib.Path("g")))
 with graphs.open(GraphSeedManifest(nodes=(), edges=())):
     print("open", flush=True)
     time.sleep(60)

@@ -6,16 +6,14 @@ import signal
 import threading
 import time
 from collections import Counter
-from pathlib import Path
 
 import dagster as dg
 import pytest
 
 from dagster_project.instance import open_instance
 from resources.home import Home
-from tests.gateway.asking import saying
 from tests.standin.answers import task_of
-from tests.support import KEY, read_jsonl, wait_for
+from tests.support import KEY, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -78,24 +76,24 @@ def test_two_runs_of_one_key_cannot_corrupt_it(user, standin, first_run):
     assert user.content_digests() == first_run.content_digests()
 
 
-def test_thirty_rounds_with_junk_after_the_fifth(returning_user, standin):
-    def junk_later_on(request):
-        is_late = (
-            "It is 2023-09-0" not in (text := str(request["messages"]))
-            or "09-08" in text
-            or "09-09" in text
-        )
-        return saying("%%% junk")(request) if is_late and "It is 2023-08" not in text else None
+def test_a_run_killed_in_round_three_resumes_to_the_same_trace(user, standin, first_run):
+    in_round_three = threading.Event()
 
-    standin.fault = junk_later_on
-    pack = Path(returning_user.json("run", KEY, "--rounds", "30")["pack"])
-    acted = {a["round"] for a in read_jsonl(pack / "simulation/actions.jsonl") if not a["failure"]}
-    assert acted == {1, 2, 3, 4, 5}
-    assert json.loads((pack / "simulation/summary.json").read_text())["failed_rounds"] == 25
-    assert "25 rounds in which no one acted" in (pack / "report.md").read_text()
-    sizes = [
-        len(str(e.request["messages"][:2]))
-        for e in standin.exchanges
-        if task_of(e.request) == "tools"
-    ]
-    assert max(sizes[-30:]) <= 1.2 * max(sizes[:60])
+    def hang(request):
+        if task_of(request) == "tools" and "It is 2023-10-02" in str(request):
+            in_round_three.set()
+            time.sleep(3)
+
+    standin.fault = hang
+    with user.start("forecastle", "ask", "--file", user.question, "--depth", "quick") as process:
+        wait_for(in_round_three.is_set)
+        process.kill()
+    standin.fault = None
+    time.sleep(3)
+    for recording in user.home.glob("store/calls/*/*"):  # the checkpoint alone must do
+        if json.loads(recording.read_text())["tool_calls"]:
+            recording.unlink()
+    standin.exchanges.clear()
+    assert "Going on after round 2" in user.cli("run", KEY).stderr
+    assert sum(task_of(exchange.request) == "tools" for exchange in standin.exchanges) == 5
+    assert user.content_digests() == first_run.content_digests()

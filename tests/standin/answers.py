@@ -193,6 +193,43 @@ def rulings(prompt):
     }
 
 
+def design(prompt):
+    ends = {"sources": ["Person", "Organization"], "targets": ["Organization", "subject matter"]}
+    return {
+        "entity_types": [{"name": "subject matter", "description": "What is at stake."}],
+        "relation_types": [{"name": "speaks of", "description": "It names the other."} | ends],
+    }
+
+
+def extraction(prompt):
+    named = {n: re.findall(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z]\w+)*", text) for n, text in prompt.items}
+    return {
+        "facts": [
+            {
+                "passage": int(number),
+                "source": {"name": names[0], "type": "Organization"},
+                "relation": "SPEAKS_OF",
+                "target": {"name": names[-1], "type": "SubjectMatter"},
+            }
+            for number, names in named.items()
+            if len(names) > 1
+        ]
+    }
+
+
+def stances(prompt):
+    return {
+        "stances": [
+            {"actor": int(number), "outcome": prompt.chance.choice([None, *prompt.options[:3] * 2])}
+            | {
+                name: round(prompt.chance.uniform(0.3, 1), 1)
+                for name in ("magnitude", "confidence")
+            }
+            for number in re.findall(r"^Actor (\d+),", prompt.text, re.M)
+        ]
+    }
+
+
 def leans(prompt):
     chosen = {n: prompt.chance.sample(prompt.options, int(int(n) % 4 > 0)) for n, _ in prompt.items}
     return {"claims": chosen}
@@ -246,6 +283,9 @@ WRITERS = {
     "Estimate": estimate,
     "Quantiles": quantiles,
     "Frame": frame,
+    "Design": design,
+    "Extraction": extraction,
+    "Stances": stances,
     "Rulings": rulings,
     "Leans": leans,
     "ToolCall": text_tool_call,

@@ -12,6 +12,8 @@ from assets.research.lanes.outcome import sum_up
 from assets.research.shelf import Shelf
 from assets.research.sources import as_sources, is_known_by
 from resources.documents.addresses import canonical_address
+from resources.graph.search import search
+from resources.graph.servers import Graphs
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.models.readers import Readers
@@ -20,11 +22,14 @@ from resources.web.client import Web
 from resources.workers import in_parallel
 from schemas.base import Disclosure, gap, substitute
 from schemas.intake import Documents, LaneSettings, Question
+from schemas.knowledge import KnowledgeGraph
 from schemas.lanes import LANES, Lanes
+from schemas.priors import Priors
 from schemas.research import ResearchPlan
 
 PAGES_FOR_AN_ACTOR = 2
 PASSAGES_NAMING_ACTORS = 15
+REMEMBERED_NAMES = 3
 BY_RULE = substitute("Gaps were searched again by a fixed rule, in the question's own words.")
 
 
@@ -34,9 +39,20 @@ class Brief:
     research_plan: ResearchPlan
     documents: Documents
     lane_settings: LaneSettings
+    priors: Priors
 
 
-def run_lanes(brief: Brief, web: Web, readers: Readers, chat: Chat) -> Lanes:
+def remembered_names(brief: Brief, graphs: Graphs, readers: Readers) -> list[str]:
+    """Who mattered in the earlier date's graph, so that a rerun looks for news of them."""
+    if not (brief.lane_settings.services and (earlier := brief.priors.inherits("knowledge_graph"))):
+        return []
+    question = brief.question
+    with graphs.open(readers.store.load(earlier, KnowledgeGraph).contents) as graph:
+        hits = search(graph, question.with_options, readers, until=question.as_of, most=30)
+    return [hit.text for hit in hits if hit.label in ("Person", "Organization")][:REMEMBERED_NAMES]
+
+
+def run_lanes(brief: Brief, remembered: list[str], web: Web, readers: Readers, chat: Chat) -> Lanes:
     """Each lane has its own allowance and sees only its own pages, so their timing is no matter."""
     question, settings = brief.question, brief.lane_settings
 
@@ -58,7 +74,7 @@ def run_lanes(brief: Brief, web: Web, readers: Readers, chat: Chat) -> Lanes:
         "Researching", partial(_work, chat), lanes, len(lanes), partial(_halt, web, chat)
     )
     actors = Lane("actors", [], 0, shelf, gathering(0))
-    for query in _actor_queries(lanes, brief, readers) if settings.services else ():
+    for query in _actor_queries(lanes, brief, remembered, readers) if settings.services else ():
         actors.searches_left, actors.gathering.pages_left = 1, PAGES_FOR_AN_ACTOR
         actors.search(None, query, opens=True)
     disclosures = tuple(dict.fromkeys(note for found in notes for note in found))
@@ -68,7 +84,7 @@ def run_lanes(brief: Brief, web: Web, readers: Readers, chat: Chat) -> Lanes:
 def _work(chat: Chat, lane: Lane) -> Sequence[Disclosure]:
     for aim in lane.aims:
         lane.search(aim, aim.query, opens=True)
-    is_futile = not lane.shelf.topical and not any(search.hits for search in lane.searches)
+    is_futile = not lane.shelf.topical and not any(made.hits for made in lane.searches)
     if is_futile:  # no service answers and no document helps, so other words would not either
         return []
     stopped = gap(f"The {lane.name} lane was stopped at its limit while the model asked for more.")
@@ -80,7 +96,9 @@ def _work(chat: Chat, lane: Lane) -> Sequence[Disclosure]:
     return [BY_RULE] * (len(lane.searches) > made)
 
 
-def _actor_queries(lanes: list[Lane], brief: Brief, readers: Readers) -> Iterator[str]:
+def _actor_queries(
+    lanes: list[Lane], brief: Brief, remembered: list[str], readers: Readers
+) -> Iterator[str]:
     found = [
         p
         for lane in lanes
@@ -88,7 +106,9 @@ def _actor_queries(lanes: list[Lane], brief: Brief, readers: Readers) -> Iterato
         for p in lane.found_for(aim)[:PASSAGES_NAMING_ACTORS]
     ]
     settings = brief.lane_settings
-    for name in steering.recurring_names(found, readers)[: settings.actors]:
+    for name in dict.fromkeys(
+        [*steering.recurring_names(found, readers)[: settings.actors], *remembered]
+    ):
         yield f"{name} {keywords(brief.question.text, 2)}"
         if settings.is_thorough:
             yield f"{name} profile"

@@ -1,0 +1,97 @@
+"""Registers a what-if: a new key that inherits one revision's research, graph and scenarios."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from assets.intake.questions import check_date, one_line
+from assets.intake.registration import Admission, Choices, amended
+from resources.config import Config
+from resources.home import Home, Slot
+from resources.text.amounts import deadline_in
+from schemas.actors import ActorDossier, actor_named
+from schemas.builds import Build
+from schemas.forecast import Forecast
+from schemas.forks import ActorChange, Fork, ForkOverlay, SupposedEvent
+from schemas.intake import Question
+from schemas.keys import fork_key, is_fork
+from schemas.publication import Provenance
+from schemas.stops import BadInput
+from schemas.world import WorldState
+
+INHERITED = ("synthesis", "knowledge_graph", "reference_class", "market_snapshot")
+LONGEST_TEXT = 500
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """As the user typed it."""
+
+    name: str
+    events: tuple[str, ...] = ()
+    on: str | None = None
+    actor: str | None = None
+    change: str | None = None
+
+
+def admit_fork(base_name: str, asked: WhatIf, choices: Choices, config: Config) -> Admission:
+    home = Home(config.home)
+    base, revision = home.revision(base_name)
+    if is_fork(base.key):
+        raise BadInput(f"{base.key} is a fork itself.", "Fork its base, and give --event twice.")
+    slot, saved = home.slot(fork_key(base.key, asked.name)), base.registration()
+    if (pinned := slot.fork()) and ":" not in base_name:  # the same command reaches the same fork
+        revision = pinned.overlay.base_revision or revision
+    fork = _fork(base, revision, asked)
+    if pinned and pinned != fork:
+        raise BadInput(f"{slot.key} already supposes something else.", "Choose another name.")
+    question = home.store.load(fork.inherited["question"].output, Question)
+    saved = slot.registration() if pinned else saved.model_copy(update={"question": question})
+    return Admission(slot, amended(slot, saved, choices, config).registration, fork)
+
+
+def _fork(base: Slot, revision: int, asked: WhatIf) -> Fork:
+    if bool(asked.actor) != bool(asked.change) or not (asked.events or asked.actor):
+        raise BadInput("The fork supposes nothing.", "Give --event, or --actor with --change.")
+    forecast = base.sealed(revision, "forecast.json", Forecast)
+    changes = []
+    if asked.actor and asked.change:
+        actor = actor_named(asked.actor, base.sealed(revision, "actors.json", ActorDossier).actors)
+        changes.append(
+            ActorChange(actor_id=actor.actor_id, name=actor.name, text=_text(asked.change))
+        )
+    endings = base.sealed(revision, "simulation/world-state.json", WorldState).endings
+    overlay = ForkOverlay(
+        events=tuple(
+            _event(text, check_date("event's", asked.on), forecast) for text in asked.events
+        ),
+        changes=tuple(changes),
+        base_revision=revision,
+        base_odds={scenario.name: scenario.from_evidence for scenario in forecast.scenarios},
+        base_shares={ending.scenario: ending.mean for ending in endings},
+    )
+    builds = base.sealed(revision, "provenance.json", Provenance).builds
+    return Fork(overlay=overlay, inherited=_with_ancestors(INHERITED, builds))
+
+
+def _event(text: str, given: date | None, forecast: Forecast) -> SupposedEvent:
+    if given and not forecast.as_of <= given <= forecast.resolves:
+        raise BadInput(
+            f"The event's date {given} is outside the forecast's horizon.",
+            f"Give --on a date from {forecast.as_of} to {forecast.resolves}.",
+        )
+    named = deadline_in(text, forecast.as_of) if " on " in f" {text.lower()}" else None
+    day = given or (named if named and named <= forecast.resolves else forecast.as_of)
+    return SupposedEvent(day=day, text=_text(text))
+
+
+def _text(typed: str) -> str:
+    if not 0 < len(text := one_line(typed)) <= LONGEST_TEXT:
+        raise BadInput(f"A supposition needs from 1 to {LONGEST_TEXT} characters.", "Reword it.")
+    return text
+
+
+def _with_ancestors(names: tuple[str, ...], builds: dict[str, Build]) -> dict[str, Build]:
+    found = {name: builds[name] for name in names}
+    for name in names:
+        found |= _with_ancestors(tuple(builds[name].inputs.keys() - found.keys()), builds)
+    return dict(sorted(found.items()))

@@ -1,0 +1,1 @@
+"""FalkorDB. A graph is derived from its manifest in the store, and can always be rebuilt."""

@@ -1,0 +1,81 @@
+"""Hybrid search: by meaning, by words and by neighbours, fused by rank and filtered by date."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from resources.graph.contents import EVERY_NODE, VECTOR, Graph
+from resources.models.readers import Readers
+from resources.text.words import content_words
+
+CANDIDATES = 30
+SPREADING = 5  # so many of the best lend to their neighbours
+FUSION = 20
+NEIGHBOUR_SHARE = 0.25
+FARTHEST = 0.8  # in cosine distance
+
+_IN_TIME = "({0}.published IS NULL OR $since <= {0}.published <= $until)"
+_FOUND = f"WHERE n.text IS NOT NULL AND {_IN_TIME.format('n')}"
+_BEST = f"RETURN n.node_id ORDER BY score, n.node_id LIMIT {CANDIDATES}"
+BY_MEANING = f"""MATCH (n:{EVERY_NODE}) {_FOUND}
+WITH n, round(1000 * vec.cosineDistance(n.{VECTOR}, vecf32($vector))) AS score
+WHERE score < {1000 * FARTHEST} {_BEST}"""
+BY_WORDS = f"""CALL db.idx.fulltext.queryNodes('{EVERY_NODE}', $words) YIELD node AS n, score AS s
+{_FOUND} WITH n, -round(1000 * s) AS score {_BEST}"""
+# The full-text index does not part Chinese or Japanese words.
+BY_CHARACTERS = f"""MATCH (n:{EVERY_NODE}) {_FOUND}
+WITH n, -size([pair IN $pairs WHERE n.text CONTAINS pair]) AS score WHERE score < 0 {_BEST}"""
+BY_NEIGHBOURS = f"""MATCH (hit:{EVERY_NODE})-[link]-(n) {_FOUND} AND hit.node_id IN $ids
+AND {_IN_TIME.format("link")} WITH n, -count(link) AS score {_BEST}"""
+
+
+@dataclass(frozen=True)
+class Hit:
+    node_id: str
+    label: str
+    text: str
+    published: str | None
+
+
+def search(
+    graph: Graph,
+    text: str,
+    readers: Readers,
+    since: date | None = None,
+    until: date | None = None,
+    most: int = 10,
+) -> list[Hit]:
+    """What has no date, such as an actor, passes any filter."""
+    _embed_nodes(graph, readers)
+    dates = {"since": str(since or date.min), "until": str(until or date.max)}
+    scores: Counter[str] = Counter()
+
+    def fuse(cypher: str, share: float = 1, **given: object) -> None:
+        for rank, (node_id,) in enumerate(graph.query(cypher, **dates, **given)):
+            scores[node_id] += round(1e6 * share / (FUSION + rank))
+
+    fuse(BY_MEANING, vector=list(readers.embed([text])[0]))
+    if words := re.findall(r"[^\W_]{2,}", " ".join(content_words(text))):  # the rest is syntax
+        fuse(BY_WORDS, words="|".join(words))
+    if pairs := re.findall(r"(?=([\u3040-\u9fff]{2}))", text):
+        fuse(BY_CHARACTERS, pairs=pairs)
+    fuse(BY_NEIGHBOURS, NEIGHBOUR_SHARE, ids=[found for found, _ in scores.most_common(SPREADING)])
+    best = [node_id for node_id, _ in scores.most_common(most)]
+    rows = graph.query(
+        f"MATCH (n:{EVERY_NODE}) WHERE n.node_id IN $ids RETURN n.node_id, "
+        f"[l IN labels(n) WHERE l <> '{EVERY_NODE}'][0], n.text, n.published",
+        ids=best,
+    )
+    return sorted((Hit(*row) for row in rows), key=lambda hit: best.index(hit.node_id))
+
+
+def _embed_nodes(graph: Graph, readers: Readers) -> None:
+    lacking = f"MATCH (n:{EVERY_NODE}) WHERE n.text IS NOT NULL AND n.{VECTOR} IS NULL"
+    texts = dict(graph.query(f"{lacking} RETURN n.node_id, n.text"))
+    vectors = readers.embed(list(texts.values()))
+    graph.query(
+        f"UNWIND $rows AS row MATCH (n:{EVERY_NODE} {{node_id: row[0]}}) "
+        f"SET n.{VECTOR} = vecf32(row[1])",
+        rows=[[node_id, list(vector)] for node_id, vector in zip(texts, vectors, strict=True)],
+    )

@@ -1,0 +1,128 @@
+"""Where graphs run: in an embedded server that lives for one use, or on the user's own."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from resources.children import Nursery, nursery
+from resources.graph.contents import Graph
+from resources.home import Home
+from schemas.base import sha256
+from schemas.knowledge import GraphSeedManifest
+from schemas.stops import Pause, Stop
+
+START_SECONDS = 60
+CONNECT_SECONDS = 10
+DUMP = "dump.rdb"
+
+
+@dataclass(frozen=True)
+class Graphs:
+    home: Home
+    url: str | None = None
+
+    @contextmanager
+    def open(self, manifest: GraphSeedManifest) -> Iterator[Graph]:
+        """A running graph that was read back against the manifest, and rebuilt if it differed."""
+        with self._graph(manifest) as (graph, save):
+            if graph.differences(manifest):
+                graph.rebuild(manifest)
+                graph.insist_on(manifest)
+                save()
+            yield graph
+
+    @contextmanager
+    def grown(self, seed: GraphSeedManifest, whole: GraphSeedManifest) -> Iterator[Graph]:
+        """Built afresh, and read back after the seed and again after the rest, which follows it."""
+        with self._graph(whole) as (graph, save):
+            graph.rebuild(seed)
+            graph.insist_on(seed)
+            graph.add(whole.nodes[len(seed.nodes) :], whole.edges[len(seed.edges) :])
+            graph.insist_on(whole)
+            save()
+            yield graph
+
+    def holds(self, manifest: GraphSeedManifest) -> bool:
+        """A saved file need not be started if it has the very bytes that were read back."""
+        if self.url:
+            with suppress(Pause), self._graph(manifest) as (graph, _):
+                return not graph.differences(manifest)
+            return False
+        saved = self._file_of(manifest)
+        with suppress(FileNotFoundError):
+            return sha256(saved.read_bytes()) == saved.with_suffix(".sha256").read_text()
+        return False
+
+    @contextmanager
+    def _graph(self, manifest: GraphSeedManifest) -> Iterator[tuple[Graph, Any]]:
+        import redis
+
+        name = f"forecastle-{manifest.digest[:24]}"
+        try:
+            with self.home.single_flight(name), self._server(manifest) as (database, save):
+                yield Graph(database.select_graph(name)), save
+        except (redis.ConnectionError, redis.TimeoutError, redis.AuthenticationError) as error:
+            advice = "Check FORECASTLE_GRAPH_URL and its server, then run" if self.url else "Run"
+            raise Pause(
+                f"FalkorDB stopped answering ({type(error).__name__}).", f"{advice} the key again."
+            ) from None
+
+    @contextmanager
+    def _server(self, manifest: GraphSeedManifest) -> Iterator[tuple[Any, Any]]:
+        import falkordb
+
+        if self.url:
+            database = falkordb.FalkorDB.from_url(self.url, socket_connect_timeout=CONNECT_SECONDS)
+            with closing(database.connection):
+                yield database, lambda: None
+            return
+        saved = self._file_of(manifest)
+
+        def save() -> None:
+            database.connection.save()
+            data = (children.folder / DUMP).read_bytes()
+            self.home.staging.write(saved, data)
+            self.home.staging.write(saved.with_suffix(".sha256"), sha256(data).encode())
+
+        with nursery() as children:
+            database = _start_from(saved, children)
+            with closing(database.connection):
+                yield database, save
+
+    def _file_of(self, manifest: GraphSeedManifest) -> Path:
+        return self.home.graphs / f"{manifest.digest}.rdb"
+
+
+def _start_from(saved: Path, children: Nursery) -> Any:
+    with suppress(FileNotFoundError, Stop):  # a lost or damaged file only means a rebuild
+        shutil.copyfile(saved, children.folder / DUMP)
+        return start_server(children)
+    (children.folder / DUMP).unlink(missing_ok=True)
+    return start_server(children)
+
+
+def start_server(children: Nursery) -> Any:
+    import falkordb
+    import falkordb_bin
+    import redis
+
+    socket = str(children.folder / "graph.sock")
+    listen = ["--port", "0", "--unixsocket", socket, "--unixsocketperm", "700", "--save", ""]
+    module = [falkordb_bin.get_falkordb_module(), "RESULTSET_SIZE", "-1", "TIMEOUT", "0"]
+    server = children.start([falkordb_bin.get_redis_server(), *listen, "--loadmodule", *module])
+    deadline = time.monotonic() + START_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(redis.ConnectionError):
+            database = falkordb.FalkorDB(unix_socket_path=socket)
+            database.connection.ping()
+            return database
+        time.sleep(0.02)
+    server.kill()
+    raise Stop(
+        f"FalkorDB did not start: {children.last_output()}",
+        "It runs on Linux and Apple silicon; on Windows, use WSL.",
+    )
