@@ -29,8 +29,7 @@ schemas: install ## Regenerate schemas/json from the Pydantic models
 	$(BIN)/python -m schemas.pack
 
 ui: install ## Dagster's web UI, on the same home as the CLI
-	DAGSTER_HOME="$$($(BIN)/python -m dagster_project.instance)" PATH="$(CURDIR)/$(BIN):$$PATH" \
-		dagster dev -w workspace.yaml
+	$(BIN)/forecastle ui
 
 bench: install
 	$(BIN)/python -m benchmarks.local_run
@@ -41,6 +40,7 @@ bench: install
 	$(BIN)/python -m benchmarks.backtests
 	$(BIN)/python -m benchmarks.large_simulation
 	$(BIN)/python -m benchmarks.large_graph
+	$(BIN)/python -m benchmarks.watchlist
 
 constraints: install ## Pin the versions that are installed now
 	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt

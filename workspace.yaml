@@ -1,4 +1,1 @@
-load_from:
-  - python_module:
-      module_name: dagster_project.definitions
-      location_name: forecastle
+dagster_project/workspace.yaml

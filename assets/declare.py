@@ -1,7 +1,7 @@
 """The decorators that turn a plain typed function into a Dagster asset."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,19 +22,36 @@ from schemas.builds import Calls
 from schemas.gates import Verdict
 from schemas.intake import Registration
 from schemas.stops import Stop, interruption
+from schemas.watching import Ticket
 
 KEYS = dg.DynamicPartitionsDefinition(name="keys")
 STATE_TAG = "forecastle/state"
+CAP_TAGS = {"max_tokens": "forecastle/max_tokens", "max_cost": "forecastle/max_cost"}
 GATE_CHECK = "passed"
+QUIET_CHECK = "no_alert"
 
 
-@dg.resource(description="The home, the models and the lock of the key that is being run.")
-def workbench(context: dg.InitResourceContext) -> Iterator[Workbench]:
+@contextmanager
+def workbench_for(context: dg.InitResourceContext) -> Iterator[Workbench]:
     assert context.run and context.instance
-    key = context.run.tags.get(PARTITION_TAG, "")
-    with closing(Gateway(load_config())) as gateway, Workbench(gateway, key).running() as bench:
+    key, config = context.run.tags.get(PARTITION_TAG, ""), load_config()
+    for cap, asked in (
+        ticket_in(context.run.tags).model_dump(include=set(CAP_TAGS), exclude_none=True).items()
+    ):
+        usual = getattr(config, cap)
+        config = config.model_copy(update={cap: asked if usual is None else min(asked, usual)})
+    with closing(Gateway(config)) as gateway, Workbench(gateway, key).running() as bench:
         fail_orphans(context.instance, key, context.run.run_id)
         yield bench
+
+
+def tags_for(ticket: Ticket) -> dict[str, str]:
+    caps = ticket.model_dump(exclude_none=True)
+    return {tag: str(caps[cap]) for cap, tag in CAP_TAGS.items() if cap in caps}
+
+
+def ticket_in(tags: Mapping[str, str]) -> Ticket:
+    return Ticket.model_validate({cap: tags.get(tag) for cap, tag in CAP_TAGS.items()})
 
 
 def artifact(
@@ -67,7 +84,8 @@ def artifact(
             description=function.__doc__,
             deps=list(recipe.inputs),
             partitions_def=KEYS,
-            code_version=recipe.code_version[:16],
+            # A root is read afresh and judged by its bytes, so new code does not make it stale.
+            code_version=recipe.code_version[:16] if recipe.inputs else "1",
             check_specs=_check_specs(recipe),
             required_resource_keys={"workbench"},
         )(compute)
@@ -76,9 +94,14 @@ def artifact(
 
 
 def home_artifact(
-    preview: Callable[[Any, Home], Preview], after: str
+    preview: Callable[[Any, Home], Preview],
+    after: str,
+    alarms: Callable[[Any], list[str]] | None = None,
 ) -> Callable[[Callable[[Home], Artifact]], dg.AssetsDefinition]:
-    """An asset of the whole home. It costs nothing to work out, and so is never reused."""
+    """An asset of the whole home. It costs nothing to work out, and so is never reused.
+
+    Any `alarms` show as a check with a warning.
+    """
 
     def declare(function: Callable[[Home], Artifact]) -> dg.AssetsDefinition:
         def compute() -> dg.MaterializeResult:  # type: ignore[type-arg]
@@ -86,13 +109,17 @@ def home_artifact(
             made = function(home)
             home.staging.write(home.scoring(function.__name__), made.to_bytes())
             shown = _metadata(preview(made, home))
-            return dg.MaterializeResult(metadata=shown, data_version=dg.DataVersion(made.digest))
+            checks = [_quiet_result(alarms(made))] if alarms else []
+            return dg.MaterializeResult(
+                metadata=shown, data_version=dg.DataVersion(made.digest), check_results=checks
+            )
 
         return dg.asset(
             name=function.__name__,
             group_name="scoring",
             description=function.__doc__,
             deps=[after],
+            check_specs=[dg.AssetCheckSpec(QUIET_CHECK, asset=function.__name__)] if alarms else [],
             code_version=source_digest(function)[:16],
         )(compute)
 
@@ -148,6 +175,15 @@ def _result(product: Product, preview: Preview) -> dg.MaterializeResult:  # type
 def _gate_result(verdict: Verdict) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
         check_name=GATE_CHECK, passed=not verdict.failures, metadata=_metadata(_checks(verdict))
+    )
+
+
+def _quiet_result(alarms: list[str]) -> dg.AssetCheckResult:
+    return dg.AssetCheckResult(
+        check_name=QUIET_CHECK,
+        passed=not alarms,
+        severity=dg.AssetCheckSeverity.WARN,
+        description=" ".join(alarms[:5]) or None,
     )
 
 

@@ -12,3 +12,8 @@ python_logs:
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
+
+# A run on the local model takes up to 5 GB. Raise this if your models are hosted.
+concurrency:
+  runs:
+    max_concurrent_runs: 2

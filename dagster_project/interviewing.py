@@ -10,6 +10,7 @@ from resources.home import Home
 from resources.models.account import Account
 from resources.models.gateway import Gateway
 from resources.models.hub import ChatModels
+from resources.pack_files import PackFiles
 from resources.workbench import Workbench
 from schemas.actors import ActorDossier, actor_named
 from schemas.builds import Usage
@@ -29,8 +30,7 @@ def interview(name: str, whom: str, question: str, config: Config) -> tuple[list
     if not question.strip():
         raise BadInput("The question is empty.", "Ask something.")
     roles = _chosen(whom, played, slot.sealed(revision, "actors.json", ActorDossier))
-    lines = (slot.pack(revision) / "simulation/actions.jsonl").read_bytes().splitlines()
-    actions = [Action.model_validate_json(line) for line in lines]
+    actions = PackFiles.opened(slot.pack(revision)).rows("simulation/actions.jsonl", Action)
     account, settings = Account(slot, "simulation", "interview"), slot.registration().settings
     with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
         chat = ChatModels(gateway, settings, account)[settings.model_for("simulation")]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -16,9 +17,11 @@ from assets.recipe import Recipe
 from assets.reuse import stale_assets
 from dagster_project.definitions import ASSETS, defs
 from dagster_project.instance import open_instance
+from dagster_project.overview import remembered_status
 from resources.config import Config
 from resources.models.gateway import Gateway
 from resources.progress import log
+from resources.signatures import Signatures
 from resources.workbench import Tally, Workbench
 from schemas.builds import Spending
 from schemas.publication import PackKind
@@ -38,6 +41,7 @@ class Outcome:
     estimate: Spending | None = None  # only for a dry run
 
 
+@cache
 def recipes(*goals: str) -> list[Recipe]:
     """Read from Dagster's asset graph, parents first: all, or those that some assets need."""
     by_key = {asset.key: asset for asset in ASSETS if asset.partitions_def}
@@ -100,6 +104,8 @@ def _bring_up_to_date(bench: Workbench) -> Outcome:
         stop = error.record()
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
         stop = interruption(bench.slot.key).record()
+    if bench.tally.built:
+        remembered_status(bench.slot, bench.config, Signatures())
     pack = None if stop else bench.slot.latest_pack(_goal(bench))
     return Outcome(bench.slot.key, bench.tally, pack, _goal(bench), stop)
 

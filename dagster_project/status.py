@@ -1,29 +1,15 @@
 """A key's state, worked out from its files. Nothing is built and no model is loaded."""
 
-from dataclasses import dataclass
-
 from assets.reuse import stale_assets
 from dagster_project.running import recipes
 from resources.config import Config
 from resources.home import Slot
 from resources.models.gateway import Gateway
 from resources.workbench import Workbench
-from schemas.builds import Spending
+from schemas.builds import Status
 from schemas.gates import Verdict
 from schemas.stops import BadInput, Refusal
 from sensors.jobs import RESEARCH_RECEIPT
-
-
-@dataclass(frozen=True)
-class Status:
-    key: str
-    state: str
-    question: str
-    pack: str | None
-    stale: list[str]
-    cause: str | None
-    next_action: str
-    usage: Spending
 
 
 def status_of(key: str, config: Config) -> Status:
@@ -41,14 +27,14 @@ def status_of(key: str, config: Config) -> Status:
         )
     pack = bench.slot.latest_pack("research" if state == "researched" else "forecast")
     return Status(
-        key,
-        state,
-        question,
-        str(pack) if pack else None,
-        stale,
-        cause,
-        next_action,
-        bench.slot.spending(),
+        key=key,
+        state=state,
+        question=question,
+        pack=str(pack) if pack else None,
+        stale=stale,
+        cause=cause,
+        next_action=next_action,
+        usage=bench.slot.spending(),
     )
 
 

@@ -22,7 +22,7 @@ from pydantic_settings import (
     TomlConfigSettingsSource,
 )
 
-from resources.web.settings import Url, WebConfig
+from resources.web.settings import Url, WebConfig, check_url
 from schemas.intake import Depth, ModelStage
 from schemas.stops import BadInput
 
@@ -67,6 +67,7 @@ class Config(BaseSettings, WebConfig):
     models: dict[str, ModelConfig] = Field(default_factory=dict)
 
     graph_url: SecretStr | None = None  # it may hold a password
+    webhook_url: SecretStr | None = None
     timeout: float = Field(default=120, gt=0, allow_inf_nan=False)
     patience: float = Field(default=120, ge=0, allow_inf_nan=False)
     backoff: float = Field(default=1, gt=0, allow_inf_nan=False)
@@ -107,6 +108,11 @@ class Config(BaseSettings, WebConfig):
         if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
             raise ValueError("it should look like redis://host:6379")
         return url
+
+    @field_validator("webhook_url")
+    @classmethod
+    def _on_the_web(cls, url: SecretStr | None) -> SecretStr | None:
+        return url and SecretStr(check_url(url.get_secret_value()))
 
     @field_validator("home")
     @classmethod

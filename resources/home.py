@@ -1,9 +1,9 @@
 """The layout of FORECASTLE_HOME, and the records that it keeps for each key."""
 
+import fcntl
 import re
-import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -13,17 +13,19 @@ from pydantic import ValidationError
 
 from resources.journal import Journal
 from resources.ledger import Ledger
+from resources.pack_files import PackFiles
 from resources.staging import Staging
 from resources.store import Store
 from schemas.base import Stored, digest_of
-from schemas.builds import Build, Charge, Spending
+from schemas.builds import Build, Charge, RememberedStatus, Spending, Status
 from schemas.forks import Fork
 from schemas.intake import Registration
 from schemas.keys import check_key, is_fork
 from schemas.ledgers import Decision
 from schemas.priors import Priors
 from schemas.publication import PackKind
-from schemas.stops import BadInput, Pause, Refusal, StopRecord
+from schemas.stops import BadInput, Pause, StopRecord
+from schemas.watching import Ticket
 from schemas.world import Interview
 
 S = TypeVar("S", bound=Stored)
@@ -60,6 +62,10 @@ class Home:
     def limits(self) -> Path:
         return self.root / "limits"
 
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
     def scoring(self, asset: str) -> Path:
         return self.root / "scoring" / f"{asset}.json"
 
@@ -84,6 +90,20 @@ class Home:
                 yield claim.name
             finally:
                 claim.unlink(missing_ok=True)
+
+    @contextmanager
+    def in_use(self, mode: int = fcntl.LOCK_SH) -> Iterator[None]:
+        """Held by all who add to the store, so that `clean` takes nothing that is in the making."""
+        self.limits.mkdir(parents=True, exist_ok=True)
+        with (self.limits / "in-use").open("a+") as file:
+            try:
+                fcntl.flock(file, mode)
+            except BlockingIOError:
+                raise Pause("The home is in use.", "Try again when its runs have ended.") from None
+            yield
+
+    def alone(self) -> AbstractContextManager[None]:
+        return self.in_use(fcntl.LOCK_EX | fcntl.LOCK_NB)
 
     def key_names(self, pattern: str = "*") -> list[str]:
         found = self.root.glob(f"keys/{pattern}/registration.json")
@@ -129,7 +149,8 @@ class Slot:
         )
 
     def register(self, registration: Registration) -> None:
-        self._write("registration.json", registration)
+        if not self.is_registered or self.registration() != registration:
+            self._write("registration.json", registration)
 
     def priors(self) -> Priors:
         return self._read("priors.json", Priors) or Priors()
@@ -182,15 +203,31 @@ class Slot:
     def clear_stop(self) -> None:
         (self.folder / "stop.json").unlink(missing_ok=True)
 
-    def enqueue(self) -> None:
-        self.home.staging.write(self.folder / "queued", uuid.uuid4().hex.encode())
+    def enqueue(self, ticket: Ticket | None = None) -> None:
+        self._write("queued", ticket or Ticket())
 
-    def ticket(self) -> str | None:
+    def ticket(self) -> Ticket | None:
         """Set while the key waits for the sensor to run it."""
-        try:
-            return (self.folder / "queued").read_text()
-        except FileNotFoundError:
-            return None
+        return self._read("queued", Ticket)
+
+    def status(self, stamp: str) -> Status | None:
+        with suppress(BadInput):
+            known = self._read("status", RememberedStatus)
+            return known.status if known and known.stamp == stamp else None
+        return None
+
+    def remember_status(self, status: Status, stamp: str) -> None:
+        with suppress(OSError):  # a home that cannot be written can still be looked at
+            self._write("status", RememberedStatus(status=status, stamp=stamp))
+
+    def inputs_seen(self) -> str | None:
+        """The signature of the files that Dagster's view of the key stands for."""
+        with suppress(FileNotFoundError):
+            return (self.folder / "inputs").read_text()
+        return None
+
+    def note_inputs(self, signature: str) -> None:
+        self.home.staging.write(self.folder / "inputs", signature.encode(), durable=False)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -214,6 +251,8 @@ class Slot:
         self.home.staging.sweep()
 
     def is_running(self) -> bool:
+        if not (self.folder / "lock").exists():
+            return False
         try:
             with self._lock().acquire(timeout=0):
                 return False
@@ -225,13 +264,7 @@ class Slot:
         return self.home.root / shelf / self.key / f"r{revision}"
 
     def sealed(self, revision: int, name: str, contract: type[S]) -> S:
-        try:
-            return contract.model_validate_json((self.pack(revision) / name).read_bytes())
-        except (OSError, ValidationError):
-            raise Refusal(
-                f"In {self.key}:r{revision}, {name} is missing or damaged.",
-                f"Seal it anew with `forecastle run {self.key}`.",
-            ) from None
+        return PackFiles.opened(self.pack(revision)).one(name, contract)
 
     def latest_revision(self, kind: PackKind = "forecast") -> int:
         """0 while nothing is sealed."""
@@ -258,15 +291,19 @@ class Slot:
         return FileLock(self.folder / "lock", thread_local=False)
 
     def _read(self, name: str, contract: type[S]) -> S | None:
-        try:
-            return contract.model_validate_json((self.folder / name).read_bytes())
-        except FileNotFoundError:
-            return None
-        except ValidationError:
-            raise BadInput(
-                f"{self.folder / name} is damaged, or was written by a newer Forecastle.",
-                "Upgrade Forecastle, or remove that file and ask the question again.",
-            ) from None
+        return read_record(self.folder / name, contract)
 
     def _write(self, name: str, record: Stored) -> None:
         self.home.staging.write(self.folder / name, record.to_bytes())
+
+
+def read_record(path: Path, contract: type[S]) -> S | None:
+    try:
+        return contract.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError:
+        raise BadInput(
+            f"{path} is damaged, or was written by a newer Forecastle.",
+            "Upgrade Forecastle, or remove that file and ask the question again.",
+        ) from None

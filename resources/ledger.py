@@ -12,6 +12,7 @@ from schemas.keys import id_of, is_fork
 from schemas.priors import Calibration, Case
 from schemas.quantities import as_number
 from schemas.record import Due, Entry, Outcome, OwnForecast
+from schemas.watching import Comparison, Delivery
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,17 @@ class Ledger:
     @property
     def calibrations(self) -> Journal[Calibration]:
         return Journal(self.root / "calibrations.jsonl", Calibration)
+
+    @property
+    def comparisons(self) -> Journal[Comparison]:
+        return Journal(self.root / "drift.jsonl", Comparison)
+
+    @property
+    def deliveries(self) -> Journal[Delivery]:
+        return Journal(self.root / "deliveries.jsonl", Delivery)
+
+    def revisions_of(self, key: str) -> set[int]:
+        return {e.revision for e in (*self.live.rows(), *self.evaluation.rows()) if e.key == key}
 
     def latest_entries(self) -> dict[str, Entry]:
         rows = sorted([*self.live.rows(), *self.evaluation.rows()], key=lambda row: row.revision)

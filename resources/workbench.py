@@ -11,6 +11,7 @@ from resources.graph.servers import Graphs
 from resources.home import Home, Slot
 from resources.models.gateway import Gateway
 from resources.models.readers import Readers
+from resources.signatures import Signatures
 from resources.store import Store
 from resources.web.client import Web
 from schemas.builds import Build, Usage
@@ -52,7 +53,10 @@ class Workbench:
 
     @contextmanager
     def running(self) -> Iterator["Workbench"]:
-        self.slot.registration()  # an unknown key must not get a folder for its lock
-        with self.slot.running():
+        docs = (
+            self.slot.registration().settings.docs
+        )  # an unknown key must not get a folder for its lock
+        with self.slot.running(), self.slot.home.in_use():
             self.slot.begin_run()
+            self.slot.note_inputs(Signatures().of_inputs(self.slot, docs))
             yield self

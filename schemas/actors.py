@@ -147,6 +147,10 @@ class ActorDossier(Judged):
     actors: tuple[Actor, ...]
     relationships: tuple[Relationship, ...]
 
+    @property
+    def principals(self) -> list[Actor]:
+        return [actor for actor in self.actors if actor.tier <= LAST_PRINCIPAL_TIER]
+
 
 def actor_named(text: str, actors: Sequence[Actor]) -> Actor:
     """By id, name or alias, or else by a part of one name alone."""

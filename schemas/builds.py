@@ -85,3 +85,19 @@ class Build(Stored):
     seconds: float
     usage: Usage
     demand: Usage = Field(description="What it would have taken with no stored call")
+
+
+class Status(Record):
+    key: str
+    state: str
+    question: str
+    pack: str | None
+    stale: list[str]
+    cause: str | None
+    next_action: str
+    usage: Spending
+
+
+class RememberedStatus(Stored):
+    stamp: str
+    status: Status

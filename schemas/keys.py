@@ -34,6 +34,10 @@ def id_of(key: str) -> str:
     return key.partition("@")[0]
 
 
+def as_of_in(key: str) -> date:
+    return date.fromisoformat(key.partition("@")[2][:10])
+
+
 def check_key(key: str) -> str:
     base, _, name = key.partition("~")
     question_id, _, as_of = base.partition("@")

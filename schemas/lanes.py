@@ -1,6 +1,7 @@
 """What the research lanes searched for, and what they read."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
@@ -32,6 +33,7 @@ class Search(Record):
 
 
 class Lanes(Artifact):
+    aged_from: date | None = Field(default=None, description="If not from the as-of date")
     searches: tuple[Search, ...] = ()
     receipts: tuple[Receipt, ...] = ()
     pages: tuple[Document, ...] = ()

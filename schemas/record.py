@@ -35,6 +35,10 @@ class Entry(Stored):
         return tuple(scenario.name for scenario in self.scenarios)
 
     @property
+    def name(self) -> str:
+        return f"{self.key}:r{self.revision}"
+
+    @property
     def terms(self) -> object:
         """Keys with the same terms have the same outcome."""
         subject = self.key if is_fork(self.key) else id_of(self.key)

@@ -1,1 +1,1 @@
-"""What starts work: the jobs, and the sensor that launches them."""
+"""What starts work: the jobs, and the sensors that launch them."""

@@ -117,7 +117,7 @@ class User:
             out, err = process.communicate(timeout=900)
         return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
-    def materialize(self, *names, key=KEY):
+    def materialize(self, *names, key=KEY, tags=None):
         """Selects assets in Dagster, as its UI does."""
         import dagster as dg
 
@@ -126,9 +126,11 @@ class User:
         from resources.home import Home
 
         with self.acting(), open_instance(Home(self.home)) as instance:
+            instance.add_dynamic_partitions("keys", [key])
             return defs.resolve_job_def("forecast_key").execute_in_process(
                 asset_selection=[dg.AssetKey(name) for name in names] or None,
                 partition_key=key,
+                tags=tags,
                 instance=instance,
                 raise_on_error=False,
             )

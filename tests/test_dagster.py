@@ -108,7 +108,5 @@ def test_the_ask_job_refuses_bad_input(user):
 
 
 def test_a_partition_that_is_no_key_touches_nothing(returning_user):
-    with open_instance(Home(returning_user.home)) as instance:
-        instance.add_dynamic_partitions("keys", ["../x"])
     assert not returning_user.materialize("question", key="../x").success
     assert not (returning_user.home / "x").exists()

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from assets.publication import markup
 from assets.publication.audit import audit_publication
-from assets.publication.pack_files import PackFiles
 from assets.publication.page import render_page
 from assets.publication.reporting import write_report
 from resources.markdown import escape
+from resources.pack_files import PackFiles
 
 HOSTILE = "<script>alert(1)</script> [x](javascript:alert(1)) | "
 HOSTILE += "![y](//example.org/y) [claim:clm_0] `z` {{ 7*7 }}"

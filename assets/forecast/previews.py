@@ -4,6 +4,7 @@ from assets.previews import Preview, table
 from schemas.forecast import Forecast, Scenarios, percent
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
+from schemas.quantities import spelt
 
 
 def scenarios(framed: Scenarios) -> Preview:
@@ -39,4 +40,6 @@ def forecast(result: Forecast) -> Preview:
         "most_likely": f"{rows[0][0]} ({rows[0][1]})",
         "probabilities": table(["Scenario", "Probability", "Draws"], rows),
         "model": result.model,
+        **{name: spelt(value, result.unit) for name, value in result.distribution or ()},
+        **({"conditional_on": " ".join(result.conditional_on)} if result.conditional_on else {}),
     }

@@ -11,7 +11,7 @@ from schemas.priors import Earlier, Priors, option_set
 from schemas.publication import Provenance
 from schemas.stops import Refusal
 
-CARRIED = ("research_settings", "research_plan", "knowledge_graph", "forecast")
+CARRIED = ("research_settings", "research_plan", "lanes", "knowledge_graph", "forecast")
 MOST_CASES = 30_000  # the work of finding a class's skill grows with their square
 
 

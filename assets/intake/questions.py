@@ -37,6 +37,8 @@ class Asked:
     thresholds: tuple[str, ...] = ()
     unit: str | None = None
     settled_by: str | None = None
+    every: str | None = None
+    until: str | None = None
     outcome: str | None = None  # only a back-test reads it
 
 
@@ -127,8 +129,11 @@ def _from_row(row: Row, path: Path) -> Asked:
         raise BadInput(
             f"{path} has a field named {unknown[0]!r}.", f"If you mean {unknown[1]}, rename it."
         )
+    row = {"every": row["schedule"]} | row if "schedule" in row else row
     names = ("question", "id", "as_of", "resolves", "criteria", "type", "unit", "settled_by")
-    texts = {name: _as_typed(row[name]) for name in (*names, "outcome") if name in row}
+    texts = {
+        name: _as_typed(row[name]) for name in (*names, "every", "until", "outcome") if name in row
+    }
     lists = {name: _listed(row.get(name)) for name in ("options", "thresholds")}
     docs = tuple(
         web_address(doc) or str(path.parent / Path(doc).expanduser())
@@ -146,7 +151,7 @@ def _misspelt(row: Row) -> tuple[str, str] | None:
     """Extra columns are welcome, but ignoring a misspelt as_of would let later documents in."""
     known = [field.name for field in fields(Asked)]
     for name in sorted(row.keys() - set(known)):
-        for field in sorted(set(known) - row.keys() - {"type", "unit", "range"}):
+        for field in sorted(set(known) - row.keys() - {"type", "unit", "range", "every", "until"}):
             likeness = SequenceMatcher(a=name, b=field).ratio()
             if likeness >= 0.8 or name.replace("_", "") == f"{field.replace('_', '')}date":
                 return name, field

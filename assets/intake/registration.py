@@ -12,16 +12,20 @@ from assets.intake.documents import store_documents
 from assets.intake.model_choice import check_models, choose_models
 from assets.intake.priors import gather_priors
 from assets.intake.questions import Asked, check_date, check_question
+from assets.intake.watches import Schedule, check_watch
 from resources.config import Config
 from resources.documents.addresses import web_address
 from resources.documents.folders import read_documents
 from resources.home import Home, Slot
 from resources.models.names import runs_here
+from resources.signatures import Signatures
+from resources.watchlist import Watchlist
 from schemas.base import digest_of
 from schemas.forks import Fork
 from schemas.intake import Question, Registration, Settings, SkippedFile
 from schemas.keys import is_fork, make_key
 from schemas.stops import BadInput
+from schemas.watching import Watch
 
 A_FORKS_OWN = {"actors", "rounds", "seed", "seeds", "simulate"}
 SLUG_CHARACTERS = 32
@@ -58,21 +62,31 @@ class Admission:
     slot: Slot
     registration: Registration
     fork: Fork | None = None
+    watch: Watch | None = None
+
+    def watched(self, schedule: Schedule) -> "Admission":
+        return replace(self, watch=check_watch(schedule, self.slot.key, self.registration))
 
     def save(self) -> None:
-        self.slot.home.create()
-        if self.fork:
-            self.slot.pin_fork(self.fork)
-        elif not self.slot.is_registered:  # its undated documents were here today, whenever it runs
-            store_documents(self.registration, self.slot.home.store)
-            self.slot.pin(gather_priors(self.registration, self.slot.home, self.slot.key))
-        self.slot.register(self.registration)
+        home = self.slot.home
+        home.create()
+        with home.in_use():
+            if self.fork:
+                self.slot.pin_fork(self.fork)
+            elif not self.slot.is_registered:
+                store_documents(self.registration, home.store)  # so undated ones were seen today
+                self.slot.pin(gather_priors(self.registration, home, self.slot.key))
+            self.slot.register(self.registration)
+        if self.watch:
+            Watchlist(home).add(self.watch)
+            documents = Signatures().of_documents(self.registration.settings.docs)
+            Watchlist(home).note(self.watch.question_id, documents=documents)
 
 
 def admit(questions: list[Asked], choices: Choices, config: Config) -> list[Admission]:
     admissions: dict[str, Admission] = {}
     for asked in questions:
-        admission = _admit(asked, choices, config)
+        admission = _admit(asked, choices, config).watched(Schedule(asked.every, asked.until))
         earlier = admissions.setdefault(admission.slot.key, admission)
         if earlier != admission:
             raise BadInput(

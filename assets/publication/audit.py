@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from assets.publication import inspection, markup
 from assets.publication.freeze import REBUILD, REWRITE, freeze_checks
-from assets.publication.pack_files import PackFiles
+from resources.pack_files import PackFiles
 from schemas.base import Disclosure
 from schemas.forecast import Forecast, percent
 from schemas.gates import Verdict, check

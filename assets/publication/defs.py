@@ -5,9 +5,9 @@ from assets.publication import previews, reporting
 from assets.publication.audit import audit_publication
 from assets.publication.entering import enter_revisions, is_entered
 from assets.publication.findings import Findings, ResearchFindings
-from assets.publication.pack_files import PackFiles
 from assets.publication.sealing import is_latest_pack, seal_forecast, seal_research
 from resources.home import Slot
+from resources.pack_files import PackFiles
 from resources.store import Store
 from resources.workbench import Tally
 from schemas import pack

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from assets.publication.pack_files import PackFiles
 from assets.publication.receipts import read_receipt, seal_problems
 from resources.home import Slot
 from resources.journal import Journal
+from resources.pack_files import PackFiles
 from resources.workbench import Workbench
 from schemas.forecast import Forecast
 from schemas.intake import Question
@@ -14,18 +14,16 @@ from schemas.keys import is_fork
 from schemas.markets import MarketSnapshot
 from schemas.record import Entered, Entry
 
-READ = ("question.json", "forecast.json", "markets.json")
-
 
 def enter_revisions(slot: Slot) -> None:
     """Also any earlier one whose run died between the seal and the ledger."""
-    entered = _revisions_entered(slot)
+    entered = slot.home.ledger.revisions_of(slot.key)
     unentered = [n for n in range(1, slot.latest_revision() + 1) if n not in entered]
     _journal(slot).append(*(entry for n in unentered for entry in _entry_if_whole(slot.pack(n))))
 
 
 def is_entered(_: Entered, bench: Workbench) -> bool:
-    return bench.slot.latest_revision() in _revisions_entered(bench.slot)
+    return bench.slot.latest_revision() in bench.slot.home.ledger.revisions_of(bench.slot.key)
 
 
 def _journal(slot: Slot) -> Journal[Entry]:
@@ -35,14 +33,10 @@ def _journal(slot: Slot) -> Journal[Entry]:
     )
 
 
-def _revisions_entered(slot: Slot) -> set[int]:
-    return {entry.revision for entry in _journal(slot).rows() if entry.key == slot.key}
-
-
 def _entry_if_whole(pack: Path) -> Iterator[Entry]:
     if not (receipt := read_receipt(pack)) or seal_problems(pack):
         return
-    files = PackFiles({name: (pack / name).read_bytes() for name in READ})
+    files = PackFiles.opened(pack)
     forecast = files.one("forecast.json", Forecast)
     yield Entry(
         question=files.one("question.json", Question),

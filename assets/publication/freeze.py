@@ -1,8 +1,8 @@
 """The eight conditions on which a pack may be sealed. It is all of them or nothing."""
 
 from assets.publication import inspection
-from assets.publication.pack_files import PackFiles
 from resources.markdown import CITATION
+from resources.pack_files import PackFiles
 from schemas import pack
 from schemas.gates import Check, Handoff, Verdict, check
 from schemas.ledgers import Contradiction

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from assets.publication.pack_files import PackFiles
+from resources.pack_files import PackFiles
 from resources.probabilities import publishable
 from resources.text.plain import plain
 from schemas import pack

@@ -5,7 +5,7 @@ from datetime import date
 
 from assets.publication.findings import Findings
 from assets.publication.story import Story, story_of
-from schemas.actors import LAST_PRINCIPAL_TIER, Actor
+from schemas.actors import Actor
 from schemas.ledgers import Contradiction
 from schemas.research import Claim, Source
 
@@ -139,7 +139,7 @@ def _disputes(findings: Findings) -> list[tuple[Contradiction, bool]]:
 
 
 def _main_actors(findings: Findings) -> list[Actor]:
-    return [a for a in findings.actor_dossier.actors if a.tier <= LAST_PRINCIPAL_TIER][:MAX_ACTORS]
+    return findings.actor_dossier.principals[:MAX_ACTORS]
 
 
 def _newest_first(exhibits: list[Exhibit]) -> list[Exhibit]:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from assets.publication.freeze import freeze_checks
 from assets.publication.inspection import schema_problems
-from assets.publication.pack_files import PackFiles
 from assets.publication.receipts import read_receipt, seal_files, seal_problems
 from assets.publication.run_manifest import run_manifest
 from resources.home import Slot
+from resources.pack_files import PackFiles
 from resources.web.client import timed
 from resources.workbench import Workbench
 from schemas import pack
@@ -47,7 +47,9 @@ def _seal(draft: Draft, audit: Verdict, kind: PackKind, slot: Slot, started_at: 
     content = {**files.contents} | {pack.AUDIT: audit.to_bytes()}
     digest = digest_of([draft.depth, {path: sha256(data) for path, data in content.items()}])
     if not _holds(slot.latest_pack(kind), digest):
-        now, revision = datetime.now(UTC), slot.latest_revision(kind) + 1
+        # The ledger may know of revisions whose packs were removed.
+        entered = slot.home.ledger.revisions_of(slot.key) if kind == "forecast" else ()
+        now, revision = datetime.now(UTC), max([slot.latest_revision(kind), *entered]) + 1
         as_of = files.one("question.json", Question).as_of
         envelope = {
             "run_manifest.json": run_manifest(files, draft.depth, started_at, now).to_bytes(),

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from assets.publication import inspection
 from assets.publication.freeze import freeze_checks
-from assets.publication.pack_files import PackFiles
 from assets.publication.receipts import read_receipt, seal_problems
+from resources.pack_files import PackFiles
 from schemas import pack
 from schemas.gates import Verdict
 from schemas.publication import FreezeReceipt, PackKind
@@ -19,6 +19,10 @@ SIGNS_OF_A_PACK = (pack.RECEIPT, pack.CHECKSUMS, "run_manifest.json", "forecast.
 class Verification:
     receipt: FreezeReceipt | None
     problems: list[str]
+
+    @property
+    def verified(self) -> bool:
+        return not self.problems
 
 
 def verify_pack(folder: Path) -> Verification:

@@ -100,7 +100,7 @@ def evidence(
     readers: Readers,
 ) -> Evidence:
     """The passages that best answer each key question, with their offsets."""
-    shelf = Shelf.of(question, source_ledger.sources, store, readers)
+    shelf = Shelf.of(question, source_ledger.sources, store, readers, lanes.aged_from)
     return select_evidence(research_plan, lanes, shelf)
 
 
@@ -115,7 +115,7 @@ def actor_lane(
     readers: Readers,
 ) -> ActorLane:
     """The cast, and a search of the sources for each principal's position and 17 dimensions."""
-    shelf = Shelf.of(question, source_ledger.sources, store, readers)
+    shelf = Shelf.of(question, source_ledger.sources, store, readers, lanes.aged_from)
     return research_actors(shelf, source_ledger, evidence, lanes, research_plan.key_questions[0])
 
 

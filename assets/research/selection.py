@@ -21,6 +21,7 @@ OTHER_QUOTA = 3
 SEARCH_QUOTA = 2
 VOICES = 8
 RIVALS = 3
+FEWEST = 6
 MAX_SHORTFALL = 0.25  # a passage this far behind the best would be filler
 SAME_SOURCE_PENALTY = 0.03
 DUPLICATE_LIKENESS = 0.85
@@ -57,6 +58,7 @@ def _pick(
         if search.adds_a_cue and search.key_question_id in aims:
             asked = aims[search.key_question_id]
             picker.add(asked, topical.answering(asked, [search.query], readers))
+    picker.top_up(first, scores[first])
     picker.add_rivals()
     return {topical.passages[index]: asked for index, asked in picker.picked.items()}
 
@@ -90,6 +92,12 @@ class Picker:
             is_new = author and author not in heard and len(heard) < VOICES
             if is_new and self.topical.outlook[index] > 0 and not self._repeats(index):
                 heard.add(author)
+                self.picked[index] = key_question
+
+    def top_up(self, key_question: KeyQuestion, scores: list[float]) -> None:
+        """One short, new document can put all the older ones too far behind."""
+        for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
+            if len(self.picked) < FEWEST and not self._repeats(index):
                 self.picked[index] = key_question
 
     def add_rivals(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -24,8 +25,14 @@ class Shelf:
 
     @classmethod
     def of(
-        cls, question: Question, sources: Sequence[Source], store: Store, readers: Readers
+        cls,
+        question: Question,
+        sources: Sequence[Source],
+        store: Store,
+        readers: Readers,
+        aged_from: date | None = None,
     ) -> "Shelf":
+        question = question.model_copy(update={"as_of": aged_from or question.as_of})
         return cls(Shortlist(question), store, readers).plus(sources)
 
     def plus(self, sources: Sequence[Source]) -> "Shelf":

@@ -5,11 +5,13 @@ from datetime import date
 from assets.declare import home_artifact
 from assets.scoring import previews
 from assets.scoring.calibrating import calibrate
+from assets.scoring.drifting import headline, measure_drift
 from assets.scoring.plot import reliability_plot
 from assets.scoring.scoring import score_ledger
 from resources.home import Home
 from schemas.priors import Calibration
 from schemas.record import Resolutions, Scores
+from schemas.watching import Drift
 
 
 @home_artifact(previews.resolutions, after="ledger_entry")
@@ -39,3 +41,9 @@ def calibration(home: Home) -> Calibration:
     if fitted.recalibrations != (earlier[-1].recalibrations if earlier else ()):
         home.ledger.calibrations.append(fitted)
     return fitted
+
+
+@home_artifact(previews.drift, "ledger_entry", lambda found: [*map(headline, found.alerts)])
+def drift(home: Home) -> Drift:
+    """Each forecast against the one before. It alerts on a move beyond the draws' own spread."""
+    return measure_drift(home)

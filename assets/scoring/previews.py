@@ -3,9 +3,11 @@
 from base64 import b64encode
 
 from assets.previews import Markdown, Preview, table
+from assets.scoring.drifting import headline
 from resources.home import Home
 from schemas.priors import Calibration
 from schemas.record import Resolutions, Scores
+from schemas.watching import Drift
 
 
 def resolutions(found: Resolutions, home: Home) -> Preview:
@@ -34,3 +36,16 @@ def scores(found: Scores, home: Home) -> Preview:
 def calibration(found: Calibration, home: Home) -> Preview:
     rows = [(r.model, r.exponent, r.questions, r.gain, r.is_adopted) for r in found.recalibrations]
     return {"preview": table(["Model", "Exponent", "Questions", "Gain", "Adopted"], rows)}
+
+
+def drift(found: Drift, home: Home) -> Preview:
+    alerts = [
+        (headline(alert), alert.after, ", ".join(alert.actors_came), ", ".join(alert.actors_went))
+        for alert in reversed(found.alerts)
+    ]
+    came = [(a.after, c.origin, c.text) for a in reversed(found.alerts) for c in a.claims_came[:3]]
+    return {
+        "compared": found.compared,
+        "alerts": table(["Alert", "In", "Actors who came", "Who went"], alerts),
+        "new_evidence": table(["In", "From", "Claim"], came),
+    }

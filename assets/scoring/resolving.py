@@ -1,7 +1,11 @@
 """Records outcomes, from the user and from matched markets."""
 
+import math
+import random
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from itertools import takewhile
+from time import monotonic
 
 from resources.ledger import Ledger, band_of
 from resources.markets.client import Markets
@@ -119,10 +123,14 @@ def scenario_named(text: str, entry: Entry) -> str:
     )
 
 
-def poll_markets(ledger: Ledger, markets: Markets) -> tuple[list[Outcome], list[str]]:
+def poll_markets(
+    ledger: Ledger, markets: Markets, seconds: float = math.inf
+) -> tuple[list[Outcome], list[str]]:
     """The outcomes that it recorded, and the failures. A key with any outcome is left alone."""
     recorded, failures = [], []
-    for entry in ledger.unresolved():
+    waiting, deadline = [e for e in ledger.unresolved() if e.matches], monotonic() + seconds
+    random.shuffle(waiting)  # so that none is always among those for which there is no time
+    for entry in takewhile(lambda _: monotonic() < deadline, waiting):
         for match in entry.matches:
             try:
                 outcome = _outcome_by(match, entry, markets)

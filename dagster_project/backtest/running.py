@@ -56,7 +56,7 @@ def run_backtest(plan: Plan, choices: Choices, config: Config) -> Backtest:
     home.create()
     _make_folder(plan.out)
     history = History(cases_of(every, plan.path), trials[-1].question.as_of, Readers(home.store))
-    with closing(Gateway(config)) as gateway:
+    with home.in_use(), closing(Gateway(config)) as gateway:
         arms = Arms(names, history, lambda trial: Inquiry(trial, settings_for(trial.docs), gateway))
         results = _predict(arms, trials, plan.out)
     summary = summarise(

@@ -35,6 +35,8 @@ def ask(
     span: options.Range = None,
     threshold: options.Thresholds = None,
     unit: options.Unit = None,
+    every: options.Every = None,
+    until: options.Until = None,
     question_id: options.Id = None,
     docs: options.Docs = None,
     web: options.Web = None,
@@ -74,6 +76,8 @@ def ask(
         thresholds=tuple(threshold or ()),
         unit=unit,
         settled_by=settled_by,
+        every=every,
+        until=until,
     )
     _ask(typed, file, context.params)
 

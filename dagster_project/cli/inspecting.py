@@ -1,22 +1,18 @@
 """The commands that only look: status, verify and doctor."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, labelled, print_json, working
+from dagster_project.overview import every_status
 from resources.config import load_config
-from resources.home import Home
-from schemas.keys import check_key
+from schemas.builds import Status
 from schemas.stops import BadInput, Refusal
 from schemas.wording import count
-
-if TYPE_CHECKING:
-    from dagster_project.status import Status
 
 
 def status(
@@ -26,12 +22,14 @@ def status(
     """Show each key's state, and what is stale."""
     with clear_errors(as_json):
         config = load_config()
-        keys = Home(config.home).key_names() if key is None else [check_key(key)]
-        from dagster_project.status import status_of
+        if key is None:
+            statuses = every_status(config)
+        else:
+            from dagster_project.status import status_of
 
-        statuses = [status_of(name, config) for name in keys]
+            statuses = [status_of(key, config)]
     if as_json:
-        print_json([asdict(found) | {"usage": found.usage.as_json()} for found in statuses])
+        print_json([dict(found) | {"usage": found.usage.as_json()} for found in statuses])
     elif len(statuses) == 1:
         typer.echo(_in_detail(statuses[0]))
     else:
@@ -80,7 +78,7 @@ def doctor(
     raise typer.Exit(0 if healthy else BadInput.exit_code)
 
 
-def _in_detail(found: "Status") -> str:
+def _in_detail(found: Status) -> str:
     fields = {
         found.state.title(): found.key,
         "Question": found.question,

@@ -122,3 +122,7 @@ Thresholds = Annotated[
 Unit = Annotated[str | None, Option(help="A number's unit.")]
 Key = Annotated[str, Argument(help="A key that `status` lists.", show_default=False)]
 Revision = Annotated[str, Argument(help="A key, or one revision as KEY:r2.", show_default=False)]
+Every = Annotated[str | None, Option(help="Rerun it: daily, weekly, monthly, 3d or 2w.")]
+Until = Annotated[
+    str | None, Option(metavar="DATE", help="The last day for reruns. Default: when it resolves.")
+]

@@ -1,7 +1,8 @@
 """Writes a graph and reads it back. Outside text is only ever a parameter."""
 
+import secrets
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,16 @@ from schemas.stops import Stop
 EVERY_NODE = "Entity"  # a shared label, so that one index finds any node
 VECTOR = "vector"  # added for searches, and no part of the manifest
 BATCH = 5_000
-Fact = tuple[object, ...]
+_CELL, _ROW = (f"<{secrets.token_hex(4)}>" for _ in range(2))  # no text can foresee them
+_ENDS = (
+    f"MATCH (a:{EVERY_NODE} {{node_id: row[0]}}) "
+    f"WITH row, a MATCH (b:{EVERY_NODE} {{node_id: row[1]}})"
+)
+# The client is slow to send and parse many small values, so they travel as lines of one string.
+_NAMES = f"WITH *, list.sort([k IN keys(x) WHERE NOT k IN ['node_id', '{VECTOR}']]) AS names"
+_CELLS = "[k IN names | k + '=' + left(typeOf(x[k]), 1) + coalesce(toStringOrNull(x[k]), '')]"
+_NODE = "[coalesce(x.node_id, '')] + list.sort(labels(x))"
+_EDGE = "[coalesce(a.node_id, '') + ' -' + type(x) + '-> ' + coalesce(b.node_id, '')]"
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,6 @@ class Graph:
         self.query("RETURN 1")  # a graph must exist before it can be deleted
         self._graph.delete()
         self.query(f"CREATE INDEX FOR (n:{EVERY_NODE}) ON (n.node_id)")
-        self.query(f"CREATE FULLTEXT INDEX FOR (n:{EVERY_NODE}) ON (n.text)")
         self.add(manifest.nodes, manifest.edges)
 
     def add(self, nodes: Iterable[Node], edges: Iterable[Edge]) -> None:
@@ -33,29 +42,38 @@ class Graph:
         for node in nodes:
             cypher = f"CREATE (n:{EVERY_NODE}:`{node.label}`) SET n = row"
             writes[cypher].append(node.properties | {"node_id": node.node_id})
+        plain: dict[str, list[str]] = defaultdict(list)
         for edge in edges:
-            cypher = (
-                f"MATCH (a:{EVERY_NODE} {{node_id: row[0]}}) "
-                f"WITH row, a MATCH (b:{EVERY_NODE} {{node_id: row[1]}}) "
-                f"CREATE (a)-[r:`{edge.relation}`]->(b) SET r = row[2]"
-            )
-            writes[cypher].append([edge.source, edge.target, edge.properties])
+            if edge.properties:
+                cypher = f"{_ENDS} CREATE (a)-[r:`{edge.relation}`]->(b) SET r = row[2]"
+                writes[cypher].append([edge.source, edge.target, edge.properties])
+            else:
+                plain[edge.relation].append(edge.source + _CELL + edge.target)
         for cypher, rows in writes.items():
             for start in range(0, len(rows), BATCH):
                 self.query(f"UNWIND $rows AS row {cypher}", rows=rows[start : start + BATCH])
+        for relation, lines in plain.items():
+            pairs = f"UNWIND split($lines, '{_ROW}') AS line WITH split(line, '{_CELL}') AS row"
+            self.query(f"{pairs} {_ENDS} CREATE (a)-[:`{relation}`]->(b)", lines=_ROW.join(lines))
+
+    def is_empty(self) -> bool:
+        return not self.query("MATCH (n) RETURN 1 LIMIT 1")
 
     def differences(self, manifest: GraphSeedManifest) -> list[str]:
         """The physical readback: every node and edge, with every property."""
-        planned = Counter(
-            [_fact(n.node_id, n.label, n.properties) for n in manifest.nodes]
-            + [
-                _fact(f"{e.source} -{e.relation}-> {e.target}", "", e.properties)
-                for e in manifest.edges
-            ]
+        nodes = (
+            _line([n.node_id, *sorted([EVERY_NODE, n.label])], n.properties) for n in manifest.nodes
         )
-        found = self._read_back()
-        return [f"missing {fact[0]}" for fact in planned - found] + [
-            f"unexpected {fact[0]}" for fact in found - planned
+        edges = (
+            _line([f"{e.source} -{e.relation}-> {e.target}"], e.properties) for e in manifest.edges
+        )
+        planned = Counter([*nodes, *edges])
+        found = Counter([*self._lines("(x)", _NODE), *self._lines("(a)-[x]->(b)", _EDGE)])
+        if found.items() == planned.items():
+            return []
+        faults = {"missing": planned - found, "unexpected": found - planned}
+        return [
+            f"{how} {line.partition(_CELL)[0]}" for how, lines in faults.items() for line in lines
         ]
 
     def insist_on(self, manifest: GraphSeedManifest) -> None:
@@ -71,17 +89,15 @@ class Graph:
         edges = self.query("MATCH ()-[r]->() RETURN type(r) AS t, count(r) ORDER BY t")
         return dict(nodes), dict(edges)
 
-    def _read_back(self) -> Counter[Fact]:
-        found: Counter[Fact] = Counter()
-        for labels, properties in self.query("MATCH (n) RETURN labels(n), properties(n)"):
-            properties.pop(VECTOR, None)
-            label = "+".join(sorted(set(labels) ^ {EVERY_NODE}))
-            found[_fact(properties.pop("node_id", ""), label, properties)] += 1
-        name = "a.node_id + ' -' + type(r) + '-> ' + b.node_id"
-        links = f"MATCH (a)-[r]->(b) RETURN {name}, properties(r)"
-        found.update(_fact(link, "", properties) for link, properties in self.query(links))
-        return found
+    def _lines(self, pattern: str, heading: str) -> list[str]:
+        lines = f"string.join(collect(string.join({heading} + {_CELLS}, '{_CELL}')), '{_ROW}')"
+        ((joined,),) = self.query(f"MATCH {pattern} {_NAMES} RETURN {lines}")
+        return str(joined).split(_ROW) if joined else []
 
 
-def _fact(name: str, label: str, properties: dict[str, Any]) -> Fact:
-    return name, label, repr(sorted(properties.items()))
+def _line(heading: list[str], properties: Mapping[str, str | int]) -> str:
+    """As it is read back, each value after the first letter of its type."""
+    for name in sorted(properties):
+        value = properties[name]
+        heading.append(f"{name}={'S' if isinstance(value, str) else 'I'}{value}")
+    return _CELL.join(heading)

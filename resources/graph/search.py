@@ -1,6 +1,7 @@
 """Hybrid search: by meaning, by words and by neighbours, fused by rank and filtered by date."""
 
 import re
+import time
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
@@ -47,6 +48,7 @@ def search(
     most: int = 10,
 ) -> list[Hit]:
     """What has no date, such as an actor, passes any filter."""
+    _index_words(graph)
     _embed_nodes(graph, readers)
     dates = {"since": str(since or date.min), "until": str(until or date.max)}
     scores: Counter[str] = Counter()
@@ -68,6 +70,15 @@ def search(
         ids=best,
     )
     return sorted((Hit(*row) for row in rows), key=lambda hit: best.index(hit.node_id))
+
+
+def _index_words(graph: Graph) -> None:
+    """Only a graph that is searched is indexed, which FalkorDB does in the background."""
+    states = "CALL db.indexes() YIELD properties, status WHERE 'text' IN properties RETURN status"
+    if not graph.query(states):
+        graph.query(f"CREATE FULLTEXT INDEX FOR (n:{EVERY_NODE}) ON (n.text)")
+    while graph.query(states) != [["OPERATIONAL"]]:
+        time.sleep(0.01)
 
 
 def _embed_nodes(graph: Graph, readers: Readers) -> None:

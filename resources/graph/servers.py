@@ -29,7 +29,7 @@ class Graphs:
     def open(self, manifest: GraphSeedManifest) -> Iterator[Graph]:
         """A running graph that was read back against the manifest, and rebuilt if it differed."""
         with self._graph(manifest) as (graph, save):
-            if graph.differences(manifest):
+            if graph.is_empty() or graph.differences(manifest):
                 graph.rebuild(manifest)
                 graph.insist_on(manifest)
                 save()
@@ -52,7 +52,7 @@ class Graphs:
             with suppress(Pause), self._graph(manifest) as (graph, _):
                 return not graph.differences(manifest)
             return False
-        saved = self._file_of(manifest)
+        saved = self._file_of(manifest.digest)
         with suppress(FileNotFoundError):
             return sha256(saved.read_bytes()) == saved.with_suffix(".sha256").read_text()
         return False
@@ -61,9 +61,10 @@ class Graphs:
     def _graph(self, manifest: GraphSeedManifest) -> Iterator[tuple[Graph, Any]]:
         import redis
 
-        name = f"forecastle-{manifest.digest[:24]}"
+        digest = manifest.digest
+        name = f"forecastle-{digest[:24]}"
         try:
-            with self.home.single_flight(name), self._server(manifest) as (database, save):
+            with self.home.single_flight(name), self._server(digest) as (database, save):
                 yield Graph(database.select_graph(name)), save
         except (redis.ConnectionError, redis.TimeoutError, redis.AuthenticationError) as error:
             advice = "Check FORECASTLE_GRAPH_URL and its server, then run" if self.url else "Run"
@@ -72,7 +73,7 @@ class Graphs:
             ) from None
 
     @contextmanager
-    def _server(self, manifest: GraphSeedManifest) -> Iterator[tuple[Any, Any]]:
+    def _server(self, digest: str) -> Iterator[tuple[Any, Any]]:
         import falkordb
 
         if self.url:
@@ -80,7 +81,7 @@ class Graphs:
             with closing(database.connection):
                 yield database, lambda: None
             return
-        saved = self._file_of(manifest)
+        saved = self._file_of(digest)
 
         def save() -> None:
             database.connection.save()
@@ -93,8 +94,8 @@ class Graphs:
             with closing(database.connection):
                 yield database, save
 
-    def _file_of(self, manifest: GraphSeedManifest) -> Path:
-        return self.home.graphs / f"{manifest.digest}.rdb"
+    def _file_of(self, digest: str) -> Path:
+        return self.home.graphs / f"{digest}.rdb"
 
 
 def _start_from(saved: Path, children: Nursery) -> Any:

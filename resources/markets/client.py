@@ -46,6 +46,11 @@ class Markets:
         identity = ["quote", market.exchange, market.market_id, str(as_of)]
         return self.web.once("markets", identity, Quote, ask, lambda found: not found.failure)
 
+    def price_now(self, market: Market) -> float:
+        """Raises Failure when the exchange does."""
+        with _known_form():
+            return float(ADAPTERS[market.exchange].price_now(self.web, market.market_id))
+
     def settlement(self, market: Market) -> Settlement | None:
         """Raises Failure when the exchange does."""
         with _known_form():

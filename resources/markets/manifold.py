@@ -30,6 +30,10 @@ def price_at(web: Web, market_id: str, moment: datetime) -> float | None:
     return max((bet for bet in known if bet[0] <= end), default=(0, None))[1]
 
 
+def price_now(web: Web, market_id: str) -> float:
+    return float(_market(web, market_id)["probability"])
+
+
 def settlement(web: Web, market_id: str) -> Settlement | None:
     """One that was cancelled, or paid in part, is left for a person."""
     market = _market(web, market_id)

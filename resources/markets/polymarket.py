@@ -33,14 +33,22 @@ def price_at(web: Web, token: str, moment: datetime) -> float | None:
     return max((point for point in known if point[0] <= end), default=(0, None))[1]
 
 
+def price_now(web: Web, market_id: str) -> float:
+    return float(_sides(_market(web, market_id), "outcomePrices")["yes"])
+
+
 def settlement(web: Web, market_id: str) -> Settlement | None:
     """A closed market is not a resolved one, even at prices of 1 and 0."""
-    market = web.service("polymarket").json(f"/markets/{quote(market_id, safe='')}")
+    market = _market(web, market_id)
     prices = {side: float(price) for side, price in _sides(market, "outcomePrices").items()}
     if market.get("umaResolutionStatus") != "resolved" or sorted(prices.values()) != [0, 1]:
         return None
     closed = market.get("closedTime")
     return Settlement(is_yes=prices["yes"] == 1, at=closed and datetime.fromisoformat(closed))
+
+
+def _market(web: Web, market_id: str) -> Any:
+    return web.service("polymarket").json(f"/markets/{quote(market_id, safe='')}")
 
 
 def _listing(market: dict[str, Any]) -> Listing:

@@ -16,7 +16,7 @@ NEED_KEYS = ("exa", "tavily", "firecrawl", "jina")
 TAKE_KEYS = (*NEED_KEYS, "openalex", "semanticscholar")
 
 
-def _check_url(url: str) -> str:
+def check_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url:
         raise ValueError("it should look like https://host/v1")
@@ -27,7 +27,7 @@ def _words(value: object) -> object:
     return re.findall(r"[^\s,\"']+", value.lower()) if isinstance(value, str) else value
 
 
-Url = Annotated[str, AfterValidator(_check_url)]
+Url = Annotated[str, AfterValidator(check_url)]
 
 
 class WebConfig(BaseModel):

@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 from assets.forecast import bands
 from assets.forecast.scenarios import frame_scenarios
 from assets.publication.inspection import forecast_problems
-from assets.publication.pack_files import PackFiles
 from resources.models.faults import Unusable
-from schemas.markets import Market, MarketSnapshot, Match
+from resources.pack_files import PackFiles
+from schemas.markets import MarketSnapshot, Match
 from schemas.priors import Recalibration
 from schemas.quantities import Distribution
 from tests.forecast.scripted import asked, forecast_of, odds, scripted
+from tests.watching.helpers import MARKET
 
 numbers = st.floats() | st.floats(0, 1) | st.floats(0, 100)
-MARKET = Market(exchange="manifold", market_id="m", question="?", rules="", url="", closes=None)
 CHOICE = asked("Who wins?", options=("Ann", "Bo", "Cy"))
 
 

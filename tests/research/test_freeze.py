@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from assets.publication.freeze import freeze_checks
-from assets.publication.pack_files import PackFiles
 from assets.publication.sealing import seal_research
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.texts import Material
 from resources.home import Home
+from resources.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import Cell
 from schemas.ledgers import Contradiction, Waiver

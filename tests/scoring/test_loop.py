@@ -4,14 +4,12 @@ import json
 from datetime import UTC, datetime
 from pathlib import Path
 
-import dagster as dg
 import time_machine
 
-from dagster_project.definitions import defs
 from resources.home import Home
-from sensors.resolution import resolve_and_score
 from tests.forecast.test_markets import recorded
 from tests.scoring.entries import fill
+from tests.watching.helpers import tick
 from tests.web.internet import Served
 
 NOTES = {
@@ -24,10 +22,8 @@ NOTES = {
 }
 
 
-def tick(user):
-    with user.acting(), dg.instance_for_test() as instance:
-        context = dg.build_sensor_context(instance_ref=instance.get_ref(), definitions=defs)
-        return resolve_and_score.evaluate_tick(context).run_requests
+def poll(user):
+    return tick(user, "resolve_and_score").run_requests
 
 
 def test_a_resolved_market_teaches_the_next_forecast(user, internet):
@@ -56,10 +52,10 @@ def test_a_resolved_market_teaches_the_next_forecast(user, internet):
     assert "Polymarket priced “yes” at 10%" in Path(first["pack"], "report.md").read_text()
 
     internet.routes[f"/polymarket/markets/{resolved['id']}"] = only_closed
-    (before,) = tick(user)
+    (before,) = poll(user)
     assert first["key"] not in ledger.standing_outcomes()
     internet.routes[f"/polymarket/markets/{resolved['id']}"] = resolved
-    (after,), (again,) = tick(user), tick(user)
+    (after,), (again,) = poll(user), poll(user)
     assert before.run_key != after.run_key == again.run_key
     assert [(o.scenario, o.by) for o in ledger.outcomes.rows()[59:]] == [("no", "polymarket")]
 

@@ -79,9 +79,9 @@ def test_a_damaged_graph_is_rebuilt_from_the_store(returning_user, standin):
     next(returning_user.home.glob("graphs/*.rdb")).write_bytes(b"not a database")
     assert returning_user.json("run", KEY)["built"] == ["knowledge_graph"]
     assert not standin.exchanges
-    hits = returning_user.json("search", KEY, "cloud gaming", "--until", "2023-05-01")
-    assert "cloud" in hits[0]["text"]
-    assert all((hit["published"] or "") <= "2023-05-01" for hit in hits)
+    hits = returning_user.json("search", KEY, "appeal", "--until", "2023-08-01")
+    assert "appeal" in hits[0]["text"].lower()
+    assert all((hit["published"] or "") <= "2023-08-01" for hit in hits)
 
 
 def test_a_seed_node_deleted_on_an_external_server_is_caught_before_reuse(returning_user):

@@ -1,15 +1,15 @@
-import os
 import re
-import socket
-from contextlib import contextmanager, suppress
 
 import dagster as dg
 import pytest
 from playwright.sync_api import expect
 
+from dagster_project import load_forecast
 from dagster_project.instance import open_instance
 from resources.home import Home
-from tests.support import BIN, KEY, ROOT, wait_for
+from schemas.forecast import percent
+from tests.slow.serving import serving
+from tests.support import KEY, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -26,28 +26,6 @@ def test_a_citation_opens_its_passage_with_no_outside_request(page, pack):
     assert requests == [(pack / "report.html").as_uri()]
 
 
-def is_listening(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
-    return False
-
-
-@contextmanager
-def dagster_dev(user):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    user.variables["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-    arguments = ("dev", "-w", "workspace.yaml", "--port", port)
-    with (user.folder / "dev.log").open("w") as log:
-        server = user.start("dagster", *arguments, cwd=ROOT, stdout=log, stderr=log)
-    try:
-        wait_for(lambda: is_listening(port))
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        server.terminate()
-        server.wait(120)
-
-
 def materialize_all(page, url):
     page.goto(f"{url}/asset-groups")
     page.locator("foreignObject").get_by_text("publication").first.wait_for()
@@ -56,18 +34,35 @@ def materialize_all(page, url):
     page.get_by_role("button", name="Launch 1 run").click()
 
 
-def test_the_lineage_shows_and_a_key_can_be_materialized(page, returning_user):
-    user = returning_user
-    (user.notes / "late.md").write_text("2023-10-13\n\nIt has closed.")
+def test_a_question_typed_in_the_launchpad_is_run_and_can_be_read(page, user):
+    config = f"""
+ops:
+  register:
+    config:
+      id: example-merger
+      question: Will Microsoft complete its acquisition of Activision Blizzard by 18 October 2023?
+      as_of: "2023-08-31"
+      docs: [{user.notes}]
+      depth: quick
+"""
     page.set_default_timeout(90_000)
-    with dagster_dev(user) as url:
+    with serving(user) as url:
+        page.goto(f"{url}/locations/forecastle/jobs/ask/playground")
+        page.locator(".CodeMirror").first.evaluate(
+            "(e, text) => e.CodeMirror.setValue(text)", config
+        )
+        page.get_by_text("No errors").first.wait_for()
+        page.screenshot(path=user.folder / "launchpad.png")
+        page.get_by_role("button", name="Launch Run").click()
+        wait_for(lambda: user.packs() and user.state() == "sealed", seconds=300)
+        page.goto(f"{url}/assets/forecast?view=partitions&partition={KEY}")
+        leader = load_forecast(user.packs()[0]).ranked[0]
+        page.get_by_text(f"{leader.name} ({percent(leader.probability)})").first.wait_for()
+        page.screenshot(path=user.folder / "forecast.png")
         page.goto(f"{url}/locations/forecastle/asset-groups/forecast")
         for asset in ("claims", "research_audit", "scenarios", "report"):
             page.locator("foreignObject").get_by_text(asset, exact=True).first.wait_for()
-        materialize_all(page, url)
-        wait_for(lambda: len(user.packs()) == 2 and user.state() == "sealed")
-        page.goto(f"{url}/assets/forecast?view=events")
-        page.get_by_text("most_likely").first.wait_for()
+        page.screenshot(path=user.folder / "lineage.png")
     assert user.json("verify", user.packs()[-1])["verified"]
 
 
@@ -76,7 +71,7 @@ def test_a_run_cancelled_in_the_ui_goes_on_from_the_cli(page, returning_user, st
     user.json("run", KEY, "--seed", "5", "--max-tokens", "0", exit_code=4)
     standin.latency = 4
     page.set_default_timeout(90_000)
-    with dagster_dev(user) as url:
+    with serving(user) as url:
         materialize_all(page, url)
         page.goto(f"{url}/runs/{wait_for(lambda: started_run(user))}")
         page.get_by_role("button", name="Terminate").click(trial=True)
@@ -84,10 +79,10 @@ def test_a_run_cancelled_in_the_ui_goes_on_from_the_cli(page, returning_user, st
         page.get_by_role("button", name="Terminate").click()
         page.get_by_role("dialog").get_by_role("button", name=re.compile("Terminate")).click()
         wait_for(lambda: user.state() == "paused")
-    assert 0 < len(standin.exchanges) < 15
+    assert 0 < len(standin.exchanges) < 18
     standin.latency = 0
     assert user.json("run", KEY)["state"] == "sealed"
-    assert len(standin.exchanges) == 15
+    assert len(standin.exchanges) == 18
 
 
 def started_run(user):

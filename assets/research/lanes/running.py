@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
 from assets.research.lanes import steering
@@ -17,11 +18,12 @@ from resources.graph.servers import Graphs
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.models.readers import Readers
+from resources.store import Store
 from resources.text.words import keywords
 from resources.web.client import Web
 from resources.workers import in_parallel
 from schemas.base import Disclosure, gap, substitute
-from schemas.intake import Documents, LaneSettings, Question
+from schemas.intake import Document, Documents, LaneSettings, Question
 from schemas.knowledge import KnowledgeGraph
 from schemas.lanes import LANES, Lanes
 from schemas.priors import Priors
@@ -63,7 +65,11 @@ def run_lanes(brief: Brief, remembered: list[str], web: Web, readers: Readers, c
     listed = gathering(0).read(brief.documents.links)
     brought = [*brief.documents.documents, *filter(None, (reading.document for reading in listed))]
     known = [document for document in brought if is_known_by(document, question.as_of)]
-    shelf = Shelf.of(question, as_sources(known, question.as_of, brought), web.store, readers)
+    sources, aged_from = (
+        as_sources(known, question.as_of, brought),
+        _aged_from(brief, known, web.store),
+    )
+    shelf = Shelf.of(question, sources, web.store, readers, aged_from)
     _ = shelf.topical  # embedded once, before the lanes would each set about it
     lanes = [
         Lane(name, aims, len(aims) + settings.passes, shelf, gathering(settings.pages))
@@ -78,7 +84,20 @@ def run_lanes(brief: Brief, remembered: list[str], web: Web, readers: Readers, c
         actors.searches_left, actors.gathering.pages_left = 1, PAGES_FOR_AN_ACTOR
         actors.search(None, query, opens=True)
     disclosures = tuple(dict.fromkeys(note for found in notes for note in found))
-    return sum_up([*lanes, actors], listed, bool(known), disclosures)
+    summed = sum_up([*lanes, actors], listed, bool(known), disclosures)
+    return summed.model_copy(update={"aged_from": aged_from})
+
+
+def _aged_from(brief: Brief, known: list[Document], store: Store) -> date | None:
+    """With nothing newer than it had, a rerun ages sources as the earlier date did.
+
+    It then picks the same passages and makes the same calls, which are already paid for.
+    """
+    earlier, lanes = brief.priors.earlier, brief.priors.inherits("lanes")
+    if brief.lane_settings.services or not (earlier and lanes):
+        return None
+    day = store.load(lanes, Lanes).aged_from or earlier.as_of
+    return day if all((document.published or day) <= day for document in known) else None
 
 
 def _work(chat: Chat, lane: Lane) -> Sequence[Disclosure]:

@@ -1,5 +1,6 @@
 """The two judges. Each scores a text, and may send it back for a bounded number of new drafts."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean
@@ -124,6 +125,9 @@ def judge(text: str, rubric: Rubric, chat: Chat) -> tuple[Scorecard, Advice] | N
 
     # An id means nothing to a judge, and costs a dozen tokens.
     shown = CITATION.sub("[cited]", text)
+    shown = re.sub(
+        r"(?m)^As of [^.]+\. ?", "", shown, count=1
+    )  # so that a rerun reuses the verdict
     score = {"type": "integer", "minimum": 1, "maximum": 5}
     each = {"properties": dict.fromkeys(rubric.criteria, score), "required": list(rubric.criteria)}
     bounds: Bounds = {

@@ -1,0 +1,93 @@
+"""The commands that look after a home: ui, watch, remove and clean."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from assets.intake.registration import Choices, readmit
+from assets.intake.reruns import Rounds
+from assets.intake.watches import Schedule
+from dagster_project import housekeeping
+from dagster_project.cli import options
+from dagster_project.cli.console import clear_errors, print_json
+from resources.config import load_config
+from resources.home import Home
+from resources.watchlist import Watchlist
+from schemas.keys import id_of
+from schemas.stops import BadInput
+from schemas.wording import count
+
+
+def ui(port: Annotated[int, Option(help="On 127.0.0.1.")] = 3000) -> None:
+    """Start Dagster's web UI, with the sensors that watch the inbox, reruns and outcomes."""
+    from dagster_project.serving import serve
+
+    with clear_errors(as_json=False):
+        serve(Home(load_config().home), port)
+
+
+def watch(
+    key: Annotated[str | None, Argument(help="Leave it out to list the watchlist.")] = None,
+    every: options.Every = None,
+    until: options.Until = None,
+    budget_tokens: Annotated[int | None, Option(help="For all its reruns together.")] = None,
+    budget_cost: Annotated[float | None, Option(metavar="DOLLARS", help="Likewise.")] = None,
+    on_documents: Annotated[bool, Option("--on-documents", help="Also when they change.")] = False,
+    on_market: Annotated[bool, Option("--on-market", help="Also when it moves.")] = False,
+    stop: Annotated[bool, Option("--stop", help="Watch it no more.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Have a question rerun while `forecastle ui` is running."""
+    schedule = Schedule(every, until, budget_tokens, budget_cost, on_documents, on_market)
+    with clear_errors(as_json):
+        config = load_config()
+        watchlist, rounds = Watchlist(Home(config.home)), Rounds(Home(config.home))
+        if bool(key) != stop + (schedule != Schedule()):
+            raise BadInput("Give a key, with either a schedule or --stop.", "Try --every weekly.")
+        if key:
+            admission = readmit(key, Choices(), config)
+            watchlist.remove(id_of(key)) if stop else admission.watched(schedule).save()
+        rows = [
+            found.model_dump(mode="json", exclude={"format_version"})
+            | {"next": str(rounds.next_date(found) or "") or None, "ended": rounds.ending(found)}
+            for found in filter(None, map(watchlist.get, watchlist.question_ids()))
+        ]
+    if as_json:
+        print_json(rows)
+        return
+    for row in rows:
+        state = f"next on {row['next']}" if row["next"] else "waiting for a change"
+        typer.echo(
+            f"{row['question_id']}: " + (f"over, as {row['ended']}" if row["ended"] else state)
+        )
+    typer.echo("Reruns start while `forecastle ui` is running." if rows else "Nothing is watched.")
+
+
+def remove(
+    key: options.Key,
+    packs: Annotated[bool, Option("--packs", help="Delete its sealed packs too.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Remove a key. Its forks, its other dates and its ledger rows are unharmed."""
+    with clear_errors(as_json):
+        housekeeping.remove_key(key, Home(load_config().home), packs)
+    if as_json:
+        print_json({"key": key, "packs_removed": packs})
+    else:
+        kept = "" if packs else " Its sealed packs were kept."
+        typer.echo(f"Removed {key}.{kept}\nNext: free the space with `forecastle clean`.")
+
+
+def clean(
+    dry_run: Annotated[bool, Option("--dry-run", help="Only count.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Remove the stored artifacts and graphs that no key uses. Paid calls are kept."""
+    with clear_errors(as_json):
+        files, size = housekeeping.clean(Home(load_config().home), dry_run)
+    if as_json:
+        print_json({"files": files, "bytes": size, "dry_run": dry_run})
+    else:
+        done = "Would remove" if dry_run else "Removed"
+        typer.echo(f"{done} {count(files, 'file')}, {size / 1e6:.1f} MB.")

@@ -1,0 +1,68 @@
+"""Starts Dagster's web UI and daemon on the home."""
+
+import fcntl
+import os
+import socket
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import dagster as dg
+
+from assets.declare import ticket_in
+from assets.orphans import PARTITION_TAG, UNFINISHED
+from dagster_project.instance import open_instance
+from resources.home import Home
+from schemas.stops import BadInput
+
+HOST = "127.0.0.1"
+WORKSPACE = Path(__file__).with_name("workspace.yaml")
+
+
+def serve(home: Home, port: int) -> NoReturn:
+    """The process becomes Dagster's, which then gets its signals and holds the lock."""
+    home.create()
+    home.inbox.mkdir(exist_ok=True)
+    _claim(home)
+    try:
+        socket.create_server((HOST, port)).close()
+    except (OSError, OverflowError):
+        raise BadInput(f"Port {port} cannot be used.", "Give another --port.") from None
+    with open_instance(home) as instance:
+        recover(instance, home)
+    tools = Path(sys.executable).parent
+    settings = {
+        "FORECASTLE_HOME": str(home.root),
+        "DAGSTER_HOME": str(home.dagster),
+        "PATH": f"{tools}{os.pathsep}{os.environ.get('PATH', '')}",
+        "PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:Function `dev_command`"),
+    }
+    print(f"Dagster will be at http://{HOST}:{port}\nThe inbox is {home.inbox}", flush=True)
+    where = ["--workspace", str(WORKSPACE), "--host", HOST, "--port", str(port)]
+    command = [sys.executable, "-m", "dagster", "dev", *where, "--log-level", "warning"]
+    os.execve(sys.executable, command, os.environ | settings)
+
+
+def recover(instance: dg.DagsterInstance, home: Home) -> None:
+    """A run whose process was killed would keep its place in the queue for ever."""
+    keys = set(home.key_names())
+    for run in instance.get_runs(
+        dg.RunsFilter(statuses=[*UNFINISHED, dg.DagsterRunStatus.STARTING])
+    ):
+        slot = home.slot(key) if (key := run.tags.get(PARTITION_TAG)) in keys else None
+        if not (slot and slot.is_running()):
+            instance.report_run_failed(run, "Its process is gone.")
+            if slot and "dagster/sensor_name" in run.tags:
+                slot.enqueue(ticket_in(run.tags))
+
+
+def _claim(home: Home) -> None:
+    """Two daemons on one home would each fire every sensor."""
+    descriptor = os.open(home.root / "ui.lock", os.O_CREAT | os.O_RDWR)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise BadInput(
+            "The UI is already running on this home.", "Use that one, or stop it."
+        ) from None
+    os.set_inheritable(descriptor, True)

@@ -1,0 +1,35 @@
+"""The questions that the home reruns, one file for each."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from resources.home import Home, read_record
+from schemas.watching import Sighting, Watch
+
+
+@dataclass(frozen=True)
+class Watchlist:
+    home: Home
+
+    def question_ids(self) -> list[str]:
+        return sorted(path.stem for path in self._file("*").parent.glob("*.json"))
+
+    def get(self, question_id: str) -> Watch | None:
+        return read_record(self._file(question_id), Watch)
+
+    def add(self, watch: Watch) -> None:
+        self.home.staging.write(self._file(watch.question_id), watch.to_bytes())
+
+    def remove(self, question_id: str) -> None:
+        for suffix in (".json", ".seen"):
+            self._file(question_id, suffix).unlink(missing_ok=True)
+
+    def sighting(self, question_id: str) -> Sighting:
+        return read_record(self._file(question_id, ".seen"), Sighting) or Sighting()
+
+    def note(self, question_id: str, **seen: object) -> None:
+        noted = self.sighting(question_id).model_copy(update=seen)
+        self.home.staging.write(self._file(question_id, ".seen"), noted.to_bytes())
+
+    def _file(self, question_id: str, suffix: str = ".json") -> Path:
+        return self.home.root / "watchlist" / f"{question_id}{suffix}"

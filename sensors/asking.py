@@ -1,0 +1,107 @@
+"""The jobs that register a key from the Launchpad: `ask` and `fork`."""
+
+from dataclasses import fields
+from pathlib import Path
+
+import dagster as dg
+from pydantic import Field
+
+from assets.declare import KEYS
+from assets.intake.forks import WhatIf, admit_fork
+from assets.intake.questions import Asked, gather_questions
+from assets.intake.registration import Admission, Choices, admit
+from resources.config import load_config
+from sensors.jobs import NO_RETRIES, clear_failures
+
+
+class AskConfig(dg.Config):
+    question: str | None = Field(default=None, description="The question, unless `file` is given")
+    file: str | None = Field(default=None, description="A JSON, YAML or CSV file of questions")
+    options: list[str] = Field(default=[], description="Leave empty for a yes/no question")
+    docs: list[str] = Field(default=[], description="Folders, files, lists of URLs and URLs")
+    web: bool | None = Field(default=None, description="Search the web; by default, if no docs")
+    search: list[str] = Field(default=[], description="The search services")
+    id: str | None = None
+    as_of: str | None = Field(default=None, description="YYYY-MM-DD; today if left out")
+    resolves: str | None = None
+    criteria: str | None = None
+    settled_by: str | None = Field(default=None, description="The source that will settle it")
+    type: str | None = Field(default=None, description="yes-no, number, date or open")
+    range: str | None = Field(default=None, description="Plausible numbers or dates: LOW..HIGH")
+    thresholds: list[str] = Field(default=[], description="Numbers or dates to give odds on")
+    unit: str | None = None
+    every: str | None = Field(default=None, description="Rerun it: daily, weekly, 3d and so on")
+    until: str | None = Field(default=None, description="The last day for reruns")
+    assume_date: str | None = Field(default=None, description="The date of undated documents")
+    model: str | None = None
+    fast_model: str | None = None
+    stage_model: list[str] = Field(default=[], description="Each as STAGE=MODEL")
+    fallback_model: str | None = None
+    ensemble: list[str] = Field(default=[], description="Further models to draw from")
+    premortem: bool | None = None
+    markets: bool | None = Field(default=None, description="Read markets; by default, with the web")
+    depth: str | None = Field(default=None, description="quick, standard, deep or ultradeep")
+    actors: int | None = None
+    rounds: int | None = None
+    seed: int | None = None
+    seeds: int | None = None
+    simulate: bool | None = None
+
+
+@dg.op(description="Checks a question, saves it, and queues its key for the sensor.")
+def register(context: dg.OpExecutionContext, config: AskConfig) -> list[str]:
+    with clear_failures():
+        return queue_keys(context, admit(_questions(config), _choices(config), load_config()))
+
+
+def queue_keys(context: dg.OpExecutionContext, admissions: list[Admission]) -> list[str]:
+    keys = [admission.slot.key for admission in admissions]
+    for admission in admissions:
+        admission.save()
+        admission.slot.enqueue()
+    context.instance.add_dynamic_partitions(str(KEYS.name), keys)
+    context.log.info("Registered %s", ", ".join(keys))
+    context.add_output_metadata({"keys": ", ".join(keys)})
+    return keys
+
+
+@dg.job(
+    name="ask", tags=NO_RETRIES, description="Registers a question, which the sensor then runs."
+)
+def ask_job() -> None:
+    register()
+
+
+class ForkConfig(dg.Config):
+    key: str = Field(description="The base, as KEY or KEY:r2")
+    name: str
+    events: list[str] = Field(default=[], description="What to suppose")
+    date: str | None = Field(default=None, description="When it happens, as YYYY-MM-DD")
+    actor: str | None = Field(default=None, description="An actor to change")
+    change: str | None = Field(default=None, description="What is now true of that actor")
+
+
+@dg.op(description="Checks a what-if, pins its base, and queues its key for the sensor.")
+def register_fork(context: dg.OpExecutionContext, config: ForkConfig) -> list[str]:
+    asked = WhatIf(config.name, tuple(config.events), config.date, config.actor, config.change)
+    with clear_failures():
+        return queue_keys(context, [admit_fork(config.key, asked, Choices(), load_config())])
+
+
+@dg.job(
+    name="fork", tags=NO_RETRIES, description="Registers a what-if, which the sensor then runs."
+)
+def fork_job() -> None:
+    register_fork()
+
+
+def _questions(config: AskConfig) -> list[Asked]:
+    terms = config.model_dump(include={field.name for field in fields(Asked)} - {"docs"})
+    terms |= {"options": tuple(config.options), "thresholds": tuple(config.thresholds)}
+    terms["question"] = config.question or ""
+    typed = Asked(**terms)
+    return gather_questions(typed, Path(config.file) if config.file else None)
+
+
+def _choices(config: AskConfig) -> Choices:
+    return Choices(**config.model_dump(include={field.name for field in fields(Choices)}))

@@ -1,0 +1,100 @@
+import shutil
+from pathlib import Path
+
+import dagster as dg
+import pytest
+
+import dagster_project
+from dagster_project.instance import open_instance
+from dagster_project.serving import recover
+from resources.home import Home
+from sensors import inbox
+from tests.support import KEY
+from tests.watching.helpers import DEAL, launch, tick
+
+
+def test_a_bad_inbox_file_gets_a_note_and_blocks_no_other(user, monkeypatch):
+    monkeypatch.setattr(inbox, "SETTLING_SECONDS", 0)
+    folder = Home(user.home).inbox
+    shutil.copytree(user.folder / "example", folder)
+    (folder / "a.json").write_text("{")
+    (folder / "~$open.xlsx").write_text("")
+
+    def take_in():
+        names = [request.tags[inbox.FILE_TAG] for request in tick(user, "read_inbox").run_requests]
+        return {name: launch(user, "inbox", "take_in", name=name).success for name in names}
+
+    assert take_in() == {"a.json": False, "question.yaml": True}
+    assert "a.json cannot be read" in (folder / "a.json.error.txt").read_text()
+    assert (take_in(), user.state()) == ({}, "queued")
+    (folder / "a.json").write_text(f'{{"question": "{DEAL}", "docs": "notes", "every": "weekly"}}')
+    assert take_in() == {"a.json": True}
+    assert (len(user.json("watch")), list(folder.glob("a.*"))) == (1, [])
+
+
+def test_a_fork_and_an_outcome_can_be_launched(returning_user):
+    user = returning_user
+    assert launch(
+        user, "fork", "register_fork", key=KEY, name="x", events=["It is blocked."]
+    ).success
+    assert [r.partition_key for r in tick(user, "run_queued_keys").run_requests] == [f"{KEY}~x"]
+    assert not launch(user, "resolve", "record_outcome", key=KEY, outcome="maybe").success
+    assert launch(user, "resolve", "record_outcome", key=KEY, outcome="yes").success
+    assert tick(user, "resolve_and_score").run_requests
+    assert launch(user, "score").success
+
+
+def test_changed_files_are_told_to_dagster_and_to_status(returning_user):
+    user, note = returning_user, returning_user.notes / "extension.md"
+    assert user.json("status")[0]["state"] == "sealed"
+    note.touch()
+    assert tick(user, "show_changed_inputs").asset_events == []
+    note.write_text(note.read_text() + "\nMore.")
+    (event,) = tick(user, "show_changed_inputs").asset_events
+    assert (event.asset_key.path, event.partition) == (["documents"], KEY)
+    assert tick(user, "show_changed_inputs").asset_events == []
+    assert user.json("status")[0]["state"] == "stale"
+
+
+def test_a_killed_run_is_queued_again_at_start_up(returning_user):
+    home, tags = Home(returning_user.home), {"dagster/partition": KEY, "dagster/sensor_name": "s"}
+    with open_instance(home) as instance:
+        run = instance.add_run(
+            dg.DagsterRun("forecast_key", tags=tags, status=dg.DagsterRunStatus.STARTED)
+        )
+        recover(instance, home)
+        assert instance.get_run_by_id(run.run_id).is_failure
+    assert home.slot(KEY).ticket()
+
+
+def test_removing_and_cleaning_break_no_fork_no_other_key_and_no_score(returning_user, standin):
+    user, home = returning_user, Home(returning_user.home)
+    fork = user.json("fork", KEY, "x", "--event", "It is blocked.", "--no-simulation")["key"]
+    user.json("resolve", KEY, "yes")
+    with home.in_use():
+        user.json("clean", exit_code=4)
+    user.json("remove", KEY, "--packs")
+    counted, removed = user.json("clean", "--dry-run"), user.json("clean")
+    assert counted["files"] == removed["files"] > 0
+    assert [(status["key"], status["state"]) for status in user.json("status")] == [
+        (fork, "sealed")
+    ]
+    assert user.json("run", fork, "--simulation", "--rounds", "1")["state"] == "sealed"
+    assert len(user.json("score")["evaluation"]["forecasts"]) == 1
+    standin.exchanges.clear()
+    assert user.ask("--no-simulation")["pack"].endswith("r2")
+    assert not standin.exchanges
+
+
+def test_the_python_api(returning_user):
+    with returning_user.acting():
+        paused = dagster_project.ask(DEAL, docs=returning_user.notes, max_tokens=0)
+        assert (paused.state, paused.pack) == ("paused", None)
+        result = dagster_project.ask(DEAL, docs=returning_user.notes, depth="quick", simulate=False)
+        assert dagster_project.load_forecast(result.key).question == DEAL
+        with pytest.raises(dagster_project.BadInput):
+            dagster_project.ask(" ")
+    assert dagster_project.verify(result.pack).verified
+    Path(result.pack, "report.md").write_text("Edited.")
+    with pytest.raises(dagster_project.Refusal, match=r"report\.md"):
+        dagster_project.load_forecast(result.pack)
