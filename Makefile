@@ -41,6 +41,7 @@ bench: install
 	$(BIN)/python -m benchmarks.large_simulation
 	$(BIN)/python -m benchmarks.large_graph
 	$(BIN)/python -m benchmarks.watchlist
+	$(BIN)/python -m benchmarks.draft_audit
 
 constraints: install ## Pin the versions that are installed now
 	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt

@@ -17,6 +17,7 @@ from resources.home import Home, Slot
 from resources.models.gateway import Gateway
 from resources.oasis.runner import Oasis
 from resources.workbench import Workbench
+from schemas.approvals import Gate
 from schemas.base import Artifact
 from schemas.builds import Calls
 from schemas.gates import Verdict
@@ -60,15 +61,17 @@ def artifact(
     still_holds: Callable[[Any, Workbench], bool] | None = None,
     links: Callable[[Slot], Preview] = lambda slot: {},
     likely_calls: Callable[[Registration], Calls] | None = None,
+    after_gate: Gate | None = None,
 ) -> Callable[[Callable[..., Artifact]], dg.AssetsDefinition]:
     """`files` are the prompts and templates that the asset reads.
 
     `still_holds` checks what the asset left outside the store, before it may be reused, and
     `links` says where that is. An asset that calls a chat model gives its `likely_calls`.
+    In a guided run, it waits for a person to approve its `after_gate`.
     """
 
     def declare(function: Callable[..., Artifact]) -> dg.AssetsDefinition:
-        recipe = Recipe(function, tuple(files), still_holds, likely_calls)
+        recipe = Recipe(function, tuple(files), still_holds, likely_calls, after_gate)
 
         def compute(context: dg.AssetExecutionContext) -> dg.MaterializeResult:  # type: ignore[type-arg]
             product = _produce(recipe, context)

@@ -8,6 +8,7 @@ from typing import Any
 
 from assets.code_version import source_digest
 from resources.workbench import Workbench
+from schemas.approvals import Gate
 from schemas.base import Artifact, digest_of, sha256
 from schemas.builds import Calls
 from schemas.intake import Registration
@@ -24,6 +25,7 @@ class Recipe:
     files: tuple[Path, ...] = ()
     still_holds: Callable[[Any, Workbench], bool] | None = None
     likely_calls: Callable[[Registration], Calls] | None = None
+    after_gate: Gate | None = None
 
     @property
     def stage(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from assets.approvals import require_approval
 from assets.recipe import Recipe
 from resources.models.account import Account
 from resources.models.hub import ChatModels
@@ -35,6 +36,8 @@ def produce(recipe: Recipe, bench: Workbench, **extra_tools: object) -> Product:
     digests = _input_digests(recipe, builds)
     inputs = {name: bench.store.load(digests[name], kind) for name, kind in recipe.inputs.items()}
     _pass_gates(inputs, builds, bench.slot.key)
+    if recipe.after_gate and bench.registration.settings.guided:
+        require_approval(recipe.after_gate, bench.slot)
     if bench.config.replay and recipe.inputs:
         product = _replayed(
             _build(recipe, inputs, digests, bench, extra_tools), builds.get(recipe.name), recipe

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import ask_on_real_documents, machine, measured, timed
+from benchmarks.measure import FORECASTLE, ask_on_real_documents, machine, measured, timed
 from resources.models import readers
 from resources.models.downloads import download
 from resources.models.local import converted_model
@@ -30,6 +30,10 @@ def main() -> None:
             (timed(ask, env), timed([sys.executable, "-c", "import dagster"], env))
             for _ in range(RERUNS)
         ]
+        explaining = {
+            verb: round(median(timed([FORECASTLE, verb, *keys], env) for _ in range(RERUNS)), 2)
+            for verb, keys in (("why", [result["key"]]), ("diff", [result["key"]] * 2))
+        }
         again = json.loads(measured(ask, env).output)
     rerun, import_dagster = (median(column) for column in zip(*pairs, strict=True))
     figures = {
@@ -41,6 +45,7 @@ def main() -> None:
         "rerun_model_calls": again["usage"]["model_calls"],
         "rerun_seconds": round(rerun, 2),
         "import_dagster_seconds": round(import_dagster, 2),
+        "seconds_to_explain": explaining,
         "rerun_ratio": round(rerun / import_dagster, 2),
     }
     print(json.dumps(figures, indent=2))

@@ -20,6 +20,7 @@ from sensors.inbox import inbox_job, read_inbox
 from sensors.jobs import drift_job, forecast_job, research_job, score_job
 from sensors.queue import run_queued_keys
 from sensors.resolution import resolve_and_score, resolve_job
+from sensors.reviewing import approve_job, review_job
 from sensors.syncing import sync_sensor
 from sensors.watching import alert_on_drift, rerun_watched
 
@@ -43,7 +44,7 @@ def workbench(context: dg.InitResourceContext) -> Iterator[Workbench]:
 defs = dg.Definitions(
     assets=ASSETS,
     jobs=[
-        *(ask_job, fork_job, resolve_job, inbox_job),
+        *(ask_job, fork_job, review_job, approve_job, resolve_job, inbox_job),
         *(forecast_job, research_job, score_job, drift_job),
     ],
     sensors=[

@@ -18,7 +18,11 @@ def every_status(config: Config) -> list[Status]:
 
 def remembered_status(slot: Slot, config: Config, signatures: Signatures) -> Status:
     folder = str(slot.folder)
-    own = [*(f"{folder}/{name}" for name in STATE_FILES), str(slot.pack(0).parent)]
+    own = [
+        *(f"{folder}/{name}" for name in STATE_FILES),
+        str(slot.pack(0).parent),
+        str(slot.home.ledger.withdrawals.path),
+    ]
     inputs = signatures.of_inputs(slot, slot.registration().settings.docs)
     stamp = _code_signature() + inputs + signature(own)
     if (known := slot.status(stamp)) and not slot.is_running():

@@ -1,5 +1,8 @@
 """A key's state, worked out from its files. Nothing is built and no model is loaded."""
 
+from collections.abc import Iterator
+
+from assets.estimate import estimate
 from assets.reuse import stale_assets
 from dagster_project.running import recipes
 from resources.config import Config
@@ -35,7 +38,33 @@ def status_of(key: str, config: Config) -> Status:
         cause=cause,
         next_action=next_action,
         usage=bench.slot.spending(),
+        reasons=list(_reasons(bench.slot, stale)),
+        estimate=estimate(
+            [r for r in recipes() if r.name in stale], bench.registration, config
+        ).total,
     )
+
+
+def _reasons(slot: Slot, stale: list[str]) -> Iterator[str]:
+    """For each stale asset that was built before, and has no stale parent to blame."""
+    builds = slot.builds()
+    for recipe in recipes():
+        if (
+            recipe.name in stale
+            and recipe.name in builds
+            and recipe.inputs.keys().isdisjoint(stale)
+        ):
+            build, name = builds[recipe.name], recipe.name
+            if not recipe.inputs:
+                yield f"{name} changed"
+            elif newer := [n for n in recipe.inputs if build.inputs.get(n) != builds[n].output]:
+                yield f"{name} was built from an earlier {newer[0]}"
+            elif build.fingerprint != recipe.fingerprint(build.inputs):
+                yield f"the code or a prompt of {name} changed"
+            elif name == "source_ledger":
+                yield "a source was withdrawn or restored"
+            else:
+                yield f"what {name} made is missing or altered"
 
 
 def _state(slot: Slot, stale: list[str]) -> tuple[str, str | None, str]:

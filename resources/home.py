@@ -16,6 +16,7 @@ from resources.ledger import Ledger
 from resources.pack_files import PackFiles
 from resources.staging import Staging
 from resources.store import Store
+from schemas.approvals import Approval
 from schemas.base import Stored, digest_of
 from schemas.builds import Build, Charge, RememberedStatus, Spending, Status
 from schemas.forks import Fork
@@ -274,6 +275,10 @@ class Slot:
     def latest_pack(self, kind: PackKind = "forecast") -> Path | None:
         revision = self.latest_revision(kind)
         return self.pack(revision, kind) if revision else None
+
+    @property
+    def approvals(self) -> Journal[Approval]:
+        return Journal(self.folder / "approvals.jsonl", Approval)
 
     @property
     def interviews(self) -> Journal[Interview]:

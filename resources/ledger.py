@@ -12,6 +12,7 @@ from schemas.keys import id_of, is_fork
 from schemas.priors import Calibration, Case
 from schemas.quantities import as_number
 from schemas.record import Due, Entry, Outcome, OwnForecast
+from schemas.research import Withdrawal
 from schemas.watching import Comparison, Delivery
 
 
@@ -64,6 +65,14 @@ class Ledger:
     @property
     def deliveries(self) -> Journal[Delivery]:
         return Journal(self.root / "deliveries.jsonl", Delivery)
+
+    @property
+    def withdrawals(self) -> Journal[Withdrawal]:
+        return Journal(self.root / "withdrawals.jsonl", Withdrawal)
+
+    def standing_withdrawals(self) -> list[Withdrawal]:
+        latest = {row.texts: row for row in self.withdrawals.rows()}
+        return [row for row in latest.values() if row.is_active]
 
     def revisions_of(self, key: str) -> set[int]:
         return {e.revision for e in (*self.live.rows(), *self.evaluation.rows()) if e.key == key}

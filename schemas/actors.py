@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 from pydantic import Field
 
@@ -69,6 +69,7 @@ class Identity(Record):
     kind: ActorKind
     title: str | None
     tier: int = Field(ge=1, le=4)
+    is_chosen: bool = Field(default=False, description="Added by the analyst")
 
 
 class Attempt(Record):
@@ -152,7 +153,10 @@ class ActorDossier(Judged):
         return [actor for actor in self.actors if actor.tier <= LAST_PRINCIPAL_TIER]
 
 
-def actor_named(text: str, actors: Sequence[Actor]) -> Actor:
+Someone = TypeVar("Someone", bound=Identity)
+
+
+def actor_named(text: str, actors: Sequence[Someone]) -> Someone:
     """By id, name or alias, or else by a part of one name alone."""
     said = " ".join(text.casefold().split())
     known = {a.actor_id: [n.casefold() for n in (a.actor_id, a.name, *a.aliases)] for a in actors}

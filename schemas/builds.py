@@ -96,6 +96,8 @@ class Status(Record):
     cause: str | None
     next_action: str
     usage: Spending
+    reasons: list[str] = Field(description="Why it is stale")
+    estimate: Usage = Field(description="The most that bringing it up to date is likely to take")
 
 
 class RememberedStatus(Stored):

@@ -1,6 +1,6 @@
 """What the user brings: a question, documents and settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Literal, NamedTuple, get_args
 
@@ -100,6 +100,8 @@ class Settings(Record):
     seed: int = 0
     seeds: int = Field(default=1, ge=1, le=MAX_SEEDS)
     simulate: bool = True
+    guided: bool = False
+    exemplar: str | None = None
 
     def model_for(self, stage: str) -> str:
         """The strong model forecasts; the fast one does the work that takes many calls."""
@@ -180,6 +182,17 @@ class Documents(Artifact):
     documents: tuple[Document, ...]
     links: tuple[Link, ...] = ()
     skipped: tuple[SkippedFile, ...] = ()
+
+
+class Exemplar(Artifact):
+    """Empty when there is none."""
+
+    title: str | None = None
+    text: Digest | None = None
+
+    @property
+    def objects(self) -> Iterable[str]:
+        return filter(None, [self.text])
 
 
 # Settings are split by what they shape, so that a change rebuilds nothing else.

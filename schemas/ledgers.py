@@ -57,17 +57,40 @@ class Contradictions(Artifact):
     contradictions: tuple[Contradiction, ...]
 
 
+Status = Literal[
+    "accepted", "rejected", "resolved", "preserved", "waived", "withdrawn",
+    "struck", "restored", "added", "dropped",
+]  # fmt: skip
+VERBS: dict[str, Status] = {
+    "strike_source": "struck",
+    "restore_source": "restored",
+    "reject_claim": "rejected",
+    "accept_claim": "accepted",
+    "resolve": "resolved",
+    "preserve": "preserved",
+    "add_actor": "added",
+    "drop_actor": "dropped",
+    "waive": "waived",
+    "unwaive": "withdrawn",
+}
+ON_SOURCES, ON_ACTORS = ("struck", "restored"), ("added", "dropped")
+
+
 class Decision(Stored):
     """One line of a key's ledger of the user's decisions."""
 
-    subject: str = Field(description="A claim's id, a contradiction's, or a check's name")
-    status: Literal["accepted", "rejected", "resolved", "preserved", "waived", "withdrawn"]
+    subject: str = Field(description="An id, or the name of an actor or a check")
+    status: Status
     reason: str = Field(min_length=1)
     control: str | None = None
 
 
 class Decisions(Artifact):
     decisions: tuple[Decision, ...]
+
+    @property
+    def latest(self) -> dict[str, Decision]:
+        return {made.subject: made for made in self.decisions}
 
 
 class Disposition(Record):

@@ -9,6 +9,7 @@ from typing import Any
 
 from schemas import synthesis
 from schemas.actors import ActorDossier
+from schemas.approvals import Approvals
 from schemas.base import Disclosure, Record
 from schemas.builds import Spending
 from schemas.forecast import Forecast
@@ -21,7 +22,7 @@ from schemas.ledgers import Contradiction, Disposition, Resolution, Review, Tria
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.publication import FreezeReceipt, PackKind, Provenance, RunManifest
-from schemas.research import Claim, Passage, ResearchPlan, Source
+from schemas.research import Claim, Passage, ResearchPlan, Source, Strike
 from schemas.simulation import Action, ActorRoles, Commitment, SimulationConfig
 from schemas.web import TimedReceipt
 from schemas.world import RunSummary, WorldState
@@ -39,6 +40,7 @@ RESEARCH: dict[str, type[Record]] = {
     "research-plan.json": ResearchPlan,
     "searches.jsonl": Search,
     "sources.jsonl": Source,
+    "struck-sources.jsonl": Strike,
     "evidence.jsonl": Passage,
     "claims.jsonl": Claim,
     "claim-triage.jsonl": Triage,
@@ -74,6 +76,7 @@ ENVELOPE: dict[str, type[Record]] = {
     AUDIT: Verdict,
     "run_manifest.json": RunManifest,
     "receipts.jsonl": TimedReceipt,
+    "audits/approvals.json": Approvals,
     "provenance.json": Provenance,
     "usage.json": Spending,
     RECEIPT: FreezeReceipt,

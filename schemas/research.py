@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from schemas.base import Artifact, Digest, Record, content_id
+from schemas.base import Artifact, Digest, Record, Stored, content_id
 from schemas.intake import SkippedFile
 from schemas.lanes import LaneName
 
@@ -62,10 +62,32 @@ class Source(Record):
         return hash(self.source_id)
 
 
+class Withdrawal(Stored):
+    """A source that no key of the home may use."""
+
+    source_ids: tuple[str, ...]
+    texts: tuple[Digest, ...]
+    addresses: tuple[str, ...]
+    reason: str
+    is_active: bool = True
+
+    def covers(self, source: Source) -> bool:
+        return source.sha256 in self.texts or source.url in self.addresses
+
+
+class Strike(Record):
+    source_id: str
+    title: str
+    url: str | None
+    reason: str
+    withdrawal: Digest | None = Field(default=None, description="If it was struck everywhere")
+
+
 class SourceLedger(Artifact):
     sources: tuple[Source, ...]
     later: int = Field(description="Only a count: even a later title could give the outcome away")
     left_out: tuple[SkippedFile, ...]
+    struck: tuple[Strike, ...] = ()
 
 
 class Passage(Record):

@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Literal
 
+from schemas.approvals import Gate
 from schemas.base import Stored
 
 INTERRUPTED = "The run was interrupted."
@@ -15,10 +16,11 @@ class StopRecord(Stored):
     asset: str | None
     cause: str
     next_actions: tuple[str, ...]
+    gate: Gate | None = None
 
     @property
     def cause_in_context(self) -> str:
-        names_step = self.asset and self.state == "paused"
+        names_step = self.asset and self.state == "paused" and not self.gate
         return f"While building {self.asset}: {self.cause}" if names_step else self.cause
 
 
@@ -60,6 +62,15 @@ class Pause(Stop):
 
     state = "paused"
     exit_code = 4
+
+
+class AwaitsApproval(Pause):
+    def __init__(self, gate: Gate, cause: str, next_action: str) -> None:
+        super().__init__(cause, next_action)
+        self.gate = gate
+
+    def record(self, asset: str | None = None) -> StopRecord:
+        return super().record(asset).model_copy(update={"gate": self.gate})
 
 
 def interruption(key: str) -> Pause:

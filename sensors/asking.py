@@ -46,6 +46,8 @@ class AskConfig(dg.Config):
     seed: int | None = None
     seeds: int | None = None
     simulate: bool | None = None
+    guided: bool | None = Field(default=None, description="Pause at four gates for approval")
+    exemplar: str | None = Field(default=None, description="A report whose method to borrow")
 
 
 @dg.op(description="Checks a question, saves it, and queues its key for the sensor.")

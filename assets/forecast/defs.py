@@ -22,7 +22,12 @@ from schemas.priors import Priors, ReferenceClass
 from schemas.research import Evidence
 
 
-@artifact(previews.scenarios, files=[framing.PROMPT.path], likely_calls=likely_calls.scenarios)
+@artifact(
+    previews.scenarios,
+    files=[framing.PROMPT.path],
+    likely_calls=likely_calls.scenarios,
+    after_gate="evidence",
+)
 def scenarios(
     question: Question,
     evidence: Evidence,

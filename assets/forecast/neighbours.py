@@ -27,6 +27,7 @@ BROAD_WIDTH, BROAD_DOUBT = 0.3, 10
 FORM_WIDTH, WORDS_WIDTH, NEAR_DOUBT = 0.04, 0.5, 0.3
 HORIZON_WIDTH = 3  # in the logarithm of days
 SKILL_WIDTH, SKILL_DOUBT = 0.1, 1
+FIRST_DOUBT = 10  # a short history is taken to have no skill
 LUCK = 2  # a slope counts for half when its square is this many times its variance
 ROWS_AT_ONCE = 250
 
@@ -112,16 +113,16 @@ class Neighbours:
 
     def _skill(self, points: Points, known: Indexes) -> Matrix:
         """Among like questions. Where there are few, it is that of the whole history."""
-        overall = self._slope(np.ones((1, len(known)), np.float32), known, usual=0)[0]
+        overall = self._slope(np.ones((1, len(known)), np.float32), known, 0, FIRST_DOUBT)[0]
         weights = np.exp(-points.form_gaps(self._points[known]) / SKILL_WIDTH)
-        return self._slope(weights, known, usual=overall)
+        return self._slope(weights, known, overall, SKILL_DOUBT)
 
-    def _slope(self, weights: Matrix, known: Indexes, usual: float) -> Matrix:
+    def _slope(self, weights: Matrix, known: Indexes, usual: float, doubt: float) -> Matrix:
         """Questions asked on one day share their luck, so its variance is taken over days."""
         said, happened = self._hindcasts[known], self._outcomes[known] - self._even
         products, squares = (said * happened).sum(axis=1), (said * said).sum(axis=1)
-        total = weights @ squares + SKILL_DOUBT
-        slope = ((weights @ products + SKILL_DOUBT * usual) / total).clip(min=0)
+        total = weights @ squares + doubt
+        slope = ((weights @ products + doubt * usual) / total).clip(min=0)
         days = (self._asked[known, None] == np.unique(self._asked[known])).astype(np.float32)
         misses = (weights * (products - slope[:, None] * squares)) @ days
         variance = (misses**2).sum(axis=1) / total**2

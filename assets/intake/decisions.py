@@ -1,66 +1,113 @@
 """Checks the user's decisions, and adds them to the key's ledger."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
 
 from resources.home import Slot
+from schemas.actors import ActorLane, actor_named
 from schemas.keys import is_fork
-from schemas.ledgers import ClaimReviews, Contradictions, Decision, Waivable
+from schemas.ledgers import ClaimReviews, Contradictions, Decision, Status, Waivable
+from schemas.research import Source, SourceLedger
 from schemas.stops import BadInput
 
 LONGEST_REASON = 500
 
 
-def decide(slot: Slot, subjects: Mapping[str, Sequence[str]], reason: str, control: str) -> None:
+def decide(slot: Slot, subjects: Mapping[Status, Sequence[str]], reason: str, control: str) -> None:
     """`subjects` are by the status to give them. One bad decision records none."""
     slot.registration()
-    if subjects and is_fork(slot.key):
+    if not (subjects := {status: listed for status, listed in subjects.items() if listed}):
+        return
+    if is_fork(slot.key):
         raise BadInput("A fork keeps its base's research.", "Review the base, and fork it again.")
-    reason, control = " ".join(reason.split()), " ".join(control.split())
-    if subjects and not 0 < len(reason) <= LONGEST_REASON:
-        raise BadInput(
-            f"A decision needs a reason of up to {LONGEST_REASON} characters.", "Give --reason."
-        )
+    reason, control = checked_reason(reason), " ".join(control.split())
     if "waived" in subjects and not 0 < len(control) <= LONGEST_REASON:
         raise BadInput(
             "A waiver needs a compensating control.",
             "Say with --control what makes up for the check.",
         )
-    named = [subject for listed in subjects.values() for subject in set(listed)]
-    if len(named) > len(set(named)):
+    named = {
+        (FINDERS[status](slot, text), status): None
+        for status in subjects
+        for text in subjects[status]
+    }
+    if len(named) > len({subject for subject, _ in named}):
         raise BadInput("Two opposite decisions name one subject.", "Give only one of them.")
-    decisions = [
-        Decision(
-            subject=_checked(slot, subject, status),
-            status=status,
-            reason=reason,
-            control=control or None,
+    for subject, status in named:
+        row = {"subject": subject, "status": status, "reason": reason, "control": control or None}
+        slot.record_decision(Decision.model_validate(row))
+
+
+def checked_reason(typed: str) -> str:
+    if not 0 < len(reason := " ".join(typed.split())) <= LONGEST_REASON:
+        raise BadInput(
+            f"A decision needs a reason of up to {LONGEST_REASON} characters.", "Give --reason."
         )
-        for status, listed in subjects.items()
-        for subject in listed
-    ]
-    for decision in decisions:
-        slot.record_decision(decision)
+    return reason
 
 
-def _checked(slot: Slot, subject: str, status: str) -> str:
-    if status in ("waived", "withdrawn"):
-        if subject not in get_args(Waivable):
-            raise BadInput(
-                f"The check {subject!r} cannot be waived.",
-                f"Those that can are {', '.join(get_args(Waivable))}.",
-            )
-    elif status in ("accepted", "rejected"):
-        reviews = slot.artifact("claim_reviews", ClaimReviews)
-        if not reviews or subject not in {review.claim_id for review in reviews.reviews}:
-            raise BadInput(
-                f"{slot.key} has no claim {subject!r}.", "Copy its id, clm_…, from the report."
-            )
-    else:
-        found = slot.artifact("contradictions", Contradictions)
-        if not found or subject not in {c.contradiction_id for c in found.contradictions}:
-            raise BadInput(
-                f"{slot.key} has no contradiction {subject!r}.",
-                "Copy its id, ctr_…, from the report.",
-            )
-    return subject
+def sources_of(slot: Slot) -> tuple[Source, ...]:
+    ledger = slot.artifact("source_ledger", SourceLedger)
+    return ledger.sources if ledger else ()
+
+
+def _check(slot: Slot, name: str) -> str:
+    if name not in get_args(Waivable):
+        raise BadInput(
+            f"The check {name!r} cannot be waived.",
+            f"Those that can are {', '.join(get_args(Waivable))}.",
+        )
+    return name
+
+
+def _claim(slot: Slot, claim_id: str) -> str:
+    reviews = slot.artifact("claim_reviews", ClaimReviews)
+    if not reviews or claim_id not in {review.claim_id for review in reviews.reviews}:
+        raise BadInput(f"{slot.key} has no claim {claim_id!r}.", "Copy its id, clm_…, from `why`.")
+    return claim_id
+
+
+def _contradiction(slot: Slot, name: str) -> str:
+    found = slot.artifact("contradictions", Contradictions)
+    if not found or name not in {c.contradiction_id for c in found.contradictions}:
+        raise BadInput(
+            f"{slot.key} has no contradiction {name!r}.", "Copy its id, ctr_…, from the report."
+        )
+    return name
+
+
+def _source(slot: Slot, name: str) -> str:
+    known = {made.subject: made.subject for made in slot.decisions() if made.status == "struck"}
+    known |= {n: s.source_id for s in sources_of(slot) for n in (s.source_id, s.url) if n}
+    if name not in known:
+        raise BadInput(f"{slot.key} has no source {name!r}.", "Copy its id, src_…, from `why`.")
+    return known[name]
+
+
+def _actor(slot: Slot, name: str) -> str:
+    lane = slot.artifact("actor_lane", ActorLane)
+    return actor_named(name, lane.cast if lane else ()).name
+
+
+def _new_actor(slot: Slot, typed: str) -> str:
+    """A role is made of quotes, so someone whom no source names cannot have one."""
+    name = " ".join(typed.split())
+    for made in slot.decisions():
+        if made.status == "dropped" and f" {name.casefold()} " in f" {made.subject.casefold()} ":
+            return made.subject
+    pattern = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
+    for source in sources_of(slot) if len(name) > 1 else ():
+        if found := pattern.search(f"{source.author or ''}\n{slot.home.store.text(source.sha256)}"):
+            return found[0]
+    raise BadInput(f"No source of {slot.key} names {name!r}.", "Add a document that does.")
+
+
+FINDERS: dict[str, Callable[[Slot, str], str]] = {
+    **dict.fromkeys(("waived", "withdrawn"), _check),
+    **dict.fromkeys(("accepted", "rejected"), _claim),
+    **dict.fromkeys(("resolved", "preserved"), _contradiction),
+    **dict.fromkeys(("struck", "restored"), _source),
+    "dropped": _actor,
+    "added": _new_actor,
+}

@@ -3,6 +3,7 @@
 from assets.declare import artifact
 from assets.intake import previews
 from assets.intake.documents import store_documents
+from assets.intake.exemplars import read_exemplar
 from resources.home import Slot
 from resources.models.names import is_small
 from resources.store import Store
@@ -12,6 +13,7 @@ from schemas.intake import (
     THOROUGH,
     CastSettings,
     Documents,
+    Exemplar,
     ForecastSettings,
     GateSettings,
     LaneSettings,
@@ -20,7 +22,7 @@ from schemas.intake import (
     ResearchSettings,
     SimulationSettings,
 )
-from schemas.ledgers import Decisions
+from schemas.ledgers import ON_ACTORS, ON_SOURCES, Decisions
 from schemas.priors import Priors
 
 
@@ -81,10 +83,29 @@ def gate_settings(registration: Registration) -> GateSettings:
     )
 
 
+@artifact()
+def exemplar(registration: Registration, store: Store) -> Exemplar:
+    """A report whose method the plan borrows, if one was given."""
+    return read_exemplar(registration.settings.exemplar, store)
+
+
+@artifact(previews.review_decisions)
+def source_decisions(slot: Slot) -> Decisions:
+    """The sources that the user has struck or restored with `forecastle review`, in order."""
+    return Decisions(decisions=[made for made in slot.decisions() if made.status in ON_SOURCES])
+
+
+@artifact(previews.review_decisions)
+def actor_decisions(slot: Slot) -> Decisions:
+    """The actors that the user has added or dropped, in order."""
+    return Decisions(decisions=[made for made in slot.decisions() if made.status in ON_ACTORS])
+
+
 @artifact(previews.review_decisions)
 def review_decisions(slot: Slot) -> Decisions:
-    """What the user has decided with `forecastle review`, in order."""
-    return Decisions(decisions=slot.decisions())
+    """What the user has decided about claims, contradictions and checks, in order."""
+    earlier = (*ON_SOURCES, *ON_ACTORS)
+    return Decisions(decisions=[made for made in slot.decisions() if made.status not in earlier])
 
 
 @artifact()

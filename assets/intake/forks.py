@@ -45,7 +45,12 @@ def admit_fork(base_name: str, asked: WhatIf, choices: Choices, config: Config) 
     if pinned and pinned != fork:
         raise BadInput(f"{slot.key} already supposes something else.", "Choose another name.")
     question = home.store.load(fork.inherited["question"].output, Question)
-    saved = slot.registration() if pinned else saved.model_copy(update={"question": question})
+    unguided = saved.settings.model_copy(update={"guided": False})
+    saved = (
+        slot.registration()
+        if pinned
+        else saved.model_copy(update={"question": question, "settings": unguided})
+    )
     return Admission(slot, amended(slot, saved, choices, config).registration, fork)
 
 

@@ -2,17 +2,27 @@
 
 from datetime import timedelta
 
-from resources.home import Home
+from resources.home import Home, Slot
 from schemas.base import json_lines
 from schemas.forecast import Forecast
 from schemas.intake import Registration
-from schemas.keys import id_of, is_fork
+from schemas.keys import id_of, is_fork, make_key
+from schemas.ledgers import ON_ACTORS, ON_SOURCES
 from schemas.priors import Earlier, Priors, option_set
 from schemas.publication import Provenance
 from schemas.stops import Refusal
 
-CARRIED = ("research_settings", "research_plan", "lanes", "knowledge_graph", "forecast")
+CARRIED = ("research_settings", "exemplar", "research_plan", "lanes", "knowledge_graph", "forecast")
 MOST_CASES = 30_000  # the work of finding a class's skill grows with their square
+
+
+def pin_priors(slot: Slot, asked: Registration) -> None:
+    """A later date also keeps the user's decisions on sources and actors."""
+    slot.pin(priors := gather_priors(asked, slot.home, slot.key))
+    if priors.earlier and not slot.decisions():
+        for made in slot.home.slot(make_key(id_of(slot.key), priors.earlier.as_of)).decisions():
+            if made.status in (*ON_SOURCES, *ON_ACTORS):
+                slot.record_decision(made)
 
 
 def gather_priors(asked: Registration, home: Home, key: str | None = None) -> Priors:

@@ -9,8 +9,9 @@ from pydantic import ValidationError
 from slugify import slugify
 
 from assets.intake.documents import store_documents
+from assets.intake.exemplars import read_exemplar
 from assets.intake.model_choice import check_models, choose_models
-from assets.intake.priors import gather_priors
+from assets.intake.priors import pin_priors
 from assets.intake.questions import Asked, check_date, check_question
 from assets.intake.watches import Schedule, check_watch
 from resources.config import Config
@@ -53,6 +54,8 @@ class Choices:
     seed: int | None = None
     seeds: int | None = None
     simulate: bool | None = None
+    guided: bool | None = None
+    exemplar: str | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Admission:
                 self.slot.pin_fork(self.fork)
             elif not self.slot.is_registered:
                 store_documents(self.registration, home.store)  # so undated ones were seen today
-                self.slot.pin(gather_priors(self.registration, home, self.slot.key))
+                pin_priors(self.slot, self.registration)
             self.slot.register(self.registration)
         if self.watch:
             Watchlist(home).add(self.watch)
@@ -167,6 +170,10 @@ def _apply(choices: Choices, saved: dict[str, Any], config: Config) -> Settings:
         name: v for name, v in given.items() if v is not None and name in Settings.model_fields
     }
     settings: dict[str, Any] = saved | changes | choose_models(saved, given, config)
+    if choices.exemplar is not None:
+        settings["exemplar"] = (
+            choices.exemplar and str(Path(choices.exemplar).expanduser().resolve())
+        ) or None
     if settings["depth"] is None:
         settings["depth"] = "quick" if runs_here(settings["model"] or "") else "standard"
     try:
@@ -191,6 +198,8 @@ def _checked(slot: Slot, asked: Registration, saved: Settings | None, config: Co
         raise BadInput("There is nothing to research.", "Give --docs, or leave out --no-web.")
     if settings.docs and not (saved and saved.docs == settings.docs):
         check_documents(settings)
+    if settings.exemplar != (saved and saved.exemplar):
+        read_exemplar(settings.exemplar)
     known = saved.search if saved and saved.searches_web else ()
     for service in settings.search if settings.searches_web and config.sends_calls else ():
         if service not in known:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
-from assets.intake.priors import gather_priors
+from assets.intake.priors import pin_priors
 from resources.home import Home, Slot
 from resources.markets.client import Markets
 from resources.signatures import Signatures
@@ -90,9 +90,11 @@ class Rounds:
             return None
         slot = self.home.slot(make_key(watch.question_id, self.today))
         question = asked.question.model_copy(update={"as_of": self.today})
-        again = Registration(question=question, settings=asked.settings)
+        again = Registration(
+            question=question, settings=asked.settings.model_copy(update={"guided": False})
+        )
         with self.home.in_use():
-            slot.pin(gather_priors(again, self.home, slot.key))
+            pin_priors(slot, again)
             slot.register(again)
         return slot
 

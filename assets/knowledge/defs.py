@@ -15,7 +15,12 @@ from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
 from schemas.ledgers import Research
 
 
-@artifact(previews.ontology, files=[PROMPT.path], likely_calls=likely_calls.ontology)
+@artifact(
+    previews.ontology,
+    files=[PROMPT.path],
+    likely_calls=likely_calls.ontology,
+    after_gate="evidence",
+)
 def ontology(
     question: Question,
     research_gate: Handoff,

@@ -44,7 +44,8 @@ def _actor_facts(actor: Actor) -> Iterator[Node | Edge]:
         label_of(actor),
         actor.name,
         tier=actor.tier,
-        in_cast=int(actor.in_cast),
+        in_cast=int(actor.in_cast or actor.is_chosen),
+        is_chosen=int(actor.is_chosen),
     )
     for alias in actor.aliases:
         alias_id = content_id("als", actor.actor_id, alias)

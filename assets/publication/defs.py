@@ -20,13 +20,14 @@ from schemas.record import Entered
     files=[pack.schema_path(contract) for contract in pack.RESEARCH.values()],
     still_holds=is_latest_pack,
     links=previews.research_links,
+    after_gate="evidence",
 )
 def research_receipt(findings: ResearchFindings, slot: Slot, store: Store, tally: Tally) -> Sealed:
     """Seals the research as a pack of its own, if it meets the eight freeze conditions."""
     return seal_research(findings.draft(store), slot, tally.started_at)
 
 
-@artifact(previews.report, files=reporting.TEMPLATES)
+@artifact(previews.report, files=reporting.TEMPLATES, after_gate="design")
 def report(findings: Findings, store: Store) -> Report:
     """The report, in Markdown and as one HTML page, with the records that it was written from."""
     return reporting.write_report(findings, store)
@@ -38,7 +39,7 @@ def publication_audit(report: Report, store: Store) -> Verdict:
     return audit_publication(PackFiles.drafted(report, store))
 
 
-@artifact(still_holds=is_latest_pack, links=previews.pack_links)
+@artifact(still_holds=is_latest_pack, links=previews.pack_links, after_gate="clearance")
 def freeze_receipt(report: Report, publication_audit: Verdict, slot: Slot, tally: Tally) -> Sealed:
     """Seals the audited files as the key's next revision, unless they are its latest already."""
     return seal_forecast(report, publication_audit, slot, tally.started_at)

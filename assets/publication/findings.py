@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from resources.documents.addresses import canonical_address
 from resources.store import Store
 from schemas import pack
 from schemas.actors import ActorDossier
@@ -46,9 +47,15 @@ class ResearchFindings(Research):
         stored = {source.text_path: source.sha256 for source in self.source_ledger.sources}
         stored |= self.synthesis.files | {pack.DOSSIER: self.actor_dossier.text}
         records = {path: store.put(data) for path, data in self.records().items()}
-        return Draft(
-            depth=self.gate_settings.depth, records=records | stored, receipts=self.lanes.receipts
-        )
+        struck = {canonical_address(one.url) for one in self.source_ledger.struck if one.url}
+        receipts = [
+            receipt
+            for receipt in self.lanes.receipts
+            if struck.isdisjoint(
+                map(canonical_address, [receipt.requested_url, receipt.final_url or ""])
+            )
+        ]
+        return Draft(depth=self.gate_settings.depth, records=records | stored, receipts=receipts)
 
     def records(self) -> dict[str, bytes]:
         return {
@@ -56,6 +63,7 @@ class ResearchFindings(Research):
             "research-plan.json": self.research_plan.to_bytes(),
             "searches.jsonl": json_lines(self.lanes.searches),
             "sources.jsonl": json_lines(self.source_ledger.sources),
+            "struck-sources.jsonl": json_lines(self.source_ledger.struck),
             "evidence.jsonl": json_lines(self.passages.values()),
             "claims.jsonl": json_lines(self.every_claim.values()),
             "claim-triage.jsonl": json_lines(self.claim_triage.decisions),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
+from assets.approvals import approvals_of
 from assets.publication.freeze import freeze_checks
 from assets.publication.inspection import schema_problems
 from assets.publication.receipts import read_receipt, seal_files, seal_problems
@@ -14,6 +15,7 @@ from resources.pack_files import PackFiles
 from resources.web.client import timed
 from resources.workbench import Workbench
 from schemas import pack
+from schemas.approvals import Gate
 from schemas.base import digest_of, json_lines, sha256
 from schemas.builds import Build
 from schemas.gates import Verdict
@@ -22,6 +24,7 @@ from schemas.publication import Draft, PackKind, Provenance, Report, Sealed
 from schemas.stops import Refusal
 
 LAST_BEFORE_SEALING = {"forecast": "publication_audit", "research": "synthesis"}
+LAST_GATE: dict[PackKind, Gate] = {"forecast": "clearance", "research": "evidence"}
 
 
 def seal_forecast(report: Report, audit: Verdict, slot: Slot, started_at: datetime) -> Sealed:
@@ -57,6 +60,7 @@ def _seal(draft: Draft, audit: Verdict, kind: PackKind, slot: Slot, started_at: 
                 timed(receipt, as_of, store) for receipt in draft.receipts
             ),
             "usage.json": slot.spending().to_bytes(),
+            "audits/approvals.json": approvals_of(LAST_GATE[kind], slot).to_bytes(),
             "provenance.json": Provenance(builds=lineage).to_bytes(),
         }
         sealed = seal_files(content | envelope, slot.key, revision, digest, now, kind)

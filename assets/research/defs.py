@@ -5,6 +5,7 @@ from assets.research import likely_calls, planning, previews
 from assets.research.actors import dimensions, profiling
 from assets.research.actors.dossier import compile_dossier
 from assets.research.actors.searching import research_actors
+from assets.research.exemplars import Pattern
 from assets.research.lanes import steering
 from assets.research.lanes.outcome import need_no_refetch
 from assets.research.lanes.running import Brief, remembered_names, run_lanes
@@ -15,19 +16,21 @@ from assets.research.ledgers.triage import triage_claims
 from assets.research.selection import select_evidence
 from assets.research.shelf import Shelf
 from assets.research.sources import admit_sources
+from assets.research.striking import agrees_with_withdrawals, without_struck
 from assets.research.synthesis import judges, reporting, texts
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.facts import gather_facts
 from assets.research.synthesis.gate import Inquiry, judge_research
 from assets.research.synthesis.texts import Material
 from resources.graph.servers import Graphs
+from resources.home import Slot
 from resources.models.hub import ChatModels
 from resources.models.readers import Readers
 from resources.store import Store
 from resources.web.client import Web
 from schemas.actors import ActorDossier, ActorLane
 from schemas.gates import Handoff, Verdict
-from schemas.intake import THOROUGH, Documents, GateSettings, Question, ResearchSettings
+from schemas.intake import THOROUGH, Documents, Exemplar, GateSettings, Question, ResearchSettings
 from schemas.lanes import Lanes
 from schemas.ledgers import (
     ClaimReviews,
@@ -51,16 +54,21 @@ from schemas.synthesis import Facts, ResearchReport, Synthesis
 def research_plan(
     question: Question,
     priors: Priors,
+    exemplar: Exemplar,
     research_settings: ResearchSettings,
     store: Store,
+    readers: Readers,
     models: ChatModels,
 ) -> ResearchPlan:
     """The key questions that research sets out to answer, and what it assumes."""
-    is_alike = priors.inherits("research_settings") == research_settings.digest
+    terms = priors.inherits("research_settings"), priors.inherits("exemplar")
+    is_alike = terms == (research_settings.digest, exemplar.digest)
     if is_alike and (earlier := priors.inherits("research_plan")):
         return store.load(earlier, ResearchPlan)
     chat = models[research_settings.model]
-    return planning.plan_research(question, research_settings.key_questions, chat)
+    return planning.plan_research(
+        question, research_settings.key_questions, chat, Pattern.of(exemplar, store), readers
+    )
 
 
 @artifact(
@@ -68,6 +76,7 @@ def research_plan(
     files=[steering.PROMPT.path],
     still_holds=need_no_refetch,
     likely_calls=likely_calls.lanes,
+    after_gate="plan",
 )
 def lanes(
     brief: Brief,
@@ -82,12 +91,20 @@ def lanes(
     return run_lanes(brief, remembered, web, readers, models[research_settings.model])
 
 
-@artifact(previews.source_ledger)
+@artifact(previews.source_ledger, still_holds=agrees_with_withdrawals)
 def source_ledger(
-    question: Question, documents: Documents, lanes: Lanes, store: Store
+    question: Question,
+    documents: Documents,
+    lanes: Lanes,
+    exemplar: Exemplar,
+    source_decisions: Decisions,
+    slot: Slot,
 ) -> SourceLedger:
-    """What may serve as evidence: each story once, and none later than the as-of date."""
-    return admit_sources(documents, lanes, question.as_of, store)
+    """What may serve as evidence: each story once, none struck, none later than the as-of date."""
+    admitted = admit_sources(documents, lanes, question.as_of, slot.home.store, exemplar)
+    names = {found.sha256: found.name for found in reversed([*documents.documents, *lanes.pages])}
+    withdrawals = slot.home.ledger.standing_withdrawals()
+    return without_struck(admitted, source_decisions, withdrawals, names)
 
 
 @artifact(previews.evidence)
@@ -111,12 +128,14 @@ def actor_lane(
     lanes: Lanes,
     source_ledger: SourceLedger,
     evidence: Evidence,
+    actor_decisions: Decisions,
     store: Store,
     readers: Readers,
 ) -> ActorLane:
     """The cast, and a search of the sources for each principal's position and 17 dimensions."""
     shelf = Shelf.of(question, source_ledger.sources, store, readers, lanes.aged_from)
-    return research_actors(shelf, source_ledger, evidence, lanes, research_plan.key_questions[0])
+    outlook = research_plan.key_questions[0]
+    return research_actors(shelf, source_ledger, evidence, lanes, outlook, actor_decisions)
 
 
 @artifact(previews.claims, files=[claim_writing.PROMPT.path], likely_calls=likely_calls.claims)
@@ -185,6 +204,7 @@ def research_gate(inquiry: Inquiry, store: Store) -> Handoff:
     previews.actor_dossier,
     files=[profiling.PROMPT.path, dimensions.FILE, judges.PROMPT.path, *texts.DOSSIER],
     likely_calls=likely_calls.actor_dossier,
+    after_gate="evidence",
 )
 def actor_dossier(
     question: Question,
@@ -226,10 +246,16 @@ def research_report(
 
 @artifact()
 def research_audit(
-    material: Material, research_report: ResearchReport, gate_settings: GateSettings, store: Store
+    material: Material,
+    research_report: ResearchReport,
+    exemplar: Exemplar,
+    gate_settings: GateSettings,
+    store: Store,
 ) -> Verdict:
     """Whether the dossier and the research report are grounded, and what their judges said."""
-    return audit_research(material, research_report, gate_settings, store)
+    return audit_research(
+        material, research_report, gate_settings, store, Pattern.of(exemplar, store)
+    )
 
 
 @artifact(files=[*texts.PAPERS.values(), texts.PARTS])

@@ -7,11 +7,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
+from assets.research.exemplars import Pattern
 from resources.models.chat import Bounds, Chat
+from resources.models.readers import Readers
 from resources.models.replies import one_line_of_prose
 from resources.prompts import Prompt
 from resources.text.words import content_words, keywords
-from schemas.base import content_id, substitute
+from schemas.base import content_id, gap, substitute
 from schemas.chat import ChatRequest
 from schemas.intake import Question
 from schemas.lanes import LANES
@@ -22,6 +24,10 @@ STANDARD_PLAN = Path(__file__).parent / "prompts" / "standard_plan.toml"
 MAX_CUES = 5
 MAX_ASSUMPTIONS = 3
 SUBJECT_WORDS = 4
+BORROWED = {
+    False: gap("The plan borrows its method from an exemplar, which is not evidence."),
+    True: substitute("The exemplar only chose among the standard key questions, by its emphasis."),
+}
 
 
 def _as_list(value: object) -> object:
@@ -50,10 +56,15 @@ class Plan(BaseModel):
     assumptions: Annotated[list[Sentence], BeforeValidator(_as_list)] = []
 
 
-def plan_research(question: Question, size: int, chat: Chat) -> ResearchPlan:
+def plan_research(
+    question: Question, size: int, chat: Chat, pattern: Pattern, readers: Readers
+) -> ResearchPlan:
     standard = Plan.model_validate(tomllib.loads(STANDARD_PLAN.read_text(encoding="utf-8")))
     usual = [_about(question, planned) for planned in standard.key_questions]
-    written = Plan(key_questions=usual) if chat.is_small else _ask(question, usual[0], size, chat)
+    if chat.is_small:
+        written = Plan(key_questions=_by_emphasis(usual[1:], pattern, readers))
+    else:
+        written = _ask(question, usual[0], size, chat, pattern)
     # No forecast can do without the first standard question.
     asked = _key_questions([usual[0], *written.key_questions], question)[:size]
     unasked = {k.lane: k for k in reversed(_key_questions(usual, question))}
@@ -63,12 +74,32 @@ def plan_research(question: Question, size: int, chat: Chat) -> ResearchPlan:
         key_questions=asked,
         side_questions=tuple(unasked[lane] for lane in LANES if all(k.lane != lane for k in asked)),
         assumptions=(*(_assumption(text, "high") for text in standard.assumptions), *own),
-        disclosures=(note,) if chat.is_small else (),
+        disclosures=(*[note] * chat.is_small, *[BORROWED[chat.is_small]] * bool(pattern.text)),
     )
 
 
-def _ask(question: Question, first: PlannedQuestion, size: int, chat: Chat) -> Plan:
-    messages = PROMPT.messages(question=question, asked=first.text, wanted=size - 1)
+def _by_emphasis(
+    usual: list[PlannedQuestion], pattern: Pattern, readers: Readers
+) -> list[PlannedQuestion]:
+    if not pattern.text:
+        return usual
+    weights = pattern.emphasis([[planned.text, *planned.cues] for planned in usual], readers)
+    return sorted(usual, key=lambda planned: -weights[usual.index(planned)])
+
+
+def _ask(
+    question: Question, first: PlannedQuestion, size: int, chat: Chat, pattern: Pattern
+) -> Plan:
+    def accept(plan: Plan) -> Plan:
+        written = [*(planned.text for planned in plan.key_questions), *plan.assumptions]
+        if pattern.copied_in(written, [question.with_options, question.criteria or ""]):
+            raise ValueError("a text copies the exemplar's wording")
+        return plan
+
+    outline = pattern.outline()
+    messages = PROMPT.messages(
+        question=question, asked=first.text, wanted=size - 1, outline=outline
+    )
     request = ChatRequest(messages=messages, max_tokens=400 + 180 * size)
     bounds: Bounds = {
         "key_questions": {"maxItems": size - 1},
@@ -76,7 +107,7 @@ def _ask(question: Question, first: PlannedQuestion, size: int, chat: Chat) -> P
         "cues": {"maxItems": 2, "items": {"type": "string", "maxLength": 300}},
         "assumptions": {"maxItems": MAX_ASSUMPTIONS},
     }
-    return chat.structured(request, Plan, lambda plan: plan, bounds)
+    return chat.structured(request, Plan, accept, bounds)
 
 
 def _about(question: Question, standard: PlannedQuestion) -> PlannedQuestion:

@@ -8,7 +8,7 @@ from assets.research.tiers import tier_of
 from resources.documents.addresses import canonical_address
 from resources.store import Store
 from schemas.base import Disclosure, content_id, gap
-from schemas.intake import DatedBy, Document, Documents, SkippedFile
+from schemas.intake import DatedBy, Document, Documents, Exemplar, SkippedFile
 from schemas.lanes import Lanes
 from schemas.research import Source, SourceLedger
 from schemas.wording import count
@@ -16,9 +16,13 @@ from schemas.wording import count
 UNDATED = "has no date, so it may be later than the as-of date"
 
 
-def admit_sources(found: Documents, lanes: Lanes, as_of: date, store: Store) -> SourceLedger:
+def admit_sources(
+    found: Documents, lanes: Lanes, as_of: date, store: Store, exemplar: Exemplar | None = None
+) -> SourceLedger:
     """Of the copies of one story, the user's own is kept, or else the earliest."""
     brought = [*sorted(found.documents, key=_oldest_first), *sorted(lanes.pages, key=_oldest_first)]
+    lent = _copies_of(exemplar, brought, store) if exemplar and exemplar.text else []
+    brought = [document for document in brought if document not in lent]
     known = [document for document in brought if is_known_by(document, as_of)]
     undated = [d for d in brought if not (is_known_by(d, as_of) or _is_later(d, as_of))]
     copies = originals_of(known, store)
@@ -26,6 +30,7 @@ def admit_sources(found: Documents, lanes: Lanes, as_of: date, store: Store) -> 
     left_out = [
         *found.skipped,
         *lanes.skipped,
+        *(SkippedFile(name=document.name, cause="is the exemplar") for document in lent),
         *(SkippedFile(name=document.name, cause=UNDATED) for document in undated),
         *(
             SkippedFile(name=known[n].name, cause=f"is a copy of {d.name}")
@@ -38,6 +43,12 @@ def admit_sources(found: Documents, lanes: Lanes, as_of: date, store: Store) -> 
         left_out=tuple(left_out),
         disclosures=(*_weak_dates(admitted), *_unread_pages(admitted)),
     )
+
+
+def _copies_of(exemplar: Exemplar, documents: list[Document], store: Store) -> list[Document]:
+    own = Document(name="", sha256=exemplar.text, title="")
+    copies = originals_of([own, *documents], store)
+    return [documents[place - 1] for place, original in copies.items() if original == own]
 
 
 def is_known_by(document: Document, as_of: date) -> bool:

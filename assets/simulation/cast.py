@@ -15,7 +15,7 @@ WHERE actor.tier <= $tier AND actor.in_cast = 1
 WITH actor, claim, CASE type(link) WHEN 'STATED' THEN 3.0 ELSE 1.0 END AS voice,
     CASE WHEN claim.node_id IN $hits THEN 2.0 ELSE 1.0 END AS bearing
 WITH actor, round(1000 * sum(voice * bearing / (claim.rank + 4))) AS weight
-RETURN actor.node_id ORDER BY weight DESC, actor.node_id
+RETURN actor.node_id ORDER BY actor.is_chosen DESC, weight DESC, actor.node_id
 """
 
 

@@ -61,6 +61,7 @@ def simulation_config(design: Design, research: Research) -> SimulationConfig:
     previews.simulation_run,
     files=[deciding.TURN.path, deciding.SMALL_POST.path, stances.PROMPT.path, *CHILD_CODE],
     likely_calls=likely_calls.simulation_run,
+    after_gate="design",
 )
 def simulation_run(
     simulation_config: SimulationConfig,

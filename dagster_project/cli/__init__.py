@@ -3,7 +3,9 @@
 import typer
 
 from dagster_project.cli import (
+    auditing,
     backtesting,
+    explaining,
     exploring,
     forecasting,
     inspecting,
@@ -24,7 +26,12 @@ for command in (
     forecasting.run,
     forecasting.demo,
     inspecting.status,
+    explaining.why,
+    explaining.diff,
     reviewing.review,
+    reviewing.approve,
+    reviewing.withdraw,
+    auditing.audit,
     exploring.fork,
     exploring.interview,
     exploring.search,

@@ -17,6 +17,7 @@ def closing_object(outcome: Outcome) -> dict[str, object]:
         "pack": str(outcome.pack) if outcome.pack else None,
         "cause": outcome.stop.cause_in_context if outcome.stop else None,
         "next_action": _next_action(outcome),
+        **({"gate": outcome.stop.gate} if outcome.stop and outcome.stop.gate else {}),
         "built": outcome.tally.built,
         "reused": outcome.tally.reused,
         "usage": outcome.tally.usage.model_dump(),

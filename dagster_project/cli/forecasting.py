@@ -55,6 +55,8 @@ def ask(
     seed: options.Seed = None,
     seeds: options.Seeds = None,
     simulate: options.Simulation = None,
+    guided: options.Guided = None,
+    exemplar: options.Exemplar = None,
     max_cost: options.MaxCost = None,
     max_tokens: options.MaxTokens = None,
     dry_run: options.DryRun = False,
@@ -102,6 +104,8 @@ def run(
     seed: options.Seed = None,
     seeds: options.Seeds = None,
     simulate: options.Simulation = None,
+    guided: options.Guided = None,
+    exemplar: options.Exemplar = None,
     max_cost: options.MaxCost = None,
     max_tokens: options.MaxTokens = None,
     dry_run: options.DryRun = False,
@@ -145,6 +149,16 @@ def config_in(flags: dict[str, Any]) -> Config:
 
 
 def carry_out(admissions: list[Admission], config: Config, as_json: bool) -> None:
+    objects, exit_code = run_and_tell(admissions, config, as_json)
+    if as_json:
+        print_json(objects if len(admissions) > 1 else objects[0])
+    raise typer.Exit(exit_code)
+
+
+def run_and_tell(
+    admissions: list[Admission], config: Config, as_json: bool
+) -> tuple[list[dict[str, object]], int]:
+    """Prints how each run ended. Gives the same as objects, and the exit code."""
     from dagster_project.cli.closing import closing_lines, closing_object
     from dagster_project.running import run_all
 
@@ -153,7 +167,5 @@ def carry_out(admissions: list[Admission], config: Config, as_json: bool) -> Non
         for outcome in run_all(admissions, config):
             outcomes.append(outcome)
             echo("\n".join(closing_lines(outcome)), err=as_json)
-    if as_json:
-        objects = [closing_object(outcome) for outcome in outcomes]
-        print_json(objects if len(admissions) > 1 else objects[0])
-    raise typer.Exit(min((o.stop.exit_code for o in outcomes if o.stop), default=0))
+    exit_code = min((outcome.stop.exit_code for outcome in outcomes if outcome.stop), default=0)
+    return [closing_object(outcome) for outcome in outcomes], exit_code

@@ -29,7 +29,7 @@ def status(
 
             statuses = [status_of(key, config)]
     if as_json:
-        print_json([dict(found) | {"usage": found.usage.as_json()} for found in statuses])
+        print_json([found.model_dump() | {"usage": found.usage.as_json()} for found in statuses])
     elif len(statuses) == 1:
         typer.echo(_in_detail(statuses[0]))
     else:
@@ -83,6 +83,8 @@ def _in_detail(found: Status) -> str:
         found.state.title(): found.key,
         "Question": found.question,
         "Cause": found.cause,
+        "Because": "; ".join(found.reasons),
+        "Estimate": f"at most about {found.estimate}" if found.estimate.model_calls else None,
         "To check": ", ".join(found.stale) if found.state == "stale" else None,
         "Pack": found.pack,
         **{stage.title(): str(usage) for stage, usage in found.usage.by_stage.items()},

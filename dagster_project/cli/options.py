@@ -82,6 +82,14 @@ Markets = Annotated[
         rich_help_panel=SAVED,
     ),
 ]
+Guided = Annotated[
+    bool | None,
+    Option("--guided/--no-guided", help="Pause at four gates for approval.", rich_help_panel=SAVED),
+]
+Exemplar = Annotated[
+    str | None,
+    Option(metavar="FILE", help="A report whose method to borrow.", rich_help_panel=SAVED),
+]
 
 MaxCost = Annotated[
     float | None,

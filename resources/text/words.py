@@ -24,6 +24,10 @@ def content_words(text: str) -> list[str]:
     return list(dict.fromkeys(w for w in words if w.isupper() or w.lower() not in _COMMON))
 
 
+def is_common(word: str) -> bool:
+    return word in _COMMON
+
+
 def keywords(question: str, most: int = MAX_KEYWORDS) -> str:
     """Its names first, since an index with no key finds only pages that have every word."""
     named = " ".join(names_in(question)).split()

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assets.research.exemplars import Pattern
 from assets.research.ledgers.claim_writing import write_claims
 from assets.research.planning import plan_research
 from resources.models.faults import TooLong, Unusable
@@ -113,7 +114,7 @@ def test_queries_sent_as_one_string_are_one_query_and_the_cap_holds(chat, standi
         {"text": f"What of matter {n}?", "cues": "the vote", "looks_ahead": True} for n in range(9)
     ]
     standin.fault = saying(json.dumps({"key_questions": planned}))
-    plan = plan_research(QUESTION, 3, chat)
+    plan = plan_research(QUESTION, 3, chat, Pattern(""), None)
     assert [key_question.cues for key_question in plan.key_questions[1:]] == [("the vote",)] * 2
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from assets.research.actors.cast import Cast, find_cast
+from assets.research.actors.cast import Cast
+from assets.research.actors.choosing import chosen_cast
 from assets.research.actors.dimensions import MOST_USES, Probe, probes
 from assets.research.actors.disputes import disputed_passages
 from assets.research.actors.references import (
@@ -21,6 +22,7 @@ from assets.research.shelf import Shelf
 from assets.research.speakers import SAYS
 from schemas.actors import LAST_PRINCIPAL_TIER, ActorLane, Attempt, Member
 from schemas.lanes import Lanes
+from schemas.ledgers import Decisions
 from schemas.research import Evidence, KeyQuestion, SourceLedger
 
 POSITION_PASSAGES = 2
@@ -36,16 +38,19 @@ _QUOTATION = re.compile(r"“[^”]*”|\"[^\"]*\"")
 
 
 def research_actors(
-    shelf: Shelf, ledger: SourceLedger, evidence: Evidence, lanes: Lanes, outlook: KeyQuestion
+    shelf: Shelf,
+    ledger: SourceLedger,
+    evidence: Evidence,
+    lanes: Lanes,
+    outlook: KeyQuestion,
+    decisions: Decisions,
 ) -> ActorLane:
-    cast = find_cast(
-        shelf.shortlist.question, evidence.passages, ledger, shelf.store, shelf.readers
-    )
+    cast, brought, notes = chosen_cast(shelf, ledger, evidence, decisions)
     files = {
         m.actor_id: ActorFile(m, cast, shelf) for m in cast.members if m.tier <= LAST_PRINCIPAL_TIER
     }
     disputed = disputed_passages({key: file.latest() for key, file in files.items()}, shelf)
-    known = {passage.evidence_id for passage in evidence.passages}
+    known = {passage.evidence_id for passage in (*evidence.passages, *brought)}
     ahead = {
         p.evidence_id for p in evidence.passages if p.key_question_id == outlook.key_question_id
     }
@@ -67,7 +72,8 @@ def research_actors(
         )
     return ActorLane(
         cast=tuple(researched.get(member.actor_id, member) for member in cast.members),
-        passages=tuple(passage.as_passage(None, shelf.store) for passage in found.values()),
+        passages=(*brought, *(passage.as_passage(None, shelf.store) for passage in found.values())),
+        disclosures=tuple(notes),
     )
 
 

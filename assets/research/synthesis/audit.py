@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from assets.research.actors.relationships import takes_part
+from assets.research.exemplars import Pattern
+from assets.research.planning import STANDARD_PLAN
 from assets.research.speakers import LABEL
 from assets.research.synthesis import judges
 from assets.research.synthesis.texts import Material
@@ -26,7 +28,11 @@ NO_JUDGES = substitute(
 
 
 def audit_research(
-    material: Material, report: ResearchReport, settings: GateSettings, store: Store
+    material: Material,
+    report: ResearchReport,
+    settings: GateSettings,
+    store: Store,
+    pattern: Pattern | None = None,
 ) -> Verdict:
     dossier = material.actor_dossier
     principals = [actor for actor in dossier.actors if actor.tier <= LAST_PRINCIPAL_TIER]
@@ -50,11 +56,27 @@ def audit_research(
             "actors in the report", list(_unreported(principals, texts["research report"])), REBUILD
         ),
     ]
+    if pattern and pattern.text:
+        checks.append(check("exemplar", _copied(pattern, material, report), IMPROVE))
     if not settings.has_judge:
         return Verdict(checks=tuple(checks), disclosures=(NO_JUDGES,))
     judged = [(dossier, judges.DOSSIER)] * bool(principals)
     checks += [_judgment(*pair, material, settings) for pair in [*judged, (report, judges.REPORT)]]
     return Verdict(checks=tuple(checks))
+
+
+def _copied(pattern: Pattern, material: Material, report: ResearchReport) -> list[str]:
+    """In anything that a model wrote. The standard questions and assumptions are our own words."""
+    plan, said = material.research_plan, [s for own in report.sections.values() for s in own]
+    written = [
+        *(asked.text for asked in plan.key_questions),
+        *(assumption.text for assumption in plan.assumptions),
+        *(claim.text for claim in material.accepted.values()),
+        *(statement.text for statement in filter(None, [report.thesis, *said])),
+    ]
+    ours = [STANDARD_PLAN.read_text(encoding="utf-8"), material.question.with_options]
+    allowed = [*ours, *(passage.quote for passage in material.passages.values())]
+    return [f"The words “{run}” are the exemplar's." for run in pattern.copied_in(written, allowed)]
 
 
 def _judgment(

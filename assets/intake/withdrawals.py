@@ -1,0 +1,59 @@
+"""Withdraws a source from every key of the home, now and later."""
+
+from pathlib import Path
+
+from assets.intake.decisions import checked_reason, sources_of
+from resources.documents.addresses import canonical_address, web_address
+from resources.documents.folders import ReadDocument, read_documents
+from resources.home import Home
+from schemas.research import Source, SourceLedger, Withdrawal
+from schemas.stops import BadInput
+
+
+def plan_withdrawal(name: str, reason: str, home: Home) -> tuple[Withdrawal, list[str]]:
+    """With the keys that have it among their sources. `name` is its id, address or file."""
+    held = {key: sources_of(home.slot(key)) for key in home.key_names()}
+    digest, url = _digest_of_file(name), web_address(name)
+    found = {
+        (source.sha256, source.url): source
+        for sources in held.values()
+        for source in sources
+        if name == source.source_id or digest == source.sha256 or _is_at(source, url)
+    }
+    if not found:
+        raise BadInput(f"No key has the source {name!r}.", "Give its id, address or file.")
+    if len({address or text for text, address in found}) > 1 and not digest:
+        raise BadInput(f"Different documents have the id {name}.", "Give the file's path.")
+    withdrawal = Withdrawal(
+        source_ids=tuple(sorted({source.source_id for source in found.values()})),
+        texts=tuple(sorted({text for text, _ in found})),
+        addresses=tuple(sorted({address for _, address in found if address})),
+        reason=checked_reason(reason),
+    )
+    return withdrawal, [key for key, own in held.items() if any(map(withdrawal.covers, own))]
+
+
+def plan_restoration(source_id: str, reason: str, home: Home) -> tuple[Withdrawal, list[str]]:
+    standing = (row for row in home.ledger.standing_withdrawals() if source_id in row.source_ids)
+    if not (withdrawal := next(standing, None)):
+        raise BadInput(f"No source {source_id!r} is withdrawn.", "Give its id, src_….")
+    ledgers = {
+        key: home.slot(key).artifact("source_ledger", SourceLedger) for key in home.key_names()
+    }
+    keys = [
+        key
+        for key, ledger in ledgers.items()
+        if ledger and any(strike.withdrawal == withdrawal.digest for strike in ledger.struck)
+    ]
+    return withdrawal.model_copy(
+        update={"reason": checked_reason(reason), "is_active": False}
+    ), keys
+
+
+def _is_at(source: Source, url: str | None) -> bool:
+    return bool(url and source.url and canonical_address(source.url) == canonical_address(url))
+
+
+def _digest_of_file(name: str) -> str | None:
+    found = read_documents([name]) if len(name) < 4096 and Path(name).is_file() else ()
+    return next((one.document.sha256 for one in found if isinstance(one, ReadDocument)), None)

@@ -1,0 +1,1 @@
+"""Checks a user's own draft against their documents."""

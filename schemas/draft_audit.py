@@ -1,0 +1,24 @@
+"""The audit of a user's own text."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from schemas.base import Record
+
+Finding = Literal["supported", "partial", "unsupported", "contradicted"]
+
+
+class Quoted(Record):
+    source: str
+    start: int
+    end: int
+    quote: str
+
+
+class AuditedStatement(Record):
+    text: str
+    verdict: Finding
+    passages: tuple[Quoted, ...] = Field(description="The nearest, the best first")
+    unsupported_parts: tuple[str, ...]
+    advice: str | None

@@ -1,0 +1,49 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assets.research.drafts.checking import parts_of, statements_in
+from assets.research.drafts.library import sentence_spans
+
+SOURCE = """The council approved the tram line on 4 May. It will cost $120 million and carry
+9,000 passengers a day. The mayor did not support a higher fare.
+"""
+VERDICTS = {
+    "The council approved the tram line on 4 May.": "supported",
+    "The tram line will cost $120m.": "supported",
+    "The council approved the tram line on 4 May, and work starts at Easter.": "partial",
+    "It will cost $450 million.": "contradicted",
+    "The mayor supported a higher fare.": "contradicted",
+    "Bicycle sales doubled after the strike.": "unsupported",
+}
+
+
+def test_each_statement_gets_a_verdict_and_exact_passages(user):
+    (docs := user.folder / "docs").mkdir()
+    (docs / "minutes.txt").write_text(SOURCE)
+    (docs / "memo.md").write_text(
+        "# The tram\n\nIs it wise?\n\n" + "".join(f"- {s}\n" for s in VERDICTS)
+    )
+    statements = user.json("audit", docs / "memo.md", "--docs", docs)["statements"]
+    assert {found["text"]: found["verdict"] for found in statements} == VERDICTS
+    assert statements[2]["unsupported_parts"] == ["and work starts at Easter."]
+    passages = [passage for found in statements for passage in found["passages"]]
+    assert all(SOURCE[p["start"] : p["end"]] == p["quote"] for p in passages)
+    strict = user.cli("audit", docs / "memo.md", "--docs", docs, "--strict")
+    assert (strict.exit_code, "4. Contradicted" in strict.stdout) == (3, True)
+    assert user.json("audit", docs / "memo.md", "--docs", docs / "memo.md", exit_code=2)
+    assert user.json("audit", "missing.md", "--docs", docs, exit_code=2)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["Cats", "sleep", "dogs", "and", ", which", ";", ".", "\n", "12", "- "])
+    )
+)
+def test_any_text_is_cut_without_loss(words):
+    text = " ".join(words)
+    assert (
+        "".join(text[start:end] for start, end in sentence_spans(text)).split() != []
+        or not text.strip()
+    )
+    for statement in statements_in(text):
+        assert all(part in statement for part in parts_of(statement))
