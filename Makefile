@@ -13,7 +13,8 @@ test: install ## The first tier of tests
 	$(BIN)/pytest --numprocesses 2
 
 test-slow: install ## The second tier: real data, the default local model, the browser, signals
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m 'slow and not heavy' --numprocesses 2
+	$(BIN)/pytest -m heavy
 
 lint: install
 	$(BIN)/ruff check .

@@ -66,7 +66,8 @@ def stale_assets(recipes: Sequence[Recipe], bench: Workbench) -> list[str]:
     for recipe in recipes:
         if (build := builds.get(recipe.name)) and recipe.inputs.keys() <= fresh.keys():
             digests = {name: fresh[name] for name in recipe.inputs}
-            if recipe.name in bench.inherited or _is_current(build, recipe, digests, bench):
+            pinned = bench.inherited.get(recipe.name)
+            if build == pinned if pinned else _is_current(build, recipe, digests, bench):
                 fresh[recipe.name] = build.output
     return [recipe.name for recipe in recipes if recipe.name not in fresh]
 

@@ -163,7 +163,8 @@ class Slot:
         return self._read("fork.json", Fork) if is_fork(self.key) else None
 
     def pin_fork(self, fork: Fork) -> None:
-        self._write("fork.json", fork)
+        if self.fork() != fork:
+            self._write("fork.json", fork)
 
     def builds(self) -> dict[str, Build]:
         """The latest build of each asset."""
@@ -246,8 +247,11 @@ class Slot:
         finally:
             lock.release()
 
-    def begin_run(self) -> None:
+    def dequeue(self) -> None:
         (self.folder / "queued").unlink(missing_ok=True)
+
+    def begin_run(self) -> None:
+        self.dequeue()
         self.clear_stop()
         self.home.staging.sweep()
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from resources.home import Slot
 from schemas.base import digest_of
 
-INPUT_FILES = ("registration.json", "decisions.jsonl")
+INPUT_FILES = ("registration.json", "decisions.jsonl", "fork.json")
 
 
 @dataclass
@@ -40,4 +40,6 @@ def files_under(root: str, suffixes: tuple[str, ...] = ("",)) -> Iterator[str]:
     if not os.path.isdir(root):  # noqa: PTH112
         yield root
     for folder, _, names in os.walk(root):
-        yield from (f"{folder}/{name}" for name in names if name.endswith(suffixes))
+        yield from (
+            f"{folder}/{name}" for name in names if name.endswith(suffixes) and name[0] not in ".~"
+        )

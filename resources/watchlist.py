@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from resources.home import Home, read_record
+from schemas.builds import Usage
+from schemas.keys import is_fork
 from schemas.watching import Sighting, Watch
 
 
@@ -23,6 +25,10 @@ class Watchlist:
     def remove(self, question_id: str) -> None:
         for suffix in (".json", ".seen"):
             self._file(question_id, suffix).unlink(missing_ok=True)
+
+    def spent_on(self, question_id: str) -> Usage:
+        keys = [key for key in self.home.key_names(f"{question_id}@*") if not is_fork(key)]
+        return sum((self.home.slot(key).spending().total for key in keys), Usage())
 
     def sighting(self, question_id: str) -> Sighting:
         return read_record(self._file(question_id, ".seen"), Sighting) or Sighting()

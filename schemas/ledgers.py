@@ -1,6 +1,7 @@
 """What is decided about claims. A base ledger is never changed: a later row in a closure ledger
 overrides it, and everything reads the two through one view."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Literal
 from pydantic import Field
 
 from schemas.actors import ActorLane
-from schemas.base import Artifact, Record, Stored, content_id
+from schemas.base import Artifact, Digest, Record, Stored, content_id
 from schemas.research import Claim, Claims, Evidence, Passage, Source, SourceLedger
 
 Waivable = Literal["source-floor", "dossier-judge", "report-judge"]
@@ -18,6 +19,11 @@ ContradictionKind = Literal[
     "direct", "scope", "temporal", "definition", "evidence", "overgeneralisation"
 ]
 Decider = Literal["policy", "user"]
+_IN_CONFIDENCE = re.compile(
+    r"\b(privately|secretly|confidential(ly)?|in (private|secret|confidence)|off the record"
+    r"|known only to|not (yet )?(been )?(made public|disclosed))\b",
+    re.IGNORECASE,
+)
 
 
 class Triage(Record):
@@ -83,6 +89,7 @@ class Decision(Stored):
     status: Status
     reason: str = Field(min_length=1)
     control: str | None = None
+    text: Digest | None = Field(default=None, description="A source's, in case it is renamed")
 
 
 class Decisions(Artifact):
@@ -168,6 +175,11 @@ class Quotes:
 
     def source_of(self, claim: Claim) -> Source:
         return self.sources[self.passage_of(claim).source_id]
+
+    def is_private(self, claim: Claim) -> bool:
+        """What a page with an address reports is out, however it was first said."""
+        source, quote = self.source_of(claim), self.passage_of(claim).quote
+        return source.is_private or (not source.url and bool(_IN_CONFIDENCE.search(quote)))
 
     def speakers_of(self, claim: Claim) -> list[str]:
         """The ids of the actors whose own words its passage is."""

@@ -67,12 +67,13 @@ class Withdrawal(Stored):
 
     source_ids: tuple[str, ...]
     texts: tuple[Digest, ...]
-    addresses: tuple[str, ...]
     reason: str
     is_active: bool = True
 
     def covers(self, source: Source) -> bool:
-        return source.sha256 in self.texts or source.url in self.addresses
+        return source.sha256 in self.texts or bool(
+            source.url and source.source_id in self.source_ids
+        )
 
 
 class Strike(Record):

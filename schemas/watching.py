@@ -6,6 +6,7 @@ from datetime import date, datetime
 from pydantic import Field
 
 from schemas.base import Artifact, Probability, Record, Stored, content_id
+from schemas.builds import Usage
 
 
 class Ticket(Stored):
@@ -20,7 +21,8 @@ class Watch(Stored):
     question_id: str
     every_days: int | None = Field(ge=1)
     until: date | None = Field(description="Null ends it on the question's resolution date")
-    since: date = Field(description="Keys later than this are its reruns, and share its budget")
+    since: date
+    spent_before: Usage = Field(default=Usage(), description="On its keys, and not of its budget")
     budget_tokens: int | None = Field(default=None, ge=0)
     budget_cost: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     on_documents: bool = False
@@ -31,6 +33,7 @@ class Sighting(Stored):
     """What the rerun sensor last saw of a watch's triggers."""
 
     documents: str | None = None
+    queued_on: date | None = None
     market_checked_at: datetime | None = None
 
 

@@ -11,10 +11,22 @@ from assets.intake.forks import WhatIf, admit_fork
 from assets.intake.questions import Asked, gather_questions
 from assets.intake.registration import Admission, Choices, admit
 from resources.config import load_config
+from schemas.watching import Ticket
 from sensors.jobs import NO_RETRIES, clear_failures
 
+BLANK_FORM = {"ops": {"register": {"config": {"question": "", "options": [], "docs": []}}}}
 
-class AskConfig(dg.Config):
+
+class Caps(dg.Config):
+    max_cost: float | None = Field(default=None, ge=0, description="In dollars, for each key's run")
+    max_tokens: int | None = Field(default=None, ge=0, description="For each key's run")
+
+    @property
+    def ticket(self) -> Ticket:
+        return Ticket(max_cost=self.max_cost, max_tokens=self.max_tokens)
+
+
+class AskConfig(Caps):
     question: str | None = Field(default=None, description="The question, unless `file` is given")
     file: str | None = Field(default=None, description="A JSON, YAML or CSV file of questions")
     options: list[str] = Field(default=[], description="Leave empty for a yes/no question")
@@ -53,14 +65,18 @@ class AskConfig(dg.Config):
 @dg.op(description="Checks a question, saves it, and queues its key for the sensor.")
 def register(context: dg.OpExecutionContext, config: AskConfig) -> list[str]:
     with clear_failures():
-        return queue_keys(context, admit(_questions(config), _choices(config), load_config()))
+        return queue_keys(
+            context, admit(_questions(config), _choices(config), load_config()), config
+        )
 
 
-def queue_keys(context: dg.OpExecutionContext, admissions: list[Admission]) -> list[str]:
+def queue_keys(
+    context: dg.OpExecutionContext, admissions: list[Admission], caps: Caps
+) -> list[str]:
     keys = [admission.slot.key for admission in admissions]
     for admission in admissions:
         admission.save()
-        admission.slot.enqueue()
+        admission.slot.enqueue(caps.ticket)
     context.instance.add_dynamic_partitions(str(KEYS.name), keys)
     context.log.info("Registered %s", ", ".join(keys))
     context.add_output_metadata({"keys": ", ".join(keys)})
@@ -68,13 +84,16 @@ def queue_keys(context: dg.OpExecutionContext, admissions: list[Admission]) -> l
 
 
 @dg.job(
-    name="ask", tags=NO_RETRIES, description="Registers a question, which the sensor then runs."
+    name="ask",
+    tags=NO_RETRIES,
+    config=BLANK_FORM,
+    description="Registers a question, which the sensor then runs.",
 )
 def ask_job() -> None:
     register()
 
 
-class ForkConfig(dg.Config):
+class ForkConfig(Caps):
     key: str = Field(description="The base, as KEY or KEY:r2")
     name: str
     events: list[str] = Field(default=[], description="What to suppose")
@@ -87,7 +106,9 @@ class ForkConfig(dg.Config):
 def register_fork(context: dg.OpExecutionContext, config: ForkConfig) -> list[str]:
     asked = WhatIf(config.name, tuple(config.events), config.date, config.actor, config.change)
     with clear_failures():
-        return queue_keys(context, [admit_fork(config.key, asked, Choices(), load_config())])
+        return queue_keys(
+            context, [admit_fork(config.key, asked, Choices(), load_config())], config
+        )
 
 
 @dg.job(

@@ -12,8 +12,8 @@ from resources.config import load_config
 from resources.home import Home
 from resources.signatures import signature
 from schemas.stops import Stop
-from sensors.asking import queue_keys
-from sensors.jobs import NO_RETRIES
+from sensors.asking import Caps, queue_keys
+from sensors.jobs import NO_RETRIES, attempt
 
 NOTE = ".error.txt"
 FILE_TAG = "forecastle/file"
@@ -32,7 +32,7 @@ def take_in(context: dg.OpExecutionContext, config: InboxConfig) -> None:
     if not file.exists():
         return
     try:
-        queue_keys(context, admit(gather_questions(Asked(""), file), Choices(), settings))
+        queue_keys(context, admit(gather_questions(Asked(""), file), Choices(), settings), Caps())
     except Exception as error:
         cause = str(error) if isinstance(error, Stop) else f"{type(error).__name__}: {error}"
         again = "It is read again when it changes, or when this note is deleted."
@@ -56,9 +56,10 @@ def read_inbox(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]:
     waiting = dg.RunsFilter(job_name=inbox_job.name, statuses=IN_FLIGHT)
     taken = {run.tags.get(FILE_TAG) for run in context.instance.get_runs(waiting)}
     return [
-        dg.RunRequest(
+        attempt(
             # The folder's own time changes when a note is deleted, which asks for another try.
-            run_key=signature([str(file), str(inbox)]),
+            signature([str(file), str(inbox)]),
+            context,
             run_config=dg.RunConfig({"take_in": InboxConfig(name=file.name)}),
             tags={FILE_TAG: file.name},
         )

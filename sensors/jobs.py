@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import dagster as dg
 
@@ -10,6 +11,7 @@ from schemas.stops import Stop
 RESEARCH_RECEIPT = "research_receipt"
 SCORING = dg.AssetSelection.groups("scoring")
 NO_RETRIES = {"dagster/max_retries": "0"}  # a refusal would only be refused again
+WORK_TAG, RETRIES = "forecastle/work", 2
 TICK_SECONDS = 30  # Dagster ends a tick at 60, so slow work is left for the next
 
 forecast_job = dg.define_asset_job(
@@ -42,3 +44,11 @@ def clear_failures() -> Iterator[None]:
         yield
     except Stop as stop:
         raise dg.Failure(str(stop), allow_retries=False) from None
+
+
+def attempt(work: str, context: dg.SensorEvaluationContext, **details: Any) -> dg.RunRequest:
+    """Dagster never repeats a run key, so work whose run was killed needs a new one."""
+    failed = dg.RunsFilter(tags={WORK_TAG: work}, statuses=[dg.DagsterRunStatus.FAILURE])
+    number = min(context.instance.get_runs_count(failed), RETRIES)
+    tags = details.pop("tags", {}) | {WORK_TAG: work}
+    return dg.RunRequest(run_key=f"{work}-{number}", tags=tags, **details)

@@ -5,7 +5,11 @@ import dagster as dg
 from assets.declare import KEYS, tags_for
 from resources.config import load_config
 from resources.home import Home
+from schemas.stops import Pause
+from schemas.watching import Ticket
 from sensors.jobs import forecast_job
+
+RECENT_RUNS = 200
 
 
 @dg.sensor(
@@ -18,6 +22,7 @@ def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     keys = home.key_names()  # after the partitions, so that a key asked in between is not dropped
     unseen, gone = sorted(set(keys) - shown), sorted(shown - set(keys))
     tickets = {key: ticket for key in keys if (ticket := home.slot(key).ticket())}
+    _drop_dead_tickets(tickets, home, context.instance)
     return dg.SensorResult(
         run_requests=[
             dg.RunRequest(run_key=ticket.ticket_id, partition_key=key, tags=tags_for(ticket))
@@ -29,3 +34,22 @@ def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
             *([KEYS.build_delete_request(gone)] if gone else []),
         ],
     )
+
+
+def _drop_dead_tickets(
+    tickets: dict[str, Ticket], home: Home, instance: dg.DagsterInstance
+) -> None:
+    """A run that ended before it took its ticket would leave the key queued for ever."""
+    keys = {ticket.ticket_id: key for key, ticket in tickets.items()}
+    ended = dg.RunsFilter(
+        job_name=forecast_job.name,
+        statuses=[dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED],
+    )
+    for run in instance.get_runs(ended, limit=RECENT_RUNS) if keys else ():
+        if key := keys.get(run.tags.get("dagster/run_key", "")):
+            slot = home.slot(key)
+            slot.dequeue()
+            slot.record_stop(
+                Pause("Its run ended before it began.", f"Use `forecastle run {key}`.").record()
+            )
+            del tickets[key]

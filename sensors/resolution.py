@@ -14,7 +14,7 @@ from resources.markets.client import Markets
 from resources.web.client import Web
 from schemas.base import digest_of
 from schemas.stops import BadInput
-from sensors.jobs import NO_RETRIES, TICK_SECONDS, clear_failures, score_job
+from sensors.jobs import NO_RETRIES, TICK_SECONDS, attempt, clear_failures, score_job
 
 POLL_SECONDS = 900
 
@@ -59,4 +59,4 @@ def resolve_and_score(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg
     outcomes, due = len(ledger.outcomes.rows()), [due.key for due in ledger.due(date.today())]
     if not (outcomes or due):
         return dg.SkipReason("Nothing is resolved or due.")
-    return dg.RunRequest(run_key=digest_of([outcomes, due]))
+    return attempt(digest_of([outcomes, due]), context)

@@ -13,7 +13,7 @@ from resources.watchlist import Watchlist
 from resources.web.client import Web
 from schemas.base import digest_of
 from schemas.stops import Stop
-from sensors.jobs import TICK_SECONDS, drift_job
+from sensors.jobs import TICK_SECONDS, attempt, drift_job
 
 
 @dg.sensor(minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -45,5 +45,5 @@ def alert_on_drift(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.Sk
     if failure := send_alerts(config):
         context.log.warning("%s It will be tried again.", failure)
     if pairs := uncompared(Home(config.home)):
-        return dg.RunRequest(run_key=digest_of([new.name for _, new in pairs]))
+        return attempt(digest_of([new.name for _, new in pairs]), context)
     return dg.SkipReason(failure or "No question has a new forecast.")

@@ -37,6 +37,7 @@ def forecast(result: Forecast) -> Preview:
         for s in result.ranked
     ]
     return {
+        "question": result.question,
         "most_likely": f"{rows[0][0]} ({rows[0][1]})",
         "probabilities": table(["Scenario", "Probability", "Draws"], rows),
         "model": result.model,

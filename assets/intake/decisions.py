@@ -34,9 +34,10 @@ def decide(slot: Slot, subjects: Mapping[Status, Sequence[str]], reason: str, co
     }
     if len(named) > len({subject for subject, _ in named}):
         raise BadInput("Two opposite decisions name one subject.", "Give only one of them.")
+    texts = {source.source_id: source.sha256 for source in sources_of(slot)}
     for subject, status in named:
         row = {"subject": subject, "status": status, "reason": reason, "control": control or None}
-        slot.record_decision(Decision.model_validate(row))
+        slot.record_decision(Decision.model_validate(row | {"text": texts.get(subject)}))
 
 
 def checked_reason(typed: str) -> str:

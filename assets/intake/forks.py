@@ -1,10 +1,11 @@
 """Registers a what-if: a new key that inherits one revision's research, graph and scenarios."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
 from assets.intake.questions import check_date, one_line
-from assets.intake.registration import Admission, Choices, amended
+from assets.intake.registration import A_FORKS_OWN, Admission, Choices, amended
 from resources.config import Config
 from resources.home import Home, Slot
 from resources.text.amounts import deadline_in
@@ -20,6 +21,7 @@ from schemas.world import WorldState
 
 INHERITED = ("synthesis", "knowledge_graph", "reference_class", "market_snapshot")
 LONGEST_TEXT = 500
+_ON_A_DAY = re.compile(r"(?:\bon |, (?=\d{4}-))(?=((?:\S+ ){0,2}\S+))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,18 +41,13 @@ def admit_fork(base_name: str, asked: WhatIf, choices: Choices, config: Config) 
     if is_fork(base.key):
         raise BadInput(f"{base.key} is a fork itself.", "Fork its base, and give --event twice.")
     slot, saved = home.slot(fork_key(base.key, asked.name)), base.registration()
-    if (pinned := slot.fork()) and ":" not in base_name:  # the same command reaches the same fork
-        revision = pinned.overlay.base_revision or revision
-    fork = _fork(base, revision, asked)
-    if pinned and pinned != fork:
+    fork, pinned = _fork(base, revision, asked), slot.fork()
+    if pinned and pinned.overlay.conditions != fork.overlay.conditions:
         raise BadInput(f"{slot.key} already supposes something else.", "Choose another name.")
     question = home.store.load(fork.inherited["question"].output, Question)
-    unguided = saved.settings.model_copy(update={"guided": False})
-    saved = (
-        slot.registration()
-        if pinned
-        else saved.model_copy(update={"question": question, "settings": unguided})
-    )
+    own = slot.registration().settings.model_dump(include=A_FORKS_OWN) if pinned else {}
+    settings = saved.settings.model_copy(update={"guided": False} | own)
+    saved = saved.model_copy(update={"question": question, "settings": settings})
     return Admission(slot, amended(slot, saved, choices, config).registration, fork)
 
 
@@ -79,13 +76,13 @@ def _fork(base: Slot, revision: int, asked: WhatIf) -> Fork:
 
 
 def _event(text: str, given: date | None, forecast: Forecast) -> SupposedEvent:
-    if given and not forecast.as_of <= given <= forecast.resolves:
+    dated = (deadline_in(found[1], forecast.as_of) for found in _ON_A_DAY.finditer(text))
+    day = given or next(filter(None, dated), forecast.as_of)
+    if not forecast.as_of <= day <= forecast.resolves:
         raise BadInput(
-            f"The event's date {given} is outside the forecast's horizon.",
+            f"The event's date {day} is outside the forecast's horizon.",
             f"Give --on a date from {forecast.as_of} to {forecast.resolves}.",
         )
-    named = deadline_in(text, forecast.as_of) if " on " in f" {text.lower()}" else None
-    day = given or (named if named and named <= forecast.resolves else forecast.as_of)
     return SupposedEvent(day=day, text=_text(text))
 
 

@@ -6,8 +6,8 @@ from resources.home import Home, Slot
 from schemas.base import json_lines
 from schemas.forecast import Forecast
 from schemas.intake import Registration
-from schemas.keys import id_of, is_fork, make_key
-from schemas.ledgers import ON_ACTORS, ON_SOURCES
+from schemas.keys import id_of, is_fork
+from schemas.ledgers import ON_ACTORS, ON_SOURCES, Decision
 from schemas.priors import Earlier, Priors, option_set
 from schemas.publication import Provenance
 from schemas.stops import Refusal
@@ -18,11 +18,21 @@ MOST_CASES = 30_000  # the work of finding a class's skill grows with their squa
 
 def pin_priors(slot: Slot, asked: Registration) -> None:
     """A later date also keeps the user's decisions on sources and actors."""
-    slot.pin(priors := gather_priors(asked, slot.home, slot.key))
-    if priors.earlier and not slot.decisions():
-        for made in slot.home.slot(make_key(id_of(slot.key), priors.earlier.as_of)).decisions():
-            if made.status in (*ON_SOURCES, *ON_ACTORS):
-                slot.record_decision(made)
+    slot.pin(gather_priors(asked, slot.home, slot.key))
+    earlier = [] if slot.decisions() else _before(slot.key, slot.home)
+    for made in _latest_decisions(earlier):
+        slot.record_decision(made)
+
+
+def _latest_decisions(slots: list[Slot]) -> list[Decision]:
+    made = [one for slot in slots for one in slot.decisions()]
+    return list(
+        {one.subject: one for one in made if one.status in (*ON_SOURCES, *ON_ACTORS)}.values()
+    )
+
+
+def _before(key: str, home: Home) -> list[Slot]:
+    return [home.slot(k) for k in home.key_names(f"{id_of(key)}@*") if k < key and not is_fork(k)]
 
 
 def gather_priors(asked: Registration, home: Home, key: str | None = None) -> Priors:
@@ -45,7 +55,7 @@ def gather_priors(asked: Registration, home: Home, key: str | None = None) -> Pr
 
 def _earlier(key: str, asked: Registration, home: Home) -> Earlier | None:
     """Its scenarios carry over only on the same terms, while they have yet to resolve."""
-    before = [home.slot(k) for k in home.key_names(f"{id_of(key)}@*") if k < key and not is_fork(k)]
+    before = _before(key, home)
     if not (slot := next((slot for slot in reversed(before) if slot.latest_revision()), None)):
         return None
     try:

@@ -68,7 +68,7 @@ class Admission:
     watch: Watch | None = None
 
     def watched(self, schedule: Schedule) -> "Admission":
-        return replace(self, watch=check_watch(schedule, self.slot.key, self.registration))
+        return replace(self, watch=check_watch(schedule, self.slot, self.registration))
 
     def save(self) -> None:
         home = self.slot.home

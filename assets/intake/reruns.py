@@ -65,7 +65,7 @@ class Rounds:
         documents = (
             self.signatures.of_documents(asked.settings.docs) if watch.on_documents else None
         )
-        if is_scheduled:
+        if is_scheduled and watchlist.sighting(watch.question_id).queued_on != self.today:
             cause = "its schedule"
         elif documents and documents != watchlist.sighting(watch.question_id).documents:
             cause = "a change in its documents"
@@ -80,7 +80,7 @@ class Rounds:
         if not (slot := self._todays_key(watch, slots[-1], asked)):
             return None
         slot.enqueue(self._ticket_for(watch))
-        watchlist.note(watch.question_id, documents=documents)
+        watchlist.note(watch.question_id, documents=documents, queued_on=self.today)
         return slot.key, cause
 
     def _todays_key(self, watch: Watch, latest: Slot, asked: Registration) -> Slot | None:
@@ -102,11 +102,18 @@ class Rounds:
         """With what is left as its caps. None if that would not pay for one like the last."""
         if watch.budget_tokens is None and watch.budget_cost is None:
             return Ticket()
-        reruns = [key for key in self._keys[watch.question_id] if as_of_in(key) > watch.since]
-        spent = [self.home.slot(key).spending().total for key in reruns]
-        total, last = sum(spent, Usage()), spent[-1] if spent else Usage()
-        tokens = None if watch.budget_tokens is None else watch.budget_tokens - total.tokens
-        cost = None if watch.budget_cost is None else watch.budget_cost - (total.cost_usd or 0)
+        keys, before = self._keys[watch.question_id], watch.spent_before
+        spent = [self.home.slot(key).spending().total for key in keys]
+        total, last = (
+            sum(spent, Usage()),
+            spent[-1] if as_of_in(keys[-1]) > watch.since else Usage(),
+        )
+        used_tokens, used_cost = (
+            total.tokens - before.tokens,
+            (total.cost_usd or 0) - (before.cost_usd or 0),
+        )
+        tokens = None if watch.budget_tokens is None else watch.budget_tokens - max(used_tokens, 0)
+        cost = None if watch.budget_cost is None else watch.budget_cost - max(used_cost, 0)
         wanted = ((tokens, last.tokens), (cost, last.cost_usd or 0))
         is_enough = all(left is None or (left > 0 and left >= needed) for left, needed in wanted)
         return Ticket(max_tokens=tokens, max_cost=cost) if is_enough else None

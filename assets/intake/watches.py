@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from assets.intake.questions import check_date
+from resources.home import Slot
+from resources.watchlist import Watchlist
 from schemas.intake import Registration
 from schemas.keys import id_of, is_fork
 from schemas.stops import BadInput
@@ -26,22 +28,33 @@ class Schedule:
     on_market: bool = False
 
 
-def check_watch(schedule: Schedule, key: str, asked: Registration) -> Watch | None:
+def check_watch(schedule: Schedule, slot: Slot, asked: Registration) -> Watch | None:
+    """What is not given stays as it was."""
     if schedule == Schedule():
         return None
-    if is_fork(key):
+    if is_fork(slot.key):
         raise BadInput("A fork cannot be watched.", "Watch its base.")
-    if not (schedule.every or schedule.on_documents or schedule.on_market):
-        raise BadInput("Nothing would start a rerun.", "Give --every, such as weekly or 3d.")
     until, as_of = check_date("until", schedule.until), asked.question.as_of
     if until and until < as_of:
         raise BadInput(f"The watch ends on {until}, before it begins.", "Correct --until.")
+    question_id, watchlist = id_of(slot.key), Watchlist(slot.home)
+    before = watchlist.get(question_id) or Watch(
+        question_id=question_id,
+        every_days=None,
+        until=None,
+        since=as_of,
+        spent_before=watchlist.spent_on(question_id),
+    )
+    given = vars(schedule) | {"every": None, "every_days": _days(schedule.every), "until": until}
     try:
-        terms = vars(schedule) | {"every_days": _days(schedule.every), "until": until}
-        del terms["every"]
-        return Watch.model_validate(terms | {"question_id": id_of(key), "since": as_of})
+        watch = Watch.model_validate(
+            dict(before) | {n: v for n, v in given.items() if v is not None and v is not False}
+        )
     except ValidationError:
         raise BadInput("A budget cannot be below zero.", "Correct it.") from None
+    if not (watch.every_days or watch.on_documents or watch.on_market):
+        raise BadInput("Nothing would start a rerun.", "Give --every, such as weekly or 3d.")
+    return watch
 
 
 def _days(every: str | None) -> int | None:

@@ -27,7 +27,6 @@ def plan_withdrawal(name: str, reason: str, home: Home) -> tuple[Withdrawal, lis
     withdrawal = Withdrawal(
         source_ids=tuple(sorted({source.source_id for source in found.values()})),
         texts=tuple(sorted({text for text, _ in found})),
-        addresses=tuple(sorted({address for _, address in found if address})),
         reason=checked_reason(reason),
     )
     return withdrawal, [key for key, own in held.items() if any(map(withdrawal.covers, own))]

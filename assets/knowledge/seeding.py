@@ -33,7 +33,14 @@ def _claim_facts(dossier: ActorDossier, research: Research) -> Iterator[Node | E
     claims = dict.fromkeys([*research.on_the_question, *research.cited(of_actors)])
     for rank, claim in enumerate(claims, start=1):
         source = research.source_of(claim)
-        yield node(claim.claim_id, "Claim", claim.text, rank=rank, **dated(source.published))
+        yield node(
+            claim.claim_id,
+            "Claim",
+            claim.text,
+            rank=rank,
+            is_private=int(research.is_private(claim)),
+            **dated(source.published),
+        )
         yield node(source.source_id, "Source", source.title, **dated(source.published))
         yield Edge(source=claim.claim_id, relation="QUOTES", target=source.source_id)
 

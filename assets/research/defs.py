@@ -16,7 +16,7 @@ from assets.research.ledgers.triage import triage_claims
 from assets.research.selection import select_evidence
 from assets.research.shelf import Shelf
 from assets.research.sources import admit_sources
-from assets.research.striking import agrees_with_withdrawals, without_struck
+from assets.research.striking import Bans, agrees_with_withdrawals
 from assets.research.synthesis import judges, reporting, texts
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.facts import gather_facts
@@ -101,10 +101,8 @@ def source_ledger(
     slot: Slot,
 ) -> SourceLedger:
     """What may serve as evidence: each story once, none struck, none later than the as-of date."""
-    admitted = admit_sources(documents, lanes, question.as_of, slot.home.store, exemplar)
-    names = {found.sha256: found.name for found in reversed([*documents.documents, *lanes.pages])}
-    withdrawals = slot.home.ledger.standing_withdrawals()
-    return without_struck(admitted, source_decisions, withdrawals, names)
+    bans = Bans(source_decisions.decisions, tuple(slot.home.ledger.standing_withdrawals()))
+    return admit_sources(documents, lanes, question.as_of, slot.home.store, exemplar, bans)
 
 
 @artifact(previews.evidence)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from assets.research.copies import originals_of
+from assets.research.striking import Bans
 from assets.research.tiers import tier_of
 from resources.documents.addresses import canonical_address
 from resources.store import Store
@@ -13,11 +14,17 @@ from schemas.lanes import Lanes
 from schemas.research import Source, SourceLedger
 from schemas.wording import count
 
+NO_BANS = Bans()
 UNDATED = "has no date, so it may be later than the as-of date"
 
 
 def admit_sources(
-    found: Documents, lanes: Lanes, as_of: date, store: Store, exemplar: Exemplar | None = None
+    found: Documents,
+    lanes: Lanes,
+    as_of: date,
+    store: Store,
+    exemplar: Exemplar | None = None,
+    bans: Bans = NO_BANS,
 ) -> SourceLedger:
     """Of the copies of one story, the user's own is kept, or else the earliest."""
     brought = [*sorted(found.documents, key=_oldest_first), *sorted(lanes.pages, key=_oldest_first)]
@@ -26,7 +33,15 @@ def admit_sources(
     known = [document for document in brought if is_known_by(document, as_of)]
     undated = [d for d in brought if not (is_known_by(d, as_of) or _is_later(d, as_of))]
     copies = originals_of(known, store)
-    admitted = [document for index, document in enumerate(known) if index not in copies]
+    stories = [copies.get(index, document) for index, document in enumerate(known)]
+    strikes = map(bans.strike_of, as_sources(known, as_of)) if bans != NO_BANS else ()
+    struck = {story: strike for story, strike in zip(stories, strikes, strict=False) if strike}
+    admitted = [d for n, d in enumerate(known) if n not in copies and d not in struck]
+    copies = {index: story for index, story in copies.items() if story not in struck}
+    told = [
+        gap(f"The analyst struck the source {s.source_id}: {s.reason.rstrip('.')}.")
+        for s in struck.values()
+    ]
     left_out = [
         *found.skipped,
         *lanes.skipped,
@@ -41,7 +56,8 @@ def admit_sources(
         sources=tuple(sorted(as_sources(admitted, as_of, found.documents), key=_newest_first)),
         later=len(brought) - len(known) - len(undated),
         left_out=tuple(left_out),
-        disclosures=(*_weak_dates(admitted), *_unread_pages(admitted)),
+        disclosures=(*_weak_dates(admitted), *_unread_pages(admitted), *told),
+        struck=tuple(struck.values()),
     )
 
 
@@ -74,6 +90,8 @@ def as_sources(
         address = canonical_address(document.url) if document.url else document.name
         if (source_id := content_id("src", address)) in sources:
             source_id = content_id("src", address, document.sha256)
+        if source_id in sources:  # the same text at the same address, which is a copy
+            source_id = content_id("src", address, len(sources))
         described = document.model_dump(include=set(Source.model_fields))
         if (document.published or as_of) > as_of:  # a weak date, which its being seen disproves
             described["published"] = None

@@ -1,33 +1,29 @@
-"""Takes out of the source ledger what the user has struck, in this key or everywhere."""
+"""What the user has struck, in this key or everywhere."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from resources.workbench import Workbench
-from schemas.base import gap
-from schemas.ledgers import Decisions
+from schemas.ledgers import Decision
 from schemas.research import Source, SourceLedger, Strike, Withdrawal
 
 
-def without_struck(
-    ledger: SourceLedger,
-    decisions: Decisions,
-    withdrawals: Sequence[Withdrawal],
-    names: dict[str, str],
-) -> SourceLedger:
-    """A copy of a struck story stays out with it. `names` are the documents', by their text."""
-    struck = {s: found for s in ledger.sources if (found := _strike(s, decisions, withdrawals))}
-    copies = {f"is a copy of {names[source.sha256]}" for source in struck}
-    notes = [
-        gap(f"The analyst struck the source {one.source_id}: {one.reason.rstrip('.')}.")
-        for one in struck.values()
-    ]
-    return SourceLedger(
-        sources=tuple(source for source in ledger.sources if source not in struck),
-        later=ledger.later,
-        left_out=tuple(file for file in ledger.left_out if file.cause not in copies),
-        struck=tuple(struck.values()),
-        disclosures=(*ledger.disclosures, *notes),
-    )
+@dataclass(frozen=True)
+class Bans:
+    decisions: Sequence[Decision] = ()
+    withdrawals: Sequence[Withdrawal] = ()
+
+    def strike_of(self, source: Source) -> Strike | None:
+        about = source.model_dump(include={"source_id", "title", "url"})
+        for made in {made.subject: made for made in self.decisions}.values():
+            if made.status == "struck" and (
+                made.subject == source.source_id or made.text == source.sha256
+            ):
+                return Strike(**about | {"source_id": made.subject}, reason=made.reason)
+        for withdrawal in self.withdrawals:
+            if withdrawal.covers(source):
+                return Strike(**about, reason=withdrawal.reason, withdrawal=withdrawal.digest)
+        return None
 
 
 def agrees_with_withdrawals(ledger: SourceLedger, bench: Workbench) -> bool:
@@ -36,15 +32,3 @@ def agrees_with_withdrawals(ledger: SourceLedger, bench: Workbench) -> bool:
     applied = {strike.withdrawal for strike in ledger.struck if strike.withdrawal}
     is_clear = not any(row.covers(source) for row in standing for source in ledger.sources)
     return is_clear and applied <= {row.digest for row in standing}
-
-
-def _strike(
-    source: Source, decisions: Decisions, withdrawals: Sequence[Withdrawal]
-) -> Strike | None:
-    about = source.model_dump(include={"source_id", "title", "url"})
-    if (made := decisions.latest.get(source.source_id)) and made.status == "struck":
-        return Strike(**about, reason=made.reason)
-    for withdrawal in withdrawals:
-        if withdrawal.covers(source):
-            return Strike(**about, reason=withdrawal.reason, withdrawal=withdrawal.digest)
-    return None

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import pairwise
 
 from resources.comparison import compare
 from resources.config import Config
@@ -23,15 +22,14 @@ SENT_AT_ONCE = 20
 
 
 def uncompared(home: Home) -> list[tuple[Entry, Entry]]:
-    """A forecast that is back-dated among later ones is no news, and is compared with nothing."""
-    done = {comparison.after for comparison in home.ledger.comparisons.rows()}
-    return [
-        (old, new)
-        for series in _series(home).values()
-        for old, new in pairwise(series)
-        if new.name not in done and old.sealed_at <= new.sealed_at
-        if all(home.slot(e.key).pack(e.revision).is_dir() for e in (old, new))
-    ]
+    """Each new forecast, after the latest of no later date that was sealed before it."""
+    done, pairs = {comparison.after for comparison in home.ledger.comparisons.rows()}, []
+    for series in _series(home).values():
+        for place, new in enumerate(series):
+            earlier = (old for old in reversed(series[:place]) if old.sealed_at <= new.sealed_at)
+            if new.name not in done and (old := next(earlier, None)):
+                pairs.append((old, new))
+    return [pair for pair in pairs if all(home.slot(e.key).pack(e.revision).is_dir() for e in pair)]
 
 
 def measure_drift(home: Home) -> Drift:

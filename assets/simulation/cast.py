@@ -9,12 +9,15 @@ from schemas.intake import Question
 from schemas.simulation import ActorCast
 
 # An actor's own words count for more than a mention, and a telling claim for more than a minor one.
+# One who is known only from private sources gets no seat, where the others would see the name.
 BY_WEIGHT = """
 MATCH (actor)-[link:STATED|MENTIONS]-(claim:Claim)
 WHERE actor.tier <= $tier AND actor.in_cast = 1
 WITH actor, claim, CASE type(link) WHEN 'STATED' THEN 3.0 ELSE 1.0 END AS voice,
     CASE WHEN claim.node_id IN $hits THEN 2.0 ELSE 1.0 END AS bearing
-WITH actor, round(1000 * sum(voice * bearing / (claim.rank + 4))) AS weight
+WITH actor, round(1000 * sum(voice * bearing / (claim.rank + 4))) AS weight,
+    min(claim.is_private) AS is_unknown
+WHERE is_unknown = 0
 RETURN actor.node_id ORDER BY actor.is_chosen DESC, weight DESC, actor.node_id
 """
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import date
 
-from assets.simulation.secrecy import is_private
 from resources.prompts import Prompt
 from schemas.actors import Actor, ActorDossier
 from schemas.forks import ForkOverlay
@@ -35,7 +34,7 @@ def compile_roles(
 
 def _is_common_knowledge(claim: Claim, research: Research) -> bool:
     source = research.source_of(claim)
-    is_published = bool(source.url or source.publisher) and not is_private(claim, research)
+    is_published = bool(source.url or source.publisher) and not research.is_private(claim)
     return is_published and claim.kind == "factual"
 
 
@@ -43,9 +42,9 @@ def _context(actor: Actor, research: Research) -> ActorContext:
     own, about = research.cited(actor.own_claim_ids), research.cited(actor.mention_claim_ids)
     return ActorContext(
         actor_id=actor.actor_id,
-        public=[c.claim_id for c in (*own, *about) if not is_private(c, research)],
-        known=[c.claim_id for c in own if is_private(c, research)],
-        modeller_only=[c.claim_id for c in about if is_private(c, research)],
+        public=[c.claim_id for c in (*own, *about) if not research.is_private(c)],
+        known=[c.claim_id for c in own if research.is_private(c)],
+        modeller_only=[c.claim_id for c in about if research.is_private(c)],
         gaps=[name for name, cell in actor.dimensions.items() if cell.gap],
     )
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
 
-from assets.simulation.secrecy import is_private
 from schemas.forecast import Scenarios
 from schemas.forks import ForkOverlay
 from schemas.intake import Question, SimulationSettings
@@ -33,7 +32,7 @@ def configure(design: Design, research: Research) -> SimulationConfig:
     researched = [
         (event.day, News(text=event.words, claim_id=event.claim_id))
         for event in design.research_facts.timeline
-        if event.day > as_of and not is_private(research.accepted[event.claim_id], research)
+        if event.day > as_of and not research.is_private(research.accepted[event.claim_id])
     ]
     supposed = [(e.day, News(text=e.text, claim_id=None)) for e in design.fork_overlay.events]
     rounds = []

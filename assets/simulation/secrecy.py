@@ -1,26 +1,13 @@
-"""What is private, and a guard against an agent's posting it."""
+"""A guard against an agent's posting what it alone knows."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from resources.text.words import stem, stems
-from schemas.ledgers import Research
-from schemas.research import Claim
+from resources.text.words import is_common, stem, stems
 
 TELLING_WORDS = 3
-_IN_CONFIDENCE = re.compile(
-    r"\b(privately|secretly|confidential(ly)?|in (private|secret|confidence)|off the record"
-    r"|known only to|not (yet )?(been )?(made public|disclosed))\b",
-    re.IGNORECASE,
-)
-_NAME_OR_FIGURE = re.compile(r"(?<=[\w,;:] )[A-Z][\w-]+|\d[\d,.]*\d")
-
-
-def is_private(claim: Claim, research: Research) -> bool:
-    """What a page with an address reports is out, however it was first said."""
-    source, quote = research.source_of(claim), research.passage_of(claim).quote
-    return source.is_private or (not source.url and bool(_IN_CONFIDENCE.search(quote)))
+_NAME_OR_FIGURE = re.compile(r"\b[A-Z][\w-]+|\d+(?:[,.]\d+)*")
 
 
 @dataclass(frozen=True)
@@ -33,11 +20,21 @@ class Secrets:
     @classmethod
     def of(cls, secrets: Iterable[str], public: Iterable[str]) -> "Secrets":
         hidden, known = " ".join(secrets), " ".join(public)
-        marks = {mark for mark in _NAME_OR_FIGURE.findall(hidden) if mark not in known}
-        return cls(stems(hidden) - stems(known), frozenset(map(stem, marks)))
+        opening = {
+            stem(word)
+            for word in re.findall(r"(?:^|[.!?] )([A-Z]\w+)", hidden)
+            if is_common(word.lower()) or len(word) < 3
+        }
+        return cls(
+            stems(hidden) - stems(known), _marks(hidden) - _marks(known) - stems(known) - opening
+        )
 
     def are_in(self, text: str) -> bool:
-        said = stems(text) | set(_NAME_OR_FIGURE.findall(text))
+        said = stems(text) | _marks(text)
         return bool(said & self.marks) or len(said & self.words) >= min(
             TELLING_WORDS, len(self.words) or 1
         )
+
+
+def _marks(text: str) -> frozenset[str]:
+    return frozenset(stem(mark) for mark in _NAME_OR_FIGURE.findall(text))

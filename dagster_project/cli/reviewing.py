@@ -13,7 +13,7 @@ from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
 from dagster_project.cli.forecasting import config_in, run_and_tell
 from resources.config import load_config
-from resources.home import Home
+from resources.home import Home, Slot
 from schemas.keys import is_fork
 from schemas.ledgers import VERBS
 
@@ -92,14 +92,23 @@ def withdraw(
             [key for key in affected if is_fork(key) == wanted] for wanted in (False, True)
         )
         for key in affected:
-            kept = ", which keeps its base's revision: fork the new one" * is_fork(key)
+            kept = ", which keeps its base's revision until you repeat its `fork`" * is_fork(key)
             typer.echo(f"It bears on {key}{kept}", err=as_json)
         runs: list[dict[str, object]] = []
         exit_code = 0
         if not only_list:
             home.ledger.withdrawals.append(withdrawal)
-            admissions = [readmit(key, Choices(), config) for key in keys]
-            runs, exit_code = run_and_tell(admissions, config, as_json)
+            for is_research in (False, True):  # each goes only as far as it had gone
+                own = [key for key in keys if _stopped_at_research(home.slot(key)) == is_research]
+                goal = config.model_copy(update={"research_only": is_research})
+                ran, code = run_and_tell(
+                    [readmit(key, Choices(), goal) for key in own], goal, as_json
+                )
+                runs, exit_code = [*runs, *ran], exit_code or code
     if as_json:
         print_json({"keys": keys, "forks": forks, "runs": runs})
     raise typer.Exit(exit_code)
+
+
+def _stopped_at_research(slot: Slot) -> bool:
+    return not slot.latest_revision()

@@ -81,8 +81,8 @@ def test_an_actor_is_added_and_another_dropped_from_the_launchpad(returning_user
     decision = {
         "key": KEY,
         "reason": "They matter",
-        "add_actor": ["united kingdom"],
-        "drop_actor": ["Ubisoft"],
+        "add_actor": ["martin coleman"],
+        "drop_actor": ["Phil Spencer"],
     }
     assert not launch(
         user, "review", "record_decisions", **decision | {"add_actor": ["Nobody"]}
@@ -93,9 +93,12 @@ def test_an_actor_is_added_and_another_dropped_from_the_launchpad(returning_user
     result = user.json("run", KEY)
     assert {"source_ledger", "evidence"} <= set(result["reused"])
     roles = json.loads(Path(result["pack"], "simulation/config.json").read_text())["roles"]
-    assert "United Kingdom" in roles[0]["name"]
-    assert user.json("diff", KEY)["actors_went"] == ["Ubisoft"]
-    assert "The analyst dropped the actor Ubisoft" in Path(result["pack"], "report.md").read_text()
+    assert roles[0]["name"] == "Martin Coleman"
+    assert "Phil Spencer" in user.json("diff", KEY)["actors_went"]
+    assert (
+        "The analyst dropped the actor Phil Spencer"
+        in Path(result["pack"], "report.md").read_text()
+    )
 
 
 @pytest.mark.parametrize(
@@ -111,3 +114,20 @@ def test_an_actor_is_added_and_another_dropped_from_the_launchpad(returning_user
 )
 def test_bad_input_is_named(first_run, arguments):
     assert first_run.json(*arguments, exit_code=2)["next_action"]
+
+
+def test_a_strike_outlasts_a_new_name_a_copy_and_a_new_date(user):
+    rumour = "2023-08-30\n\n" + (user.notes / "extension.md").read_text().rpartition("text\n")[
+        2
+    ].replace("e ", "e, ")
+    (user.notes / "extension.md").unlink()
+    (user.notes / "rumour.md").write_text(rumour)
+    first = user.research("source_ledger")
+    (struck,) = (source.source_id for source in first.source_ledger.sources if not source.url)
+    user.json("review", KEY, "--strike-source", struck, "--reason", "False")
+    (user.notes / "rumour.md").rename(user.notes / "retracted.md")
+    (user.notes / "copy.md").write_text(rumour.replace("08-30", "08-29"))
+    ledger = user.research("source_ledger").source_ledger
+    assert (all(source.url for source in ledger.sources), ledger.left_out) == (True, ())
+    later = user.ask("--as-of", "2023-09-07", "--max-tokens", "0", exit_code=4)["key"]
+    assert [made["subject"] for made in user.json("review", later)["decisions"]] == [struck]

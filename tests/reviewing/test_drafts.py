@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.research.drafts.checking import parts_of, statements_in
 from assets.research.drafts.library import sentence_spans
+from benchmarks.draft_audit import verdict
 
 SOURCE = """The council approved the tram line on 4 May. It will cost $120 million and carry
 9,000 passengers a day. The mayor did not support a higher fare.
@@ -41,9 +43,48 @@ def test_each_statement_gets_a_verdict_and_exact_passages(user):
 )
 def test_any_text_is_cut_without_loss(words):
     text = " ".join(words)
-    assert (
-        "".join(text[start:end] for start, end in sentence_spans(text)).split() != []
-        or not text.strip()
-    )
+    assert " ".join(text[start:end] for start, end in sentence_spans(text)).split() == text.split()
     for statement in statements_in(text):
         assert all(part in statement for part in parts_of(statement))
+
+
+@pytest.mark.parametrize(
+    ("source", "draft"),
+    [
+        ("Acme acquired Borealis last week.", "Borealis acquired Acme last week."),
+        ("Acme denied that it plans to close the factory.", "Acme plans to close the factory."),
+        (
+            "Operating profit was $12 million. Debt was $80 million.",
+            "Operating profit was $80 million.",
+        ),
+        ("Its share rose from 10 to 25 percent.", "Its share rose from 25 to 10 percent."),
+        ("The plant opened in March 2021. It shut in 2022.", "The plant opened in March 2022."),
+        ("The deal is worth $4.2 billion.", "The deal is worth €4.2 billion."),
+        (
+            "Ann Lee is the chief executive. Tom Ray is the chief financial officer.",
+            "Tom Ray is the chief executive.",
+        ),
+    ],
+)
+def test_the_same_words_in_another_sense_are_not_support(source, draft, readers):
+    assert verdict(draft, source, readers) != "supported"
+    assert verdict(source.partition(". ")[0], source, readers) == "supported"
+
+
+def test_a_memo_is_cut_into_its_statements_and_nothing_else():
+    memo = """To: The board
+Subject: The tram line
+
+Where things stand
+
+The line opened in May. Its price was agreed last winter at
+$95 million, and the Mayor objected. It owes the bank $5m [1]
+
+- #1 supplier Acme lost its licence
+"""
+    assert list(statements_in(memo)) == [
+        "The line opened in May.",
+        "Its price was agreed last winter at $95 million, and the Mayor objected.",
+        "It owes the bank $5m",
+        "#1 supplier Acme lost its licence",
+    ]

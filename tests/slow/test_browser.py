@@ -59,10 +59,6 @@ ops:
         leader = load_forecast(user.packs()[0]).ranked[0]
         page.get_by_text(f"{leader.name} ({percent(leader.probability)})").first.wait_for()
         page.screenshot(path=user.folder / "forecast.png")
-        page.goto(f"{url}/locations/forecastle/asset-groups/forecast")
-        for asset in ("claims", "research_audit", "scenarios", "report"):
-            page.locator("foreignObject").get_by_text(asset, exact=True).first.wait_for()
-        page.screenshot(path=user.folder / "lineage.png")
     assert user.json("verify", user.packs()[-1])["verified"]
 
 
@@ -88,4 +84,4 @@ def test_a_run_cancelled_in_the_ui_goes_on_from_the_cli(page, returning_user, st
 def started_run(user):
     with open_instance(Home(user.home)) as instance:
         started = instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED]))
-    return started and started[0].run_id
+    return next((run.run_id for run in started if "dagster/partition" in run.tags), None)

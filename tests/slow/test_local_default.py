@@ -2,7 +2,7 @@ import pytest
 
 from tests.fomc_checks import ask_and_check
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.heavy]
 
 
 def test_the_default_model_seals_a_pack_on_real_documents(user, standin):

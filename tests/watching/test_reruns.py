@@ -2,11 +2,13 @@ import json
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
+import dagster as dg
 import pytest
 import time_machine
 
 from assets.intake.questions import Asked
 from assets.intake.registration import Choices, admit
+from dagster_project.instance import open_instance
 from resources.config import load_config
 from resources.home import Home
 from schemas.builds import Charge, Usage
@@ -132,3 +134,17 @@ def test_a_rerun_pays_only_for_the_forecast_and_alerts_only_on_a_real_move(
     failed, delivered = (asked.params for asked in internet.asked)
     assert failed == delivered
     assert news in [claim["text"] for claim in delivered["claims_came"]]
+
+
+def test_asking_again_keeps_the_budget_and_a_cancelled_run_frees_the_key(user, home):
+    user.json("watch", OLD, "--every", "daily", "--budget-tokens", "1000")
+    assert user.json("watch", OLD, "--every", "weekly")[0]["budget_tokens"] == 1000
+    assert queued(user) == [NEW]
+    tags = {"dagster/run_key": home.slot(NEW).ticket().ticket_id}
+    with open_instance(home) as instance:
+        instance.add_run(
+            dg.DagsterRun("forecast_key", tags=tags, status=dg.DagsterRunStatus.CANCELED)
+        )
+    assert (queued(user), user.state(NEW)) == ([], "paused")
+    user.json("remove", NEW)
+    assert queued(user) == []

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from assets.research.drafts.library import Library, Sentence, sentence_spans
 from assets.research.ledgers.support import Case, overreach
 from resources.models.readers import Readers
-from resources.text.phrasing import is_negated, pull_apart
+from resources.text.phrasing import is_hedged, is_negated
 from resources.text.plain import plain
 from resources.text.subject import names_in
 from resources.text.terms import is_figure, terms_of
 from schemas.draft_audit import AuditedStatement, Finding
 
 FEWEST_TERMS = 2
+HEADING_WORDS = 6
 PART_TERMS = 3
 SHOWN_PASSAGES = 3
 ENTAILED = 0.6
 CONFLICTING = 0.9
-NEARLY_ALL = 0.85  # of a part's terms
 SAME_FRAME = 0.7
 ENOUGH_FOR_PARTIAL = 0.6
 
@@ -26,7 +26,16 @@ _BETWEEN_PARTS = re.compile(
     r";\s|\s[—–]\s|:\s|,\s(?=(?:and|but|which|who|while|where|with|when|as|after|before|\w+ing)\b)"
     r"|\s(?:and|but|while|because|although)\s(?=[a-z])"
 )
-_NOT_A_STATEMENT = re.compile(r"\s*(#|\|? ?:?--)|.*\?\W*$")
+_NOT_PROSE = re.compile(
+    r"\A---\n(?s:.*?)\n---$|^```(?s:.*?)^```|^#+ .*|^\|.*\n[ |:-]*---[ |:-]*$|^.+\n(===+|---+)$"
+    r"|^\W*(To|From|Cc|Date|Subject|Re|Title|Author)\W{0,2}:.*",
+    re.MULTILINE,
+)
+_DISOWNED = re.compile(
+    r"\b(den(y|ie[sd])|disput\w+|rumou?r\w*|alleg\w+|false\w*|myth|doubt\w*)\b", re.I
+)
+_FIGURE_OR_NAME = re.compile(r"\d+(?:[.,]\d+)*|\b(?!The\b|An?\b|In\b|On\b|It\b)[A-Z][\w&]+")
+_YEAR = re.compile(r"(19|20)\d\d")
 _MARKS = re.compile(r"^\s*(?:[-*+•>]|\d{1,3}[.)])\s+|\s?\[(?:claim:\w+|\^?\d{1,3})\]")
 ADVICE: dict[Finding, str | None] = {
     "supported": None,
@@ -39,23 +48,20 @@ ADVICE: dict[Finding, str | None] = {
 @dataclass(frozen=True)
 class Part:
     text: str
-    entailed: float
-    nearby: float  # the share of its terms in and around the nearest sentences
-    is_exact: bool  # its figures and names are there, and nothing is turned round
-
-    @property
-    def holds(self) -> bool:
-        return self.is_exact and (self.entailed >= ENTAILED or self.nearby >= NEARLY_ALL)
+    holds: bool
 
 
 def statements_in(draft: str) -> Iterator[str]:
-    body = re.sub(r"(?s)\A---\n.*?\n---\n", "", draft)
+    body = _NOT_PROSE.sub("", draft)
     for start, end in sentence_spans(body):
         text = plain(_MARKS.sub("", body[start:end]))
-        is_a_label = len(terms_of(text)) < FEWEST_TERMS or (
-            len(text) < 60 and text[-1].isalpha() and text.istitle()
+        is_alone = (
+            f"\n\n{body[start:end]}\n" in f"\n\n{body}"
+            and body[end:].strip()
+            and text == body[start:end]
         )
-        if not (is_a_label or _NOT_A_STATEMENT.match(body[start:end])):
+        is_heading = is_alone and len(text.split()) <= HEADING_WORDS and text[-1:].isalpha()
+        if len(terms_of(text)) >= FEWEST_TERMS and not (is_heading or text.endswith(("?", "？"))):
             yield text
 
 
@@ -76,35 +82,53 @@ def check_statement(text: str, library: Library, readers: Readers) -> AuditedSta
 
 def parts_of(text: str) -> list[str]:
     """A piece too short to say anything stays with the one before it."""
-    parts: list[str] = []
-    for piece in _BETWEEN_PARTS.split(text):
-        if parts and min(len(terms_of(piece)), len(terms_of(parts[-1]))) < PART_TERMS:
-            parts[-1] = text[
-                text.index(parts[-1]) : text.index(piece, text.index(parts[-1])) + len(piece)
-            ]
-        else:
-            parts.append(piece)
-    return parts
+    parts, start = [], 0
+    for gap in _BETWEEN_PARTS.finditer(text):
+        if (
+            min(len(terms_of(text[start : gap.start()])), len(terms_of(text[gap.end() :])))
+            >= PART_TERMS
+        ):
+            parts.append(text[start : gap.start()])
+            start = gap.end()
+    return [*parts, text[start:]]
 
 
 def _part(text: str, nearest: Sequence[Sentence], library: Library, readers: Readers) -> Part:
+    """Shared words never suffice: they are the same when two names or figures change places."""
     terms = terms_of(text)
     best, *others = sorted(nearest, key=lambda sentence: -len(sentence.terms & terms))
-    premises = [
-        best.text,
-        " ".join(s.text for s in sorted([best, *others[:1]], key=lambda s: s.place)),
-    ]
-    around = _terms_around([best, *others[:1]], library)
+    if _DISOWNED.search(best.text) and not _DISOWNED.search(text):
+        return Part(text, holds=False)
+    if text.casefold().rstrip(".") in best.text.casefold() and not _changes_the_sense(
+        text, best.text
+    ):
+        return Part(text, holds=True)
+    pair = " ".join(s.text for s in sorted([best, *others[:1]], key=lambda s: s.place))
+    if not _has_details(text, best, library) or overreach(Case(text, pair)):
+        return Part(text, holds=False)
+    return Part(text, max(readers.support([(best.text, text), (pair, text)])) >= ENTAILED)
+
+
+def _changes_the_sense(piece: str, sentence: str) -> bool:
+    before = sentence[: sentence.casefold().index(piece.casefold().rstrip("."))]
+    return is_negated(before) or is_hedged(before)
+
+
+def _has_details(text: str, best: Sentence, library: Library) -> bool:
+    """Its figures and currency are that sentence's, in their order, and its names the source's."""
     in_source = library.terms_in[best.quoted.source]
-    figures = {term for term in terms if is_figure(term)}
-    years = {figure for figure in figures if re.fullmatch(r"(19|20)\d\d", figure)}
-    has_details = (
-        figures - years <= around and years | terms_of(" ".join(names_in(text))) <= in_source
+    figures = {term for term in terms_of(text) if is_figure(term)}
+    names_a_year = any(_YEAR.fullmatch(term) for term in best.terms)
+    implied = set() if names_a_year else {term for term in in_source if _YEAR.fullmatch(term)}
+    ours, theirs = (list(dict.fromkeys(_FIGURE_OR_NAME.findall(t))) for t in (text, best.text))
+    is_in_order = [m for m in ours if m in theirs] == [m for m in theirs if m in ours]
+    currencies = [set(re.findall("[$€£¥]", words)) for words in (text, best.text)]
+    return (
+        figures <= best.terms | implied
+        and terms_of(" ".join(names_in(text))) <= in_source
+        and (is_in_order or (" by " in text) != (" by " in best.text))
+        and (not all(currencies) or currencies[0] <= currencies[1])
     )
-    entailed = max(readers.support([(premise, text) for premise in premises]))
-    is_turned = pull_apart(text, best.text) and entailed < ENTAILED
-    is_exact = has_details and not is_turned and not overreach(Case(text, premises[1]))
-    return Part(text, entailed, _share(terms, around), is_exact)
 
 
 def _verdict(text: str, parts: list[Part], nearest: list[Sentence], library: Library) -> Finding:

@@ -16,6 +16,9 @@ from schemas.draft_audit import Quoted
 SHORTLISTED = 12
 NEAREST = 5
 LONGEST = 1_000
+# A line is wrapped if it is long and unfinished, or if the next goes on in lower case.
+_WRAP = r"(?:(?<=[^\n]{40}[^\n.!?:|])\n(?![ \t]*(?:\n|[#|>]|[-*+•] |\d+[.)] ))|\n(?=[ \t]*[a-z]))"
+_BLOCK = re.compile(rf"#[^\n]*|[^\n]+(?:{_WRAP}[^\n]+)*")
 
 
 @dataclass(frozen=True)
@@ -58,12 +61,14 @@ class Library:
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    """A line that runs on in lower case is wrapped, and any other ends a sentence."""
-    for block in re.finditer(
-        r"[^\n]+(?:(?:(?<=[a-z,])[ \t]*\n(?=[^\n#*|>-])|\n(?=[a-z]))[^\n]+)*", text
-    ):
+    """All of the text, so also a last piece with no full stop."""
+    for block in _BLOCK.finditer(text):
         position = block.start()
         for sentence in filter(str.strip, sentences_of(block[0])):
             start = text.index(sentence, position)
+            if text[position:start].strip():
+                yield position, start
             position = start + len(sentence)
             yield start, position
+        if text[position : block.end()].strip():
+            yield position, block.end()

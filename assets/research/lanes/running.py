@@ -32,6 +32,7 @@ from schemas.research import ResearchPlan
 PAGES_FOR_AN_ACTOR = 2
 PASSAGES_NAMING_ACTORS = 15
 REMEMBERED_NAMES = 3
+PUBLIC_ACTORS = "MATCH (a)--(:Claim {is_private: 0}) WHERE a.tier IS NOT NULL RETURN a.node_id"
 BY_RULE = substitute("Gaps were searched again by a fixed rule, in the question's own words.")
 
 
@@ -51,7 +52,8 @@ def remembered_names(brief: Brief, graphs: Graphs, readers: Readers) -> list[str
     question = brief.question
     with graphs.open(readers.store.load(earlier, KnowledgeGraph).contents) as graph:
         hits = search(graph, question.with_options, readers, until=question.as_of, most=30)
-    return [hit.text for hit in hits if hit.label in ("Person", "Organization")][:REMEMBERED_NAMES]
+        public = {node_id for (node_id,) in graph.query(PUBLIC_ACTORS)}
+    return [hit.text for hit in hits if hit.node_id in public][:REMEMBERED_NAMES]
 
 
 def run_lanes(brief: Brief, remembered: list[str], web: Web, readers: Readers, chat: Chat) -> Lanes:

@@ -66,7 +66,8 @@ def close_gaps_by_rule(lane: Lane) -> None:
 
 
 def recurring_names(passages: list[Candidate], readers: Readers) -> list[str]:
-    texts = [passage.text for passage in passages]
+    """Never from a private source, since they may be sent to a search service."""
+    texts = [passage.text for passage in passages if not passage.source.is_private]
     found = map(mentions_in, texts, readers.find_names(texts))
     names = Counter(m.name for mentions in found for m in dict.fromkeys(mentions))
     return [name for name, _ in names.most_common() if len(name.split()) <= MAX_NAME_WORDS]
