@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from assets.research.ledgers.clashes import clashes
-from assets.research.ledgers.support import Case, faults
 from benchmarks.measure import SHARED
 from resources.home import Home
 from resources.models.readers import Readers
+from resources.models.support import Case, faults
 from resources.text.words import stems
 
 SHORTLISTED = 10

@@ -8,14 +8,12 @@ from typing import Literal
 
 from assets.intake.questions import Asked
 from assets.intake.registration import Choices, admit
-from assets.publication.verification import Verification, verify_pack
+from assets.publication.verification import Verification, open_verified, verify_pack
 from resources.config import load_config
 from resources.home import Home
-from resources.pack_files import PackFiles
 from schemas.builds import Usage
 from schemas.forecast import Forecast
 from schemas.intake import Depth
-from schemas.stops import Refusal
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,7 @@ def ask(
     model: str | None = None,
     depth: Depth | None = None,
     simulate: bool | None = None,
+    language: str | None = None,
     max_cost: float | None = None,
     max_tokens: int | None = None,
 ) -> Result:
@@ -64,7 +63,7 @@ def ask(
         docs=tuple(map(str, [docs] if isinstance(docs, str | Path) else docs)),
         range="..".join(map(str, range)) if range else None,
     )
-    choices = Choices(web=web, model=model, depth=depth, simulate=simulate)
+    choices = Choices(web=web, model=model, depth=depth, simulate=simulate, language=language)
     (outcome,) = run_all(admit([asked], choices, config), config)
     stop = outcome.stop
     return Result(
@@ -83,9 +82,8 @@ def load_forecast(key_or_pack: str | Path) -> Forecast:
     if isinstance(key_or_pack, str) and not folder.is_dir():
         slot, revision = Home(load_config().home).revision(key_or_pack)
         folder = slot.pack(revision)
-    if problems := verify(folder).problems:
-        raise Refusal(f"{folder} does not verify: {problems[0]}", "Get the pack again.")
-    return PackFiles.opened(folder).one("forecast.json", Forecast)
+    files, _ = open_verified(folder)
+    return files.one("forecast.json", Forecast)
 
 
 def verify(pack: str | Path) -> Verification:

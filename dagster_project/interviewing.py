@@ -1,8 +1,11 @@
-"""Interviews with the actors of a sealed simulation, and searches of a key's graph."""
+"""Questions to a sealed pack: to its report, its simulated actors and its graph."""
 
 from contextlib import closing
 from datetime import date
 
+from assets.intake.questions import MAX_QUESTION_CHARACTERS, one_line
+from assets.publication.answering import answer_from
+from assets.publication.verification import open_verified
 from assets.simulation.interviews import answer_as
 from resources.config import Config
 from resources.graph.search import Hit, search
@@ -10,11 +13,13 @@ from resources.home import Home
 from resources.models.account import Account
 from resources.models.gateway import Gateway
 from resources.models.hub import ChatModels
+from resources.models.readers import Readers
 from resources.pack_files import PackFiles
 from resources.workbench import Workbench
 from schemas.actors import ActorDossier, actor_named
 from schemas.builds import Usage
 from schemas.knowledge import KnowledgeGraph
+from schemas.prose import Answer
 from schemas.simulation import Action, Role, SimulationConfig
 from schemas.stops import BadInput
 from schemas.world import Interview
@@ -44,6 +49,17 @@ def interview(name: str, whom: str, question: str, config: Config) -> tuple[list
     ]
     slot.interviews.append(*(one for one in held if one not in slot.interviews.rows()))
     return held, account.usage
+
+
+def ask_the_report(name: str, question: str, config: Config) -> tuple[Answer, Usage]:
+    slot, revision = Home(config.home).revision(name)
+    if not 0 < len(question := one_line(question)) <= MAX_QUESTION_CHARACTERS:
+        raise BadInput("The question is empty, or too long.", "Ask it in a sentence or two.")
+    files, _ = open_verified(slot.pack(revision))
+    account, settings = Account(slot, "publication", "chat"), slot.registration().settings
+    with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
+        chat = ChatModels(gateway, settings, account)[settings.model_for("report")]
+        return answer_from(files, question, Readers(slot.home.store), chat), account.usage
 
 
 def search_graph(

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from schemas.base import Artifact, Probability, Record
 from schemas.intake import QuestionKind
-from schemas.priors import Recalibration
+from schemas.priors import Recalibration, Waypoint
 from schemas.quantities import Distribution, Quantity
 
 
@@ -91,6 +91,7 @@ class Forecast(Artifact):
     draws: tuple[Draw, ...] = Field(min_length=1)
     leans: tuple[Lean, ...]
     drivers: tuple[str, ...] = Field(description="The claims that moved it from the outside view")
+    earlier: tuple[Waypoint, ...] = Field(default=(), description="On the same scenarios")
 
     @property
     def ranked(self) -> list[ScenarioForecast]:

@@ -10,7 +10,7 @@ from schemas.base import Artifact, Digest, Record, Stored
 from schemas.quantities import Quantity
 
 Depth = Literal["quick", "standard", "deep", "ultradeep"]
-ModelStage = Literal["research", "simulation", "forecast"]
+ModelStage = Literal["research", "simulation", "forecast", "report"]
 MODEL_STAGES: tuple[str, ...] = get_args(ModelStage)
 SearchService = Literal[
     "exa",
@@ -24,6 +24,8 @@ SearchService = Literal[
     "semanticscholar",
 ]
 DatedBy = Literal["manifest", "text", "file name", "file properties", "assumption", "guess"]
+Language = Literal["en", "zh"]
+LANGUAGES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 QuestionKind = Literal["options", "number", "date", "open"]
 THOROUGH: tuple[Depth, ...] = ("deep", "ultradeep")
 YES_NO = ("yes", "no")
@@ -48,13 +50,14 @@ class Sizes(NamedTuple):
     draws: int
     passes: int  # gap-closing searches in each lane
     pages: int  # in each lane
+    sections: int  # of the report's third part, at most
 
 
 SIZES: dict[Depth, Sizes] = {
-    "quick": Sizes(key_questions=3, actors=5, rounds=3, draws=3, passes=1, pages=8),
-    "standard": Sizes(key_questions=6, actors=8, rounds=8, draws=5, passes=2, pages=16),
-    "deep": Sizes(key_questions=10, actors=12, rounds=16, draws=7, passes=4, pages=32),
-    "ultradeep": Sizes(key_questions=14, actors=20, rounds=24, draws=9, passes=6, pages=60),
+    "quick": Sizes(3, actors=5, rounds=3, draws=3, passes=1, pages=8, sections=2),
+    "standard": Sizes(6, actors=8, rounds=8, draws=5, passes=2, pages=16, sections=4),
+    "deep": Sizes(10, actors=12, rounds=16, draws=7, passes=4, pages=32, sections=6),
+    "ultradeep": Sizes(14, actors=20, rounds=24, draws=9, passes=6, pages=60, sections=8),
 }
 
 
@@ -102,11 +105,13 @@ class Settings(Record):
     simulate: bool = True
     guided: bool = False
     exemplar: str | None = None
+    language: Language | None = Field(default=None, description="Unset, it is the question's")
+    translate: bool = False
 
     def model_for(self, stage: str) -> str:
-        """The strong model forecasts; the fast one does the work that takes many calls."""
-        stage = "research" if stage == "knowledge" else stage
-        usual = self.model if stage == "forecast" else self.fast_model or self.model
+        """The strong model forecasts and writes; the fast one does what takes many calls."""
+        stage = {"knowledge": "research", "publication": "report"}.get(stage, stage)
+        usual = self.model if stage in ("forecast", "report") else self.fast_model or self.model
         return self.stage_models.get(stage, usual)
 
     @property
@@ -227,6 +232,13 @@ class SimulationSettings(Artifact):
     rounds: int
     seed: int
     seeds: int
+
+
+class ReportSettings(Artifact):
+    model: str
+    language: Language
+    translation: Language | None
+    sections: int
 
 
 class ForecastSettings(Artifact):

@@ -21,6 +21,7 @@ from schemas.lanes import Search
 from schemas.ledgers import Contradiction, Disposition, Resolution, Review, Triage, Waiver
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
+from schemas.prose import Prose, Translation
 from schemas.publication import FreezeReceipt, PackKind, Provenance, RunManifest
 from schemas.research import Claim, Passage, ResearchPlan, Source, Strike
 from schemas.simulation import Action, ActorRoles, Commitment, SimulationConfig
@@ -32,6 +33,8 @@ AUDIT = "audits/publication-audit.json"
 GATE = "audits/research-gate.json"
 RESEARCH_AUDIT = "audits/research-audit.json"
 DOSSIER = "actor-dossier.md"
+PROSE = "report.json"
+TRANSLATION = "translation.json"
 CHECKSUMS = "SHA256SUMS"
 SCHEMA_FOLDER = Path(__file__).parent / "json"
 
@@ -70,6 +73,8 @@ CONTENT: dict[str, type[Record]] = RESEARCH | {
     "simulation/commitments.jsonl": Commitment,
     "simulation/world-state.json": WorldState,
     "fork.json": ForkOverlay,
+    PROSE: Prose,
+    TRANSLATION: Translation,
     "simulation/summary.json": RunSummary,
 }
 ENVELOPE: dict[str, type[Record]] = {

@@ -55,12 +55,21 @@ class Earlier(Record):
     artifacts: dict[str, Digest] = Field(description="By asset; only those that still apply")
 
 
+class Waypoint(Record):
+    """What was published for the same question at an earlier date."""
+
+    as_of: date
+    probabilities: dict[str, Probability]
+    prices: dict[str, Probability] = Field(description="The market's, where there was one")
+
+
 class Priors(Artifact):
     """Pinned when the key is first asked. It holds nothing that was learnt after the as-of date."""
 
     history: Digest | None = Field(default=None, description="Cases, as JSON Lines in the store")
     recalibrations: tuple[Recalibration, ...] = ()
     earlier: Earlier | None = None
+    trail: tuple[Waypoint, ...] = ()
 
     def inherits(self, asset: str) -> str | None:
         return self.earlier.artifacts.get(asset) if self.earlier else None

@@ -70,6 +70,9 @@ class FreezeReceipt(Stored):
     sealed_at: datetime
     content_digest: Digest
     files: dict[str, Digest]
+    excerpt_of: Digest | None = Field(
+        default=None, description="In a client's pack, the seal of the whole one"
+    )
     seal: Digest = Field(description="The digest of all the other fields")
 
     def expected_seal(self) -> str:

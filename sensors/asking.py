@@ -60,6 +60,8 @@ class AskConfig(Caps):
     simulate: bool | None = None
     guided: bool | None = Field(default=None, description="Pause at four gates for approval")
     exemplar: str | None = Field(default=None, description="A report whose method to borrow")
+    language: str | None = Field(default=None, description="The report's: en or zh")
+    translate: bool | None = Field(default=None, description="Seal it in the other language too")
 
 
 @dg.op(description="Checks a question, saves it, and queues its key for the sensor.")

@@ -48,7 +48,9 @@ def reference_class(
     question: Question, scenarios: Scenarios, priors: Priors, readers: Readers
 ) -> ReferenceClass:
     """The outside view: how the nearest resolved questions came out, as far as that has paid."""
-    return find_reference_class(question, scenarios.resolves, priors, readers)
+    return find_reference_class(
+        question, scenarios.resolves, priors, readers.suited_to(question.text)
+    )
 
 
 @artifact(
@@ -90,4 +92,6 @@ def forecast(
     """A probability for each scenario: from the outside view, the evidence, and any market."""
     outside_view, conditions = reference_class.probabilities, fork_overlay.conditions
     task = Task(question, scenarios, claims.on_the_question, outside_view, conditions)
-    return make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)
+    made = make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)
+    alike = [point for point in priors.trail if tuple(point.probabilities) == scenarios.names]
+    return made.model_copy(update={"earlier": () if conditions else tuple(alike)})

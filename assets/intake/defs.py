@@ -7,6 +7,7 @@ from assets.intake.exemplars import read_exemplar
 from resources.home import Slot
 from resources.models.names import is_small
 from resources.store import Store
+from resources.text.languages import language_of
 from schemas.forks import ForkOverlay
 from schemas.intake import (
     SIZES,
@@ -19,6 +20,7 @@ from schemas.intake import (
     LaneSettings,
     Question,
     Registration,
+    ReportSettings,
     ResearchSettings,
     SimulationSettings,
 )
@@ -131,3 +133,16 @@ def simulation_settings(registration: Registration) -> SimulationSettings:
 def forecast_settings(registration: Registration) -> ForecastSettings:
     """The models that forecast, how many estimates are pooled, and whether markets are read."""
     return ForecastSettings.of(registration.settings)
+
+
+@artifact()
+def report_settings(registration: Registration) -> ReportSettings:
+    """The model that writes the report, its language and length, and any translation."""
+    settings = registration.settings
+    language = settings.language or language_of(registration.question.text)
+    return ReportSettings(
+        model=settings.model_for("report"),
+        language=language,
+        translation=("zh" if language == "en" else "en") if settings.translate else None,
+        sections=settings.sizes.sections,
+    )

@@ -83,6 +83,11 @@ def _check_small_model_can(question: Question, settings: Settings) -> None:
         )
     if is_small(settings.model_for("forecast")) and not (question.options or question.span):
         raise BadInput(*NEEDS_A_FRAME[question.kind])
+    if settings.translate and is_small(settings.model_for("report")):
+        raise BadInput(
+            "The local model cannot translate.",
+            "Leave out --translate and choose one --language" + STRONGER,
+        )
 
 
 def _parse_stages(pairs: tuple[str, ...]) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Pins what a new key takes from the track record."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
 
 from resources.home import Home, Slot
@@ -8,12 +10,13 @@ from schemas.forecast import Forecast
 from schemas.intake import Registration
 from schemas.keys import id_of, is_fork
 from schemas.ledgers import ON_ACTORS, ON_SOURCES, Decision
-from schemas.priors import Earlier, Priors, option_set
+from schemas.priors import Earlier, Priors, Waypoint, option_set
 from schemas.publication import Provenance
 from schemas.stops import Refusal
 
 CARRIED = ("research_settings", "exemplar", "research_plan", "lanes", "knowledge_graph", "forecast")
 MOST_CASES = 30_000  # the work of finding a class's skill grows with their square
+MOST_WAYPOINTS = 52
 
 
 def pin_priors(slot: Slot, asked: Registration) -> None:
@@ -50,7 +53,19 @@ def gather_priors(asked: Registration, home: Home, key: str | None = None) -> Pr
         history=home.store.put(json_lines(latest)) if latest else None,
         recalibrations=tuple(r for row in fitted[-1:] for r in row.recalibrations if r.is_adopted),
         earlier=_earlier(key, asked, home) if key else None,
+        trail=tuple(_trail(key, home)) if key else (),
     )
+
+
+def _trail(key: str, home: Home) -> Iterator[Waypoint]:
+    for slot in _before(key, home)[-MOST_WAYPOINTS:]:
+        with suppress(Refusal):  # it was never sealed, or its pack is gone
+            forecast = slot.sealed(slot.latest_revision(), "forecast.json", Forecast)
+            yield Waypoint(
+                as_of=forecast.as_of,
+                probabilities={s.name: s.probability for s in forecast.scenarios},
+                prices={s.name: s.market for s in forecast.scenarios if s.market is not None},
+            )
 
 
 def _earlier(key: str, asked: Registration, home: Home) -> Earlier | None:

@@ -13,12 +13,16 @@ from assets.intake.kinds import kind_of, with_scale
 from resources.documents.addresses import web_address
 from resources.documents.dates import parse_date
 from resources.documents.tables import Row, read_rows
-from schemas.intake import MAX_OPTIONS, YES_NO, Question
+from schemas.intake import MAX_OPTIONS, YES_NO, Language, Question
 from schemas.stops import BadInput
 
 MAX_QUESTIONS = 50_000
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_OPTION_CHARACTERS = 200
+_LANGUAGE_NAMES: dict[str, Language] = {
+    **dict.fromkeys(("en", "english", "英文", "英语"), "en"),
+    **dict.fromkeys(("zh", "cn", "chinese", "中文", "简体中文", "汉语"), "zh"),
+}
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,14 @@ def check_date(role: str, text: str | None) -> date | None:
         return None if text is None else parse_date(text)
     except ValueError as error:
         raise BadInput(f"The {role} date {text!r} {error}.", "Write it as YYYY-MM-DD.") from None
+
+
+def check_language(name: str | None) -> Language | None:
+    if name is None:
+        return None
+    if language := _LANGUAGE_NAMES.get(re.split("[-_]", name.strip().casefold())[0]):
+        return language
+    raise BadInput(f"There are no reports in {name!r}.", "Give --language en or --language zh.")
 
 
 def _check_options(given: tuple[str, ...]) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from assets.intake.documents import store_documents
 from assets.intake.exemplars import read_exemplar
 from assets.intake.model_choice import check_models, choose_models
 from assets.intake.priors import pin_priors
-from assets.intake.questions import Asked, check_date, check_question
+from assets.intake.questions import Asked, check_date, check_language, check_question
 from assets.intake.watches import Schedule, check_watch
 from resources.config import Config
 from resources.documents.addresses import web_address
@@ -28,7 +28,7 @@ from schemas.keys import is_fork, make_key
 from schemas.stops import BadInput
 from schemas.watching import Watch
 
-A_FORKS_OWN = {"actors", "rounds", "seed", "seeds", "simulate"}
+A_FORKS_OWN = {"actors", "rounds", "seed", "seeds", "simulate", "language", "translate"}
 SLUG_CHARACTERS = 32
 _SLUG_STOPWORDS = ("a", "an", "the", "will", "what", "which", "who", "do", "be", "of", "with")
 
@@ -56,6 +56,8 @@ class Choices:
     simulate: bool | None = None
     guided: bool | None = None
     exemplar: str | None = None
+    language: str | None = None
+    translate: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,7 @@ def _apply(choices: Choices, saved: dict[str, Any], config: Config) -> Settings:
         "search": tuple(dict.fromkeys(map(str.lower, choices.search))) if choices.search else None,
         "web": True if choices.search and choices.web is None else choices.web,
         "assume_date": check_date("assumed", choices.assume_date),
+        "language": check_language(choices.language),
     }
     changes = {
         name: v for name, v in given.items() if v is not None and name in Settings.model_fields

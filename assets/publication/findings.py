@@ -16,6 +16,7 @@ from schemas.lanes import Lanes
 from schemas.ledgers import ClaimTriage, Research
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
+from schemas.prose import Prose, Translation
 from schemas.publication import Draft
 from schemas.research import ResearchPlan
 from schemas.simulation import ActorRoles, SimulationConfig, SimulationRun
@@ -96,6 +97,8 @@ class Findings(ResearchFindings):
     world_state: WorldState
     run_summary: RunSummary
     fork_overlay: ForkOverlay
+    report_prose: Prose
+    report_translation: Translation
 
     def records(self) -> dict[str, bytes]:
         return super().records() | {
@@ -110,6 +113,8 @@ class Findings(ResearchFindings):
             "simulation/roles.json": self.actor_roles.to_bytes(),
             "simulation/commitments.jsonl": json_lines(self.simulation_run.commitments),
             "simulation/world-state.json": self.world_state.to_bytes(),
+            pack.PROSE: self.report_prose.to_bytes(),
+            pack.TRANSLATION: self.report_translation.to_bytes(),
             "fork.json": self.fork_overlay.to_bytes(),
             "simulation/summary.json": self.run_summary.to_bytes(),
         }

@@ -1,10 +1,28 @@
 """What the publication assets show in Dagster's UI."""
 
-from assets.previews import Markdown, Preview, spending_table
+from assets.previews import Markdown, Preview, spending_table, table
 from resources.home import Slot
 from resources.markdown import CITATION
+from schemas.intake import LANGUAGES
+from schemas.prose import Prose, Translation
 from schemas.publication import Report
 from schemas.synthesis import FINAL_REPORT
+
+
+def report_prose(prose: Prose) -> Preview:
+    rows = [
+        (s.title or s.role, len(s.statements), sum(said.is_claim for said in s.statements))
+        for s in prose.sections
+    ]
+    return {
+        "language": LANGUAGES[prose.language],
+        "sections": table(["Section", "Statements", "Of them quotations"], rows),
+        "signposts": len(prose.signposts),
+    }
+
+
+def report_translation(translation: Translation) -> Preview:
+    return report_prose(translation.prose) if translation.prose else {"language": "none"}
 
 
 def report(written: Report) -> Preview:

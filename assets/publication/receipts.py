@@ -19,6 +19,7 @@ def seal_files(
     content_digest: str,
     now: datetime,
     kind: PackKind = "forecast",
+    excerpt_of: str | None = None,
 ) -> dict[str, bytes]:
     unsealed = FreezeReceipt(
         kind=kind,
@@ -27,6 +28,7 @@ def seal_files(
         sealed_at=now,
         content_digest=content_digest,
         files={path: sha256(files[path]) for path in sorted(files)},
+        excerpt_of=excerpt_of,
         seal=sha256(b""),
     )
     receipt = unsealed.model_copy(update={"seal": unsealed.expected_seal()})

@@ -10,7 +10,7 @@ from resources.pack_files import PackFiles
 from schemas import pack
 from schemas.gates import Verdict
 from schemas.publication import FreezeReceipt, PackKind
-from schemas.stops import BadInput
+from schemas.stops import BadInput, Refusal
 
 SIGNS_OF_A_PACK = (pack.RECEIPT, pack.CHECKSUMS, "run_manifest.json", "forecast.json")
 
@@ -35,6 +35,16 @@ def verify_pack(folder: Path) -> Verification:
         sealed = {path: (folder / path).read_bytes() for path in [*receipt.files, pack.RECEIPT]}
         problems = _content_problems(PackFiles(sealed), receipt.kind)
     return Verification(receipt, problems)
+
+
+def open_verified(folder: Path) -> tuple[PackFiles, FreezeReceipt]:
+    found = verify_pack(folder)
+    if found.problems or not found.receipt:
+        raise Refusal(
+            f"{folder} does not verify: {found.problems[0]}",
+            "Restore the pack, or seal the key anew with `forecastle run`.",
+        )
+    return PackFiles.opened(folder), found.receipt
 
 
 def _content_problems(files: PackFiles, kind: PackKind) -> list[str]:

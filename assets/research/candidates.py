@@ -8,11 +8,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from assets.research.instructions import addresses_a_model
-from assets.research.passages import Span, cut_passages
+from assets.research.passages import cut_passages
 from assets.research.speakers import speaker_of
 from resources.progress import track
 from resources.store import Store
+from resources.text.languages import has_chinese, language_of
 from resources.text.plain import plain
+from resources.text.sentences import Span
 from resources.text.subject import names_in
 from resources.text.words import content_words, stem
 from schemas.base import content_id
@@ -26,6 +28,8 @@ RECENCY_WEIGHT = 0.4
 OPENING_PASSAGES = 2
 OPENING_WEIGHT = 0.2
 HALF_LIFE_DAYS = 90
+FOREIGN_SHARE = 0.3  # a passage in the other language cannot have the question's words
+OPENING_CHARACTERS = 40
 
 
 @dataclass(frozen=True)
@@ -99,6 +103,15 @@ class Shortlist:
 
     def _share(self, text: str) -> float:
         lower = text.lower()
+        if self._is_chinese != has_chinese(text[:OPENING_CHARACTERS]):
+            return max(FOREIGN_SHARE, self._share_in(lower))
+        return self._share_in(lower)
+
+    @cached_property
+    def _is_chinese(self) -> bool:
+        return language_of(self.question.text) == "zh"
+
+    def _share_in(self, lower: str) -> float:
         found = sum(weight for term, weight in self._terms.items() if term.search(lower))
         return found / (sum(self._terms.values()) or 1)
 
@@ -106,7 +119,7 @@ class Shortlist:
     def _terms(self) -> dict[re.Pattern[str], int]:
         named = " ".join(names_in(self.question.text)).split()
         return {
-            re.compile(rf"\b{re.escape(stem(word))}"): 2 if word in named else 1
+            re.compile(rf"(?<![a-z0-9]){re.escape(stem(word))}"): 2 if word in named else 1
             for word in content_words(self.question.with_options)
         }
 

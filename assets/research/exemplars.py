@@ -38,6 +38,7 @@ class Pattern:
         import numpy as np
 
         passages = [self.text[start:end] for start, end in cut_passages(self.text)[:MOST_PASSAGES]]
+        readers = readers.suited_to(self.text)
         vectors = np.array(readers.embed(passages or [self.text[:OUTLINE_CHARACTERS]]))
         likeness = [(vectors @ np.array(readers.embed(own)).T).max(axis=1) for own in cues]
         return [int(n) for n in np.bincount(np.argmax(likeness, axis=0), minlength=len(cues))]

@@ -6,7 +6,7 @@ shown a passage, and that no model's word can pass a check that code makes.
 
 import re
 
-from assets.research.passages import Span
+from resources.text.sentences import Span
 
 _MODEL = (
     r"(?:AI|LLM|language model|assistant|chatbot|(?:AI|automated) (?:agent|model|system|tool))s?"

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from resources.documents.formats.wikitext import LOST
+from resources.text.languages import has_chinese
+from resources.text.sentences import MIN_WORDS, QUOTE_MARK, WORD, Span, sentence_spans
 
 ENOUGH_CHARACTERS = 150
 MAX_CHARACTERS = 480
-MIN_WORDS = 6
+CHINESE_DENSITY = 4  # letters of English for each character
 WRAP_WIDTHS = range(40, 121)
 
 SIGNPOST = re.compile(
@@ -28,27 +29,11 @@ _NOTE_NUMBER = re.compile(r"(\d{1,3})\.?\s")
 _STANDS_ALONE = re.compile(r"\s*(#{1,6}\s|\||[-=_*]{3,}\s*$)")
 _TABLE_ROW = re.compile(r"[^=\n]{1,80} = [^\n]+; [^=\n]{1,80} = ")
 _ITEM_MARK = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
-_QUOTE_MARK = re.compile(r"[\s>]*")
-_NOTE_MARK = r"\d{1,2}(?:,\s?\d{1,2})*|(?:\[\^?\w{1,12}\])+|[⁰¹²³⁴-⁹]+"
-_SENTENCE_END = re.compile(
-    rf"""(?P<stop>[.!?]+["'”’)\]*_]*)(?P<note>{_NOTE_MARK})?(?=\s+["'“‘(\[*_>]*[^\Wa-z]|\s*$)"""
-    r"|(?P<wide_stop>[。！？][”」』]?)"
-)
-_ABBREVIATION = re.compile(
-    r"\b([A-Z]|Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|Col|St|Jr|Sr|Nos?|vs|e\.g|i\.e|[ap]\.m|Fig|Art"
-    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)$"
-)
 _INNER_NOTE_MARK = re.compile(r"[a-z)][,;]\d{1,2}\s|\[\^\w+\]|\[\d{1,3}\](?!\()")
 _LEANS_ON_PREVIOUS = re.compile(
     r"(But|And|Yet|So|However|Instead|Rather|Thus|Therefore|That|This|These|Those|Such|It|They|He"
-    r"|She|Here|In (this|that|such))\b"
+    r"|She|Here|In (this|that|such))\b|[但这他她]|然而|不过|因此"
 )
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]+")
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
 
 
 def cut_passages(text: str) -> list[Span]:
@@ -56,16 +41,11 @@ def cut_passages(text: str) -> list[Span]:
     return [passage for paragraph in _body(text) for passage in _passages_of(text, paragraph)]
 
 
-def sentences_of(passage: str) -> list[str]:
-    spans = list(_sentences(passage, Span(0, len(passage))))
-    return [passage[start:end] for start, end in spans] or [passage]
-
-
 def _passages_of(text: str, paragraph: Span) -> list[Span]:
     is_short = paragraph.end - paragraph.start <= 2 * MAX_CHARACTERS
     if is_short and _TABLE_ROW.match(text, *paragraph):
         return [paragraph]
-    passages = _group(text, _sentences(text, paragraph))
+    passages = _group(text, sentence_spans(text, paragraph))
     return [span for span in passages if _is_prose(text[span.start : span.end])]
 
 
@@ -81,7 +61,7 @@ def _body(text: str) -> Iterator[Span]:
             in_back_matter = in_back_matter and not paragraph.startswith("#")
         elif not in_back_matter and not _is_note(paragraph, cited_notes):
             cited_notes.update(re.findall(r"(?<=[a-z)”\"][.,;?])\d{1,2}\b", paragraph))
-            mark = _ITEM_MARK.match(paragraph) or _QUOTE_MARK.match(paragraph)
+            mark = _ITEM_MARK.match(paragraph) or QUOTE_MARK.match(paragraph)
             yield Span(start + (mark.end() if mark else 0), end)
 
 
@@ -112,25 +92,6 @@ def _runs_on(line: str, following: str, width: int) -> bool:
     return was_full or following.lstrip()[0].islower()
 
 
-def _sentences(text: str, paragraph: Span) -> Iterator[Span]:
-    start = paragraph.start
-    for match in _SENTENCE_END.finditer(text, paragraph.start, paragraph.end):
-        before = text[max(start, match.start() - 8) : match.start()]
-        is_decimal = match["note"] and match["stop"] == "." and re.search(r"(?<!\d{3})\d$", before)
-        is_abbreviation = match["stop"] == "." and _ABBREVIATION.search(before)
-        if is_decimal or (is_abbreviation and match.end() < paragraph.end):
-            continue
-        yield Span(start, match.end("stop" if match["stop"] else "wide_stop"))
-        start = _skip_marks(text, match.end(), paragraph.end)
-    if len(_WORD.findall(text, start, paragraph.end)) >= 2 * MIN_WORDS:
-        yield Span(start, paragraph.end)  # notes and list items often lack the last full stop
-
-
-def _skip_marks(text: str, start: int, end: int) -> int:
-    marks = _QUOTE_MARK.match(text, start, end)
-    return marks.end() if marks else start
-
-
 def _group(text: str, sentences: Iterator[Span]) -> list[Span]:
     passages: list[Span] = []
     for sentence in sentences:
@@ -147,13 +108,14 @@ def _belongs_with(text: str, passage: Span, sentence: Span) -> bool:
     between = text[passage.end : sentence.start]
     if between.strip(" \t\n>") or sentence.end - passage.start > MAX_CHARACTERS:
         return False
-    too_short = passage.end - passage.start < ENOUGH_CHARACTERS
+    density = CHINESE_DENSITY if has_chinese(text[passage.start : passage.end]) else 1
+    too_short = (passage.end - passage.start) * density < ENOUGH_CHARACTERS
     return too_short or bool(_LEANS_ON_PREVIOUS.match(text, sentence.start))
 
 
 def _is_prose(passage: str) -> bool:
     """Rosters, addresses and citations are mostly capitalised words."""
-    words = _WORD.findall(passage)
+    words = WORD.findall(passage)
     capitalised = sum(word[0].isupper() for word in words)
     is_roster = (
         capitalised > (0.55 if len(words) > 2 * MIN_WORDS else 0.8) * len(words)

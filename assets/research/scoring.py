@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from assets.research.candidates import Candidate
 from assets.research.passages import SIGNPOST
 from resources.models.readers import Readers
+from resources.text.languages import has_chinese
 from resources.text.subject import names_in, uses_any
 from schemas.intake import Question
 from schemas.research import KeyQuestion, Source
@@ -44,12 +45,13 @@ OPTION_WEIGHT = 0.08
 
 _FUTURE = re.compile(
     r"\b(will|would|shall|should|expects?|expected to|anticipates?|intends?|plans?|(?:un)?likely"
-    r"|next|upcoming|future|soon|timing|deadline|prepared to|willing|ready|forecasts?|going to)\b",
+    r"|next|upcoming|future|soon|timing|deadline|prepared to|willing|ready|forecasts?|going to)\b"
+    r"|将|预计|计划|有望|可能|争取|下一步|未来",
     re.IGNORECASE,
 )
 _PRECEDENT = re.compile(
     r"\b(histor\w+|precedent|typically|usually|in the past"
-    r"|(previous|earlier|past|similar) \w+s|last time)\b",
+    r"|(previous|earlier|past|similar) \w+s|last time)\b|历史上|先例|以往|此前",
     re.I,
 )
 _PAST = re.compile(r"\b(was|were|had|did|ago|last (year|month))\b")
@@ -132,8 +134,10 @@ def _sources_naming(names: list[str], passages: list[Candidate]) -> set[Source]:
         source = passage.source
         about = [source.title, source.author or "", source.publisher or ""]
         words.setdefault(source, about).append(passage.quote)
+    texts = {source: " | ".join(parts) for source, parts in words.items()}
+    # A Chinese source spells a name in its own script.
     return {
-        source for source, parts in words.items() if not names or uses_any(names, " | ".join(parts))
+        s for s, text in texts.items() if not names or uses_any(names, text) or has_chinese(text)
     }
 
 

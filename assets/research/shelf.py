@@ -10,6 +10,7 @@ from assets.research.candidates import Candidate, Shortlist
 from assets.research.speakers import speaker_of
 from resources.models.readers import Readers
 from resources.store import Store
+from resources.text.languages import language_of
 from schemas.intake import Question
 from schemas.research import KeyQuestion, Source
 
@@ -37,11 +38,12 @@ class Shelf:
 
     def plus(self, sources: Sequence[Source]) -> "Shelf":
         citable = [source for source in sources if source.tier != "S4"]
-        return (
-            Shelf(self.shortlist.plus(citable, self.store), self.store, self.readers)
-            if citable
-            else self
-        )
+        if not citable:
+            return self
+        shortlist = self.shortlist.plus(citable, self.store)
+        texts = [shortlist.question.text, *(passage.quote for passage in shortlist.passages)]
+        needing = [text for text in texts if language_of(text) == "zh"]
+        return Shelf(shortlist, self.store, self.readers.suited_to(*needing))
 
     @cached_property
     def topical(self) -> "TopicalPassages | None":

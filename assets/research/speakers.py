@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from assets.research.passages import Span
+from resources.text.sentences import Span
 
 MIN_TURNS = 3
 SAYS = r"(?:said|says|told|wrote|writes|argue[sd]|warned|announced|stated|replied|added)"

@@ -13,6 +13,7 @@ from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.models.replies import check_is_prose
 from resources.prompts import Prompt
+from resources.text.languages import language_of
 from schemas.base import Disclosure, substitute
 from schemas.chat import ChatRequest, Message
 from schemas.simulation import Decision, Post, Role, Round, SimulationConfig, Turn
@@ -140,6 +141,8 @@ class SeededPolicy:
 
 
 def reworded(role: Role, statement: str, topic: str, draw: int, chat: Chat) -> str:
+    if language_of(statement) == "zh":  # which the small model cannot write
+        return statement
     request = ChatRequest(
         messages=SMALL_POST.messages(role=role, statement=_main_sentence(statement, topic)),
         max_tokens=60,

@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from assets.simulation.deciding import reworded
 from resources.models.chat import Chat
 from resources.models.readers import Readers
-from resources.prompts import Prompt
-from schemas.chat import ChatRequest, Message
+from resources.oasis.interviews import interview
 from schemas.simulation import Action, Role, SimulationConfig
 
-PROMPT = Prompt.beside(__file__, "interview")
-REMEMBERED = 4
 LEAST_RANK = -9
 NOTHING_TO_SAY = "I have said nothing on that."
 
@@ -28,9 +25,4 @@ def answer_as(
         ranked = zip(readers.rank(question, role.statements), role.statements, strict=True)
         rank, statement = max(ranked, default=(LEAST_RANK, ""))
         return reworded(role, statement, question, 0, chat) if rank > LEAST_RANK else NOTHING_TO_SAY
-    own = [a for a in actions if (a.actor_id, a.seed) == (role.actor_id, config.seed) and a.text]
-    asked = PROMPT.messages(topic=config.topic, actions=own[-REMEMBERED:], question=question)
-    request = ChatRequest(
-        messages=(Message(role="system", content=role.system_message), *asked), max_tokens=400
-    )
-    return chat.prose(request)
+    return interview(role, question, config, actions, chat)

@@ -125,7 +125,7 @@ class Channel:
             if len(stems(text) & stems(topic)) >= SHARED_WORDS:
                 chosen = option_named(YES_NO[pull_apart(text, topic)], names)
         elif text.strip() and not is_negated(text):
-            said, *vectors = self.readers.embed([text, *names])
+            said, *vectors = self.readers.suited_to(text, *names).embed([text, *names])
             likeness = [sum(a * b for a, b in zip(said, vector, strict=True)) for vector in vectors]
             (best, name), (second, _), *_ = sorted(zip(likeness, names, strict=True), reverse=True)
             chosen = name if best - second >= CLEAR_LEAD and stems(text) & stems(name) else None

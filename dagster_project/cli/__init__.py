@@ -13,6 +13,7 @@ from dagster_project.cli import (
     reading,
     reviewing,
     scoring,
+    sharing,
 )
 
 app = typer.Typer(
@@ -26,6 +27,8 @@ for command in (
     forecasting.run,
     forecasting.demo,
     inspecting.status,
+    sharing.export,
+    sharing.chat,
     explaining.why,
     explaining.diff,
     reviewing.review,

@@ -90,6 +90,18 @@ Exemplar = Annotated[
     str | None,
     Option(metavar="FILE", help="A report whose method to borrow.", rich_help_panel=SAVED),
 ]
+Language = Annotated[
+    str | None,
+    Option(help="The report's: en or zh. Default: the question's.", rich_help_panel=SAVED),
+]
+Translate = Annotated[
+    bool | None,
+    Option(
+        "--translate/--no-translate",
+        help="Seal the report in the other language too.",
+        rich_help_panel=SAVED,
+    ),
+]
 
 MaxCost = Annotated[
     float | None,

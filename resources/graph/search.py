@@ -49,6 +49,8 @@ def search(
 ) -> list[Hit]:
     """What has no date, such as an actor, passes any filter."""
     _index_words(graph)
+    texts = graph.query(f"MATCH (n:{EVERY_NODE}) WHERE n.text IS NOT NULL RETURN n.text")
+    readers = readers.suited_to(*(found for (found,) in texts))
     _embed_nodes(graph, readers)
     dates = {"since": str(since or date.min), "until": str(until or date.max)}
     scores: Counter[str] = Counter()

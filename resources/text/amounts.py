@@ -28,6 +28,9 @@ _TIME = re.compile(
     rf"|(?<=[ynef] )(?P<bare_month>{_MONTH})"
     rf"|(?<![$€£¥])(?<!above )(?<!below )(?<!than )(?<!hit )(?<!reach )(?P<year>{_YEAR})"
 )
+_CHINESE_DATE = re.compile(
+    r"(?:(\d{4}) ?年 ?)?(?<!\d)(1[0-2]|[1-9]) ?月(?: ?(\d\d?) ?[日号])?(底?之?前)?"
+)
 _PARTS = {f"Q{n}": (3 * n - 2, 3 * n) for n in (1, 2, 3, 4)}
 _PARTS |= {"H1": (1, 6), "H2": (7, 12), "mid": (6, 6), "start": (1, 1), "beginning": (1, 1)}
 _LEADS_TO_A_DEADLINE = re.compile(r"\b(by|before|until|on|through)( the)?( end of)? $", re.I)
@@ -66,8 +69,21 @@ def without_dates(text: str) -> str:
     return _TIME.sub(" ", text)
 
 
+def dates_in_english(text: str) -> str:
+    """2025年6月30日 becomes "by 30 June 2025" if 前 follows it, and else "in 30 June 2025"."""
+
+    def spelt(found: re.Match[str]) -> str:
+        month = calendar.month_name[int(found[2])]
+        return (
+            f" {' '.join(filter(None, ['by' if found[4] else 'in', found[3], month, found[1]]))} "
+        )
+
+    return _CHINESE_DATE.sub(spelt, text)
+
+
 def deadline_in(text: str, as_of: date) -> date | None:
     """The end of the period that follows "by", else of an exact one, else of a year."""
+    text = re.sub(r"(\d{4})年", r" \1 ", dates_in_english(text))
     ends = [
         (bool(_LEADS_TO_A_DEADLINE.search(before)), not found["year"], end)
         for found in _TIME.finditer(text)

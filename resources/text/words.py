@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from resources.text.languages import spaced
 from resources.text.subject import CALENDAR_WORD, names_in
 
 MAX_KEYWORDS = 6
@@ -13,14 +14,16 @@ _COMMON = frozenset(
     it its least less many may more most much new next no nor not of off on once one only or other
     our out over same shall should so some such than that the their them then there these they this
     those through to under until up upon was were what when where whether which while who whom why
-    will with within would year yes""".split()  # noqa: SIM905 - a list would fill a page
+    will with within would year yes
+    是否 能否 会不会 什么 何时 多少 哪个 哪些 之前 之后 日前 以前 以上 以下 以及 或者 我们 他们
+    这个 一个 已经 可以 如果 因为 但是 没有 对于 关于""".split()  # noqa: SIM905 - a list would fill a page
 )
 _WORD = re.compile(r"[^\W\d_][\w&-]*\w")
 _ENDING = re.compile(r"(?<=\w{3})(ations?|ions?|ings?|ies|ed|es|e|s|y)$")
 
 
 def content_words(text: str) -> list[str]:
-    words = _WORD.findall(CALENDAR_WORD.sub(" ", text))
+    words = _WORD.findall(CALENDAR_WORD.sub(" ", spaced(text)))
     return list(dict.fromkeys(w for w in words if w.isupper() or w.lower() not in _COMMON))
 
 

@@ -3,8 +3,8 @@
 from dataclasses import fields
 from datetime import date
 
-from assets.research.passages import Span
 from assets.research.speakers import speaker_of
+from resources.text.sentences import Span
 from schemas.actors import ActorLane
 from schemas.base import content_id
 from schemas.ledgers import ClaimReviews, Closures, Contradictions, Research, Review

@@ -5,9 +5,15 @@ import math
 import random
 import re
 from datetime import date, timedelta
+from functools import partial
 
 CHARACTERS_A_TOKEN = 4
 TOOL_TURNS = 2
+TOOL_TASKS = {"search": "Search", "claims": "Consult", "interview": "Interview"}
+TITLES = (
+    "The state of play|The risks|The figures|The objections|Precedents|Timing|Motives|Means",
+    "现状|风险|数据|异议|先例|时间安排|动机|手段",
+)
 LANES = ["base", "analogues", "incentives"]
 
 
@@ -36,7 +42,7 @@ def tokens(text):
 def task_of(request):
     """Which of the product's requests this is: a reply's title, "tools", or None."""
     if request.get("tools"):
-        return "Search" if request["tools"][0]["function"]["name"] == "search" else "tools"
+        return TOOL_TASKS.get(request["tools"][0]["function"]["name"], "tools")
     # A request that was adapted to a plainer server says what it wants only in its prompt.
     opening = request["messages"][0].get("content") or ""
     in_prompt = re.search(r'"title": "(\w+)", "type": "object"\}$', opening, re.M)
@@ -52,7 +58,7 @@ def answer(request):
     task = task_of(request)
     if task == "tools" and tool_turns < TOOL_TURNS:
         return {"tool_calls": [tool_call(request["tools"], prompt)]}
-    if task == "Search":
+    if task in TOOL_TASKS.values():
         return {"tool_calls": [tool_call(request["tools"], prompt)]}
     if task in WRITERS:
         return {"content": json.dumps(WRITERS[task](prompt))}
@@ -76,7 +82,7 @@ class Prompt:
 
 
 def first_sentence(text):
-    return re.split(r"(?<=[a-z][.?])\s", text.strip())[0][:500]
+    return re.split(r"(?<=[a-z][.?])\s|(?<=。)", text.strip())[0][:500]
 
 
 def plan(prompt):
@@ -235,6 +241,53 @@ def leans(prompt):
     return {"claims": chosen}
 
 
+def in_chinese(prompt):
+    return bool(re.search(r"\bin(to)? Chinese\b", prompt.text.partition("\n[1]")[0]))
+
+
+def outline(prompt):
+    most = int(re.search(r"at most (\d+) sections", prompt.text)[1])
+    titles = TITLES[in_chinese(prompt)].split("|")[:most]
+    numbers = [int(number) for number, _ in prompt.items]
+    themes = [{"title": title, "claims": numbers[n::most]} for n, title in enumerate(titles)]
+    return {"sections": [theme for theme in themes if theme["claims"]]}
+
+
+def paragraph(prompt):
+    most = int(re.search(r"at most (\d+) sentences", prompt.text)[1])
+    origins = re.findall(r"^\[\d+\] \((.*?), (?:[\d-]{10}|undated)\) ", prompt.text, re.M)
+    form = "{}表示：“{}”" if in_chinese(prompt) else "{} wrote: “{}”"
+    return {
+        "sentences": [
+            {"text": form.format(origin, first_sentence(text)), "passages": [int(number)]}
+            for origin, (number, text) in list(zip(origins, prompt.items, strict=True))[:most]
+        ]
+    }
+
+
+def signs(prompt):
+    form = "有报道印证：“{}”" if in_chinese(prompt) else "A report confirms that “{}”"
+    sides = [prompt.chance.sample(prompt.options, 2) for _ in prompt.items[:2]]
+    return {
+        "signposts": [
+            {"passage": int(n), "sign": form.format(first_sentence(text))}
+            | {"favours": [one], "over": [other]}
+            for (n, text), (one, other) in zip(prompt.items, sides, strict=False)
+        ]
+    }
+
+
+def translated(prompt):
+    """It knows only its own words."""
+    pairs = [*zip(*(titles.split("|") for titles in TITLES), strict=True)]
+    pairs += [(" wrote: ", "表示："), ("A report confirms that ", "有报道印证：")]
+    texts = dict(re.findall(r"^Text (\d+): (.*)", prompt.text, re.M))
+    for pair in pairs:
+        known, wanted = pair if in_chinese(prompt) else pair[::-1]
+        texts = {number: text.replace(known, wanted, 1) for number, text in texts.items()}
+    return {"texts": texts}
+
+
 def text_tool_call(prompt):
     described = re.findall(r'^\{"name": .*', prompt.text, re.M)
     call = tool_call([{"function": json.loads(line)} for line in described], prompt)["function"]
@@ -244,7 +297,10 @@ def text_tool_call(prompt):
 def tool_call(tools, prompt):
     functions = [tool["function"] for tool in tools]
     parameters = {f["name"]: f.get("parameters", {}).get("properties", {}) for f in functions}
-    name, arguments = next_search(prompt) if "search" in parameters else action(parameters, prompt)
+    choose = {"search": next_search, "claims": next_lookup, "interview": next_interview}.get(
+        functions[0]["name"], partial(action, parameters)
+    )
+    name, arguments = choose(prompt)
     function = {"name": name, "arguments": json.dumps(arguments)}
     return {"id": f"call_{prompt.chance.getrandbits(32)}", "type": "function", "function": function}
 
@@ -257,6 +313,17 @@ def next_search(prompt):
     words = re.findall(r"\w{4,}", re.search(r"^Question: (.*)", prompt.text, re.M)[1])[1:4]
     angle = ["outlook", "doubts", "timing", "figures", "reaction", "review"][made % 6]
     return "search", {"key_question": made % openings + 1, "query": " ".join([*words, angle])}
+
+
+def next_lookup(prompt):
+    title = re.search(r"^Section: (.*)", prompt.text, re.M)[1]
+    return prompt.chance.choice(["claims", "graph", "statistics"]), {"query": title}
+
+
+def next_interview(prompt):
+    actors = re.findall(r"^Actor (\d+):", prompt.text, re.M)
+    asked = "你为什么这样看？" if in_chinese(prompt) else "Why do you take that view?"
+    return "interview", {"actor": int(prompt.chance.choice(actors)), "question": asked}
 
 
 def action(parameters, prompt):
@@ -288,5 +355,10 @@ WRITERS = {
     "Stances": stances,
     "Rulings": rulings,
     "Leans": leans,
+    "Outline": outline,
+    "Paragraph": paragraph,
+    "Critique": lambda prompt: {"problems": []},
+    "Signs": signs,
+    "Translated": translated,
     "ToolCall": text_tool_call,
 }

@@ -9,6 +9,8 @@ from assets.research.actors.names import Mention
 from assets.research.speakers import SAYS
 from resources.models.readers import Readers
 from resources.store import Store
+from resources.text import chinese_names
+from resources.text.languages import has_chinese, spaced
 from resources.text.plain import plain
 from schemas.actors import Member
 from schemas.base import content_id
@@ -17,11 +19,12 @@ from schemas.research import Passage, Source, SourceLedger
 
 WORDS_FOR_EACH_PRONOUN = 400
 _OTHERS_WORDS = re.compile(r"“[^”]*”|\"[^\"]*\"|(?<!\w)‘.*?’(?!\w)|^\s*>.*", re.MULTILINE)
-_FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e)\b")
-_SPEAKS = re.compile(rf"\b({SAYS}|according to)\b")
+_FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e)\b|我(?![国市省])")
+_SPEAKS = re.compile(rf"\b({SAYS}|according to)\b|{chinese_names.SAYS}")
 _ONLY_TELLS = re.compile(
     r"\b(reporter|correspondent|editor|staff|presenter|interviewer|host|moderator|question|answer)\b"
-    r"|\b(audience|unidentified|unknown|caller|operator|voice)\b|^[QA]$|^speaker\b",
+    r"|\b(audience|unidentified|unknown|caller|operator|voice)\b|^[QA]$|^speaker\b"
+    r"|记者|编辑|主持人",
     re.IGNORECASE,
 )
 
@@ -103,7 +106,9 @@ def _actor_id(full: Mention) -> str:
 
 def _is_first_person(text: str) -> bool:
     own_words = _OTHERS_WORDS.sub("", text)
-    return len(_FIRST_PERSON.findall(own_words)) * WORDS_FOR_EACH_PRONOUN >= len(text.split())
+    return len(_FIRST_PERSON.findall(own_words)) * WORDS_FOR_EACH_PRONOUN >= len(
+        spaced(text).split()
+    )
 
 
 def _member(full: Mention, profile: Profile, question: Question) -> Member | None:
@@ -147,7 +152,9 @@ def _tier(full: Mention, profile: Profile) -> int:
 
 
 def _uses(name: str, text: str) -> bool:
-    return bool(re.search(rf"\b{re.escape(name)}\b", text))
+    return bool(re.search(rf"\b{re.escape(name)}\b", text, re.ASCII if name.isascii() else 0)) or (
+        has_chinese(name) and name in text
+    )
 
 
 def _place(member: Member, order: list[str]) -> tuple[int, int, str]:

@@ -22,7 +22,11 @@ class Probe(NamedTuple):
 def probes() -> list[Probe]:
     table = tomllib.loads(FILE.read_text(encoding="utf-8"))
     return [
-        Probe(name, search["cue"], re.compile(rf"\b(?:{search['words']})\b", re.IGNORECASE))
+        Probe(
+            name,
+            search["cue"],
+            re.compile(rf"(?i)\b(?:{search['words']})\b|{table[name]['chinese']}"),
+        )
         for name in DIMENSIONS
         for search in table[name]["searches"]
     ]

@@ -6,8 +6,8 @@ from itertools import combinations, product
 
 from assets.research.candidates import Candidate
 from assets.research.ledgers.clashes import are_at_odds, clashes, days_apart, likeness
-from assets.research.passages import sentences_of
 from assets.research.shelf import Shelf
+from resources.text.sentences import sentences_of
 
 MOST_ACTORS = 6
 PASSAGES_EACH = 60

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from resources.models.readers import Name
+from resources.text.languages import HAN
 from schemas.actors import ActorKind
 
 MIN_CONFIDENCE = 0.8
@@ -55,6 +56,8 @@ def without_honorific(label: str) -> str:
 def authors_in(byline: str, names: list[Name]) -> dict[Mention, str | None]:
     """Each author, with the title that the byline gives a sole one."""
     people = [found for found in _joined(byline, names) if found.kind == "PER"]
+    if re.fullmatch(f"[{HAN}]{{2,3}}", byline) and not names:  # too short for a body's name
+        return {Mention(byline, "person"): None}
     if not people:
         return {Mention(byline, "organization"): None}
     title = byline[: people[0].start].strip(" ,") or _after_comma(byline[people[0].end :])
@@ -113,6 +116,8 @@ def merge(mentions: Iterable[Mention]) -> dict[Mention, Mention]:
 
 def _shortens(short: Mention, full: Mention, uses: Counter[Mention]) -> bool:
     few, many = _words(short.name), _words(full.name)
+    if short.kind == full.kind == "organization" and re.match(f"[{HAN}]{{4}}", short.name):
+        return short.name in full.name  # a place or a legal form is often left off
     if full.kind == "person" and len(few) > 1:
         return _is_same_person(short.name, full.name)
     if few == many or not few:

@@ -3,20 +3,22 @@
 import re
 
 from assets.research.speakers import SAYS
+from resources.text.languages import HAN
 from schemas.actors import Identity
 
 FIRST_PERSON = r"I|[Mm]y|[Ww]e|[Oo]ur|me|us"
+_LETTER = rf"[^\W{HAN}]"  # Chinese has no space around a name
 
 
 def name_pattern(actor: Identity) -> re.Pattern[str]:
     forms = sorted([actor.name, *actor.aliases], key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, forms))})(?!\w)")
+    return re.compile(rf"(?<!{_LETTER})(?:{'|'.join(map(re.escape, forms))})(?!{_LETTER})")
 
 
 def self_pattern(actor: Identity) -> re.Pattern[str]:
     """In their own words. A body calls itself "the Board" as often as "we"."""
     short = rf"|[Tt]he {re.escape(actor.name.split()[-1])}" if actor.kind == "organization" else ""
-    return re.compile(rf"\b(?:{FIRST_PERSON}{short})\b|{name_pattern(actor).pattern}")
+    return re.compile(rf"\b(?:{FIRST_PERSON}{short})\b|我|{name_pattern(actor).pattern}")
 
 
 def subject_pattern(actor: Identity) -> re.Pattern[str]:

@@ -17,10 +17,13 @@ from assets.research.actors.references import (
     subject_pattern,
 )
 from assets.research.candidates import Candidate
-from assets.research.passages import SIGNPOST, sentences_of
+from assets.research.passages import SIGNPOST
 from assets.research.shelf import Shelf
 from assets.research.speakers import SAYS
+from resources.text.languages import has_chinese
+from resources.text.sentences import sentences_of
 from schemas.actors import LAST_PRINCIPAL_TIER, ActorLane, Attempt, Member
+from schemas.base import substitute
 from schemas.lanes import Lanes
 from schemas.ledgers import Decisions
 from schemas.research import Evidence, KeyQuestion, SourceLedger
@@ -35,6 +38,9 @@ RECENCY_WEIGHT = 0.1
 NEAR_WORDS = 4
 _PREPOSITION = re.compile(r"\b(at|of|to|in|on|for|with|from|toward)( the)? $", re.IGNORECASE)
 _QUOTATION = re.compile(r"“[^”]*”|\"[^\"]*\"")
+BY_DICTIONARY = substitute(
+    "Names in Chinese passages were found by a dictionary and patterns, which miss some."
+)
 
 
 def research_actors(
@@ -73,7 +79,7 @@ def research_actors(
     return ActorLane(
         cast=tuple(researched.get(member.actor_id, member) for member in cast.members),
         passages=(*brought, *(passage.as_passage(None, shelf.store) for passage in found.values())),
-        disclosures=tuple(notes),
+        disclosures=(*notes, *[BY_DICTIONARY] * has_chinese(*(p.quote for p in evidence.passages))),
     )
 
 

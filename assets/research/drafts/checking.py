@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from assets.research.drafts.library import Library, Sentence, sentence_spans
-from assets.research.ledgers.support import Case, overreach
 from resources.models.readers import Readers
+from resources.models.support import Case, overreach
 from resources.text.phrasing import is_hedged, is_negated
 from resources.text.plain import plain
 from resources.text.subject import names_in

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from assets.research.passages import sentences_of
 from resources.documents.folders import ReadDocument
 from resources.models.readers import Readers
 from resources.text.plain import plain
+from resources.text.sentences import sentences_of
 from resources.text.terms import terms_of
 from schemas.draft_audit import Quoted
 

@@ -13,6 +13,7 @@ from assets.research.candidates import Candidate
 from assets.research.lanes.lane import Lane
 from resources.models.chat import Chat
 from resources.models.readers import Readers
+from resources.models.tools import tool
 from resources.prompts import Prompt
 from resources.text.words import content_words, keywords
 from schemas.chat import ChatRequest
@@ -26,22 +27,14 @@ MAX_NAME_WORDS = 4
 BROAD_KEYWORDS = 3
 
 
-def _tool(name: str, description: str, **properties: object) -> dict[str, Any]:
-    parameters = {"type": "object", "properties": properties, "required": list(properties)}
-    return {
-        "type": "function",
-        "function": {"name": name, "description": description, "parameters": parameters},
-    }
-
-
 def _tools(lane: Lane) -> tuple[dict[str, Any], ...]:
-    search = _tool(
+    search = tool(
         "search",
         "Search once more for one key question.",
         key_question={"type": "integer", "minimum": 1, "maximum": len(lane.aims)},
         query={"type": "string", "maxLength": 120},
     )
-    return search, _tool("finish", "End this lane's research.")
+    return search, tool("finish", "End this lane's research.")
 
 
 def close_gaps_by_model(lane: Lane, chat: Chat) -> bool:
@@ -94,12 +87,12 @@ def _finding(lane: Lane, aim: KeyQuestion) -> dict[str, object]:
     }
 
 
-def _choice(lane: Lane, tool: str, arguments: dict[str, Any]) -> tuple[KeyQuestion, str] | None:
-    if tool == "finish":
+def _choice(lane: Lane, name: str, arguments: dict[str, Any]) -> tuple[KeyQuestion, str] | None:
+    if name == "finish":
         return None
     aims = {str(number): aim for number, aim in enumerate(lane.aims, start=1)}
     number, query = str(arguments.get("key_question", 1)), arguments.get("query")
-    if tool != "search" or not isinstance(query, str) or number not in aims:
+    if name != "search" or not isinstance(query, str) or number not in aims:
         raise ValueError(
             f"call finish, or search with a query and a key_question up to {len(aims)}"
         )

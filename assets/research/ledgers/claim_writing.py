@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.research.ledgers.support import Case, addition
 from resources.models.chat import Chat
 from resources.models.replies import check_is_prose
+from resources.models.support import Case, addition
 from resources.prompts import Prompt
 from resources.text.phrasing import kind_of
 from resources.text.plain import plain

@@ -6,9 +6,9 @@ from datetime import date
 from itertools import product
 from typing import NamedTuple
 
-from assets.research.passages import sentences_of
 from resources.models.readers import Readers
 from resources.text.phrasing import is_negated, pull_apart
+from resources.text.sentences import sentences_of
 from resources.text.words import overlap, phrases, stems
 
 # The checker takes any two unrelated sentences for a contradiction.

@@ -1,7 +1,7 @@
 """Checks each claim against its passage. One that fails is replaced by its quote, not dropped."""
 
-from assets.research.ledgers.support import Case, faults
 from resources.models.readers import Readers
+from resources.models.support import Case, faults
 from resources.text.phrasing import kind_of
 from resources.text.plain import plain
 from schemas.base import substitute

@@ -7,7 +7,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Literal, NamedTuple
 
-from assets.research.passages import sentences_of
+from resources.text.amounts import dates_in_english
+from resources.text.sentences import sentences_of
 from schemas.ledgers import Research
 from schemas.research import Claim
 from schemas.synthesis import Event, Facts, Quantity
@@ -70,6 +71,7 @@ def dates_in(text: str, written: date | None) -> Iterator[Dated]:
     spelt = _ISO_DATE.sub(
         lambda iso: f"{iso[3]} {calendar.month_name[min(int(iso[2]), 12)]} {iso[1]}", text
     )
+    spelt = dates_in_english(spelt)
     for match in _DATE.finditer(spelt):
         day, follows = match["early"] or match["late"], (match["follows"] or "").lower()
         if day or match["year"] or follows in _BEFORE_A_MONTH:  # alone, it may be someone's name

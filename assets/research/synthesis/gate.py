@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from assets.research.ledgers.closing import quoted
-from assets.research.ledgers.support import Case, overreach
 from assets.research.synthesis import shortfalls
 from assets.research.synthesis.waivers import waivable
+from resources.models.support import Case, overreach
 from resources.store import Store
 from resources.text.plain import plain
 from schemas.gates import Check, Handoff, SectionGate, check

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.research.ledgers.support import Case, faults, wording_fault
 from assets.research.synthesis import judges, texts
 from assets.research.synthesis.texts import Material
 from resources.models.chat import Bounds, Chat
 from resources.models.faults import Unusable
 from resources.models.readers import Readers
 from resources.models.replies import check_is_prose
+from resources.models.support import Case, faults, wording_fault
 from resources.prompts import Prompt
 from resources.store import Store
 from resources.text.phrasing import kind_of

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from assets.research.passages import sentences_of
 from resources.models.readers import Readers
+from resources.text.languages import spaced
 from resources.text.phrasing import is_hedged, universals
+from resources.text.sentences import sentences_of
 from resources.text.words import stems
 
 MIN_SUPPORT = 0.7
@@ -44,7 +45,7 @@ def faults(cases: Sequence[Case], readers: Readers) -> list[Fault | None]:
 
 def wording_fault(case: Case) -> Fault | None:
     known = _known_words(case)
-    words = re.findall(r"\w+", case.statement.casefold())
+    words = re.findall(r"\w+", spaced(case.statement).casefold())
     if fault := addition(case):
         return fault
     if sum(word in known for word in words) <= MIN_SHARED_WORDS * len(words):
@@ -68,7 +69,7 @@ def addition(case: Case) -> Fault | None:
 
 
 def _known_words(case: Case) -> set[str]:
-    return set(re.findall(r"\w+", f"{case.passage} {case.origin}".casefold()))
+    return set(re.findall(r"\w+", spaced(f"{case.passage} {case.origin}").casefold()))
 
 
 def overreach(case: Case) -> Fault | None:

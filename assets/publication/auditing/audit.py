@@ -1,0 +1,145 @@
+"""The publication audit's checks, on the report and on any translation."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from html import unescape
+from itertools import pairwise
+from urllib.parse import unquote
+
+from assets.publication import inspection
+from assets.publication.auditing import statements
+from assets.publication.auditing.lines import Line, lines_of
+from assets.publication.auditing.odds import OPENING, misstated_odds
+from assets.publication.freeze import REBUILD, REWRITE, freeze_checks
+from assets.publication.grounding import Checker
+from assets.publication.layout import markup
+from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editions_of
+from resources.models.readers import Readers
+from resources.pack_files import PackFiles
+from resources.text.figures import have_same_figures
+from schemas.base import Disclosure
+from schemas.forecast import Forecast
+from schemas.gates import Verdict, check
+from schemas.markets import MarketSnapshot
+from schemas.research import Source
+from schemas.simulation import Action
+
+REQUIRED_SECTIONS = (
+    *(OPENING, "The base rate", "What drives it", "The best case against", "Signposts"),
+    *("The actors", SIMULATION, "How it resolves", "Limits", "How to verify it", "Sources"),
+)
+TELLING_LENGTH = 40  # a shorter simulated post could turn up in real text by chance
+
+
+def audit_publication(files: PackFiles, readers: Readers) -> Verdict:
+    frozen = freeze_checks(files, "forecast")
+    if frozen[0].status == "fail":  # its files cannot be read
+        return Verdict(checks=tuple(frozen))
+    editions, problems = list(editions_of(files).values()), defaultdict[str, list[str]](list)
+    for edition in editions:
+        for name, found in problems_in(edition, Checker.of(files, readers)).items():
+            problems[name] += found
+    if len(editions) > 1:
+        problems["translation"] = list(_departures(*editions))
+    coherence = check("coherence", inspection.forecast_problems(files), REBUILD)
+    written = (check(name, found, REWRITE) for name, found in problems.items())
+    return Verdict(checks=(*frozen, coherence, *written))
+
+
+def problems_in(edition: Edition, checker: Checker) -> dict[str, Iterable[str]]:
+    lines = lines_of(edition)
+    return {
+        "sections": _empty_sections(lines, edition),
+        "quotations": statements.misquotations(lines, edition, checker) if lines else (),
+        "citations": statements.uncited(lines, edition),
+        "support": statements.unsupported(lines, checker),
+        "wording": statements.slips(lines, edition, checker),
+        "probabilities": misstated_odds(lines, edition),
+        "disclosures": _undisclosed(lines, edition),
+        "simulation": _simulation_leaks(lines, edition, checker),
+        "links": _unknown_links(edition),
+        "page": _page_faults(lines, edition),
+    }
+
+
+def _empty_sections(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
+    present = {part.label for part in edition.parts}
+    yield from (
+        f"The section “{name}” is missing." for name in REQUIRED_SECTIONS if name not in present
+    )
+    filled = {line.part for line in lines if line.kind != "heading" and line.words}
+    for part, following in pairwise([*edition.parts, None]):
+        if part and part not in filled and not (following and following.level > part.level):
+            yield f"The section “{part.heading}” is empty."
+
+
+def _undisclosed(lines: Sequence[Line], edition: Edition) -> list[str]:
+    said = {line.words for line in lines if line.kind == "text"}
+    return [
+        f"The report does not disclose: {note.text}"
+        for note in edition.files.rows("disclosures.jsonl", Disclosure)
+        if " ".join(edition.wording.note(note.text).split()) not in said
+    ]
+
+
+def _simulation_leaks(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
+    files, question = edition.files, checker.question
+    real = [question.with_options, question.criteria or ""]
+    real += [f"{g.quote} {g.claim.text} {g.source.title}" for g in checker.grounds.values()]
+    real += files.one("forecast.json", Forecast).conditional_on
+    said = [action.text for action in files.rows("simulation/actions.jsonl", Action)]
+    said += [held.answer for held in edition.prose.interviews]
+    posts = {" ".join(text.split()) for text in said if len(text) >= TELLING_LENGTH}
+    invented = [post for post in posts if not any(post in text for text in real)]
+    for line in lines:
+        is_marked = line.phrase and line.phrase.english.startswith("**Simulated ")
+        if is_marked and line.part.label not in (SIMULATION, POSTS):
+            yield f"Simulated speech has strayed into “{line.part.heading}”."
+        elif not is_marked and any(post in line.words for post in invented):
+            yield f"Simulated speech is not marked as such, in “{line.part.heading}”."
+
+
+def _unknown_links(edition: Edition) -> list[str]:
+    """Judged from the ledger alone: nothing is fetched."""
+    files, normalise = edition.files, markup.parser().normalizeLink
+    sources = files.rows("sources.jsonl", Source)
+    urls = [url for source in sources for url in (source.url, source.snapshot_url) if url]
+    urls += [match.market.url for match in files.one("markets.json", MarketSnapshot).matches]
+    known = {unquote(normalise(url)) for url in urls}
+    page = files.text(f"{edition.name}.html")
+    return [
+        f"The report links to {link[:80]}, which is no source's address."
+        for link in map(unescape, re.findall(r'<a [^>]*href="(?!#)([^"]*)"', page))
+        if unquote(link) not in known
+    ]
+
+
+def _page_faults(lines: Sequence[Line], edition: Edition) -> list[str]:
+    html = edition.files.text(f"{edition.name}.html")
+    shown = unescape(re.sub(r'<button class="cite".*?</button>|<[^>]*>', "", html))
+    faults = [f"The page lacks: {line.words[:60]}" for line in lines if line.words not in shown]
+    if re.search(r"<(script|link|img|image|iframe|object|embed)\b", html, re.IGNORECASE):
+        faults.append("The page is not self-contained.")
+    return faults
+
+
+def _departures(original: Edition, translation: Edition) -> Iterator[str]:
+    """Each edition's probabilities were checked against forecast.json, and so are the same."""
+    if len(original.parts) != len(translation.parts):
+        yield "The translation has other sections than the report."
+        return
+    ours, theirs = lines_of(original), lines_of(translation)
+    for part, other in zip(original.parts, translation.parts, strict=True):
+        here = [line for line in ours if line.part == part]
+        there = [line for line in theirs if line.part == other]
+        if _cited(here) != _cited(there):
+            yield f"The translation of “{part.heading}” has other citations."
+        for line in (line for line in there if line.is_prose and line.citations):
+            twins = [own for own in here if own.is_prose and own.citations == line.citations]
+            if not any(have_same_figures(own.words, line.words) for own in twins):
+                yield f"The translation has other numbers: {line.words[:60]}"
+
+
+def _cited(lines: Iterable[Line]) -> set[str]:
+    return {claim_id for line in lines for claim_id in line.citations}

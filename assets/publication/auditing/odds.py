@@ -1,0 +1,93 @@
+"""Checks that every probability in the report is the one in forecast.json."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from assets.publication.auditing.lines import Line
+from assets.publication.layout.editions import SIMULATION, Edition
+from schemas.forecast import Forecast, ScenarioForecast, percent
+from schemas.forks import ForkOverlay
+from schemas.priors import ReferenceClass
+from schemas.quantities import spelt
+from schemas.world import WorldState
+
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?%?")
+COLUMN_OF_SLOT = {"odds": "Probability", "price": "Market", "base": "Base rate", "was": "Then"}
+OPENING = "Part I: The forecast"
+
+Row = dict[str, list[str]]
+
+
+def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
+    files, w = edition.files, edition.wording
+    forecast, fork = files.one("forecast.json", Forecast), files.one("fork.json", ForkOverlay)
+    names = w.outcomes(forecast)
+    rows = {names[s.name]: _row(s, forecast, fork) for s in forecast.scenarios}
+    binaries = {
+        w.statements(forecast)[b.statement]: {"Probability": [percent(b.probability)]}
+        for b in forecast.binary_forecasts
+    }
+    simulated = _simulated_rows(files.one("simulation/world-state.json", WorldState), fork)
+    simulated = {names[name]: row for name, row in simulated.items()}
+    for line in lines:
+        table = simulated if line.part.label == SIMULATION else binaries | rows
+        is_figure = line.kind == "cell" and line.column not in ("Outcome", "It follows that")
+        if is_figure and line.part.label != "The actors":
+            if _NUMBER.findall(line.words) != table.get(line.row, {}).get(line.column):
+                yield f"“{line.row}” does not have {line.words} under {line.column} in the pack."
+        elif line.phrase and not _agrees(line.phrase.slots, rows, forecast, edition):
+            yield f"This disagrees with forecast.json: {line.words[:80]}"
+    opening = [line for line in lines if line.part.label == OPENING]
+    tabled = {line.row for line in opening if line.column == "Probability"}
+    yield from (f"The table leaves out “{name}”." for name in rows if name not in tabled)
+    led = [line.phrase.slots.get("name") for line in opening[1:3] if line.phrase]
+    if next(filter(None, led), None) != names[forecast.ranked[0].name]:
+        yield "The report does not open with the likeliest outcome and its probability."
+
+
+def _agrees(
+    slots: dict[str, str], rows: dict[str, Row], forecast: Forecast, edition: Edition
+) -> bool:
+    row = rows.get(slots.get("name", ""), {})
+    allowed = {slot: row.get(column, []) for slot, column in COLUMN_OF_SLOT.items()}
+    allowed["weight"] = [percent(forecast.market_weight)]
+    if "share" in slots:
+        skill = edition.files.one("reference-class.json", ReferenceClass).skill
+        allowed["share"] = row["Critics"] if row else [percent(skill)]
+    if spread := forecast.distribution:
+        allowed |= {slot: [edition.wording.ours(spelt(at, forecast.unit))] for slot, at in dict(spread).items()}
+    return all(said in allowed.get(slot, [said]) for slot, said in slots.items())
+
+
+def _row(s: ScenarioForecast, forecast: Forecast, fork: ForkOverlay) -> Row:
+    place = forecast.scenarios.index(s)
+    then = forecast.earlier[-1].probabilities[s.name] if forecast.earlier else None
+    before = fork.base_odds.get(s.name, then)
+    odds = {
+        **{column: [s.probability] for column in ("Probability", "Published", "Now", "With it")},
+        "Range of the draws": [s.lowest_draw, s.highest_draw],
+        "Base rate": [s.outside_view],
+        "With the evidence": [s.from_evidence],
+        "Without the market": [s.without_market],
+        "Market": [s.market],
+        "Then": [then],
+        "Without the supposition": [before],
+        "Critics": [draw.probabilities[place] for draw in forecast.draws if draw.role != "draw"],
+    }
+    change = [] if before is None else [f"{round((s.probability - before) * 100, 2):+g}"]
+    shown = {column: [percent(p) for p in own if p is not None] for column, own in odds.items()}
+    return shown | {"Change, in points": change}
+
+
+def _simulated_rows(state: WorldState, fork: ForkOverlay) -> dict[str, Row]:
+    def shares(*values: float) -> list[str]:
+        return [percent(round(value, 2)) for value in values]
+
+    return {
+        ending.scenario: {
+            "Last share": shares(ending.mean),
+            "Over the seeds": shares(ending.lowest, ending.highest),
+            "Without the supposition": shares(fork.base_shares.get(ending.scenario, 0)),
+        }
+        for ending in state.endings
+    }

@@ -1,0 +1,82 @@
+"""Checks what the report says: each line is a quotation, a supported sentence, or one of ours."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from assets.publication.auditing.lines import Line
+from assets.publication.grounding import Checker
+from assets.publication.layout.editions import Edition
+from assets.publication.slips import slip_in
+from schemas.base import Disclosure
+from schemas.research import ResearchPlan, Source
+from schemas.synthesis import Statement
+
+
+def misquotations(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
+    w = edition.wording
+    for line, following in pairwise([*lines, lines[0]]):
+        if line.kind != "quote":
+            continue
+        ground = checker.grounds.get(line.citations[0]) if line.citations else None
+        if not ground or line.words != f"“{ground.quote}”":
+            yield f"These are not the words of a cited passage: {line.words[:60]}"
+            continue
+        credit = (following.words if following.kind == "credit" else "").removeprefix("— ")
+        origin, title = (" ".join(t.split()) for t in (ground.claim.origin, ground.source.title))
+        wanted = title if origin == title else f"{w.ours(origin)} · {title}"
+        if (
+            not credit.startswith(f"{wanted} · ")
+            or f"· {w.date(ground.claim.published)}" not in credit
+        ):
+            yield f"{ground.claim.claim_id} is not credited to its speaker, source and date."
+
+
+def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
+    files, w = edition.files, edition.wording
+    notes = {w.note(note.text) for note in files.rows("disclosures.jsonl", Disclosure)}
+    notes |= {w.ours(a.text) for a in files.one("research-plan.json", ResearchPlan).assumptions}
+    known = {" ".join(note.split()) for note in notes}
+    titles = tuple(f"{' '.join(s.title.split())} · " for s in files.rows("sources.jsonl", Source))
+    if not any(line.citations for line in lines):
+        yield "The report cites nothing."
+    for line in lines:
+        is_a_source = line.part.label == "Sources" and line.words.startswith(titles)
+        if line.is_prose and not (line.citations or line.words in known or is_a_source):
+            yield f"A sentence has no citation: {line.words[:60]}"
+
+
+def unsupported(lines: Sequence[Line], checker: Checker) -> Iterator[str]:
+    cited = [
+        line for line in lines if line.citations and checker.grounds.keys() >= {*line.citations}
+    ]
+    said = [
+        Statement(text=line.words, claim_ids=line.citations, is_claim=False)
+        for line in cited
+        if line.is_prose and line.words
+    ]
+    found = list(zip([statement.text for statement in said], checker.faults(said), strict=True))
+    found += [(line.words, _sign_fault(line, checker)) for line in cited]
+    return (f"{fault} ({text[:60]})" for text, fault in found if fault)
+
+
+def _sign_fault(line: Line, checker: Checker) -> str | None:
+    """A signpost tells of what has yet to happen, so no passage can entail it."""
+    slots = line.phrase.slots if line.phrase else {}
+    origin = checker.grounds[line.citations[0]].claim.origin
+    if origin.removeprefix("Someone quoted by ") not in slots.get("origin", origin):
+        return f"Those are not the words of {slots['origin']}."
+    return checker.addition(slots["sign"], line.citations) if "sign" in slots else None
+
+
+def slips(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
+    """Placeholders, tool calls and the wrong language, in all that a model wrote."""
+    language = edition.prose.language
+    plan = edition.files.one("research-plan.json", ResearchPlan)
+    asked = {edition.wording.ours(question.text) for question in plan.every_question}
+    for line in lines:
+        quotes = " ".join(checker.grounds[c].quote for c in line.citations if c in checker.grounds)
+        is_title = line.kind == "heading" and line.part.level > 1 and not line.part.label
+        is_written = (line.is_prose and line.citations) or (is_title and line.words not in asked)
+        text = line.phrase.slots.get("sign") if line.phrase else is_written and line.words
+        if text and (slip := slip_in(text, language, quotes)):
+            yield f"{slip} ({text[:60]})"

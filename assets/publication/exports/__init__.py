@@ -1,0 +1,1 @@
+"""Other forms of a sealed report. None of them changes its pack."""

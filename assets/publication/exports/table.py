@@ -1,0 +1,33 @@
+"""The probabilities as CSV, one row for each scenario and each yes/no forecast."""
+
+import csv
+import io
+
+from schemas.forecast import Forecast
+
+COLUMNS = (
+    *("key", "question", "as_of", "resolves", "kind", "name", "probability", "lowest_draw"),
+    *("highest_draw", "outside_view", "without_market", "market", "resolution_criteria"),
+)
+_OPENS_A_FORMULA = tuple("=+-@＝＋－＠")
+
+
+def csv_of(forecast: Forecast, key: str) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    about = {"key": key} | forecast.model_dump(include={"question", "as_of", "resolves"})
+    rows = [
+        *(about | {"kind": "scenario"} | dict(scenario) for scenario in forecast.scenarios),
+        *(
+            about | {"kind": "yes/no", "name": b.statement} | dict(b)
+            for b in forecast.binary_forecasts
+        ),
+    ]
+    writer = csv.DictWriter(text := io.StringIO(), COLUMNS, extrasaction="ignore")
+    writer.writeheader()
+    writer.writerows({name: _as_text(value) for name, value in row.items()} for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_text(value: object) -> object:
+    is_formula = isinstance(value, str) and value.lstrip().startswith(_OPENS_A_FORMULA)
+    return f"'{value}" if is_formula else value

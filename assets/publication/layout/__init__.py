@@ -1,0 +1,1 @@
+"""Lays the report out as Markdown, charts and a page, in either language."""

@@ -1,0 +1,63 @@
+"""A pack's report and any translation, and their sections."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from assets.publication.layout import markup
+from assets.publication.layout.wording import Wording
+from resources.pack_files import PackFiles
+from schemas import pack
+from schemas.intake import Language
+from schemas.prose import Prose, Translation
+
+SIMULATION = "The simulation"
+POSTS = "Appendix: simulated posts"
+
+
+class Part(NamedTuple):
+    """From one heading to the next, of any level."""
+
+    level: int
+    heading: str
+    label: str | None  # its English, unless it is the question or a section with its own title
+    markdown: str
+
+
+@dataclass(frozen=True)
+class Edition:
+    files: PackFiles
+    prose: Prose
+    name: str
+
+    @property
+    def markdown(self) -> str:
+        return self.files.text(f"{self.name}.md")
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.prose.language, self.prose.glossary)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        lines = self.markdown.split("\n")
+        starts = [
+            (opener.map[0], int(opener.tag[1]), markup.words_of(inline.children))
+            for opener, inline in pairwise(markup.parser().parse(self.markdown))
+            if opener.type == "heading_open" and opener.map
+        ]
+        ends = [*(start for start, *_ in starts[1:]), len(lines)]
+        return [
+            Part(level, words, self.wording.label_of(words) if level > 1 else None, text)
+            for (start, level, words), end in zip(starts, ends, strict=False)
+            if (text := "\n".join(lines[start:end]))
+        ]
+
+
+def editions_of(files: PackFiles) -> dict[Language, Edition]:
+    """The original first."""
+    found = [Edition(files, files.one(pack.PROSE, Prose), "report")]
+    if translated := files.one(pack.TRANSLATION, Translation).prose:
+        found.append(Edition(files, translated, f"report.{translated.language}"))
+    return {edition.prose.language: edition for edition in found}

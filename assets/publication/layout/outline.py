@@ -1,0 +1,119 @@
+"""Decides what the report shows around its prose, so that it quotes no passage needlessly twice."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from assets.publication.findings import Findings
+from assets.publication.grounding import Ground
+from assets.publication.layout.story import Story, story_of
+from schemas.actors import Actor
+from schemas.ledgers import Contradiction
+from schemas.prose import Prose
+from schemas.research import Source
+from schemas.synthesis import Event
+
+MOST_ACTORS = 10
+MOST_DISPUTES = 3
+MOST_EVENTS = 4
+MOST_NEWS = 6
+
+
+@dataclass(frozen=True)
+class Portrait:
+    actor: Actor
+    claim_ids: list[str]  # newest first
+    latest: date | None
+    towards: list[str]  # where the latest of their own statements that points anywhere points
+    unshown: str | None
+
+
+@dataclass(frozen=True)
+class Dispute:
+    found: Contradiction
+    unshown: list[str]
+
+
+class Outline:
+    def __init__(
+        self,
+        findings: Findings,
+        prose: Prose,
+        grounds: Mapping[str, Ground],
+        outcomes: Mapping[str, str],
+    ) -> None:
+        self._findings, self._grounds, self._outcomes = findings, grounds, outcomes
+        said = [statement for section in prose.sections for statement in section.statements]
+        self._heard = {claim_id for statement in said for claim_id in statement.claim_ids}
+        self._quoted = {grounds[s.claim_ids[0]].quote for s in said if s.is_claim}
+        self.leans = {lean.claim_id: self.named(lean.towards) for lean in findings.forecast.leans}
+        standing, status_of = findings.standing_contradictions, findings.closures.status_of
+        kept = [c for c in standing if status_of(c) == "preserved" and c.kind != "temporal"]
+        self.disputes = list(map(self._dispute, kept[:MOST_DISPUTES]))
+        self.open_contradictions = [
+            self._dispute(found) for found in standing if status_of(found) == "unresolved"
+        ]
+        self.portraits = list(map(self._portrait, findings.actor_dossier.principals[:MOST_ACTORS]))
+        self.story: Story = story_of(findings.run_summary, findings.simulation_run)
+        asked = findings.on_the_question
+        self.claim_count, self.source_count = len(asked), len(set(map(findings.source_of, asked)))
+        self.newest = max(filter(None, (claim.published for claim in asked)), default=None)
+
+    def named(self, scenarios: Iterable[str]) -> list[str]:
+        return [self._outcomes[name] for name in scenarios]
+
+    def actors_named(self, actor_ids: Iterable[str]) -> list[str]:
+        names = {actor.actor_id: actor.name for actor in self._findings.actor_dossier.actors}
+        return [names[actor_id] for actor_id in actor_ids]
+
+    @property
+    def news(self) -> list[str]:
+        """The claims since the last forecast."""
+        since = self._findings.forecast.earlier[-1].as_of
+        newer = [c for c in self._findings.on_the_question if (c.published or date.min) > since]
+        return self._newest_first([claim.claim_id for claim in newer])[:MOST_NEWS]
+
+    @property
+    def events(self) -> list[Event]:
+        """The days nearest to the as-of date that a passage names in its own words."""
+        as_of = self._findings.question.as_of
+        exact = {
+            event.day: event
+            for event in self._findings.research_facts.timeline
+            if event.precision == "day" and event.words in self._grounds[event.claim_id].quote
+        }
+        nearest = sorted(exact, key=lambda day: abs(day - as_of))[:MOST_EVENTS]
+        return list({exact[day].words: exact[day] for day in sorted(nearest)}.values())
+
+    @property
+    def cited_sources(self) -> list[Source]:
+        cited = [claim.claim_id for claim in self._findings.on_the_question] + sorted(self._heard)
+        cited += [claim_id for portrait in self.portraits for claim_id in portrait.claim_ids]
+        return list(dict.fromkeys(self._grounds[c].source for c in self._newest_first(cited)))
+
+    def _dispute(self, found: Contradiction) -> Dispute:
+        return Dispute(found, self._unquoted(found.claim_ids))
+
+    def _portrait(self, actor: Actor) -> Portrait:
+        theirs = actor.own_claim_ids or actor.mention_claim_ids
+        unshown = self._unquoted(theirs[:1]) if self._heard.isdisjoint(theirs) else []
+        newest = self._newest_first(theirs)
+        leaning = (self.leans.get(claim_id) for claim_id in newest if actor.own_claim_ids)
+        return Portrait(
+            actor=actor,
+            claim_ids=newest,
+            latest=self._grounds[newest[0]].claim.published if newest else None,
+            towards=next(filter(None, leaning), []),
+            unshown=next(iter(unshown), None),
+        )
+
+    def _unquoted(self, claim_ids: Sequence[str]) -> list[str]:
+        new = [c for c in claim_ids if self._grounds[c].quote not in self._quoted]
+        self._quoted.update(self._grounds[claim_id].quote for claim_id in new)
+        self._heard.update(claim_ids)
+        return new
+
+    def _newest_first(self, claim_ids: Sequence[str]) -> list[str]:
+        return sorted(
+            claim_ids, key=lambda c: self._grounds[c].claim.published or date.min, reverse=True
+        )

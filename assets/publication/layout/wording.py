@@ -1,0 +1,142 @@
+"""The report's own words, in either language. Each is written in English and looked up in zh.toml.
+
+The audit uses the same list the other way round, to tell our sentences from any others.
+"""
+
+import calendar
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from resources.markdown import Trusted, escape
+from schemas.forecast import Forecast
+from schemas.intake import Language
+from schemas.wording import count, long_date
+
+CATALOGUE = Path(__file__).parent / "templates" / "zh.toml"
+_SLOT = re.compile(r"\{(\w*)\}")
+_NEXT_NOTE = re.compile(r"(?<=[.”]) (?=The evidence is |No outside view |And \d+ more)")
+_COUNTED = re.compile(r"([\d,]+) (.+?)(?:e?s)?")
+_DATE = re.compile(rf"(\d\d?) ({'|'.join(calendar.month_name[1:])}) (\d{{4}})")
+
+
+class Phrase(NamedTuple):
+    english: str
+    slots: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Wording:
+    language: Language
+    glossary: Mapping[str, str] = field(default_factory=dict)
+
+    def say(self, english: str, /, **values: object) -> Trusted:
+        """A phrase or a label as Markdown, in which the values stay text."""
+        safe = {n: v if isinstance(v, Trusted) else escape(str(v)) for n, v in values.items()}
+        return Trusted(self.label(english).format(**safe))
+
+    def label(self, english: str) -> str:
+        """Looked up for English too, so that nothing can be said that has no translation."""
+        chinese = _table("phrases").get(english) or _table("labels")[english]
+        return chinese if self.language == "zh" else english
+
+    def ours(self, text: str, table: str = "notes") -> str:
+        """What another stage wrote in English. A text that we do not know stays as it is."""
+        if text in self.glossary or self.language == "en":
+            return self.glossary.get(text, text)
+        if known := _table(table).get(text):
+            return known
+        if day := _DATE.fullmatch(text):
+            return self.date(
+                date(int(day[3]), list(calendar.month_name).index(day[2]), int(day[1]))
+            )
+        if (counted := _COUNTED.fullmatch(text)) and (noun := _noun(counted[2])):
+            return f"{counted[1]} {noun}"
+        if (
+            all(", short of " in part for part in text.split("; "))
+            and "; " in text
+            and ":" not in text
+        ):
+            return "；".join(map(self.ours, text.split("; ")))
+        for english, pattern in _patterns(table, "en"):
+            if pattern.groups and (found := pattern.fullmatch(text)):
+                return _table(table)[english].format(*map(self.ours, found.groups()))
+        return text
+
+    def note(self, text: str) -> str:
+        """A disclosure. A gate's may be several of our sentences in a row."""
+        if self.language == "en" or text in _table("notes"):
+            return self.ours(text)
+        return "".join(map(self.ours, _NEXT_NOTE.split(text)))
+
+    def date(self, day: date | None) -> str:
+        if self.language == "en":
+            return long_date(day)
+        return f"{day.year}年{day.month}月{day.day}日" if day else "日期不详"
+
+    def count(self, number: int, noun: str) -> str:
+        return (
+            count(number, noun) if self.language == "en" else f"{number:,} {_table('nouns')[noun]}"
+        )
+
+    def listed(self, names: Iterable[str]) -> str:
+        return ("、" if self.language == "zh" else ", ").join(names)
+
+    def either(self, names: Iterable[str]) -> str:
+        """To stand between quotation marks."""
+        return ("”或“" if self.language == "zh" else "” or “").join(names)
+
+    def outcomes(self, forecast: Forecast) -> dict[str, str]:
+        """Each scenario's name as shown. The user's options are never changed, bar yes and no."""
+        table = "bands" if forecast.distribution else "outcomes"
+        return {s.name: Wording(self.language).ours(s.name, table) for s in forecast.scenarios}
+
+    def statements(self, forecast: Forecast) -> dict[str, str]:
+        table = "bands" if forecast.distribution else "notes"
+        return {b.statement: self.ours(b.statement, table) for b in forecast.binary_forecasts}
+
+    def recognise(self, line: str) -> Phrase | None:
+        for english, pattern in _patterns("phrases", self.language):
+            if found := pattern.fullmatch(line):
+                return Phrase(english, found.groupdict())
+        return None
+
+    def label_of(self, words: str) -> str | None:
+        """The English of a heading in this language."""
+        return next((english for english in _table("labels") if self.label(english) == words), None)
+
+
+def _noun(stem: str) -> str | None:
+    return _table("nouns").get(stem) or _table("nouns").get(f"{stem}e")
+
+
+@cache
+def _table(name: str) -> dict[str, str]:
+    table: dict[str, str] = _catalogue()[name]
+    return table
+
+
+@cache
+def _catalogue() -> dict[str, dict[str, str]]:
+    return tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))
+
+
+@cache
+def _patterns(table: str, language: Language) -> list[tuple[str, re.Pattern[str]]]:
+    """The fullest first, since a slot matches anything."""
+
+    def pattern(text: str) -> re.Pattern[str]:
+        fixed_and_slots = enumerate(_SLOT.split(re.sub(r"[*`]", "", text)))
+        parts = [
+            (f"(?P<{part}>.+?)" if part else "(.+?)") if place % 2 else re.escape(part)
+            for place, part in fixed_and_slots
+        ]
+        return re.compile("".join(parts))
+
+    fullest_first = sorted(_table(table).items(), key=lambda pair: -len(_SLOT.sub("", pair[0])))
+    return [(en, pattern(zh if language == "zh" else en)) for en, zh in fullest_first]

@@ -1,0 +1,42 @@
+"""What no written sentence may hold, whatever its passages say."""
+
+import re
+
+from assets.publication.grounding import without_quotations
+from resources.models.replies import check_is_prose
+from resources.text.languages import language_of
+from schemas.intake import LANGUAGES, Language
+
+_PLACEHOLDER = re.compile(
+    r"\b(TODO|TBD|TBC|FIXME|XXX+|(?i:lorem ipsum))\b|\{\{|\}\}|\{\w*\}|\[[^\]]*\]|<[^<>]*>"
+    r"|待补充|待填|占位"
+)
+_OF_THE_SIMULATION = re.compile(r"\bsimulat(ed|ion)\b|模拟", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e|[Oo]ur)\b(?!\.)|我们")
+
+
+def slip_in(text: str, language: Language, passages: str = "") -> str | None:
+    """Quotations are left to the check that they are exact."""
+    own = without_quotations(text)
+    try:
+        check_is_prose(own)
+    except ValueError:
+        return "It holds a tool call or reasoning."
+    if found := _PLACEHOLDER.search(own):
+        return f"It holds the placeholder {found[0][:40]}."
+    if "://" in own:
+        return "It gives an address, which only a source's record may do."
+    if _OF_THE_SIMULATION.search(own) and not _OF_THE_SIMULATION.search(passages):
+        return "It rests on the simulation, which is not evidence."
+    if _FIRST_PERSON.search(own):
+        return "It speaks in a source's voice, outside quotation marks."
+    if not is_in(own, language):
+        return f"It is not in {LANGUAGES[language]}."
+    return None
+
+
+def is_in(text: str, language: Language) -> bool:
+    """Names and figures alone are in any language, and so is a name before a quotation."""
+    words = re.sub(r"^[^“]{0,120}: “”$", "", text)
+    says_something = re.search(r"\b[a-z]{2,}|[\u3400-\u9fff]", words)
+    return not says_something or language_of(words) == language

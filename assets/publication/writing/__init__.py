@@ -1,0 +1,1 @@
+"""Writes what the report says: its sections, its signposts and any translation."""

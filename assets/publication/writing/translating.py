@@ -1,0 +1,129 @@
+"""Puts the prose into the other language. It is checked again, against the passages themselves."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from pydantic import BaseModel
+
+from assets.publication.grounding import without_quotations
+from assets.publication.layout.wording import Wording
+from assets.publication.slips import is_in, slip_in
+from assets.publication.writing.composing import Composer
+from assets.publication.writing.outlining import title_fault
+from assets.publication.writing.subject import Subject
+from resources.models.chat import Chat
+from resources.models.faults import Unusable
+from resources.models.readers import Readers
+from resources.models.replies import one_line_of_prose
+from resources.prompts import Prompt
+from resources.text.figures import have_same_figures
+from resources.text.plain import plain
+from schemas.base import substitute
+from schemas.chat import ChatRequest
+from schemas.intake import LANGUAGES, Language
+from schemas.prose import Prose, Section, Signpost, Translation, quoting
+from schemas.synthesis import Statement
+from schemas.wording import count
+
+PROMPT = Prompt.beside(__file__, "translate")
+BATCH = 12
+UNTITLED = "Further evidence"
+
+
+class Translated(BaseModel):
+    texts: dict[int, str]
+
+
+def translate_prose(prose: Prose, subject: Subject, readers: Readers, chat: Chat) -> Translation:
+    if not (language := subject.report_settings.translation):
+        return Translation()
+    written = [s.text for section in prose.sections for s in section.statements if not s.is_claim]
+    titles = [section.title for section in prose.sections if section.title]
+    signs = [signpost.sign for signpost in prose.signposts if not signpost.sign.startswith("“")]
+    texts = _translations([*titles, *written, *signs], language, chat)
+    composer = Composer(subject.checker(readers), language, chat)
+    sections = tuple(_section(section, texts, composer) for section in prose.sections)
+    lost = len(written) - sum(not s.is_claim for section in sections for s in section.statements)
+    note = substitute(
+        f"The translation of {count(lost, 'sentence')} could not be confirmed, so it quotes the "
+        "passages there."
+    )
+    translated = Prose(
+        language=language,
+        sections=sections,
+        signposts=tuple(_signpost(signpost, texts, composer) for signpost in prose.signposts),
+        interviews=prose.interviews,
+        glossary=glossary(subject, language, chat),
+    )
+    return Translation(prose=translated, disclosures=(note,) if lost else ())
+
+
+def glossary(subject: Subject, language: Language, chat: Chat) -> dict[str, str]:
+    """For what the user or another stage wrote in the other language."""
+    question, forecast, wording = subject.question, subject.forecast, Wording(language)
+    texts = [
+        *(question.text, question.criteria or "", forecast.resolution_source),
+        *(assumption.text for assumption in subject.research_plan.assumptions),
+        *(b.statement for b in forecast.binary_forecasts if not forecast.distribution),
+        *(s.resolution_criteria for s in forecast.scenarios if question.kind == "open"),
+    ]
+    foreign = [text for text in texts if not is_in(wording.ours(text), language)]
+    return _translations(foreign, language, chat)
+
+
+def _section(section: Section, texts: dict[str, str], composer: Composer) -> Section:
+    statements: list[Statement] = []
+    for said in section.statements:
+        text = texts.get(said.text)
+        statements += (
+            [said.model_copy(update={"text": text})] if text else map(quoting, said.claim_ids)
+        )
+    title = texts.get(section.title, "")
+    if section.title and (not title or title_fault(title, composer.language)):
+        title = UNTITLED
+    return Section(role=section.role, title=title, statements=composer.or_their_quotes(statements))
+
+
+def _signpost(signpost: Signpost, texts: dict[str, str], composer: Composer) -> Signpost:
+    if signpost.sign.startswith("“"):
+        return signpost
+    quote, sign = composer.checker.grounds[signpost.claim_id].quote, texts.get(signpost.sign)
+    fails = (
+        not sign
+        or slip_in(sign, composer.language, quote)
+        or composer.checker.addition(sign, [signpost.claim_id])
+    )
+    return signpost.model_copy(update={"sign": f"“{quote}”" if fails else sign})
+
+
+def _translations(texts: Sequence[str], language: Language, chat: Chat) -> dict[str, str]:
+    """Only those that came back in the language and with the same numbers, in two tries."""
+    found: dict[str, str] = {}
+    for draw in range(2):
+        left = [text for text in dict.fromkeys(texts) if text not in found]
+        batches = [left[start : start + BATCH] for start in range(0, len(left), BATCH)]
+        for batch in chat.each("Translating", partial(_ask, language, draw, chat), batches):
+            found |= batch
+    return found
+
+
+def _ask(language: Language, draw: int, chat: Chat, texts: list[str]) -> dict[str, str]:
+    def accept(reply: Translated) -> dict[str, str]:
+        given = {
+            t: plain(one_line_of_prose(reply.texts.get(n, ""))) for n, t in enumerate(texts, 1)
+        }
+        return {
+            text: other
+            for text, other in given.items()
+            if other
+            and is_in(without_quotations(other), language)
+            and have_same_figures(text, other)
+        }
+
+    messages = PROMPT.messages(texts=texts, language=LANGUAGES[language])
+    room = 300 + sum(map(len, texts))
+    with suppress(Unusable):
+        request = ChatRequest(messages=messages, max_tokens=room, draw=draw)
+        return chat.structured(request, Translated, accept)
+    return {}

@@ -1,0 +1,68 @@
+"""What is written for the report, before it is laid out."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+
+from schemas.base import Artifact, Record
+from schemas.intake import Language
+from schemas.synthesis import Statement
+
+SectionRole = Literal["drivers", "against", "detail"]
+
+
+def quoting(claim_id: str) -> Statement:
+    """It is shown as the claim's passage, word for word."""
+    return Statement(text="", claim_ids=(claim_id,), is_claim=True)
+
+
+class Section(Record):
+    role: SectionRole
+    title: str = Field(default="", description="Only a detailed section has one of its own")
+    statements: tuple[Statement, ...]
+
+
+class Signpost(Record):
+    by: date
+    sign: str
+    claim_id: str
+    favours: tuple[str, ...] = Field(min_length=1)
+    over: tuple[str, ...] = Field(min_length=1)
+
+
+class Exchange(Record):
+    """A question to a simulated actor, and the answer."""
+
+    actor_id: str
+    question: str
+    answer: str
+    simulated: Literal[True] = True
+
+
+class Prose(Artifact):
+    language: Language
+    sections: tuple[Section, ...]
+    signposts: tuple[Signpost, ...]
+    interviews: tuple[Exchange, ...] = ()
+    glossary: dict[str, str] = Field(
+        default_factory=dict, description="Other stages' words, put into this language"
+    )
+
+
+class Translation(Artifact):
+    prose: Prose | None = Field(default=None, description="Null when none was asked for")
+
+
+class Citation(Record):
+    claim_id: str
+    evidence_id: str
+    source_id: str
+    quote: str
+    credit: str = Field(description="Its speaker, source and date")
+
+
+class Answer(Record):
+    answer: str
+    is_answered: bool
+    citations: tuple[Citation, ...]
