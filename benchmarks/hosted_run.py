@@ -17,6 +17,8 @@ STAGES = {
     **dict.fromkeys(("Design", "Extraction"), "knowledge"),
     **dict.fromkeys(("tools", "Stances"), "simulation"),
     **dict.fromkeys(("Frame", "Estimate", "Leans"), "forecast"),
+    **dict.fromkeys(("Outline", "Consult", "Paragraph", "Critique", "Signs"), "publication"),
+    **dict.fromkeys(("Interview", None), "publication"),
 }
 INPUT_TOKEN_BUDGETS = {"quick": 100_000, "standard": 350_000}
 LATENCY_SECONDS = 1

@@ -11,7 +11,7 @@ from resources.models.readers import Readers
 from resources.web.client import Web
 from tests.gateway.asking import open_chat
 from tests.standin import StandIn
-from tests.support import CLOSED_PORT, KEY, User, services_at
+from tests.support import CLOSED_PORT, KEY, User, findings_of, services_at
 from tests.web.internet import Internet
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -77,14 +77,8 @@ def pack(first_run, tmp_path):
 @pytest.fixture
 def publication(first_run):
     """What the example's report was written from, and the store with its sources."""
-    from assets.declare import recipe_of
-    from assets.publication.defs import report
-    from assets.publication.findings import Findings
-
     home = Home(first_run.home)
-    inputs = recipe_of(report).inputs.items()
-    loaded = {name: home.slot(KEY).artifact(name, kind) for name, kind in inputs}
-    return Findings(**loaded), home.store
+    return findings_of(home.slot(KEY)), home.store
 
 
 @pytest.fixture

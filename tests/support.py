@@ -53,6 +53,14 @@ def read_jsonl(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
+def findings_of(slot):
+    from assets.declare import recipe_of
+    from assets.publication.defs import report
+    from assets.publication.findings import Findings
+
+    return Findings(**{n: slot.artifact(n, kind) for n, kind in recipe_of(report).inputs.items()})
+
+
 def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -36,6 +36,7 @@ _ATTRIBUTION = re.compile(
     rf"|据?(?P<chinese>[^，。“]{{2,60}}?)(?:[在于]?[\d年月日 ]{{2,14}})?"
     rf"(?:{chinese_names.SAYS}|报道)[，：]"
 )
+_OPENERS = {"According", "In", "On", "The", "A", "An", "He", "She", "It", "They", "Several", "Some"}
 _FIRST_PERSON = {"he": "I", "she": "I", "his": "my", "her": "my", "him": "me"}
 
 
@@ -93,6 +94,9 @@ class Checker:
         question = files.one("question.json", Question)
         return cls(grounds_in(files), question, files.one("actors.json", ActorDossier), readers)
 
+    def cited(self, claim_ids: Iterable[str]) -> list[Ground]:
+        return [self.grounds[claim_id] for claim_id in claim_ids if claim_id in self.grounds]
+
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
         """For each, why it may not stand."""
         found = {s: self.addition(s.text, s.claim_ids) or self._reach(s) for s in statements}
@@ -106,7 +110,7 @@ class Checker:
 
     def addition(self, text: str, claim_ids: Sequence[str]) -> str | None:
         """A quotation, number, date or name that none of its passages has."""
-        cited = [self.grounds[claim_id] for claim_id in claim_ids]
+        cited = self.cited(claim_ids)
         quotes = " ".join(ground.quote for ground in cited)
         days = [ground.claim.published for ground in cited if ground.claim.published]
         if invented := next(_misquotations(text, cited), None):
@@ -135,6 +139,8 @@ class Checker:
                 words |= {word.casefold() for word in own}
             else:
                 yield from (form for form in forms if has_chinese(form) and form in text)
+        told = _ATTRIBUTION.match(text)
+        everyone |= set(_NAME.findall(told[0])[:1]) - _OPENERS if told else set()
         if has_chinese(known) and language_of(text) == "en":
             return  # a name that was put into Latin letters cannot be looked up
         for name in _NAME.finditer(text):
@@ -152,13 +158,17 @@ class Checker:
 
     def _tests(self, statement: Statement) -> Iterator[list[tuple[str, str]]]:
         """For each sentence, the premises and hypotheses of which one pair must hold."""
-        cited = [self.grounds[claim_id] for claim_id in statement.claim_ids]
+        cited = self.cited(statement.claim_ids)
         whole, speakers = _attributed(statement.text, cited)
         if any(_is_whole_sentences(whole, ground.quote) for ground in speakers):
             return
         for sentence in _sentences(statement.text):
             said, speakers = _attributed(sentence, cited)
             is_cut = said != sentence
+            if not any(
+                months_in(ground.quote) for ground in speakers
+            ):  # so it is the source's date
+                said = re.sub(rf"^{_WHEN}, ", "", said)
             hypothesis = _in_first_person(said, speakers) if language_of(said) == "en" else said
             quotes = [ground.quote for ground in speakers]
             premises = [" ".join(quotes), *(_nearest(quote, said) for quote in quotes)]

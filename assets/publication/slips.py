@@ -1,8 +1,9 @@
 """What no written sentence may hold, whatever its passages say."""
 
 import re
+from collections.abc import Sequence
 
-from assets.publication.grounding import without_quotations
+from assets.publication.grounding import Ground, without_quotations
 from resources.models.replies import check_is_prose
 from resources.text.languages import language_of
 from schemas.intake import LANGUAGES, Language
@@ -15,9 +16,11 @@ _OF_THE_SIMULATION = re.compile(r"\bsimulat(ed|ion)\b|模拟", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e|[Oo]ur)\b(?!\.)|我们")
 
 
-def slip_in(text: str, language: Language, passages: str = "") -> str | None:
-    """Quotations are left to the check that they are exact."""
-    own = without_quotations(text)
+def slip_in(text: str, language: Language, cited: Sequence[Ground] = ()) -> str | None:
+    """Quotations are left to the check that they are exact, and a source's name is its own."""
+    own, passages = without_quotations(text), " ".join(ground.quote for ground in cited)
+    for name in (name for ground in cited for name in (ground.claim.origin, ground.source.title)):
+        own = own.replace(name, "")
     try:
         check_is_prose(own)
     except ValueError:
@@ -36,7 +39,5 @@ def slip_in(text: str, language: Language, passages: str = "") -> str | None:
 
 
 def is_in(text: str, language: Language) -> bool:
-    """Names and figures alone are in any language, and so is a name before a quotation."""
-    words = re.sub(r"^[^“]{0,120}: “”$", "", text)
-    says_something = re.search(r"\b[a-z]{2,}|[\u3400-\u9fff]", words)
-    return not says_something or language_of(words) == language
+    """Names and figures alone are in any language."""
+    return not re.search(r"\b[a-z]{2,}|[\u3400-\u9fff]", text) or language_of(text) == language

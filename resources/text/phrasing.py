@@ -21,8 +21,8 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _UNIVERSAL = re.compile(
-    r"\b(all|every\w*|always|never|none|nobody|unanimous\w*|certain(ly)?|definitely|guaranteed?)\b"
-    r"|所有|全部|从不|必然|肯定",
+    r"\b(all|every\w*|always|never|none|nobody|unanimous\w*"
+    r"|(?<!less )(?<!more )certain(ly)?|definitely|guaranteed?)\b|所有|全部|从不|必然|肯定",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(

@@ -19,8 +19,15 @@ def test_a_citation_opens_its_passage_with_no_outside_request(page, pack):
     page.on("request", lambda request: requests.append(request.url))
     page.goto((pack / "report.html").as_uri())
     expect(page.locator("mark").first).to_be_hidden()
-    page.locator("a.cite").first.click()
+    (citation := page.locator("button.cite").first).focus()
+    page.keyboard.press("Enter")
     expect(page.locator("mark").first).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    expect(page.locator("mark").first).to_be_hidden()
+    expect(citation).to_be_focused()
+    page.emulate_media(media="print")
+    expect(page.locator("mark").last).to_be_visible()
+    page.emulate_media(media="screen")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert requests == [(pack / "report.html").as_uri()]

@@ -28,7 +28,14 @@ def test_a_run_completes_against_llama_cpps_own_http_server(user):
             "FORECASTLE_CONCURRENCY": "1",
             "FORECASTLE_TIMEOUT": "600",
         }
-        models = ("--model", "smollm2", "--stage-model", "research=local")
+        models = (
+            "--model",
+            "smollm2",
+            "--stage-model",
+            "research=local",
+            "--stage-model",
+            "report=local",
+        )
         result = user.ask(*models, "--actors", "2", "--rounds", "1")
     pack = Path(result["pack"])
     assert user.json("verify", pack)["verified"]

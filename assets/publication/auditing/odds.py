@@ -55,7 +55,10 @@ def _agrees(
         skill = edition.files.one("reference-class.json", ReferenceClass).skill
         allowed["share"] = row["Critics"] if row else [percent(skill)]
     if spread := forecast.distribution:
-        allowed |= {slot: [edition.wording.ours(spelt(at, forecast.unit))] for slot, at in dict(spread).items()}
+        allowed |= {
+            slot: [edition.wording.ours(spelt(at, forecast.unit))]
+            for slot, at in dict(spread).items()
+        }
     return all(said in allowed.get(slot, [said]) for slot, said in slots.items())
 
 
@@ -63,7 +66,7 @@ def _row(s: ScenarioForecast, forecast: Forecast, fork: ForkOverlay) -> Row:
     place = forecast.scenarios.index(s)
     then = forecast.earlier[-1].probabilities[s.name] if forecast.earlier else None
     before = fork.base_odds.get(s.name, then)
-    odds = {
+    odds: dict[str, Sequence[float | None]] = {
         **{column: [s.probability] for column in ("Probability", "Published", "Now", "With it")},
         "Range of the draws": [s.lowest_draw, s.highest_draw],
         "Base rate": [s.outside_view],

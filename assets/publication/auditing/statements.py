@@ -74,9 +74,8 @@ def slips(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator
     plan = edition.files.one("research-plan.json", ResearchPlan)
     asked = {edition.wording.ours(question.text) for question in plan.every_question}
     for line in lines:
-        quotes = " ".join(checker.grounds[c].quote for c in line.citations if c in checker.grounds)
         is_title = line.kind == "heading" and line.part.level > 1 and not line.part.label
         is_written = (line.is_prose and line.citations) or (is_title and line.words not in asked)
         text = line.phrase.slots.get("sign") if line.phrase else is_written and line.words
-        if text and (slip := slip_in(text, language, quotes)):
+        if text and (slip := slip_in(text, language, checker.cited(line.citations))):
             yield f"{slip} ({text[:60]})"

@@ -62,7 +62,9 @@ class Composer:
         return self.or_their_quotes(draft)
 
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
-        slips = {s: slip_in(s.text, self.language, self._passages(s)) for s in statements}
+        slips = {
+            s: slip_in(s.text, self.language, self.checker.cited(s.claim_ids)) for s in statements
+        }
         clean = [statement for statement, slip in slips.items() if not slip]
         found = slips | dict(zip(clean, self.checker.faults(clean), strict=True))
         return [found[statement] for statement in statements]
@@ -73,9 +75,6 @@ class Composer:
         faults = dict(zip(written, self.faults(written), strict=True))
         kept = [map(quoting, s.claim_ids) if faults.get(s) else [s] for s in statements]
         return tuple(dict.fromkeys(statement for own in kept for statement in own))
-
-    def _passages(self, statement: Statement) -> str:
-        return " ".join(self.checker.grounds[claim_id].quote for claim_id in statement.claim_ids)
 
     def _write(
         self, task: Assignment, draft: list[Statement], problems: list[str]

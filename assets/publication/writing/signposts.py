@@ -78,7 +78,7 @@ def written_signposts(subject: Subject, checker: Checker, chat: Chat) -> tuple[S
             raise ValueError("a signpost must separate the outcomes that it names")
         ground, text = offered[sign.passage - 1], plain(sign.sign)
         claim_id = ground.claim.claim_id
-        fails = slip_in(text, language, ground.quote) or checker.addition(text, [claim_id])
+        fails = slip_in(text, language, [ground]) or checker.addition(text, [claim_id])
         return Signpost(
             by=_day_of(claim_id, subject),
             sign=f"“{ground.quote}”" if fails else text,

@@ -6,7 +6,6 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from assets.publication.grounding import without_quotations
 from assets.publication.layout.wording import Wording
 from assets.publication.slips import is_in, slip_in
 from assets.publication.writing.composing import Composer
@@ -69,7 +68,8 @@ def glossary(subject: Subject, language: Language, chat: Chat) -> dict[str, str]
         *(s.resolution_criteria for s in forecast.scenarios if question.kind == "open"),
     ]
     foreign = [text for text in texts if not is_in(wording.ours(text), language)]
-    return _translations(foreign, language, chat)
+    found = _translations(foreign, language, chat)
+    return {text: other for text, other in found.items() if is_in(other, language)}
 
 
 def _section(section: Section, texts: dict[str, str], composer: Composer) -> Section:
@@ -88,17 +88,17 @@ def _section(section: Section, texts: dict[str, str], composer: Composer) -> Sec
 def _signpost(signpost: Signpost, texts: dict[str, str], composer: Composer) -> Signpost:
     if signpost.sign.startswith("“"):
         return signpost
-    quote, sign = composer.checker.grounds[signpost.claim_id].quote, texts.get(signpost.sign)
+    ground, sign = composer.checker.grounds[signpost.claim_id], texts.get(signpost.sign)
     fails = (
         not sign
-        or slip_in(sign, composer.language, quote)
+        or slip_in(sign, composer.language, [ground])
         or composer.checker.addition(sign, [signpost.claim_id])
     )
-    return signpost.model_copy(update={"sign": f"“{quote}”" if fails else sign})
+    return signpost.model_copy(update={"sign": f"“{ground.quote}”" if fails else sign})
 
 
 def _translations(texts: Sequence[str], language: Language, chat: Chat) -> dict[str, str]:
-    """Only those that came back in the language and with the same numbers, in two tries."""
+    """Only those that came back changed and with the same numbers, in two tries."""
     found: dict[str, str] = {}
     for draw in range(2):
         left = [text for text in dict.fromkeys(texts) if text not in found]
@@ -116,9 +116,7 @@ def _ask(language: Language, draw: int, chat: Chat, texts: list[str]) -> dict[st
         return {
             text: other
             for text, other in given.items()
-            if other
-            and is_in(without_quotations(other), language)
-            and have_same_figures(text, other)
+            if other and other != text and have_same_figures(text, other)
         }
 
     messages = PROMPT.messages(texts=texts, language=LANGUAGES[language])

@@ -45,7 +45,8 @@ class Notes(BaseModel):
 def write_claims(question: Question, plan: ResearchPlan, found: Quotes, chat: Chat) -> Claims:
     """What describes an actor stays a quote, so that the dossier has their own words."""
     quotes = [
-        _quote(passage, found.sources[passage.source_id]) for passage in found.passages.values()
+        quoted_claim(passage, found.sources[passage.source_id])
+        for passage in found.passages.values()
     ]
     if chat.is_small:
         return Claims(claims=tuple(quotes), disclosures=(QUOTES_STAND_IN,))
@@ -66,7 +67,7 @@ def write_claims(question: Question, plan: ResearchPlan, found: Quotes, chat: Ch
     return Claims(claims=tuple(claims))
 
 
-def _quote(passage: Passage, source: Source) -> Claim:
+def quoted_claim(passage: Passage, source: Source) -> Claim:
     text = plain(passage.quote)
     return Claim(
         claim_id=claim_id_for(text, (passage.evidence_id,)),

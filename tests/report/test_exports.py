@@ -1,0 +1,110 @@
+import csv
+import json
+import sys
+import zipfile
+from functools import partial
+
+import pypdfium2
+import pytest
+import typst
+
+from assets.publication.exports.pdf import pdf_of
+from assets.publication.exports.table import csv_of
+from assets.publication.layout.editions import editions_of
+from dagster_project import load_forecast
+from schemas.forecast import percent
+from schemas.stops import BadInput
+from tests.report.conftest import HOSTILE
+from tests.support import KEY, read_jsonl
+
+
+def pages_of(pdf):
+    return [
+        " ".join(page.get_textpage().get_text_range().split())
+        for page in pypdfium2.PdfDocument(pdf)
+    ]
+
+
+def exported(user, form, out):
+    return user.folder / user.json("export", KEY, "--format", form, "--out", out)["out"]
+
+
+def test_each_document_has_the_answer_and_only_the_whole_one_has_the_simulation(returning_user):
+    user = returning_user
+    seal = user.json("verify", user.packs()[0])["seal"]
+    leader = load_forecast(user.packs()[0]).ranked[0]
+    whole, brief = (pages_of(exported(user, form, f"{form}.pdf")) for form in ("pdf", "brief"))
+    digest = exported(user, "digest", "digest.md").read_text()
+    assert len(brief) <= 2 < len(whole)
+    assert len(digest.split()) < 400
+    for text in (" ".join(whole), " ".join(brief), digest):
+        assert f"“{leader.name}”, at {percent(leader.probability)}" in text
+        assert seal in text
+        assert "[1]" in text
+        assert "claim:" not in text
+        assert ("As I see it" in text) == (text == " ".join(whole))
+    assert user.json("verify", user.packs()[0])["seal"] == seal
+
+
+def test_a_clients_pack_verifies_and_holds_no_more_than_the_quoted_passages(returning_user):
+    user, unquoted = returning_user, "The canteen serves lunch until two in the afternoon"
+    for note in user.notes.iterdir():
+        note.write_text(f"{note.read_text().rstrip()} {unquoted}\n")
+    whole = user.packs()[0].with_name("r2")
+    assert user.json("run", KEY, "--no-simulation")["pack"] == str(whole)
+    assert unquoted in (whole / "report.html").read_text()
+    client = exported(user, "client", "for the client")
+    assert user.json("verify", client)["verified"]
+    assert not any(unquoted in path.read_text() for path in client.rglob("*") if path.is_file())
+    for passage in read_jsonl(client / "evidence.jsonl"):
+        text = (client / "sources" / f"{passage['source_id']}.txt").read_text()
+        assert text[passage["start"] : passage["end"]] == passage["quote"]
+    receipt = json.loads((client / "audits/freeze-receipt.json").read_text())
+    assert receipt["excerpt_of"] == user.json("verify", whole)["seal"]
+    zipfile.ZipFile(exported(user, "client", "client.zip")).extractall(user.folder / "unzipped")
+    assert user.json("verify", user.folder / "unzipped")["seal"] == receipt["seal"]
+
+
+def test_only_a_sealed_pack_is_served_and_none_is_written_to(returning_user):
+    user, pack = returning_user, returning_user.packs()[0]
+    assert (
+        "never changed"
+        in user.json("export", KEY, "--out", pack / "report.pdf", exit_code=2)["error"]
+    )
+    assert (
+        "--translate" in user.json("export", KEY, "--language", "中文", exit_code=2)["next_action"]
+    )
+    assert "digest" in user.json("export", KEY, "--format", "docx", exit_code=2)["next_action"]
+    (pack / "report.md").write_text("All is well.")
+    for command in (("export", KEY, "--format", "csv"), ("chat", KEY, "What is the forecast?")):
+        assert "report.md was changed" in user.json(*command, exit_code=3)["error"]
+
+
+def test_a_formula_in_a_cell_is_text(publication):
+    forecast = publication[0].forecast.model_copy(update={"question": HOSTILE})
+    rows = list(csv.DictReader(csv_of(forecast, KEY).decode("utf-8-sig").splitlines()))
+    assert {row["question"] for row in rows} == {f"'{HOSTILE}"}
+    assert [float(row["probability"]) for row in rows[:2]] == [
+        s.probability for s in forecast.scenarios
+    ]
+
+
+def test_typst_syntax_is_printed_as_it_is(hostile):
+    edition = editions_of(hostile[0])["en"]
+    assert '#panic("typst") $x^2$ @nowhere' in " ".join(
+        pages_of(pdf_of(edition.markdown, edition, ""))
+    )
+
+
+def test_a_missing_font_never_gives_boxes(good, monkeypatch):
+    monkeypatch.setattr(typst, "Fonts", partial(typst.Fonts, include_system_fonts=False))
+    edition = editions_of(good[0])["en"]
+    assert "[U+1F680]" in pages_of(pdf_of("# Launch 🚀", edition, ""))[0]
+    with pytest.raises(BadInput, match="No installed font has “发"):
+        pdf_of("# 发射", edition, "")
+
+
+def test_without_the_extra_the_message_gives_the_command(returning_user, monkeypatch):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    assert "pip install '.[pdf]'" in returning_user.json("export", KEY, exit_code=2)["next_action"]
+    assert exported(returning_user, "brief", "brief.md").read_text().startswith("# Will Microsoft")

@@ -1,0 +1,126 @@
+import ast
+import re
+from dataclasses import replace
+from datetime import date
+from xml.etree import ElementTree
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assets.publication.layout import markup
+from assets.publication.layout.editions import editions_of
+from assets.publication.layout.reporting import write_report
+from assets.publication.layout.wording import Wording
+from assets.publication.writing.prose import write_prose
+from resources.markdown import escape
+from resources.pack_files import PackFiles
+from resources.text.languages import has_chinese
+from schemas.priors import Waypoint
+from schemas.world import WorldState
+from tests.report.spoiling import failed_checks
+from tests.report.test_writing import subject_of
+from tests.support import ROOT
+
+
+def drafted(findings, store):
+    return PackFiles.drafted(write_report(findings, store), store)
+
+
+def charts_in(files):
+    return set(re.findall(r"\(charts/(\w+)-", files.text("report.md")))
+
+
+def test_the_answer_comes_first_in_two_sentences_and_simulated_posts_last(good):
+    parts = editions_of(good[0])["en"].parts
+    assert [part.label.partition(":")[0] for part in parts if part.level == 2] == [
+        *("Part I", "Part II", "Part III", "How it resolves", "Limits"),
+        *("How to verify it", "Sources", "Appendix"),
+    ]
+    assert len(parts[1].markdown.split("\n\n")[1].split("\n")) == 2
+
+
+def test_an_extractive_report_quotes_no_passage_twice(publication, first_run, readers, chat_with):
+    findings, store = publication
+    prose = write_prose(subject_of(first_run), None, readers, chat_with("local"))
+    files = drafted(replace(findings, report_prose=prose), store)
+    quoted = re.findall(r"^> “(.*)”", files.text("report.md"), re.M)
+    assert len(quoted) == len(set(quoted)) > 3
+    assert "made of quotations" in files.text("report.md")
+    assert failed_checks(files, store) == set()
+
+
+def test_a_chart_is_drawn_only_with_data(publication):
+    findings, store = publication
+    files = drafted(findings, store)
+    assert {"scenarios", "timeline", "coverage"} <= charts_in(files)
+    assert "history" not in charts_in(files)
+    for path in (path for path in files.contents if path.endswith(".svg")):
+        assert ElementTree.fromstring(files.text(path)).get("aria-label") in files.text(
+            "report.html"
+        )
+    bare = replace(
+        findings,
+        world_state=WorldState(not_run="It was switched off."),
+        simulation_run=findings.simulation_run.model_copy(
+            update={"not_run": "It was switched off."}
+        ),
+        actor_dossier=findings.actor_dossier.model_copy(update={"relationships": ()}),
+    )
+    assert charts_in(drafted(bare, store)) == {"scenarios", "timeline", "coverage"}
+
+
+def test_what_changed_since_the_last_forecast_is_told_and_drawn(publication):
+    findings, store = publication
+    then = Waypoint(
+        as_of=date(2023, 8, 1), probabilities={"yes": 0.07, "no": 0.93}, prices={"yes": 0.2}
+    )
+    forecast = findings.forecast.model_copy(update={"earlier": (then,)})
+    files = drafted(replace(findings, forecast=forecast), store)
+    yes = round(100 * forecast.scenarios[0].probability)
+    assert f"| yes | 7% | {yes}% | {yes - 7:+} |" in files.text("report.md")
+    news = re.search(r"newer than that forecast: (.*)", files.text("report.md"))[1]
+    assert all(findings.accepted[c].published > then.as_of for c in re.findall(r"clm_\w+", news))
+    assert "history" in charts_in(files)
+    assert failed_checks(files, store) == set()
+
+
+def test_outside_text_stays_text(hostile):
+    files, store = hostile
+    page = files.text("report.html")
+    assert not re.search(r"<script|<img|href=\"(?!#)", page)
+    assert page.count("<h2>Limits</h2>") == 1
+    assert page.count("<svg") == len(charts_in(files))
+    assert "{{ 7*7 }}" in page
+    assert failed_checks(files, store) == set()
+
+
+@given(st.text(st.sampled_from("ab1 .)\\`*_[]<>|~&#;!+=-(:\n"), min_size=1).filter(str.strip))
+def test_escaped_text_reads_as_itself(text):
+    opener, inline, _ = markup.parser().parse(escape(text))
+    assert opener.tag == "p"
+    assert markup.words_of(inline.children) == " ".join(text.split())
+
+
+def test_every_disclosure_that_the_code_can_make_has_its_chinese():
+    def sample(node):
+        parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+        text = "".join(part.value if isinstance(part, ast.Constant) else "7" for part in parts)
+        return re.sub(r"\.7$", ".", text)  # a last slot holds a further sentence, or nothing
+
+    notes = [
+        sample(call.args[0])
+        for folder in ("assets", "resources")
+        for path in (ROOT / folder).rglob("*.py")
+        for call in ast.walk(ast.parse(path.read_text()))
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("gap", "substitute")
+        if isinstance(call.args[0], ast.Constant | ast.JoinedStr)
+    ]
+    assert len(notes) > 30
+    assert [note for note in notes if not has_chinese(Wording("zh").note(note))] == []
+
+
+def test_a_gates_sentences_and_counts_are_translated_too():
+    note = (
+        "The evidence is narrow for deep research: 2 sources, short of 8; 1 publisher, short of 4."
+    )
+    assert not re.search("[a-z]", Wording("zh").note(f"{note} No outside view checks it."))
