@@ -24,8 +24,8 @@ def brief_markdown(edition: Edition, size: tuple[int, int, bool] = SIZES[1]) -> 
     for part in edition.parts:
         if part.level == 1 or part.label in (*ALWAYS, "How it resolves"):
             blocks = [_fewer_rows(b, rows) for b in _blocks(part) if has_charts or b[:2] != "!["]
-        elif part.label in (*ARGUED, *CAVEATS) and points:
-            blocks = _first_points(part, points)
+        elif part.label in CAVEATS or (part.label in ARGUED and points):
+            blocks = _first_points(part, max(points, 1))
         else:
             continue
         heading = part.markdown.partition("\n")[0].lstrip("# ")
@@ -78,14 +78,15 @@ def _blocks(part: Part) -> Iterator[str]:
 
 
 def _first_points(part: Part, most: int) -> list[str]:
-    """A point is a quotation, a list's item or a cited sentence."""
+    """A point is a quotation, a list's item or a cited sentence. No waiver is left out."""
     kept, left = [], most
     for block in _blocks(part):
         if block.startswith("- "):
             points = [f"- {item}" for item in f"\n{block}".split("\n- ")[1:]]
         else:
             points = [block] if block.startswith(">") else block.split("\n")
-        kept += ["\n".join(points[:left])] * (left > 0)
+        shown = [point for place, point in enumerate(points) if place < left or "wvr_" in point]
+        kept += ["\n".join(shown)] * bool(shown)
         left -= len(points) * bool(block.startswith("- ") or CITATION.search(block))
     return kept
 

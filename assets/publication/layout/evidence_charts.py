@@ -16,9 +16,10 @@ from assets.publication.layout.canvas import (
     WIDTH,
     Canvas,
     scaled,
-)  # fmt: skip
+    width_of,
+)
 from assets.publication.layout.wording import Wording
-from schemas.actors import DIMENSIONS
+from schemas.actors import DIMENSIONS, Actor
 
 MOST_ACTORS = 10
 HIGHEST_STACK = 12
@@ -88,9 +89,9 @@ def network(canvas: Canvas, findings: Findings, w: Wording) -> float:
         x, y = places[actor.actor_id]
         canvas.dot((x, y), 6, BLUE if actor.kind == "person" else INK, stroke="#fff")
         if x < WIDTH / 2:
-            canvas.text((x - 10, y), actor.name, x - 10, text_anchor="end")
+            canvas.text((x - 10, y), _name(actor, x - 10), x - 10, text_anchor="end")
         else:
-            canvas.text((x + 10, y), actor.name, WIDTH - x - 10)
+            canvas.text((x + 10, y), _name(actor, WIDTH - x - 10), WIDTH - x - 10)
     entries = [(w.label("Allied or related"), PALE), (w.label("Opposed"), ORANGE)]
     return canvas.legend(rows * 40 - 8, entries)
 
@@ -99,7 +100,7 @@ def coverage(canvas: Canvas, findings: Findings, w: Wording) -> float:
     actors = findings.actor_dossier.principals[:MOST_ACTORS]
     if not any(cell.claim_id for actor in actors for cell in actor.dimensions.values()):
         return 0
-    left, top, step = 140, 72, (WIDTH - 140 - 40) / len(DIMENSIONS)
+    left, top, step = 140, 80, (WIDTH - 140 - 46) / len(DIMENSIONS)
     for place, dimension in enumerate(DIMENSIONS):
         x = left + (place + 0.5) * step
         name = w.label(SHORT_NAMES.get(dimension) or dimension.replace("_", " ").capitalize())
@@ -111,7 +112,14 @@ def coverage(canvas: Canvas, findings: Findings, w: Wording) -> float:
             canvas.box((x - step / 2, top + row * (CELL + 2)), step - 2, CELL, colour)
     for row, actor in enumerate(actors):
         at = left - 6, top + (row + 0.45) * (CELL + 2)
-        canvas.text(at, actor.name, left - 2, text_anchor="end", font_size=11)
+        canvas.text(at, _name(actor, left), left, text_anchor="end", font_size=11)
     kinds = {"Their own words": BLUE, "Others' words": PALE, "Nothing found": WASH}
     bottom = top + len(actors) * (CELL + 2) + 4
     return canvas.legend(bottom, [(w.label(name), colour) for name, colour in kinds.items()])
+
+
+def _name(actor: Actor, room: float) -> str:
+    """The fullest that fits."""
+    family_name = actor.name.split()[-1:] * (actor.kind == "person")
+    forms = [actor.name, *sorted(actor.aliases, key=len, reverse=True), *family_name]
+    return next((form for form in forms if width_of(form) <= room), actor.name)

@@ -18,7 +18,7 @@ from assets.publication.layout.canvas import (
     Canvas,
     scaled,
     width_of,
-)  # fmt: skip
+)
 from assets.publication.layout.wording import Wording
 from schemas.forecast import percent
 from schemas.quantities import spelt

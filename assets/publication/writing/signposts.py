@@ -25,7 +25,8 @@ PROMPT = Prompt.beside(__file__, "signposts")
 MOST = 4
 OFFERED = 10
 _CONDITION = re.compile(
-    r"\b(if|unless|provided that|as long as|so long as|in the event)\b|^Should \w"
+    r"\b(if|unless|provided that|as long as|so long as|in the event"
+    r"|(willing|prepared) to)\b|^Should \w"
     r"|如果|若|除非|一旦",
     re.IGNORECASE,
 )
