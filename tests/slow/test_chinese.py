@@ -31,7 +31,7 @@ def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, re
     assert json.loads((pack / "forecast.json").read_text())["resolves"] == "2025-06-30"
     assert not any("郁金香" in passage["quote"] for passage in read_jsonl(pack / "evidence.jsonl"))
     names = {actor["name"] for actor in json.loads((pack / "actors.json").read_text())["actors"]}
-    assert {"张三", "李四", "海川建设集团"} <= names
+    assert {"张三", "李四", "江城市交通局"} <= names
     report = (pack / "report.md").read_text().partition("## 附录")[0]
     assert "不会写中文" in report
     assert not re.search(

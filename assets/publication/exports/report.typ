@@ -13,6 +13,7 @@
 #set text(size, ink, font: (latin, ..cjk), lang: report.language)
 #set par(leading: if report.language == "zh" { 0.8em } else { 0.62em }, spacing: 1em)
 #set list(spacing: 0.8em)
+#show strong: it => if report.language == "zh" { text(accent, it) } else { it } // many CJK fonts have no bold
 #show link: set text(accent)
 #show heading.where(level: 1): set text(size * 1.75)
 #show heading.where(level: 2): it => block(

@@ -38,7 +38,15 @@ class Wording:
     def say(self, english: str, /, **values: object) -> Trusted:
         """A phrase or a label as Markdown, in which the values stay text."""
         safe = {n: v if isinstance(v, Trusted) else escape(str(v)) for n, v in values.items()}
-        return Trusted(self.label(english).format(**safe))
+
+        def filled(slot: re.Match[str]) -> str:
+            """Chinese has a space beside Latin letters and digits, and none beside its own."""
+            before, value, after = slot[1], safe[slot[2]], slot[3]
+            if self.language == "en":
+                return before + value + after
+            return before * value[:1].isascii() + value + after * value[-1:].isascii()
+
+        return Trusted(re.sub(r"( ?)\{(\w+)\}( ?)", filled, self.label(english)))
 
     def label(self, english: str) -> str:
         """Looked up for English too, so that nothing can be said that has no translation."""
@@ -136,7 +144,7 @@ def _patterns(table: str, language: Language) -> list[tuple[str, re.Pattern[str]
             (f"(?P<{part}>.+?)" if part else "(.+?)") if place % 2 else re.escape(part)
             for place, part in fixed_and_slots
         ]
-        return re.compile("".join(parts))
+        return re.compile("".join(parts).replace(r"\ ", " ?" if language == "zh" else " "))
 
     fullest_first = sorted(_table(table).items(), key=lambda pair: -len(_SLOT.sub("", pair[0])))
     return [(en, pattern(zh if language == "zh" else en)) for en, zh in fullest_first]
