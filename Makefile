@@ -32,17 +32,8 @@ schemas: install ## Regenerate schemas/json from the Pydantic models
 ui: install ## Dagster's web UI, on the same home as the CLI
 	$(BIN)/forecastle ui
 
-bench: install
-	$(BIN)/python -m benchmarks.local_run
-	$(BIN)/python -m benchmarks.hosted_run
-	$(BIN)/python -m benchmarks.more_documents
-	$(BIN)/python -m benchmarks.web_pages
-	$(BIN)/python -m benchmarks.claim_checks
-	$(BIN)/python -m benchmarks.backtests
-	$(BIN)/python -m benchmarks.large_simulation
-	$(BIN)/python -m benchmarks.large_graph
-	$(BIN)/python -m benchmarks.watchlist
-	$(BIN)/python -m benchmarks.draft_audit
+bench: install ## Every benchmark, into benchmarks.json. It takes about two hours
+	$(BIN)/python -m benchmarks $(ONLY)
 
 constraints: install ## Pin the versions that are installed now
 	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > constraints.txt

@@ -1,6 +1,6 @@
 """The decorators that turn a plain typed function into a Dagster asset."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import dagster as dg
 
 from assets.code_version import source_digest
-from assets.orphans import PARTITION_TAG, fail_orphans
+from assets.orphans import PARTITION_TAG, fail_orphans, ticket_in
 from assets.previews import Markdown, Preview, spending_table, table
 from assets.recipe import Recipe
 from assets.reuse import Product, produce
@@ -16,6 +16,7 @@ from resources.config import load_config
 from resources.home import Home, Slot
 from resources.models.gateway import Gateway
 from resources.oasis.runner import Oasis
+from resources.staging import pausing_when_full
 from resources.workbench import Workbench
 from schemas.approvals import Gate
 from schemas.base import Artifact
@@ -23,11 +24,9 @@ from schemas.builds import Calls
 from schemas.gates import Verdict
 from schemas.intake import Registration
 from schemas.stops import Stop, interruption
-from schemas.watching import Ticket
 
 KEYS = dg.DynamicPartitionsDefinition(name="keys")
 STATE_TAG = "forecastle/state"
-CAP_TAGS = {"max_tokens": "forecastle/max_tokens", "max_cost": "forecastle/max_cost"}
 GATE_CHECK = "passed"
 QUIET_CHECK = "no_alert"
 
@@ -36,23 +35,18 @@ QUIET_CHECK = "no_alert"
 def workbench_for(context: dg.InitResourceContext) -> Iterator[Workbench]:
     assert context.run and context.instance
     key, config = context.run.tags.get(PARTITION_TAG, ""), load_config()
-    for cap, asked in (
-        ticket_in(context.run.tags).model_dump(include=set(CAP_TAGS), exclude_none=True).items()
-    ):
+    ticket = ticket_in(context.run.tags)
+    for cap, asked in ticket.model_dump(
+        include={"max_tokens", "max_cost"}, exclude_none=True
+    ).items():
         usual = getattr(config, cap)
         config = config.model_copy(update={cap: asked if usual is None else min(asked, usual)})
-    with closing(Gateway(config)) as gateway, Workbench(gateway, key).running() as bench:
+    with (
+        closing(Gateway(config, ticket.budget)) as gateway,
+        Workbench(gateway, key).running() as bench,
+    ):
         fail_orphans(context.instance, key, context.run.run_id)
         yield bench
-
-
-def tags_for(ticket: Ticket) -> dict[str, str]:
-    caps = ticket.model_dump(exclude_none=True)
-    return {tag: str(caps[cap]) for cap, tag in CAP_TAGS.items() if cap in caps}
-
-
-def ticket_in(tags: Mapping[str, str]) -> Ticket:
-    return Ticket.model_validate({cap: tags.get(tag) for cap, tag in CAP_TAGS.items()})
 
 
 def artifact(
@@ -142,7 +136,8 @@ def _check_specs(recipe: Recipe) -> list[dg.AssetCheckSpec]:
 def _produce(recipe: Recipe, context: dg.AssetExecutionContext) -> Product:
     bench: Workbench = context.resources.workbench
     try:
-        return produce(recipe, bench, oasis=Oasis(context))
+        with pausing_when_full():
+            return produce(recipe, bench, oasis=Oasis(context))
     except Stop as stop:
         bench.slot.record_stop(stop.record(recipe.name))
         context.instance.add_run_tags(context.run.run_id, {STATE_TAG: stop.state})

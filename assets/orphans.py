@@ -1,10 +1,33 @@
 """Clears away the Dagster runs that were left unfinished by a killed process."""
 
+import time
+from collections.abc import Mapping
+
 import dagster as dg
+
+from resources.home import Home, Slot
+from schemas.stops import Pause
+from schemas.watching import Ticket
 
 UNFINISHED = [dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 IN_FLIGHT = [*UNFINISHED, *map(dg.DagsterRunStatus, ("QUEUED", "NOT_STARTED", "STARTING"))]
 PARTITION_TAG = "dagster/partition"
+TICKET_TAGS = {
+    name: f"forecastle/{name}" for name in ("max_tokens", "max_cost", "budget", "attempt")
+}
+MOST_ATTEMPTS = 3  # a run that takes all of a machine's memory would be killed for ever
+# Seconds of silence. A key's run holds its lock for all but its first and last moments; of any
+# other run, nothing shows whether it is alive.
+AFTER_A_LOCK, WITH_NO_LOCK = 20, 3_600
+
+
+def tags_for(ticket: Ticket) -> dict[str, str]:
+    terms = ticket.model_dump(exclude_none=True)
+    return {tag: str(terms[name]) for name, tag in TICKET_TAGS.items() if name in terms}
+
+
+def ticket_in(tags: Mapping[str, str]) -> Ticket:
+    return Ticket.model_validate({n: tags[tag] for n, tag in TICKET_TAGS.items() if tag in tags})
 
 
 def fail_orphans(instance: dg.DagsterInstance, key: str, own_run_id: str | None = None) -> None:
@@ -12,3 +35,35 @@ def fail_orphans(instance: dg.DagsterInstance, key: str, own_run_id: str | None 
     for run in instance.get_runs(dg.RunsFilter(tags={PARTITION_TAG: key}, statuses=UNFINISHED)):
         if run.run_id != own_run_id:
             instance.report_run_failed(run, "Its process is gone; a later run took the key over.")
+
+
+def recover(instance: dg.DagsterInstance, home: Home, *, at_once: bool = False) -> None:
+    """A killed run would keep its place in the queue for ever. A sensor's is queued again."""
+    keys = set(home.key_names())
+    for run in instance.get_runs(
+        dg.RunsFilter(statuses=[*UNFINISHED, dg.DagsterRunStatus.STARTING])
+    ):
+        slot = home.slot(key) if (key := run.tags.get(PARTITION_TAG)) in keys else None
+        patience = AFTER_A_LOCK if slot and run.status in UNFINISHED else WITH_NO_LOCK
+        if (slot and slot.is_running()) or not (at_once or _silence(run, instance) > patience):
+            continue
+        instance.report_run_failed(run, "Its process is gone.")
+        if (
+            slot
+            and "dagster/sensor_name" in run.tags
+            and run.status != dg.DagsterRunStatus.CANCELING
+        ):
+            _queue_again(slot, ticket_in(run.tags))
+
+
+def _silence(run: dg.DagsterRun, instance: dg.DagsterInstance) -> float:
+    latest = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
+    return time.time() - latest[0].timestamp if latest else 0
+
+
+def _queue_again(slot: Slot, ticket: Ticket) -> None:
+    if ticket.attempt < MOST_ATTEMPTS:
+        slot.enqueue(ticket.model_copy(update={"attempt": ticket.attempt + 1}))
+    else:
+        advice = f"Check the machine's memory, then use `forecastle run {slot.key}`."
+        slot.record_stop(Pause(f"Its run was killed {MOST_ATTEMPTS} times.", advice).record())

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import FORECASTLE, SHARED, machine, measured
+from benchmarks.measure import FORECASTLE, SHARED, measured
 
 DOCUMENTS = SHARED / "fomc-backtest"
 BACKTESTS: dict[str, list[str | Path]] = {
@@ -33,4 +33,4 @@ def backtest(name: str) -> dict[str, object]:
 
 if __name__ == "__main__":
     figures = {name: backtest(name) for name in sys.argv[1:] or BACKTESTS}
-    print(json.dumps({"machine": machine(), **figures}, indent=2))
+    print(json.dumps({**figures}, indent=2))

@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from benchmarks.measure import ask_on_real_documents, machine, measured, standin_environment, timed
+from benchmarks.measure import ask_on_real_documents, measured, standin_environment, timed
 from tests.standin import StandIn
 from tests.standin.answers import task_of
 
@@ -59,11 +59,7 @@ def main() -> None:
             prompt, _ = seconds_at(0, Path(folder, "standard"))
             slow, calls = seconds_at(LATENCY_SECONDS, Path(folder, "standard"))
             added.append(round((slow - prompt) / calls, 3))
-    print(
-        json.dumps(
-            {"machine": machine(), **figures, "seconds_added_for_each_call": added}, indent=2
-        )
-    )
+    print(json.dumps({**figures, "seconds_added_for_each_call": added}, indent=2))
 
 
 if __name__ == "__main__":

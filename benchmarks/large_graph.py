@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import median
 
 from assets.knowledge.seeding import node
-from benchmarks.measure import machine
 from resources.children import nursery
 from resources.graph.servers import Graphs, start_server
 from resources.home import Home
@@ -54,7 +53,7 @@ def main() -> None:
         way(manifest)
         seconds.setdefault(way.__name__, []).append(round(time.perf_counter() - started, 2))
     plain, ours = map(median, seconds.values())
-    print(json.dumps({"machine": machine(), **seconds, "ratio": round(ours / plain, 2)}, indent=2))
+    print(json.dumps({**seconds, "ratio": round(ours / plain, 2)}, indent=2))
 
 
 if __name__ == "__main__":

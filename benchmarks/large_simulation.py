@@ -9,7 +9,7 @@ import tempfile
 from contextlib import chdir
 from statistics import fmean
 
-from benchmarks.measure import machine, measured
+from benchmarks.measure import measured
 from tests.simulation.stage import council, play
 from tests.standin import StandIn
 from tests.standin.answers import task_of
@@ -92,6 +92,4 @@ if __name__ == "__main__" and sys.argv[1:]:
             asyncio.run(bare(sys.argv[2], int(sys.argv[3])))
 elif __name__ == "__main__":
     figures = {f"{rounds} rounds": measure("ours", rounds) for rounds in ROUNDS}
-    print(
-        json.dumps({"machine": machine(), **figures, "bare": measure("bare", ROUNDS[-1])}, indent=2)
-    )
+    print(json.dumps({**figures, "bare": measure("bare", ROUNDS[-1])}, indent=2))

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import FORECASTLE, ask_on_real_documents, machine, measured, timed
+from benchmarks.measure import FORECASTLE, ask_on_real_documents, measured, timed
 from resources.models import readers
 from resources.models.downloads import download
 from resources.models.local import converted_model
@@ -22,9 +22,14 @@ def main() -> None:
     ask = ask_on_real_documents("quick")
     with tempfile.TemporaryDirectory() as home:
         env = {"FORECASTLE_HOME": home, "FORECASTLE_MODEL": "local"}
-        first = measured(ask, env)
+        first = measured([sys.executable, "-m", "benchmarks.inference_clock", *ask[1:]], env)
+        in_models = float(Path(home, "seconds-in-models").read_text())
         result = json.loads(first.output)
         builds = json.loads(Path(result["pack"], "provenance.json").read_text())["builds"]
+        rendering = builds["report"]["seconds"] + sum(
+            timed([FORECASTLE, "export", result["key"], "--format", form, "--out", home], env)
+            for form in ("pdf", "brief")
+        )
         # In turns, so that a busy spell on the machine slows both alike.
         pairs = [
             (timed(ask, env), timed([sys.executable, "-c", "import dagster"], env))
@@ -37,9 +42,11 @@ def main() -> None:
         again = json.loads(measured(ask, env).output)
     rerun, import_dagster = (median(column) for column in zip(*pairs, strict=True))
     figures = {
-        "machine": machine(),
         "seconds": round(first.seconds),
         "peak_gb": round(first.peak_gb, 2),
+        "seconds_in_models": round(in_models),
+        "seconds_outside_models": round(first.seconds - in_models),
+        "seconds_rendering": round(rendering, 1),
         "usage": result["usage"],
         "slow_assets": {name: b["seconds"] for name, b in builds.items() if b["seconds"] >= 1},
         "rerun_model_calls": again["usage"]["model_calls"],

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from assets.research.passages import cut_passages
-from benchmarks.measure import FORECASTLE, SHARED, machine, measured, standin_environment
+from benchmarks.measure import FORECASTLE, SHARED, measured, standin_environment
 from resources.home import Home
 from resources.models.readers import EMBEDDER
 from resources.text.plain import plain
@@ -77,7 +77,7 @@ def main() -> None:
         added = one_more(newest, rows, Path(folder, "many"))
     ratios = {name: round(many[name] / few[name], 2) for name in few}
     figures = {"few": few, "many": many, "ratios": ratios, "one_more": added}
-    print(json.dumps({"machine": machine(), **figures}, indent=2))
+    print(json.dumps({**figures}, indent=2))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.measure import FORECASTLE, SHARED, machine, measured, standin_environment, timed
+from benchmarks.measure import FORECASTLE, SHARED, measured, standin_environment, timed
 from dagster_project.definitions import defs
 from resources.home import Home
 from resources.signatures import Signatures
@@ -93,5 +93,5 @@ def overview(user: User) -> dict[str, object]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, StandIn() as standin:
         refreshed = refresh(Path(scratch), standin)
-        print(json.dumps({"machine": machine(), "refresh": refreshed}, indent=2), flush=True)
-        print(json.dumps(overview(User(Path(scratch), standin.url)), indent=2))
+        looked_over = overview(User(Path(scratch), standin.url))
+    print(json.dumps({"refresh": refreshed, **looked_over}, indent=2))

@@ -30,6 +30,7 @@ HOME_NEEDS = 1 * GB
 DOWNLOADS_NEED = 7 * GB
 PATIENCE_SECONDS = 5
 READERS = (readers.EMBEDDER, readers.RERANKER, readers.NAME_FINDER, readers.CHECKER)
+NO_CAPS = {"max_tokens": None, "max_cost": None}
 GREETING = ChatRequest(messages=(Message(role="user", content="Reply with OK."),), max_tokens=16)
 FETCH = "Run `forecastle doctor --download`, or let the first run do it."
 
@@ -124,7 +125,9 @@ def _model(model: str, settings: Settings, config: Config) -> str:
     hasty = config.model_copy(update={"patience": PATIENCE_SECONDS})
     backend = backend_for(model, hasty, settings.model_files)
     try:
-        Line(model, backend, hasty, Budget(None, None)).send(GREETING, lambda reply, usage: None)
+        Line(model, backend, hasty, Budget(hasty.model_copy(update=NO_CAPS), "doctor")).send(
+            GREETING, lambda reply, usage: None
+        )
     finally:
         backend.close()
     if priced(model, config, 0, 0).cost_usd is None:

@@ -62,3 +62,5 @@ def _unused(home: Home) -> Iterator[Path]:
             graph = home.slot(key).artifact("knowledge_graph", KnowledgeGraph)
             graphs |= {graph.contents.digest} if graph else set()
     yield from (path for path in home.graphs.glob("*") if path.stem not in graphs)
+    if not any(home.slot(key).ticket() for key in home.key_names()):  # or a run may yet draw on one
+        yield from home.budgets.glob("*/*")

@@ -3,9 +3,11 @@
 `python -m dagster_project.instance` creates it, and prints the folder to use as DAGSTER_HOME.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import dagster as dg
@@ -14,19 +16,60 @@ from filelock import FileLock
 
 from resources.config import load_config
 from resources.home import Home
+from schemas.stops import BadInput, Pause
 
 SETTINGS = Path(__file__).with_name("dagster.yaml")
+WAIT_SECONDS = 10
 
 
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     if not (home.dagster / SETTINGS.name).exists():
         home.staging.write(home.dagster / SETTINGS.name, SETTINGS.read_bytes())
+    if is_cluster(home):
+        require_cluster()
     with FileLock(home.dagster / "setup.lock"):  # two first runs would both create its tables
         reference = InstanceRef.from_dir(str(home.dagster), overrides=_faster_log(home))
         instance = dg.DagsterInstance.from_ref(reference)
     with instance:
         yield instance
+
+
+def is_cluster(home: Home) -> bool:
+    file = home.dagster / SETTINGS.name
+    return file.exists() and "CeleryRunLauncher" in file.read_text()
+
+
+def require_cluster() -> None:
+    """Its servers are tried here, since Dagster and Celery would go on trying for minutes."""
+    if not all(map(find_spec, ("dagster_celery", "dagster_postgres"))):
+        raise BadInput(
+            "Cluster support is not installed.",
+            "In Forecastle's folder, run `pip install '.[cluster]'`.",
+        )
+    import psycopg2
+    import redis
+
+    postgres = _address("FORECASTLE_POSTGRES_URL", "postgresql+psycopg2://", "user@host/database")
+    broker = _address("FORECASTLE_BROKER_URL", "redis", "://host:6379/0")
+    try:
+        psycopg2.connect(postgres.replace("+psycopg2", "", 1), connect_timeout=WAIT_SECONDS).close()
+        with redis.Redis.from_url(broker, socket_connect_timeout=WAIT_SECONDS) as client:
+            client.ping()
+    except (psycopg2.Error, redis.RedisError, ValueError) as error:
+        server = "Postgres" if isinstance(error, psycopg2.Error) else "Redis"
+        raise Pause(
+            f"The cluster's {server} did not let us in ({type(error).__name__}).",
+            "Check the server, FORECASTLE_POSTGRES_URL and FORECASTLE_BROKER_URL.",
+        ) from None
+
+
+def _address(variable: str, scheme: str, rest: str) -> str:
+    if not (url := os.environ.get(variable, "")).startswith(scheme):
+        raise BadInput(
+            f"A cluster's home needs {variable}.", f"Set it to an address like {scheme}{rest}."
+        )
+    return url
 
 
 def _faster_log(home: Home) -> dict[str, object]:

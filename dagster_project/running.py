@@ -22,6 +22,7 @@ from resources.config import Config
 from resources.models.gateway import Gateway
 from resources.progress import log
 from resources.signatures import Signatures
+from resources.staging import pausing_when_full
 from resources.workbench import Tally, Workbench
 from schemas.builds import Spending
 from schemas.publication import PackKind
@@ -89,7 +90,7 @@ def _estimate(stale: list[str], bench: Workbench) -> Spending:
 
 def _bring_up_to_date(bench: Workbench) -> Outcome:
     try:
-        with bench.running():
+        with pausing_when_full(), bench.running():
             if bench.config.replay:
                 stale = [recipe.name for recipe in _wanted(bench)]
             else:

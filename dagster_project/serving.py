@@ -7,11 +7,8 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-import dagster as dg
-
-from assets.declare import ticket_in
-from assets.orphans import PARTITION_TAG, UNFINISHED
-from dagster_project.instance import open_instance
+from assets.orphans import recover
+from dagster_project.instance import is_cluster, open_instance
 from resources.home import Home
 from schemas.stops import BadInput
 
@@ -29,7 +26,7 @@ def serve(home: Home, port: int) -> NoReturn:
     except (OSError, OverflowError):
         raise BadInput(f"Port {port} cannot be used.", "Give another --port.") from None
     with open_instance(home) as instance:
-        recover(instance, home)
+        recover(instance, home, at_once=not is_cluster(home))  # a worker's run may be alive
     tools = Path(sys.executable).parent
     settings = {
         "FORECASTLE_HOME": str(home.root),
@@ -41,19 +38,6 @@ def serve(home: Home, port: int) -> NoReturn:
     where = ["--workspace", str(WORKSPACE), "--host", HOST, "--port", str(port)]
     command = [sys.executable, "-m", "dagster", "dev", *where, "--log-level", "warning"]
     os.execve(sys.executable, command, os.environ | settings)
-
-
-def recover(instance: dg.DagsterInstance, home: Home) -> None:
-    """A run whose process was killed would keep its place in the queue for ever."""
-    keys = set(home.key_names())
-    for run in instance.get_runs(
-        dg.RunsFilter(statuses=[*UNFINISHED, dg.DagsterRunStatus.STARTING])
-    ):
-        slot = home.slot(key) if (key := run.tags.get(PARTITION_TAG)) in keys else None
-        if not (slot and slot.is_running()):
-            instance.report_run_failed(run, "Its process is gone.")
-            if slot and "dagster/sensor_name" in run.tags:
-                slot.enqueue(ticket_in(run.tags))
 
 
 def _claim(home: Home) -> None:

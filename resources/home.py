@@ -64,6 +64,10 @@ class Home:
         return self.root / "limits"
 
     @property
+    def budgets(self) -> Path:
+        return self.limits / "budgets"
+
+    @property
     def inbox(self) -> Path:
         return self.root / "inbox"
 
@@ -313,6 +317,5 @@ def read_record(path: Path, contract: type[S]) -> S | None:
         return None
     except ValidationError:
         raise BadInput(
-            f"{path} is damaged, or was written by a newer Forecastle.",
-            "Upgrade Forecastle, or remove that file and ask the question again.",
+            f"{path} is damaged.", "Restore it, or remove it and ask the question again."
         ) from None

@@ -50,6 +50,5 @@ def _parse(lines: Iterable[bytes], journal: Journal[S]) -> Iterator[S]:
         except ValidationError as error:
             if error.errors()[0]["type"] != "json_invalid":  # a torn line was never recorded
                 raise BadInput(
-                    f"Line {number} of {journal.path} was edited, or is from a newer Forecastle.",
-                    "Upgrade Forecastle, or restore that line.",
+                    f"Line {number} of {journal.path} was edited.", "Restore that line."
                 ) from None

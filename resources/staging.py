@@ -1,7 +1,9 @@
 """Atomic writes: a file or folder is made out of sight, then renamed into place."""
 
+import errno
 import fcntl
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -9,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from schemas.stops import Pause
 
 # A new draft is unlocked for an instant, and must not be swept then.
 GRACE_SECONDS = 2
@@ -47,6 +51,28 @@ class Staging:
                 if time.time() - folder.stat().st_mtime > GRACE_SECONDS:
                     with _claimed(folder):
                         shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def pausing_when_full() -> Iterator[None]:
+    """Whatever library met it, and however it wrapped the error."""
+    try:
+        yield
+    except Exception as error:
+        if not _is_of_a_full_disk(error):
+            raise
+        raise Pause(
+            "The disk is full. Nothing that was sealed or stored is harmed.",
+            "Free some space, as with `forecastle clean`, and run it again.",
+        ) from None
+
+
+def _is_of_a_full_disk(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    is_said = re.search("disk is full|disk I/O error|No space left on device", str(error))
+    return is_full or bool(is_said) or _is_of_a_full_disk(error.__cause__ or error.__context__)
 
 
 @contextmanager

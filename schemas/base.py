@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Probability = Annotated[float, Field(ge=0, le=1)]
@@ -46,6 +46,19 @@ class Stored(Record):
     """A record that has a file to itself."""
 
     format_version: Literal[1] = 1
+
+    @field_validator("format_version", mode="before")
+    @classmethod
+    def _not_newer(cls, version: object) -> object:
+        """It is no ValueError, so that nobody who forgives a damaged record overwrites this one."""
+        from schemas.stops import NewerFormat
+
+        if isinstance(version, int) and version > 1:
+            raise NewerFormat(
+                f"A stored {cls.__name__} has format {version}, from a newer Forecastle.",
+                "Upgrade Forecastle. Nothing was changed.",
+            )
+        return version
 
 
 class Disclosure(Record):

@@ -50,6 +50,10 @@ class BadInput(Stop):
     exit_code = 2
 
 
+class NewerFormat(BadInput):
+    """Something was stored by a later release, and must be left alone."""
+
+
 class Refusal(Stop):
     """A gate said no. Running again unchanged gives the same answer."""
 

@@ -15,6 +15,12 @@ class Ticket(Stored):
     ticket_id: str = Field(default_factory=lambda: uuid.uuid4().hex)
     max_tokens: int | None = None
     max_cost: float | None = None
+    budget: str = Field(
+        default_factory=lambda: uuid.uuid4().hex,
+        pattern=r"^[\w-]+$",
+        description="Runs with the same one share the caps",
+    )
+    attempt: int = 1
 
 
 class Watch(Stored):

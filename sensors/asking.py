@@ -18,12 +18,8 @@ BLANK_FORM = {"ops": {"register": {"config": {"question": "", "options": [], "do
 
 
 class Caps(dg.Config):
-    max_cost: float | None = Field(default=None, ge=0, description="In dollars, for each key's run")
-    max_tokens: int | None = Field(default=None, ge=0, description="For each key's run")
-
-    @property
-    def ticket(self) -> Ticket:
-        return Ticket(max_cost=self.max_cost, max_tokens=self.max_tokens)
+    max_cost: float | None = Field(default=None, ge=0, description="In dollars, for all its keys")
+    max_tokens: int | None = Field(default=None, ge=0, description="For all its keys together")
 
 
 class AskConfig(Caps):
@@ -78,7 +74,9 @@ def queue_keys(
     keys = [admission.slot.key for admission in admissions]
     for admission in admissions:
         admission.save()
-        admission.slot.enqueue(caps.ticket)
+        admission.slot.enqueue(
+            Ticket(max_cost=caps.max_cost, max_tokens=caps.max_tokens, budget=context.run.run_id)
+        )
     context.instance.add_dynamic_partitions(str(KEYS.name), keys)
     context.log.info("Registered %s", ", ".join(keys))
     context.add_output_metadata({"keys": ", ".join(keys)})

@@ -2,7 +2,8 @@
 
 import dagster as dg
 
-from assets.declare import KEYS, tags_for
+from assets.declare import KEYS
+from assets.orphans import recover, tags_for
 from resources.config import load_config
 from resources.home import Home
 from schemas.stops import Pause
@@ -16,8 +17,9 @@ RECENT_RUNS = 200
     job=forecast_job, minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING
 )
 def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-    """Shows every key of the home as a partition, and runs each newly asked one once."""
+    """Shows each key as a partition, runs those that are queued, and retries a killed run."""
     home = Home(load_config().home)
+    recover(context.instance, home)
     shown = set(context.instance.get_dynamic_partitions(str(KEYS.name)))
     keys = home.key_names()  # after the partitions, so that a key asked in between is not dropped
     unseen, gone = sorted(set(keys) - shown), sorted(shown - set(keys))

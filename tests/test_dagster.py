@@ -4,7 +4,7 @@ import dagster as dg
 import pytest
 
 from assets.declare import STATE_TAG
-from assets.publication import reporting
+from assets.publication.layout import reporting
 from dagster_project.definitions import defs
 from dagster_project.instance import open_instance
 from resources.home import Home
@@ -19,10 +19,10 @@ def stop_of(user):
 @pytest.fixture
 def faulty_writer(monkeypatch):
     """A writer that cites a claim which does not exist."""
-    render = reporting._render_markdown
+    render = reporting.render
     invented = "## Limits\n\nIt is certain. [claim:clm_000000000000]\n"
     monkeypatch.setattr(
-        reporting, "_render_markdown", lambda f: render(f).replace("## Limits\n", invented)
+        reporting, "render", lambda *a, **k: render(*a, **k).replace("## Limits\n", invented)
     )
 
 

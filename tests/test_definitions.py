@@ -5,7 +5,6 @@ import sys
 import dagster as dg
 import pytest
 
-from assets.simulation import interviews
 from dagster_project.definitions import defs
 from dagster_project.running import recipes
 from schemas import pack
@@ -41,7 +40,6 @@ def test_no_simulation_asset_is_an_ancestor_of_the_forecast(graph):
 
 def test_every_prompt_and_template_is_in_a_fingerprint():
     on_disk = {*ROOT.glob("assets/**/prompts/*"), *ROOT.glob("assets/**/templates/*")}
-    on_disk -= {interviews.PROMPT.path}  # it makes no asset
     assert {file for recipe in recipes() for file in recipe.files} > on_disk > set()
 
 

@@ -8,9 +8,11 @@ import pytest
 from assets.forecast import stated_odds
 from assets.publication.verification import verify_pack
 from resources.home import Home
+from tests.standin.answers import task_of
 from tests.support import KEY, ROOT
 
-PUBLICATION = {"report", "publication_audit", "freeze_receipt", "ledger_entry"}
+PUBLICATION = {"report_prose", "report_translation", "report", "publication_audit"}
+PUBLICATION |= {"freeze_receipt", "ledger_entry"}
 
 
 @pytest.fixture(params=["cli", "dagster"])
@@ -88,9 +90,9 @@ def test_a_changed_prompt_rebuilds_only_its_asset(rebuild, standin, monkeypatch)
 
     monkeypatch.setattr(type(ROOT), "read_text", edited)
     assert rebuild() == {"forecast"} | PUBLICATION
-    assert (
-        len(standin.exchanges) == 4
-    )  # the draws and the critique; the sorting of evidence was stored
+    asked = [task_of(exchange.request) for exchange in standin.exchanges]
+    assert asked.count("Estimate") == 4  # the draws and the critique
+    assert set(asked) <= {"Estimate", "Paragraph", "Critique"}
 
 
 def test_changed_code_rebuilds_only_the_assets_that_reach_it(returning_user):

@@ -16,7 +16,6 @@ from resources.documents.tables import Row, read_rows
 from schemas.intake import MAX_OPTIONS, YES_NO, Language, Question
 from schemas.stops import BadInput
 
-MAX_QUESTIONS = 50_000
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_OPTION_CHARACTERS = 200
 _LANGUAGE_NAMES: dict[str, Language] = {
@@ -58,10 +57,8 @@ def gather_questions(typed: Asked, file: Path | None) -> list[Asked]:
 
 def _read_file(path: Path) -> list[Asked]:
     rows = read_rows(path, "question")
-    if not 1 <= len(rows) <= MAX_QUESTIONS:
-        raise BadInput(
-            f"{path} holds {len(rows):,} questions.", f"Give it from 1 to {MAX_QUESTIONS:,}."
-        )
+    if not rows:
+        raise BadInput(f"{path} holds no question.", "Give it one in a field named question.")
     return [_from_row(row, path) for row in rows]
 
 

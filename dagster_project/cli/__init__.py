@@ -45,6 +45,8 @@ for command in (
     backtesting.import_history,
     keeping.watch,
     keeping.ui,
+    keeping.cluster,
+    keeping.worker,
     keeping.remove,
     keeping.clean,
     inspecting.verify,

@@ -11,13 +11,15 @@ from contextlib import contextmanager, redirect_stdout
 
 import typer
 
+from resources.staging import pausing_when_full
 from schemas.stops import Stop
 
 
 @contextmanager
 def clear_errors(as_json: bool) -> Iterator[None]:
     try:
-        yield
+        with pausing_when_full():
+            yield
     except OSError as error:
         _fail(
             Stop(f"{error}.", "Check the path, its permissions and the free disk space."), as_json

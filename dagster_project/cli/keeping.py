@@ -1,4 +1,4 @@
-"""The commands that look after a home: ui, watch, remove and clean."""
+"""The commands that look after a home: ui, cluster, worker, watch, remove and clean."""
 
 from typing import Annotated
 
@@ -25,6 +25,25 @@ def ui(port: Annotated[int, Option(help="On 127.0.0.1.")] = 3000) -> None:
 
     with clear_errors(as_json=False):
         serve(Home(load_config().home), port)
+
+
+def cluster(
+    runs: Annotated[int, Option(min=1, help="How many at once: more than the workers' slots.")] = 8,
+) -> None:
+    """Move the home's Dagster to Postgres and Celery, so that several machines can share it."""
+    from dagster_project.cluster import set_up
+
+    with clear_errors(as_json=False):
+        set_up(Home(load_config().home), runs)
+    typer.echo("Next: start `forecastle ui` on one machine, and `forecastle worker` on each.")
+
+
+def worker(slots: Annotated[int, Option(min=1, help="How many runs at once.")] = 1) -> None:
+    """Take a cluster's runs, until stopped."""
+    from dagster_project.cluster import work
+
+    with clear_errors(as_json=False):
+        work(Home(load_config().home), slots)
 
 
 def watch(

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import re
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,21 @@ from schemas.stops import BadInput
 Row = dict[str, Any]
 SEPARATORS = ",;\t"
 HEADER_LINES = 20
+MOST_ROWS = 50_000
+
+
+class TooManyRows(Exception):
+    """Raised as early as a format allows, since millions of rows would fill the memory."""
 
 
 def read_rows(path: Path, *required: str) -> list[Row]:
     """Field names are lower-cased, and empty fields dropped. Each row has a required field."""
     try:
-        rows = _parse(path, required)
+        rows = _at_most(_parse(path, required))
+    except TooManyRows:
+        raise BadInput(
+            f"{path} has more than the limit of {MOST_ROWS:,} entries.", "Split the file."
+        ) from None
     except Unreadable as error:
         raise BadInput(f"{path} {error}.", "Check the file's name and content.") from None
     except (ValueError, csv.Error, RecursionError) as error:
@@ -59,7 +70,7 @@ def parse_yaml(text: str) -> Any:
         raise ValueError(error) from None
 
 
-def _parse(path: Path, required: tuple[str, ...]) -> list[Any]:
+def _parse(path: Path, required: tuple[str, ...]) -> Iterable[Any]:
     match suffix := path.suffix.lower():
         case ".csv" | ".tsv":
             return named_rows(_csv_table(read_text(path), required), *required)
@@ -69,14 +80,21 @@ def _parse(path: Path, required: tuple[str, ...]) -> list[Any]:
                 first_sheet = next(iter(workbook_rows(data).values()))
             return named_rows(first_sheet, *required)
         case ".jsonl":
-            lines = enumerate(read_text(path).split("\n"), start=1)
-            return [_parse_line(number, line) for number, line in lines if line.strip()]
+            lines = enumerate(io.StringIO(read_text(path)), start=1)
+            return (_parse_line(number, line) for number, line in lines if line.strip())
         case ".json" | ".yaml" | ".yml":
-            value = (
-                json.loads(read_text(path)) if suffix == ".json" else parse_yaml(read_text(path))
-            )
+            text = read_text(path)
+            _at_most(re.finditer(r'[\[,]\s*\{\s*["}]' if suffix == ".json" else r"(?m)^- ", text))
+            value = json.loads(text) if suffix == ".json" else parse_yaml(text)
             return value if isinstance(value, list) else [value]
     raise ValueError("its name should end in .json, .jsonl, .yaml, .csv or .xlsx")
+
+
+def _at_most(rows: Iterable[Any], spare: int = 0) -> list[Any]:
+    kept = list(islice(rows, MOST_ROWS + spare + 1))
+    if len(kept) > MOST_ROWS + spare:
+        raise TooManyRows
+    return kept
 
 
 def _parse_line(number: int, line: str) -> Any:
@@ -88,13 +106,14 @@ def _parse_line(number: int, line: str) -> Any:
 
 def _csv_table(text: str, required: tuple[str, ...]) -> list[Cells]:
     """From the first line that names a required field, under whichever separator."""
-    lines = text.split("\n")
+    lines = text.split("\n", HEADER_LINES)
     for start, line in enumerate(lines[:HEADER_LINES]):
         for separator in SEPARATORS:
             header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             if not set(map(_field, header)).isdisjoint(required):
                 body = io.StringIO("\n".join(lines[start:]))
-                return list(csv.reader(body, delimiter=separator, skipinitialspace=True))
+                table = csv.reader(body, delimiter=separator, skipinitialspace=True)
+                return _at_most((cells for cells in table if "".join(cells).strip()), spare=1)
     return []
 
 

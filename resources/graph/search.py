@@ -8,12 +8,14 @@ from datetime import date
 
 from resources.graph.contents import EVERY_NODE, VECTOR, Graph
 from resources.models.readers import Readers
+from resources.text.languages import has_chinese
 from resources.text.words import content_words
 
 CANDIDATES = 30
 SPREADING = 5  # so many of the best lend to their neighbours
 FUSION = 20
 NEIGHBOUR_SHARE = 0.25
+CHINESE_SHARE = 0.25
 FARTHEST = 0.8  # in cosine distance
 
 _IN_TIME = "({0}.published IS NULL OR $since <= {0}.published <= $until)"
@@ -50,7 +52,9 @@ def search(
     """What has no date, such as an actor, passes any filter."""
     _index_words(graph)
     texts = graph.query(f"MATCH (n:{EVERY_NODE}) WHERE n.text IS NOT NULL RETURN n.text")
-    readers = readers.suited_to(*(found for (found,) in texts))
+    chinese = [found for (found,) in texts if has_chinese(found)]
+    if len(chinese) > CHINESE_SHARE * len(texts):  # a stray one is found by its characters
+        readers = readers.suited_to(*chinese)
     _embed_nodes(graph, readers)
     dates = {"since": str(since or date.min), "until": str(until or date.max)}
     scores: Counter[str] = Counter()

@@ -1,11 +1,17 @@
 """Caps that hold with calls in flight: a call starts only if the most it could use still fits."""
 
-import threading
+import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from resources.config import Config
+from resources.home import Home
+from resources.limiter import POLL_SECONDS
 from resources.models.names import runs_here
 from schemas.builds import Usage
 from schemas.stops import BadInput, Pause
@@ -39,30 +45,55 @@ class Reservation:
 
 
 class Budget:
-    def __init__(self, max_tokens: int | None, max_cost: float | None) -> None:
-        self._max_tokens = max_tokens
-        self._max_cost = max_cost
-        self._spent = Usage()
-        self._in_flight: dict[Reservation, Usage] = {}
-        self._settled = threading.Condition()
+    """Its account is kept in files, so that it holds for every process that is given its folder."""
+
+    def __init__(self, config: Config, name: str) -> None:
+        self._max_tokens, self._max_cost = config.max_tokens, config.max_cost
+        home = Home(config.home)
+        self._folder, self._staging = home.budgets / name, home.staging
 
     @contextmanager
     def reserve(self, most: Usage) -> Iterator[Reservation]:
         reservation = Reservation(most)
-        with self._settled:
-            # Calls in flight will use less than they reserved, so it is worth waiting for them.
-            while cap := self._cap_passed_by(sum(self._in_flight.values(), self._spent + most)):
-                if not self._in_flight:
-                    raise self._pause(cap, most)
-                self._settled.wait()
-            self._in_flight[reservation] = most
-        try:
+        if self._max_tokens is None and self._max_cost is None:
             yield reservation
-        finally:
-            with self._settled:
-                del self._in_flight[reservation]
-                self._spent += reservation.usage
-                self._settled.notify_all()
+            return
+        self._folder.mkdir(parents=True, exist_ok=True)
+        file = self._folder / f"{uuid.uuid4().hex}.held"
+        with FileLock(file.with_suffix(".alive")):
+            # Calls in flight will use less than they reserved, so it is worth waiting for them.
+            while not self._hold(file, most):
+                time.sleep(POLL_SECONDS)
+            try:
+                yield reservation
+            finally:
+                with FileLock(self._folder / "lock"):
+                    self._settle(file, reservation.usage)
+
+    def _hold(self, file: Path, most: Usage) -> bool:
+        with FileLock(self._folder / "lock"):
+            in_flight = list(self._in_flight())
+            spent = _usage_in(self._folder / "spent")
+            if not (cap := self._cap_passed_by(sum(in_flight, spent + most))):
+                self._staging.write(file, most.to_bytes(), durable=False)
+            elif not in_flight:
+                raise self._pause(cap, most, spent)
+            return not cap
+
+    def _in_flight(self) -> Iterator[Usage]:
+        """What a killed process had reserved may well have been billed, and so is charged."""
+        for file in list(self._folder.glob("*.held")):
+            try:
+                with FileLock(file.with_suffix(".alive"), timeout=0):
+                    self._settle(file, _usage_in(file))
+            except Timeout:
+                yield _usage_in(file)
+
+    def _settle(self, file: Path, used: Usage) -> None:
+        spent = _usage_in(self._folder / "spent") + used
+        self._staging.write(self._folder / "spent", spent.to_bytes(), durable=False)
+        file.unlink()
+        file.with_suffix(".alive").unlink(missing_ok=True)
 
     def _cap_passed_by(self, total: Usage) -> str | None:
         if self._max_tokens is not None and total.tokens > self._max_tokens:
@@ -71,9 +102,13 @@ class Budget:
             return f"--max-cost {self._max_cost:g}"
         return None
 
-    def _pause(self, cap: str, most: Usage) -> Pause:
+    def _pause(self, cap: str, most: Usage, spent: Usage) -> Pause:
         return Pause(
             f"The next call could pass {cap}: it may take up to {most.amount}, and "
-            f"{self._spent.amount} are used.",
+            f"{spent.amount} are used.",
             f"Run the key again with a higher {cap.split()[0]}; no finished call is repeated.",
         )
+
+
+def _usage_in(file: Path) -> Usage:
+    return Usage.model_validate_json(file.read_bytes()) if file.exists() else Usage()

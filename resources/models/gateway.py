@@ -1,6 +1,7 @@
 """Every chat call passes through here: to a recording, else a model, else its fallback."""
 
 import threading
+import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -41,10 +42,11 @@ def backend_for(model: str, config: Config, files: Mapping[str, str]) -> Backend
 class Gateway:
     """One serves a whole command, so that its questions share the caps and the breakers."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, budget: str | None = None) -> None:
+        """Gateways that are given the same `budget` share the caps, on any machine."""
         self.config = config
         self._store = Home(config.home).store
-        self._budget = Budget(config.max_tokens, config.max_cost)
+        self._budget = Budget(config, budget or uuid.uuid4().hex)
         self._lines: dict[str, Line] = {}
         self._fallen: set[str] = set()
         self._lock = threading.Lock()

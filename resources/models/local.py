@@ -1,6 +1,7 @@
 """A model run inside this process by llama.cpp: the default small one, or any GGUF file."""
 
 import os
+import platform
 import secrets
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +24,8 @@ MAX_THREADS = 8
 
 
 class LocalBackend:
-    provider = address = "llama.cpp"
+    provider = "llama.cpp"
+    address = f"llama.cpp on {platform.node()}"  # each machine of a cluster has its own
     concurrency = 1  # one call takes every core
     dialect = Dialect(native_tools=False)  # a grammar gets a valid call from any model
 

@@ -35,11 +35,13 @@ CLAIMS = [
 GOOD = '{"reasoning": "Most are for it.", "probabilities": {"1": 0.8, "2": 0.2}}'
 
 
-def open_chat(folder, model="standin", fallback=None, **settings):
+def open_chat(folder, model="standin", fallback=None, budget=None, **settings):
     config = Config(home=folder, api_key=API_KEY, **settings)
     slot = Home(Path(folder)).slot(KEY)
     slot.folder.mkdir(parents=True, exist_ok=True)
-    return Chat(Route(model, fallback), Gateway(config), Account(slot, "forecast", "forecast"))
+    return Chat(
+        Route(model, fallback), Gateway(config, budget), Account(slot, "forecast", "forecast")
+    )
 
 
 def draw(chat, draws=1, text=QUESTION.text):

@@ -1,7 +1,11 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from resources.config import Config
+from resources.models.budget import Budget
 from schemas.builds import Usage
 from schemas.stops import Pause
 from tests.gateway.asking import at_first, draw
@@ -36,6 +40,31 @@ def test_a_cost_cap_holds_with_calls_in_flight(chat_with, standin):
     billed = (2 * standin.usage["input_tokens"] + 10 * standin.usage["output_tokens"]) / 1e6
     assert 0.03 < billed <= 0.04
     assert chat.account.usage.cost_usd == pytest.approx(billed)
+
+
+def test_workers_with_one_budget_share_its_cap(chat_with, standin):
+    def spend(text):
+        with pytest.raises(Pause, match="--max-tokens 9000"):
+            draw(chat_with(max_tokens=9_000, budget="shared"), draws=16, text=text)
+
+    standin.fault, standin.latency = wordy, 0.05
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(spend, ["Will it pass?", "Will it fail?"]))
+    assert 7_000 <= Usage(**standin.usage).tokens <= 9_000
+
+
+def test_what_a_killed_worker_had_reserved_stays_charged(tmp_path):
+    dying = f"""
+import os
+from tests.gateway.test_budget import *
+budget = Budget(Config(home={str(tmp_path)!r}, max_tokens=100), "shared")
+with budget.reserve(Usage(input_tokens=70)):
+    os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", dying], check=True)
+    budget = Budget(Config(home=tmp_path, max_tokens=100), "shared")
+    with pytest.raises(Pause, match="70 tokens are used"), budget.reserve(Usage(input_tokens=40)):
+        pass
 
 
 def test_reservations_alone_never_cause_a_pause(chat_with, standin):

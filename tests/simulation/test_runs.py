@@ -161,7 +161,9 @@ def test_a_fork_makes_no_research_call_and_is_compared_with_its_base(returning_u
     result = user.json(*what_if)
     assert (result["key"], result["state"]) == (f"{KEY}~blocked", "sealed")
     assert {"claims", "ontology", "knowledge_graph"} <= set(result["reused"])
-    assert {task_of(e.request) for e in standin.exchanges} == {"tools", "Stances", "Estimate"}
+    of_the_report = {"Paragraph", "Critique", "Interview", None}
+    asked = {task_of(exchange.request) for exchange in standin.exchanges}
+    assert asked - of_the_report == {"tools", "Stances", "Estimate"}
     prompts = [str(request["messages"]) for request in agent_requests(standin)]
     assert all((event in prompt) == ("It is 2023-09-16" in prompt) for prompt in prompts)
     assert sum(event in prompt for prompt in prompts) == 5

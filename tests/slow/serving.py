@@ -12,10 +12,14 @@ def is_listening(port):
     return False
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(user):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with (user.folder / "ui.log").open("a") as log:
         server = user.start("forecastle", "ui", "--port", port, stdout=log, stderr=log)
     try:

@@ -5,8 +5,8 @@ import dagster as dg
 import pytest
 
 import dagster_project
+from assets.orphans import recover
 from dagster_project.instance import open_instance
-from dagster_project.serving import recover
 from resources.home import Home
 from sensors import inbox
 from tests.support import KEY
@@ -62,7 +62,7 @@ def test_a_killed_run_is_queued_again_at_start_up(returning_user):
         run = instance.add_run(
             dg.DagsterRun("forecast_key", tags=tags, status=dg.DagsterRunStatus.STARTED)
         )
-        recover(instance, home)
+        recover(instance, home, at_once=True)
         assert instance.get_run_by_id(run.run_id).is_failure
     assert home.slot(KEY).ticket()
 

@@ -142,4 +142,4 @@ def _departures(original: Edition, translation: Edition) -> Iterator[str]:
 
 
 def _cited(lines: Iterable[Line]) -> set[str]:
-    return {claim_id for line in lines for claim_id in line.citations}
+    return {claim_id for line in lines if not line.phrase for claim_id in line.citations}
