@@ -51,7 +51,11 @@ def render(template: Path, /, **values: object) -> str:
 def link(title: str, url: str | None) -> Trusted:
     if not (url and re.match(r"https?://", url, re.IGNORECASE)):
         return Trusted(escape(title))
-    return Trusted(f"[{escape(title)}]({quote(url, safe=':/?#&=%+,;@~')})")
+    return Trusted(f"[{escape(title)}]({linkable(url)})")
+
+
+def linkable(url: str) -> str:
+    return quote(url, safe=":/?#&=%+,;@~")
 
 
 def _linked_title(source: Source) -> Trusted:

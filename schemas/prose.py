@@ -26,6 +26,7 @@ class Section(Record):
 class Signpost(Record):
     by: date
     sign: str
+    is_quote: bool
     claim_id: str
     favours: tuple[str, ...] = Field(min_length=1)
     over: tuple[str, ...] = Field(min_length=1)

@@ -4,78 +4,30 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 
+from assets.publication.attribution import NAME, sayings_in
+from assets.publication.grounds import Ground, grounds_in
 from resources.models.readers import Readers
 from resources.models.support import Case, overreach
 from resources.pack_files import PackFiles
-from resources.text import chinese_names
 from resources.text.amounts import dates_in_english
-from resources.text.figures import figures_allowed_by, figures_in, months_in
+from resources.text.figures import currencies_in, figures_allowed_by, figures_in, months_in
 from resources.text.languages import has_chinese, language_of
-from resources.text.plain import plain
 from resources.text.sentences import sentences_of
-from resources.text.words import stems
+from resources.text.words import is_common, stems
 from schemas.actors import ActorDossier
 from schemas.intake import Question
-from schemas.research import Claim, Passage, Source
 from schemas.synthesis import Statement
 
 ENTAILED = 0.5
 QUOTATION = re.compile(r"“([^“”]+)”|\"([^\"]+)\"|「([^「」]+)」")
-_NAME = re.compile(r"(?<![A-Za-z])[A-Z][A-Za-zÀ-ÿ]+")
-_SAYS = (
-    r"(?:said|says|wrote|writes|argue[sd]|note[sd]|warn(?:s|ed)|state[sd]|add(?:s|ed)"
-    r"|report(?:s|ed)|observe[sd]|stresse[sd]|acknowledge[sd]|point(?:s|ed) out|announce[sd])"
+_SHORT_FORMS = {"uk", "eu", "us", "un", "ceo", "mr", "ms", "dr"}
+_CONDITION = re.compile(r"\b(if|unless|until|provided that)\b|^Should \w|如果|除非|一旦", re.I)
+_KEEPS_A_CONDITION = re.compile(
+    r"\b(if|unless|until|provided|should|before|once|when|without|as long as|depend\w*"
+    r"|condition\w*)\b|如果?|若|除非|一旦|前|取决于|只要|只有",
+    re.IGNORECASE,
 )
-_WHEN = r"(?:[Ii]n|[Oo]n) (?:early |mid-|late )?(?:\d\d? )?[A-Z][a-z]+(?: \d\d?\b)?(?:,? \d{4})?"
-_ATTRIBUTION = re.compile(
-    rf"(?:{_WHEN},? )?(?:According to (?P<cited>[^,“]{{2,80}}),"
-    rf"|(?P<said>[^,“]{{2,80}}?) (?:also )?{_SAYS}(?: {_WHEN})?(?: that\b|[,:])?"
-    rf"|(?P<label>[^,:“]{{2,120}}):(?= “)) "
-    rf"|据?(?P<chinese>[^，。“]{{2,60}}?)(?:[在于]?[\d年月日 ]{{2,14}})?"
-    rf"(?:{chinese_names.SAYS}|报道)[，：]"
-)
-_OPENERS = {"According", "In", "On", "The", "A", "An", "He", "She", "It", "They", "Several", "Some"}
-_FIRST_PERSON = {"he": "I", "she": "I", "his": "my", "her": "my", "him": "me"}
-
-
-@dataclass(frozen=True)
-class Ground:
-    """An accepted claim, with the passage and the source under it."""
-
-    claim: Claim
-    passage: Passage
-    source: Source
-
-    @cached_property
-    def quote(self) -> str:
-        return plain(self.passage.quote)
-
-    @property
-    def teller(self) -> str:
-        """The names that a sentence may give as its source."""
-        own = "" if self.passage.speaker else f"{self.source.publisher or ''} {self.source.title}"
-        return f"{self.claim.origin} {own}"
-
-
-def grounds_of(
-    claims: Iterable[Claim], passages: Iterable[Passage], sources: Iterable[Source]
-) -> dict[str, Ground]:
-    quoted, by_id = {p.evidence_id: p for p in passages}, {s.source_id: s for s in sources}
-    return {
-        claim.claim_id: Ground(claim, passage, by_id[passage.source_id])
-        for claim in claims
-        if (passage := quoted.get(claim.evidence_ids[0]))
-    }
-
-
-def grounds_in(files: PackFiles) -> dict[str, Ground]:
-    return grounds_of(
-        files.accepted_claims().values(),
-        files.rows("evidence.jsonl", Passage),
-        files.rows("sources.jsonl", Source),
-    )
 
 
 def without_quotations(text: str) -> str:
@@ -104,7 +56,9 @@ class Checker:
         pairs = [pair for own in tests.values() for test in own for pair in test]
         odds = dict(zip(pairs, self.readers.support(pairs), strict=True))
         for statement, own in tests.items():
-            if any(max(odds[pair] for pair in test) < ENTAILED for test in own):
+            if not all(own):
+                found[statement] = "Its passages give those words to nobody of that name."
+            elif any(max(odds[pair] for pair in test) < ENTAILED for test in own):
                 found[statement] = "A separate model did not find it in its passages."
         return [found[statement] for statement in statements]
 
@@ -123,60 +77,60 @@ class Checker:
             return f"Its passages do not have the number {min(figures):.12g}."
         if months := months_in(bare) - months_in(quotes) - {f"{day:%B}" for day in days}:
             return f"Its passages do not speak of {min(months)}."
-        if stranger := next(self._strangers(text, f"{quotes} {credit}"), None):
+        if (spent := currencies_in(quotes)) and (other := currencies_in(bare) - spent):
+            return f"Its passages do not count in {min(other)}."
+        if stranger := next(self._strangers(text, f"{quotes} {credit}", cited), None):
             return f"Its passages are neither by nor about {stranger}."
         return None
 
-    def _strangers(self, text: str, known: str) -> Iterator[str]:
-        """An actor may be named in any of their forms, and so may what the question names."""
-        words = set(re.findall(r"[a-zà-ÿ]+", f"{known} {self.question.with_options}".casefold()))
-        everyone: set[str] = set()
+    def _strangers(self, text: str, known: str, cited: list[Ground]) -> Iterator[str]:
+        """An actor may go by any of their names. What is no actor may be named as in the source."""
+        sources = {ground.source for ground in cited}
+        nearby = " ".join(g.quote for g in self.grounds.values() if g.source in sources)
+        words = _words_of(f"{known} {self.question.with_options}") | _SHORT_FORMS
+        others: set[str] = set()
         for actor in self.dossier.actors:
             forms = (actor.name, *actor.aliases)
-            own = set(_NAME.findall(" ".join([*forms, actor.title or ""]).title()))
-            everyone |= set(_NAME.findall(actor.name)) if actor.kind == "person" else set()
             if any(form in known for form in forms):
-                words |= {word.casefold() for word in own}
+                words |= _words_of(" ".join([*forms, actor.title or ""]))
             else:
+                others |= _words_of(" ".join(forms))
                 yield from (form for form in forms if has_chinese(form) and form in text)
-        told = _ATTRIBUTION.match(text)
-        everyone |= set(_NAME.findall(told[0])[:1]) - _OPENERS if told else set()
         if has_chinese(known) and language_of(text) == "en":
             return  # a name that was put into Latin letters cannot be looked up
-        for name in _NAME.finditer(text):
-            opens = re.search(r"(^|[.:!?] |[“\"])$", text[: name.start()])
-            is_name = (not opens or name[0] in everyone) and not months_in(name[0])
-            if is_name and name[0].casefold() not in words:
+        words |= _words_of(nearby) - others
+        for name in NAME.finditer(text):
+            opens, word = re.search(r"(^|[.:!?] |[“\"])$", text[: name.start()]), name[0].casefold()
+            is_name = not opens or (word in others and not is_common(word))
+            is_short_for = any(w.startswith(word) for w in words if len(word) == 3) and not opens
+            if is_name and not (word in words or is_short_for or months_in(f"{name[0]} 1")):
                 yield name[0]
 
     def _reach(self, statement: Statement) -> str | None:
-        quotes = " ".join(self.grounds[claim_id].quote for claim_id in statement.claim_ids)
+        quotes = " ".join(ground.quote for ground in self.cited(statement.claim_ids))
         if language_of(quotes) != language_of(statement.text):
-            return None
-        fault = overreach(Case(without_quotations(statement.text), quotes))
-        return fault.reason if fault else None
+            is_conditional = all(map(_CONDITION.search, sentences_of(quotes)))
+        elif fault := overreach(Case(without_quotations(statement.text), quotes)):
+            return fault.reason
+        else:
+            is_conditional = bool(_CONDITION.search(_nearest(quotes, statement.text)))
+        if is_conditional and not _KEEPS_A_CONDITION.search(statement.text):
+            return "It drops a condition that its passage has."
+        return None
 
     def _tests(self, statement: Statement) -> Iterator[list[tuple[str, str]]]:
-        """For each sentence, the premises and hypotheses of which one pair must hold."""
+        """For each thing said, the premises and hypotheses of which one pair must hold."""
         cited = self.cited(statement.claim_ids)
-        whole, speakers = _attributed(statement.text, cited)
-        if any(_is_whole_sentences(whole, ground.quote) for ground in speakers):
+        whole = sayings_in(statement.text, cited)
+        if all(any(_is_quoted(said, ground.quote) for ground in own) for said, own in whole):
             return
         for sentence in _sentences(statement.text):
-            said, speakers = _attributed(sentence, cited)
-            is_cut = said != sentence
-            if not any(
-                months_in(ground.quote) for ground in speakers
-            ):  # so it is the source's date
-                said = re.sub(rf"^{_WHEN}, ", "", said)
-            hypothesis = _in_first_person(said, speakers) if language_of(said) == "en" else said
-            quotes = [ground.quote for ground in speakers]
-            premises = [" ".join(quotes), *(_nearest(quote, said) for quote in quotes)]
-            pairs = [(premise, hypothesis) for premise in premises]
-            if not is_cut:
-                told = " ".join(f"{ground.claim.origin} said: {ground.quote}" for ground in cited)
-                pairs.append((told, sentence))
-            yield list(dict.fromkeys(pairs))
+            for said, own in sayings_in(sentence, cited):
+                quotes = [ground.quote for ground in own]
+                premises = [" ".join(quotes), *(_nearest(quote, said) for quote in quotes)]
+                if any(g.claim.origin.split()[-1] in said for g in own):
+                    premises.append(" ".join(f"{g.claim.origin} said: {g.quote}" for g in own))
+                yield [(premise, said) for premise in dict.fromkeys(premises) if premise]
 
 
 def _misquotations(text: str, cited: list[Ground]) -> Iterator[str]:
@@ -186,7 +140,7 @@ def _misquotations(text: str, cited: list[Ground]) -> Iterator[str]:
         return
     for found in QUOTATION.finditer(text):
         words = found[found.lastindex or 0].rstrip(".,。，")
-        if not any(words in ground.quote for ground in cited):
+        if not any(_folded(words) in _folded(ground.quote) for ground in cited):
             yield words
 
 
@@ -196,37 +150,15 @@ def _without_days(text: str, days: list[date]) -> str:
     return text
 
 
-def _attributed(sentence: str, cited: list[Ground]) -> tuple[str, list[Ground]]:
-    """What is said, and the passages of whoever says it. The model checks that part alone."""
-    found = _ATTRIBUTION.match(sentence)
-    who = found[found.lastgroup or 0].strip() if found else ""
-    names = set(_NAME.findall(who)) - {"The"}
-    theirs = [
-        ground
-        for ground in cited
-        if (who and (who in ground.teller or ground.claim.origin in who))
-        or (names and names <= set(_NAME.findall(ground.teller)))
-    ]
-    if not (found and theirs):
-        return sentence, cited
-    said = sentence[found.end() :]
-    return said[:1].upper() + said[1:], theirs
+def _words_of(text: str) -> set[str]:
+    return set(re.findall(r"[a-zà-ÿ]+", text.casefold()))
 
 
-def _in_first_person(text: str, speakers: list[Ground]) -> str:
-    """As the speaker would have put it, since that is how the passage has it."""
-    if len({ground.claim.origin for ground in speakers}) > 1 or not speakers[0].passage.speaker:
-        return text
-    if not re.search(r"\b(I|[Mm]y)\b", " ".join(ground.quote for ground in speakers)):
-        return text
-    name = "|".join(_NAME.findall(speakers[0].claim.origin)) or "I"
-    text = re.sub(rf"^(?:(?:{name}) (?:[A-Z]\. )?)+", "I ", text)
-    return re.sub(
-        rf"\b({'|'.join(_FIRST_PERSON)})\b", lambda m: _FIRST_PERSON[m[0].lower()], text, flags=re.I
-    )
+def _folded(text: str) -> str:
+    return text.casefold().replace("’", "'").replace("‘", "'")
 
 
-def _is_whole_sentences(said: str, quote: str) -> bool:
+def _is_quoted(said: str, quote: str) -> bool:
     """Part of a sentence proves nothing: it could leave out a "not"."""
     if not (found := re.fullmatch(r"“(.*)”[.。]?", said)):
         return False

@@ -1,6 +1,5 @@
 """The commands that serve a sealed pack: export and chat."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,7 +16,9 @@ from resources.home import Home
 def export(
     key: options.Revision,
     form: Annotated[str, Option("--format", help="pdf, brief, digest, csv or client.")] = "pdf",
-    out: Annotated[Path | None, Option(help="Default: a name made from the key.")] = None,
+    out: Annotated[
+        str | None, Option(metavar="PATH", help="Default: a name made from the key.")
+    ] = None,
     language: Annotated[str | None, Option(help="en or zh, if the pack has both.")] = None,
     as_json: options.Json = False,
 ) -> None:

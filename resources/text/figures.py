@@ -16,13 +16,24 @@ _UNITS = "one two three four five six seven eight nine ten eleven twelve"
 _SPELT = dict(zip(_UNITS.split(), range(1, 13), strict=True))
 _SPELT |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100}
 _NUMERALS = dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"两": 2}
-_SPELT_NUMBER = re.compile(rf"\b({'|'.join(_SPELT)})\b", re.IGNORECASE)
-_MONTH = re.compile(rf"\b({'|'.join(calendar.month_name[1:])})\b")
+_SPELT_NUMBER = re.compile(rf"(?<!the )\b({'|'.join(_SPELT)})\b", re.IGNORECASE)
+_NUMERAL = re.compile(
+    r"[一二三四五六七八九两]?[十百][一二三四五六七八九十百零]*(?=[万亿个名人年周天])"
+)
+_SHORT_SCALE = re.compile(r"([$€£][\d.,]+) ?([bB]n?|[mM])\b")
+_CURRENCIES = {
+    "dollars": r"\$|dollar|美元",
+    "euros": r"€|\beuros?\b|欧元",
+    "pounds": r"£|\bpounds?\b|英镑",
+    "yuan": r"yuan|renminbi|人民币|[\d万亿]元",
+}
+_MONTHS = {name[:3]: name for name in calendar.month_name[1:]}
+_MONTH = re.compile(rf"\b(?:{'|'.join(_MONTHS.values())}|(?:{'|'.join(_MONTHS)})t?(?=\.? \d))\b")
 
 
 def figures_in(text: str) -> set[float]:
     """Those that it asserts. "One" is too often a pronoun."""
-    text = dates_in_english(text)
+    text = _NUMERAL.sub(_in_digits, _SHORT_SCALE.sub(_in_words, dates_in_english(text)))
     spelt = {float(_SPELT[word.lower()]) for word in _SPELT_NUMBER.findall(text)} - {1}
     return spelt | set(map(_value, _NUMBER.finditer(text)))
 
@@ -30,7 +41,8 @@ def figures_in(text: str) -> set[float]:
 def figures_allowed_by(text: str) -> set[float]:
     """Also those that it only spells, as a text that rests on it might give them in digits."""
     ones = {1.0} if re.search(r"\b(one|a|an|first)\b", text, re.IGNORECASE) else set()
-    return figures_in(text) | ones | {float(n) for sign, n in _NUMERALS.items() if sign in text}
+    spelt = figures_in(re.sub(r"(?i)\bthe ", "", text))
+    return spelt | ones | {float(n) for sign, n in _NUMERALS.items() if sign in text}
 
 
 def have_same_figures(one: str, other: str) -> bool:
@@ -42,7 +54,21 @@ def have_same_figures(one: str, other: str) -> bool:
 
 
 def months_in(text: str) -> set[str]:
-    return set(_MONTH.findall(dates_in_english(text)))
+    return {_MONTHS[name[:3]] for name in _MONTH.findall(dates_in_english(text))}
+
+
+def currencies_in(text: str) -> set[str]:
+    return {name for name, signs in _CURRENCIES.items() if re.search(signs, text, re.IGNORECASE)}
+
+
+def _in_words(found: re.Match[str]) -> str:
+    return f"{found[1]} {'million' if found[2] in 'mM' else 'billion'}"
+
+
+def _in_digits(found: re.Match[str]) -> str:
+    parts = re.findall(r"([^十百零]?)([十百]?)", found[0].replace("零", ""))
+    places = {"十": 10, "百": 100, "": 1}
+    return str(sum(_NUMERALS.get(digit, 1) * places[at] for digit, at in parts if digit or at))
 
 
 def _value(found: re.Match[str]) -> float:

@@ -23,6 +23,7 @@ def test_a_good_report_passes(good):
         (r"(?m)^(.* wrote: .*) \[claim:\w+\]$", r"\1", "citations"),
         (r"## Limits\n", "## Limits\n\nThe deal is as good as done.\n", "citations"),
         (CITED, r"The parties have agreed to abandon the deal. \1", "support"),
+        (r"(### Timeline\n)", r"\1\nIt was approved, though Sony and Sega differ.\n", "citations"),
         (CITED, r"The deal is worth $12 billion. \1", "support"),
         (r"(?m)^.*( wrote: .* \[claim:\w+\])$", r"Nintendo\1", "support"),
         (r"(?m)^(.* wrote: “)", r"\1Nobody thinks that ", "support"),
@@ -54,7 +55,7 @@ def test_simulated_speech_may_be_neither_unmarked_nor_moved(good):
         r"(?m)^- \*\*Simulated .* posted: (.{60,})", files.text("report.md")
     ).group(0, 1)
     for stray in (line, f"The terms are: {post}"):
-        moved = spoilt(files, r"### What drives it\n", lambda m, said=stray: f"{m[0]}\n{said}\n")
+        moved = spoilt(files, r"### Signposts\n", lambda m, said=stray: f"{m[0]}\n{said}\n")
         assert failed_checks(moved, store) == {"simulation"}
 
 

@@ -48,6 +48,11 @@ def test_what_the_pack_does_not_say_is_not_answered(ask, text, model):
 def test_the_forecast_is_told_in_the_reports_own_words(ask, pack, standin):
     leader = load_forecast(pack).ranked[0]
     assert percent(leader.probability) in ask("How likely is it?", "standin").answer
+    assert (
+        percent(leader.probability) in ask("How likely is the deal to go through?", "local").answer
+    )
+    assert "%" not in ask("How likely is it by 18 October 2031?", "local").answer
+    assert "not searched" in ask("What are the limitations?", "standin").answer
     assert ask("What is the best case against?", "standin").citations
     assert not standin.exchanges
 

@@ -74,6 +74,9 @@ def test_only_a_sealed_pack_is_served_and_none_is_written_to(returning_user):
     assert (
         "--translate" in user.json("export", KEY, "--language", "中文", exit_code=2)["next_action"]
     )
+    assert ".pdf" in user.json("export", KEY, "--out", "report.docx", exit_code=2)["next_action"]
+    assert exported(user, "csv", "new/").parent == user.folder / "new"
+    assert "**" not in exported(user, "digest", "digest.txt").read_text()
     assert "digest" in user.json("export", KEY, "--format", "docx", exit_code=2)["next_action"]
     (pack / "report.md").write_text("All is well.")
     for command in (("export", KEY, "--format", "csv"), ("chat", KEY, "What is the forecast?")):

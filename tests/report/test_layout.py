@@ -16,6 +16,7 @@ from resources.markdown import escape
 from resources.pack_files import PackFiles
 from resources.text.languages import has_chinese
 from schemas.priors import Waypoint
+from schemas.prose import Prose, Section, Signpost
 from schemas.world import WorldState
 from tests.report.spoiling import failed_checks
 from tests.report.test_writing import subject_of
@@ -82,6 +83,35 @@ def test_what_changed_since_the_last_forecast_is_told_and_drawn(publication):
     assert all(findings.accepted[c].published > then.as_of for c in re.findall(r"clm_\w+", news))
     assert "history" in charts_in(files)
     assert failed_checks(files, store) == set()
+
+
+def test_a_quoted_signpost_passes_whatever_its_source_is_called(publication):
+    findings, store = publication
+    claim = findings.on_the_question[0].model_copy(update={"origin": "ÖBB: a note on “delays”"})
+    claims = [claim if c.claim_id == claim.claim_id else c for c in findings.claims.claims]
+    sign = f"“{findings.passage_of(claim).quote[:60].strip()}”"
+    post = Signpost(
+        by=date(2023, 9, 9),
+        sign=sign,
+        is_quote=True,
+        claim_id=claim.claim_id,
+        favours=("yes",),
+        over=("no",),
+    )
+    sources = [
+        s.model_copy(update={"url": "https://例子.example/x"}) for s in findings.sources.values()
+    ]
+    findings = replace(
+        findings,
+        claims=findings.claims.model_copy(update={"claims": tuple(claims)}),
+        source_ledger=findings.source_ledger.model_copy(update={"sources": tuple(sources)}),
+        report_prose=Prose(
+            language="zh",
+            sections=tuple(Section(role=role, statements=()) for role in ("drivers", "against")),
+            signposts=(post,),
+        ),
+    )
+    assert failed_checks(drafted(findings, store), store) == set()
 
 
 def test_outside_text_stays_text(hostile):

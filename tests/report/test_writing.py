@@ -1,12 +1,15 @@
 import json
 from dataclasses import fields
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.publication.grounding import Checker, Ground
+from assets.publication.attribution import sayings_in
+from assets.publication.grounding import Checker
+from assets.publication.grounds import Ground
 from assets.publication.slips import slip_in
 from assets.publication.writing.prose import write_prose
 from assets.publication.writing.subject import Subject
@@ -23,6 +26,7 @@ from tests.standin.server import Response, error
 from tests.support import KEY
 
 SAID = "I do not expect the bridge to open before March. Repairs have already cost $4.5 million."
+SAID += " If the river floods, the council will close the road."
 
 
 def subject_of(user):
@@ -119,6 +123,11 @@ def test_what_stays_unusable_gives_way_to_quotations(
         ("Smith said in January that he does not expect the bridge to open before March.", True),
         ("According to Smith, repairs have cost $4,500,000 so far.", True),
         ("Smith said on 9 January 2024: “Repairs have already cost $4.5 million.”", True),
+        ("However, Smith confirmed that “repairs have already cost $4.5 million”.", True),
+        ("Repairs have cost $4.5M.", True),
+        ("The council will close the road if the river floods.", True),
+        ("The council is going to close the road.", False),
+        ("Repairs have cost €4.5 million.", False),
         ("Smith said that he expects the bridge to open before March.", False),
         ("Jones said that repairs have cost $4.5 million.", False),
         ("Smith said that repairs have cost $4.5 billion.", False),
@@ -173,10 +182,26 @@ def test_a_slip_counts_only_outside_a_quotation(text):
     assert not slip_in(f"Smith wrote: “{text}”", "en")
 
 
+def test_nobody_is_given_the_words_of_another_cited_speaker():
+    def by(speaker):
+        return SimpleNamespace(
+            quote="I agree.",
+            teller=speaker,
+            passage=SimpleNamespace(speaker=speaker),
+            claim=SimpleNamespace(origin=speaker, published=None),
+        )
+
+    smith, jones = by("Mayor Smith"), by("Councillor Jones")
+    assert [own for _, own in sayings_in("Jones agrees.", [smith, jones])] == [[jones]]
+    assert len(list(sayings_in("Smith and Jones said that they agree.", [smith, jones]))) == 2
+    assert [own for _, own in sayings_in("琼斯表示，他同意。", [smith])] == [[]]
+
+
 def test_figures_compare_across_languages():
     assert have_same_figures("It cost 120 million in August 2024.", "2024年8月耗资1.2亿。")
     assert not have_same_figures("It cost 120 million in August 2024.", "2024年9月耗资1.2亿。")
     assert not have_same_figures("It cost 12 million.", "耗资1.2亿。")
+    assert figures_in("六十九亿美元") == figures_in("$6.9B") == {6.9e9}
     assert figures_in("5-1/4 to 5-1/2 percent") == figures_in("5.25% to 5.5%")
 
 

@@ -15,6 +15,7 @@ from assets.publication.freeze import REBUILD, REWRITE, freeze_checks
 from assets.publication.grounding import Checker
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editions_of
+from resources.markdown import linkable
 from resources.models.readers import Readers
 from resources.pack_files import PackFiles
 from resources.text.figures import have_same_figures
@@ -53,7 +54,7 @@ def problems_in(edition: Edition, checker: Checker) -> dict[str, Iterable[str]]:
         "sections": _empty_sections(lines, edition),
         "quotations": statements.misquotations(lines, edition, checker) if lines else (),
         "citations": statements.uncited(lines, edition),
-        "support": statements.unsupported(lines, checker),
+        "support": statements.unsupported(lines, edition, checker),
         "wording": statements.slips(lines, edition, checker),
         "probabilities": misstated_odds(lines, edition),
         "disclosures": _undisclosed(lines, edition),
@@ -93,6 +94,8 @@ def _simulation_leaks(lines: Sequence[Line], edition: Edition, checker: Checker)
     posts = {" ".join(text.split()) for text in said if len(text) >= TELLING_LENGTH}
     invented = [post for post in posts if not any(post in text for text in real)]
     for line in lines:
+        if line.is_prose and line.citations:  # its passages must bear it out, whoever else said it
+            continue
         is_marked = line.phrase and line.phrase.english.startswith("**Simulated ")
         if is_marked and line.part.label not in (SIMULATION, POSTS):
             yield f"Simulated speech has strayed into “{line.part.heading}”."
@@ -106,7 +109,7 @@ def _unknown_links(edition: Edition) -> list[str]:
     sources = files.rows("sources.jsonl", Source)
     urls = [url for source in sources for url in (source.url, source.snapshot_url) if url]
     urls += [match.market.url for match in files.one("markets.json", MarketSnapshot).matches]
-    known = {unquote(normalise(url)) for url in urls}
+    known = {unquote(normalise(linkable(url))) for url in urls}
     page = files.text(f"{edition.name}.html")
     return [
         f"The report links to {link[:80]}, which is no source's address."

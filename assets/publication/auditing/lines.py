@@ -9,6 +9,7 @@ from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, Part
 from assets.publication.layout.wording import Phrase
 
+SECTIONS_OF_PROSE = ("What drives it", "The best case against", "Further evidence", None)
 Kind = Literal["heading", "quote", "credit", "head", "cell", "text"]
 
 
@@ -59,4 +60,11 @@ def _lines(part: Part, edition: Edition) -> Iterator[Line]:
             elif quote_depth:
                 yield Line(part, "credit" if words.startswith("—") else "quote", words, cited)
             else:
-                yield Line(part, "text", words, cited, edition.wording.recognise(words))
+                yield Line(part, "text", words, cited, _phrase(words, part, edition))
+
+
+def _phrase(words: str, part: Part, edition: Edition) -> Phrase | None:
+    """Amid a model's prose, a phrase with an open slot could hide any sentence."""
+    found = edition.wording.recognise(words)
+    is_amid_prose = part.level > 1 and part.label in SECTIONS_OF_PROSE
+    return None if found and is_amid_prose and set(found.slots) - {"name"} else found

@@ -1,5 +1,6 @@
 """Checks what the report says: each line is a quotation, a supported sentence, or one of ours."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -41,11 +42,12 @@ def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
         yield "The report cites nothing."
     for line in lines:
         is_a_source = line.part.label == "Sources" and line.words.startswith(titles)
-        if line.is_prose and not (line.citations or line.words in known or is_a_source):
+        needs_one = line.is_prose or (line.phrase and line.phrase.slots.keys() & {"one", "sign"})
+        if needs_one and not (line.citations or line.words in known or is_a_source):
             yield f"A sentence has no citation: {line.words[:60]}"
 
 
-def unsupported(lines: Sequence[Line], checker: Checker) -> Iterator[str]:
+def unsupported(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
     cited = [
         line for line in lines if line.citations and checker.grounds.keys() >= {*line.citations}
     ]
@@ -55,16 +57,20 @@ def unsupported(lines: Sequence[Line], checker: Checker) -> Iterator[str]:
         if line.is_prose and line.words
     ]
     found = list(zip([statement.text for statement in said], checker.faults(said), strict=True))
-    found += [(line.words, _sign_fault(line, checker)) for line in cited]
+    found += [(line.words, _phrase_fault(line, edition, checker)) for line in cited]
     return (f"{fault} ({text[:60]})" for text, fault in found if fault)
 
 
-def _sign_fault(line: Line, checker: Checker) -> str | None:
+def _phrase_fault(line: Line, edition: Edition, checker: Checker) -> str | None:
     """A signpost tells of what has yet to happen, so no passage can entail it."""
-    slots = line.phrase.slots if line.phrase else {}
-    origin = checker.grounds[line.citations[0]].claim.origin
-    if origin.removeprefix("Someone quoted by ") not in slots.get("origin", origin):
-        return f"Those are not the words of {slots['origin']}."
+    slots, cited = line.phrase.slots if line.phrase else {}, checker.cited(line.citations)
+    origins = [" ".join(edition.wording.ours(ground.claim.origin).split()) for ground in cited]
+    if "origin" in slots:
+        quoted = re.search("“(.*)”$", line.words.partition(origins[0])[2])
+        is_exact = quoted and quoted[1] in cited[0].quote
+        return None if is_exact else f"Those are not the words of {slots['origin']}."
+    if "one" in slots and not all(origin in line.words for origin in origins):
+        return "Those are not the speakers of its passages."
     return checker.addition(slots["sign"], line.citations) if "sign" in slots else None
 
 
@@ -76,6 +82,7 @@ def slips(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator
     for line in lines:
         is_title = line.kind == "heading" and line.part.level > 1 and not line.part.label
         is_written = (line.is_prose and line.citations) or (is_title and line.words not in asked)
-        text = line.phrase.slots.get("sign") if line.phrase else is_written and line.words
+        slots = line.phrase.slots if line.phrase else {}
+        text = line.words if is_written else "origin" not in slots and slots.get("sign")
         if text and (slip := slip_in(text, language, checker.cited(line.citations))):
             yield f"{slip} ({text[:60]})"

@@ -4,7 +4,6 @@ import io
 import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal, get_args
 
 from assets.publication.exports import extracts
 from assets.publication.exports.client import client_files
@@ -17,13 +16,24 @@ from schemas.forecast import Forecast
 from schemas.intake import LANGUAGES, Language
 from schemas.stops import BadInput
 
-Format = Literal["pdf", "brief", "digest", "csv", "client"]
-SUFFIXES: dict[str, str] = dict(
-    zip(get_args(Format), (".pdf", "-brief.pdf", "-digest.md", ".csv", "-client"), strict=True)
-)
+SUFFIXES = {
+    "pdf": ".pdf",
+    "brief": "-brief.pdf",
+    "digest": "-digest.md",
+    "csv": ".csv",
+    "client": "-client",
+}
+SUITED = {
+    "pdf": (".pdf",),
+    "brief": (".pdf", ".md", ".txt"),
+    "digest": (".md", ".txt", ".pdf"),
+    "csv": (".csv", ".txt"),
+    "client": (".zip",),
+}
+MISLEADING = {".pdf", ".md", ".txt", ".csv", ".zip", ".html", ".docx", ".xlsx", ".gz", ".tar"}
 
 
-def export_pack(folder: Path, form: str, out: Path | None, language: Language | None) -> Path:
+def export_pack(folder: Path, form: str, out: str | None, language: Language | None) -> Path:
     if form not in SUFFIXES:
         raise BadInput(f"There is no format {form!r}.", f"Give one of {', '.join(SUFFIXES)}.")
     files, receipt = open_verified(folder)
@@ -35,7 +45,12 @@ def export_pack(folder: Path, form: str, out: Path | None, language: Language | 
         )
     edition = editions[language or next(iter(editions))]
     name = f"{receipt.key}-r{receipt.revision}{f'-{language}' if language else ''}{SUFFIXES[form]}"
-    target = _checked(out or Path(name), name, is_folder=form == "client")
+    is_a_place = not out or (out.endswith("/") and form != "client")
+    target = _checked(Path(out or "", name if is_a_place else ""), name, is_folder=form == "client")
+    if (suffix := target.suffix.lower()) in MISLEADING - set(SUITED[form]):
+        raise BadInput(
+            f"The format {form} cannot be a {suffix} file.", f"End --out in {SUITED[form][0]}."
+        )
     if form == "client":
         contents = client_files(files, receipt)
         _write(target, _zipped(contents) if target.suffix.lower() == ".zip" else contents)
@@ -54,7 +69,8 @@ def _document(form: str, target: Path, edition: Edition, seal: str) -> bytes:
     markdown = (extracts.brief_markdown if form == "brief" else extracts.digest_markdown)(edition)
     if target.suffix.lower() == ".pdf":
         return pdf_of(markdown, edition, seal, is_brief=True)
-    return extracts.with_numbered_sources(markdown, edition, seal).encode()
+    text = extracts.with_numbered_sources(markdown, edition, seal)
+    return (extracts.as_plain_text(text) if target.suffix.lower() == ".txt" else text).encode()
 
 
 def _checked(out: Path, usual_name: str, *, is_folder: bool) -> Path:

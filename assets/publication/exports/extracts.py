@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from assets.publication.exports.pdf import credit_of, page_count, pdf_of
-from assets.publication.grounding import grounds_in
+from assets.publication.grounds import grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, Part
 from resources.markdown import CITATION, link
@@ -59,15 +59,26 @@ def digest_markdown(edition: Edition) -> str:
 
 def with_numbered_sources(markdown: str, edition: Edition, seal: str) -> str:
     """For a reader who has neither the pack nor its charts."""
-    cited, grounds = list(dict.fromkeys(CITATION.findall(markdown))), grounds_in(edition.files)
-    text = CITATION.sub(lambda found: f"[{cited.index(found[1]) + 1}]", markdown)
+    grounds = grounds_in(edition.files)
+    credits = {
+        claim_id: link(credit_of(grounds[claim_id], edition), grounds[claim_id].source.url)
+        for claim_id in CITATION.findall(markdown)
+    }
+    numbers = {credit: n for n, credit in enumerate(dict.fromkeys(credits.values()), start=1)}
+    text = CITATION.sub(lambda found: f"[{numbers[credits[found[1]]]}]", markdown)
     blocks = [block for block in text.strip().split("\n\n") if block[:2] != "!["]
-    sources = [
-        f"{number}. {link(credit_of(grounds[claim_id], edition), grounds[claim_id].source.url)}"
-        for number, claim_id in enumerate(cited, start=1)
-    ]
+    sources = [f"- [{number}] {credit}" for credit, number in numbers.items()]
     footer = f"{edition.wording.label('Seal')} {seal}"
     return "\n\n".join(filter(None, [*blocks, "\n".join(sources), footer])) + "\n"
+
+
+def as_plain_text(markdown: str) -> str:
+    ends = {"td_close": "  ", "th_close": "  ", "tr_close": "\n", "table_close": "\n"}
+    ends |= {"heading_close": "\n\n", "paragraph_close": "\n\n", "softbreak": " "}
+    tokens = [
+        part for token in markup.parser().parse(markdown) for part in token.children or [token]
+    ]
+    return "".join(token.content or ends.get(token.type, "") for token in tokens).strip() + "\n"
 
 
 def _blocks(part: Part) -> Iterator[str]:

@@ -8,13 +8,15 @@ from schemas.forecast import Forecast
 COLUMNS = (
     *("key", "question", "as_of", "resolves", "kind", "name", "probability", "lowest_draw"),
     *("highest_draw", "outside_view", "without_market", "market", "resolution_criteria"),
+    "conditional_on",
 )
 _OPENS_A_FORMULA = tuple("=+-@＝＋－＠")
 
 
 def csv_of(forecast: Forecast, key: str) -> bytes:
     """With a byte order mark, without which Excel misreads UTF-8."""
-    about = {"key": key} | forecast.model_dump(include={"question", "as_of", "resolves"})
+    about = {"key": key, "conditional_on": " ".join(forecast.conditional_on)}
+    about |= forecast.model_dump(include={"question", "as_of", "resolves"})
     rows = [
         *(about | {"kind": "scenario"} | dict(scenario) for scenario in forecast.scenarios),
         *(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assets.publication.findings import Findings
-from assets.publication.grounding import grounds_of
+from assets.publication.grounds import grounds_of
 from assets.publication.layout import evidence_charts, odds_charts
 from assets.publication.layout.canvas import Canvas
 from assets.publication.layout.editions import Edition, editions_of

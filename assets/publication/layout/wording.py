@@ -21,6 +21,7 @@ from schemas.wording import count, long_date
 CATALOGUE = Path(__file__).parent / "templates" / "zh.toml"
 _SLOT = re.compile(r"\{(\w*)\}")
 _NEXT_NOTE = re.compile(r"(?<=[.”]) (?=The evidence is |No outside view |And \d+ more)")
+_FORMS = dict.fromkeys(("odds", "price", "base", "was", "share", "weight"), r"[\d.]+%")
 _COUNTED = re.compile(r"([\d,]+) (.+?)(?:e?s)?")
 _DATE = re.compile(rf"(\d\d?) ({'|'.join(calendar.month_name[1:])}) (\d{{4}})")
 
@@ -141,7 +142,9 @@ def _patterns(table: str, language: Language) -> list[tuple[str, re.Pattern[str]
     def pattern(text: str) -> re.Pattern[str]:
         fixed_and_slots = enumerate(_SLOT.split(re.sub(r"[*`]", "", text)))
         parts = [
-            (f"(?P<{part}>.+?)" if part else "(.+?)") if place % 2 else re.escape(part)
+            (f"(?P<{part}>{_FORMS.get(part, '.+?')})" if part else "(.+?)")
+            if place % 2
+            else re.escape(part)
             for place, part in fixed_and_slots
         ]
         return re.compile("".join(parts).replace(r"\ ", " ?" if language == "zh" else " "))

@@ -10,7 +10,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.publication.grounding import Checker, Ground
+from assets.publication.grounding import Checker
+from assets.publication.grounds import Ground
 from assets.publication.slips import slip_in
 from assets.publication.writing.subject import Subject
 from resources.models.chat import Chat
@@ -54,6 +55,7 @@ def quoted_signposts(subject: Subject) -> tuple[Signpost, ...]:
             found[sign] = Signpost(
                 by=_day_of(claim_id, subject),
                 sign=sign,
+                is_quote=True,
                 claim_id=claim_id,
                 favours=favours[:2],
                 over=(over[0],),
@@ -83,6 +85,7 @@ def written_signposts(subject: Subject, checker: Checker, chat: Chat) -> tuple[S
         return Signpost(
             by=_day_of(claim_id, subject),
             sign=f"“{ground.quote}”" if fails else text,
+            is_quote=bool(fails),
             claim_id=claim_id,
             favours=tuple(names[number - 1] for number in dict.fromkeys(sign.favours)),
             over=tuple(names[number - 1] for number in dict.fromkeys(sign.over)),

@@ -18,7 +18,7 @@ from resources.models.replies import one_line_of_prose
 from resources.prompts import Prompt
 from resources.text.figures import have_same_figures
 from resources.text.plain import plain
-from schemas.base import substitute
+from schemas.base import gap, substitute
 from schemas.chat import ChatRequest
 from schemas.intake import LANGUAGES, Language
 from schemas.prose import Prose, Section, Signpost, Translation, quoting
@@ -27,6 +27,7 @@ from schemas.wording import count
 
 PROMPT = Prompt.beside(__file__, "translate")
 BATCH = 12
+UNTRANSLATED = gap("Some of the question's terms could not be translated, and are as they were.")
 UNTITLED = "Further evidence"
 
 
@@ -39,7 +40,7 @@ def translate_prose(prose: Prose, subject: Subject, readers: Readers, chat: Chat
         return Translation()
     written = [s.text for section in prose.sections for s in section.statements if not s.is_claim]
     titles = [section.title for section in prose.sections if section.title]
-    signs = [signpost.sign for signpost in prose.signposts if not signpost.sign.startswith("“")]
+    signs = [signpost.sign for signpost in prose.signposts if not signpost.is_quote]
     texts = _translations([*titles, *written, *signs], language, chat)
     composer = Composer(subject.checker(readers), language, chat)
     sections = tuple(_section(section, texts, composer) for section in prose.sections)
@@ -69,7 +70,10 @@ def glossary(subject: Subject, language: Language, chat: Chat) -> dict[str, str]
     ]
     foreign = [text for text in texts if not is_in(wording.ours(text), language)]
     found = _translations(foreign, language, chat)
-    return {text: other for text, other in found.items() if is_in(other, language)}
+    kept = {text: other for text, other in found.items() if is_in(other, language)}
+    if set(foreign) - kept.keys():
+        chat.account.disclose(UNTRANSLATED)
+    return kept
 
 
 def _section(section: Section, texts: dict[str, str], composer: Composer) -> Section:
@@ -86,7 +90,7 @@ def _section(section: Section, texts: dict[str, str], composer: Composer) -> Sec
 
 
 def _signpost(signpost: Signpost, texts: dict[str, str], composer: Composer) -> Signpost:
-    if signpost.sign.startswith("“"):
+    if signpost.is_quote:
         return signpost
     ground, sign = composer.checker.grounds[signpost.claim_id], texts.get(signpost.sign)
     fails = (
@@ -94,7 +98,8 @@ def _signpost(signpost: Signpost, texts: dict[str, str], composer: Composer) -> 
         or slip_in(sign, composer.language, [ground])
         or composer.checker.addition(sign, [signpost.claim_id])
     )
-    return signpost.model_copy(update={"sign": f"“{ground.quote}”" if fails else sign})
+    quoted = {"sign": f"“{ground.quote}”", "is_quote": True}
+    return signpost.model_copy(update=quoted if fails else {"sign": sign})
 
 
 def _translations(texts: Sequence[str], language: Language, chat: Chat) -> dict[str, str]:

@@ -1,0 +1,108 @@
+"""Whom a sentence credits, and what it says they said. The model checks that part alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from assets.publication.grounds import Ground
+from resources.text import chinese_names
+from resources.text.amounts import dates_in_english
+from resources.text.figures import months_in
+from resources.text.languages import has_chinese
+
+NAME = re.compile(r"(?<![A-Za-zÀ-ÿ])[A-ZÀ-Þ][A-Za-zÀ-ÿ]+")
+_NO_NAME = {"The", "He", "She", "It", "They", "Several", "Some", "Most", "Many", "Mr", "Ms", "Dr"}
+_SAYS = (
+    r"(?:said|says|wrote|writes|told|argue[sd]|note[sd]|warn(?:s|ed)|state[sd]|add(?:s|ed)"
+    r"|report(?:s|ed)|observe[sd]|stresse[sd]|acknowledge[sd]|point(?:s|ed) out|announce[sd]"
+    r"|confirm(?:s|ed)|signal(?:s|l?ed)|indicate[sd]|believes|conclude[sd]|found)"
+)
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_WHEN = re.compile(
+    rf"\b(?:[Ii]n|[Oo]n) (?:early |mid-|late )?(?:\d\d? )?{_MONTH}(?: \d\d?\b)?(?:,? \d{{4}})?,? ?"
+    r"|[在于]?(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?日)?，?"
+)
+_CONNECTIVE = re.compile(
+    r"^(?:However|But|Yet|Still|Meanwhile|Also|In addition|(?:By|In) contrast|Separately),? "
+    r"|^(?:不过|然而|此外|同时|但是?)，?"
+)
+_ATTRIBUTION = re.compile(
+    rf"(?:According to (?P<cited>[^,“]{{2,80}}),"
+    rf"|(?P<said>[^,“]{{2,80}}?) (?:also )?{_SAYS}(?: that\b|[,:])?) "
+    rf"|据?(?P<chinese>[^，。“]{{2,60}}?) ?(?:{chinese_names.SAYS}|报道)[，：]"
+)
+_FIRST_PERSON = {"he": "I", "she": "I", "his": "my", "her": "my", "him": "me"}
+
+
+class Saying(NamedTuple):
+    """Words that must follow from these passages. With none, they have the wrong speaker."""
+
+    words: str
+    grounds: list[Ground]
+
+
+def sayings_in(sentence: str, cited: Sequence[Ground]) -> Iterator[Saying]:
+    """One for each speaker whom it names, so that nobody is given another's words."""
+    bare = _without_its_date(_CONNECTIVE.sub("", sentence), cited)
+    told = next((g for g in cited if bare.startswith(g.claim.origin)), None)
+    masked = bare.replace(told.claim.origin, "_" * len(told.claim.origin), 1) if told else bare
+    found = _ATTRIBUTION.match(masked)
+    who = bare[slice(*found.span(found.lastgroup or 0))].strip() if found else ""
+    said = bare[found.end() :] if found else bare
+    said = said[:1].upper() + said[1:]
+    named = _speakers_named(who or bare, cited)
+    if named:
+        yield from (Saying(_in_first_person(said, own), own) for own in named)
+    elif theirs := [ground for ground in cited if who and _is_of(who, ground.teller)]:
+        yield Saying(said, theirs)
+    elif set(NAME.findall(who)) - _NO_NAME or has_chinese(who):
+        yield Saying(bare, [ground for ground in cited if _reports(who, ground.quote)])
+    else:
+        yield Saying(bare, list(cited))
+
+
+def _without_its_date(sentence: str, cited: Sequence[Ground]) -> str:
+    """A date of the source's, which code has checked, is nothing that its passage says."""
+    own = {f"{ground.claim.published:%B}" for ground in cited if ground.claim.published}
+    own -= months_in(" ".join(ground.quote for ground in cited))
+
+    def dropped(when: re.Match[str]) -> str:
+        return "" if months_in(dates_in_english(when[0])) & own else when[0]
+
+    before, mark, quoted = sentence.partition("“")
+    return _WHEN.sub(dropped, before).replace(" .", ".") + mark + quoted
+
+
+def _speakers_named(text: str, cited: Sequence[Ground]) -> list[list[Ground]]:
+    by_speaker: dict[str, list[Ground]] = {}
+    for ground in cited:
+        if (speaker := ground.passage.speaker) and speaker.split()[-1] in text:
+            by_speaker.setdefault(speaker, []).append(ground)
+    return list(by_speaker.values())
+
+
+def _is_of(who: str, teller: str) -> bool:
+    names = set(NAME.findall(who)) - _NO_NAME
+    return who in teller or bool(names and names <= set(NAME.findall(teller)))
+
+
+def _reports(who: str, passage: str) -> bool:
+    """Whether the passage itself tells of their saying something."""
+    if has_chinese(who):
+        return who[-2:] in passage
+    if has_chinese(passage):
+        return True  # a name that was put into Latin letters cannot be looked up
+    name = re.escape(NAME.findall(who)[-1])
+    before = rf"{name}\b(?:\)|, [^,]*,)?(?: \w+){{0,3}}? {_SAYS}\b"
+    after = rf"(?:{_SAYS}|ccording to)(?: \S+){{0,3}} {name}[,.]"
+    return bool(re.search(f"{before}|{after}", passage))
+
+
+def _in_first_person(text: str, theirs: list[Ground]) -> str:
+    """As the speaker would have put it, since that is how the passage has it."""
+    if has_chinese(text) or not re.search(r"\b(I|[Mm]y)\b", " ".join(g.quote for g in theirs)):
+        return text
+    name = "|".join(NAME.findall(theirs[0].claim.origin)) or "I"
+    text = re.sub(rf"^(?:(?:{name}) (?:[A-Z]\. )?)+", "I ", text)
+    pronouns = re.compile(rf"\b({'|'.join(_FIRST_PERSON)})\b(?![^“]*”)", re.IGNORECASE)
+    return pronouns.sub(lambda found: _FIRST_PERSON[found[0].lower()], text)

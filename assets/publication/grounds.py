@@ -1,0 +1,45 @@
+"""Accepted claims, each with the passage and the source under it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from resources.pack_files import PackFiles
+from resources.text.plain import plain
+from schemas.research import Claim, Passage, Source
+
+
+@dataclass(frozen=True)
+class Ground:
+    claim: Claim
+    passage: Passage
+    source: Source
+
+    @cached_property
+    def quote(self) -> str:
+        return plain(self.passage.quote)
+
+    @property
+    def teller(self) -> str:
+        """The names that a sentence may give as its source."""
+        own = "" if self.passage.speaker else f"{self.source.publisher or ''} {self.source.title}"
+        return f"{self.claim.origin} {own}"
+
+
+def grounds_of(
+    claims: Iterable[Claim], passages: Iterable[Passage], sources: Iterable[Source]
+) -> dict[str, Ground]:
+    quoted, by_id = {p.evidence_id: p for p in passages}, {s.source_id: s for s in sources}
+    return {
+        claim.claim_id: Ground(claim, passage, by_id[passage.source_id])
+        for claim in claims
+        if (passage := quoted.get(claim.evidence_ids[0]))
+    }
+
+
+def grounds_in(files: PackFiles) -> dict[str, Ground]:
+    return grounds_of(
+        files.accepted_claims().values(),
+        files.rows("evidence.jsonl", Passage),
+        files.rows("sources.jsonl", Source),
+    )
