@@ -12,8 +12,10 @@ from safetensors import safe_open
 
 from resources.progress import track
 
-# On a CPU, eight bits read a prompt nearly as fast as four, and shift probabilities less.
-MATRIX_TYPE = gguf.GGMLQuantizationType.Q8_0
+# On a CPU, four bits read a prompt 1.4 times as fast as eight, and write twice as fast. The
+# embeddings also give the odds on each token, and so keep eight.
+MATRIX_TYPE = gguf.GGMLQuantizationType.Q4_0
+EMBEDDING_TYPE = gguf.GGMLQuantizationType.Q8_0
 VECTOR_TYPE = gguf.GGMLQuantizationType.F32
 
 
@@ -67,7 +69,8 @@ def _add_tensors(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, An
     for name, weights in _tensors(checkpoint / "model.safetensors"):
         if head_count := heads.get(name.split(".")[-2]):
             weights = _interleave_rotary_pairs(weights, head_count)
-        precision = VECTOR_TYPE if weights.ndim == 1 else MATRIX_TYPE
+        matrix_type = EMBEDDING_TYPE if "embed_tokens" in name else MATRIX_TYPE
+        precision = VECTOR_TYPE if weights.ndim == 1 else matrix_type
         writer.add_tensor(
             str(names.get_name(name, try_suffixes=(".weight",))),
             gguf.quants.quantize(weights, precision),

@@ -80,7 +80,7 @@ def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
 def converted_path(repository: str) -> Path:
     from platformdirs import user_cache_path
 
-    return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q8_0.gguf"
+    return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q4_0.gguf"
 
 
 def converted_model(repository: str) -> Path:

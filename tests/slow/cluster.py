@@ -43,7 +43,7 @@ def servers():
             shutil.chown(folder, "postgres")
         create = [initdb, "-D", "data", "-U", "test", "-E", "UTF8", "--no-sync"]
         subprocess.run(create, check=True, capture_output=True, **owner)
-        tools = Path(initdb).parent
+        tools = Path(initdb).resolve().parent
         start = [
             tools / "postgres",
             "-D",

@@ -30,9 +30,9 @@ def test_six_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
     with cluster.servers() as addresses:
         user.variables = addresses | {"FORECASTLE_CONCURRENCY": "3"}
         assert user.cli("cluster").exit_code == 0
-        cluster.queue(user, file, max_tokens=5_000_000, rounds=1)
+        cluster.queue(user, file, max_tokens=5_000_000, simulate=False)
         with serving(user), cluster.worker(user) as doomed, cluster.worker(user):
-            wait_for(lambda: len(standin.exchanges) > 40 and holds_a_key(doomed), seconds=300)
+            wait_for(lambda: len(standin.exchanges) > 20 and holds_a_key(doomed), seconds=300)
             cluster.kill(doomed)
             wait_for(lambda: len(home.ledger.evaluation.rows()) == len(DAYS), seconds=600)
         with user.acting(), open_instance(home) as instance:
