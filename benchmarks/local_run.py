@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.measure import FORECASTLE, ask_on_real_documents, measured, timed
 from resources.models import readers
 from resources.models.downloads import download
-from resources.models.local import converted_model
+from resources.models.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model
 from resources.models.names import DEFAULT_CHECKPOINT
 
 RERUNS = 9
@@ -18,7 +18,8 @@ RERUNS = 9
 def main() -> None:
     for repository in (readers.EMBEDDER, readers.RERANKER, readers.NAME_FINDER, readers.CHECKER):
         download(repository)
-    converted_model(DEFAULT_CHECKPOINT)
+    for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS):
+        converted_model(DEFAULT_CHECKPOINT, bits)
     ask = ask_on_real_documents("quick")
     with tempfile.TemporaryDirectory() as home:
         env = {"FORECASTLE_HOME": home, "FORECASTLE_MODEL": "local"}

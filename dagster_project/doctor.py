@@ -17,7 +17,7 @@ from resources.models.budget import Budget, priced
 from resources.models.downloads import download, downloaded
 from resources.models.gateway import backend_for
 from resources.models.line import Line
-from resources.models.local import converted_model, converted_path
+from resources.models.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model, is_converted
 from resources.models.names import checkpoint_of, display_name, runs_here
 from schemas.chat import ChatRequest, Message
 from schemas.gates import Check
@@ -27,7 +27,7 @@ from schemas.stops import BadInput, Stop
 
 GB = 10**9
 HOME_NEEDS = 1 * GB
-DOWNLOADS_NEED = 7 * GB
+DOWNLOADS_NEED = 8 * GB
 PATIENCE_SECONDS = 5
 READERS = (readers.EMBEDDER, readers.RERANKER, readers.NAME_FINDER, readers.CHECKER)
 NO_CAPS = {"max_tokens": None, "max_cost": None}
@@ -87,13 +87,15 @@ def _free_bytes(folder: Path) -> int:
 
 
 def _missing(checkpoints: list[str]) -> list[str]:
-    unconverted = [name for name in checkpoints if not converted_path(name).exists()]
+    unconverted = [name for name in checkpoints if not is_converted(name)]
     return [name for name in READERS if not downloaded(name)] + unconverted
 
 
 def _downloads(checkpoints: list[str], fetch: bool) -> str:
     for name in _missing(checkpoints) if fetch else ():
-        converted_model(name) if name in checkpoints else download(name)
+        download(name)
+        for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS) if name in checkpoints else ():
+            converted_model(name, bits)
     if missing := _missing(checkpoints):
         raise Advice(f"Not yet here: {', '.join(missing)}.", FETCH)
     return "Every local model is here."
@@ -119,7 +121,7 @@ def _model(model: str, settings: Settings, config: Config) -> str:
     if (
         runs_here(model)
         and model not in settings.model_files
-        and not converted_path(checkpoint_of(model)).exists()
+        and not is_converted(checkpoint_of(model))
     ):
         raise Advice("It cannot be tried until it is downloaded.", FETCH)
     hasty = config.model_copy(update={"patience": PATIENCE_SECONDS})

@@ -1,5 +1,8 @@
 """The `forecastle` command. Each command imports what it needs, so `verify` loads no Dagster."""
 
+import atexit
+import gc
+
 import typer
 
 from dagster_project.cli import (
@@ -59,4 +62,7 @@ for command in (
 
 
 def main() -> None:
+    # Imports make a million lasting objects, which the collector would scan again and again.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="forecastle")

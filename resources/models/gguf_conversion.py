@@ -12,19 +12,16 @@ from safetensors import safe_open
 
 from resources.progress import track
 
-# On a CPU, four bits read a prompt 1.4 times as fast as eight, and write twice as fast. The
-# embeddings also give the odds on each token, and so keep eight.
-MATRIX_TYPE = gguf.GGMLQuantizationType.Q4_0
-EMBEDDING_TYPE = gguf.GGMLQuantizationType.Q8_0
+MATRIX_TYPES = {4: gguf.GGMLQuantizationType.Q4_0, 8: gguf.GGMLQuantizationType.Q8_0}
 VECTOR_TYPE = gguf.GGMLQuantizationType.F32
 
 
-def convert(checkpoint: Path, target: Path) -> None:
+def convert(checkpoint: Path, target: Path, bits: int) -> None:
     config = _read_json(checkpoint / "config.json")
     writer = gguf.GGUFWriter(target, "llama")
     _add_architecture(writer, config)
     _add_tokenizer(writer, checkpoint, config)
-    _add_tensors(writer, checkpoint, config)
+    _add_tensors(writer, checkpoint, config, bits)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -63,13 +60,17 @@ def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, 
     writer.add_chat_template(_read_json(checkpoint / "tokenizer_config.json")["chat_template"])
 
 
-def _add_tensors(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
+def _add_tensors(
+    writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], bits: int
+) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, weights in _tensors(checkpoint / "model.safetensors"):
         if head_count := heads.get(name.split(".")[-2]):
             weights = _interleave_rotary_pairs(weights, head_count)
-        matrix_type = EMBEDDING_TYPE if "embed_tokens" in name else MATRIX_TYPE
+        matrix_type = MATRIX_TYPES[
+            8 if "embed_tokens" in name else bits
+        ]  # they also pick each token
         precision = VECTOR_TYPE if weights.ndim == 1 else matrix_type
         writer.add_tensor(
             str(names.get_name(name, try_suffixes=(".weight",))),

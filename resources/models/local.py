@@ -3,7 +3,6 @@
 import os
 import platform
 import secrets
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,8 @@ from schemas.stops import BadInput
 SMALL_CONTEXT_TOKENS = 4_096
 CONTEXT_TOKENS = 8_192
 MAX_THREADS = 8
+# Four bits write twice as fast as eight, but can move a probability by ten points.
+BITS_FOR_WORDS, BITS_FOR_ODDS = 4, 8
 
 
 class LocalBackend:
@@ -32,12 +33,14 @@ class LocalBackend:
     def __init__(self, model: str, file: str | None) -> None:
         self._model = model
         self._file = Path(file) if file else None
+        self._loaded: dict[Path, Any] = {}
         if self._file and not model.endswith(content_mark(self._file)):
             raise BadInput(f"{file} has changed since it was named.", "Give --model again.")
 
     def complete(self, request: ChatRequest, dialect: Dialect) -> ChatReply:
         body = wire.request_body(self._model, request, dialect)
-        completion = self._server.handle_chat_completions(body)
+        bits = BITS_FOR_ODDS if request.wants_token_odds else BITS_FOR_WORDS
+        completion = self._server(bits).handle_chat_completions(body)
         if "choices" not in completion:
             raise TooLong() if wire.TOO_LONG.search(str(completion)) else BadRequest(completion)
         reply = wire.parse_reply(completion, request)
@@ -46,11 +49,17 @@ class LocalBackend:
         return reply.model_copy(update={"text": reply.text.removeprefix(opening)})
 
     def close(self) -> None:
-        vars(self).pop("_server", None)
+        self._loaded.clear()
 
-    @cached_property
-    def _server(self) -> Any:
-        file = self._file or converted_model(checkpoint_of(self._model))
+    def _server(self, bits: int) -> Any:
+        """Only one is in memory at a time."""
+        file = self._file or converted_model(checkpoint_of(self._model), bits)
+        if file not in self._loaded:
+            self.close()
+            self._loaded[file] = self._start(file)
+        return self._loaded[file]
+
+    def _start(self, file: Path) -> Any:
         context = SMALL_CONTEXT_TOKENS if is_small(self._model) else CONTEXT_TOKENS
         try:
             # It also opens a loopback port, which we never use and a secret key keeps shut.
@@ -73,18 +82,23 @@ def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
     settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = _threads()
     settings.enable_reasoning = 0
     settings.verbosity = 0
+    settings.warmup = False
     settings.api_keys = [api_key]
     return xllamacpp.Server(settings)
 
 
-def converted_path(repository: str) -> Path:
+def is_converted(repository: str) -> bool:
+    return all(_path(repository, bits).exists() for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS))
+
+
+def _path(repository: str, bits: int) -> Path:
     from platformdirs import user_cache_path
 
-    return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q4_0.gguf"
+    return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q{bits}_0.gguf"
 
 
-def converted_model(repository: str) -> Path:
-    target = converted_path(repository)
+def converted_model(repository: str, bits: int) -> Path:
+    target = _path(repository, bits)
     if not target.exists():
         from resources.models.gguf_conversion import convert
 
@@ -93,7 +107,7 @@ def converted_model(repository: str) -> Path:
         staging = Staging(target.parent / "staging")
         staging.sweep()
         with staging.draft(target) as draft:
-            convert(checkpoint, draft)
+            convert(checkpoint, draft, bits)
     return target
 
 
