@@ -14,24 +14,28 @@ from dagster._core.storage.event_log import SqliteEventLogStorage
 from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
 
 
-class KeptOpenEventLog(SqliteEventLogStorage):
+class RemembersTables:
+    """Dagster asks whether a table exists before most of its queries."""
+
+    def has_table(self, table_name: str) -> bool:
+        if table_name not in self._tables and super().has_table(table_name):  # type: ignore[misc]
+            self._tables.add(table_name)
+        return table_name in self._tables
+
+    @cached_property
+    def _tables(self) -> set[str]:
+        return set()
+
+
+class KeptOpenEventLog(RemembersTables, SqliteEventLogStorage):
     @classmethod
     def from_config_value(cls, inst_data: Any, config_value: Any) -> "KeptOpenEventLog":
         return cls(inst_data=inst_data, **config_value)
-
-    def has_table(self, table_name: str) -> bool:
-        if table_name not in self._tables and super().has_table(table_name):
-            self._tables.add(table_name)
-        return table_name in self._tables
 
     def dispose(self) -> None:
         for engine in self._engines.values():
             engine.dispose()
         super().dispose()
-
-    @cached_property
-    def _tables(self) -> set[str]:
-        return set()
 
     @cached_property
     def _engines(self) -> dict[str, sqlalchemy.Engine]:
