@@ -40,6 +40,7 @@ constraints: install ## Pin the versions that are installed now
 
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q dagster_project sensors assets resources schemas
 	touch $@
 
 $(BIN)/python:
