@@ -101,10 +101,16 @@ class Checker:
         words |= _words_of(nearby) - others
         for name in NAME.finditer(text):
             opens, word = re.search(r"(^|[.:!?] |[“\"])$", text[: name.start()]), name[0].casefold()
-            is_name = not opens or (word in others and not is_common(word))
-            is_short_for = any(w.startswith(word) for w in words if len(word) == 3) and not opens
-            if is_name and not (word in words or is_short_for or months_in(f"{name[0]} 1")):
+            is_short_for = not opens and len(word) == 3 and any(w.startswith(word) for w in words)
+            if word in words or is_short_for or months_in(f"{name[0]} 1"):
+                continue
+            if not opens or (not is_common(word) and (word in others or self._is_a_name(name))):
                 yield name[0]
+
+    def _is_a_name(self, opening: re.Match[str]) -> bool:
+        """A sentence's first word has a capital in any case."""
+        (names,) = self.readers.find_names([opening.string])
+        return any(name.start == opening.start() and name.kind == "PER" for name in names)
 
     def _reach(self, statement: Statement) -> str | None:
         quotes = " ".join(ground.quote for ground in self.cited(statement.claim_ids))

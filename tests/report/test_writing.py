@@ -128,6 +128,7 @@ def test_what_stays_unusable_gives_way_to_quotations(
         ("The council will close the road if the river floods.", True),
         ("The council is going to close the road.", False),
         ("Repairs have cost €4.5 million.", False),
+        ("Jones does not expect the bridge to open before March.", False),
         ("Smith said that he expects the bridge to open before March.", False),
         ("Jones said that repairs have cost $4.5 million.", False),
         ("Smith said that repairs have cost $4.5 billion.", False),
