@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-from resources.home import Slot
 from resources.markdown import render
+from resources.slot import Slot
 from schemas.approvals import GATES, Approval, Approvals, Gate
 from schemas.builds import Build
 from schemas.forecast import Scenarios

@@ -13,9 +13,10 @@ from assets.previews import Markdown, Preview, spending_table, table
 from assets.recipe import Recipe
 from assets.reuse import Product, produce
 from resources.config import load_config
-from resources.home import Home, Slot
+from resources.home import Home
 from resources.models.gateway import Gateway
 from resources.oasis.runner import Oasis
+from resources.slot import Slot
 from resources.staging import pausing_when_full
 from resources.workbench import Workbench
 from schemas.approvals import Gate

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import dagster as dg
 
-from resources.home import Home, Slot
+from resources.home import Home
+from resources.slot import Slot
 from schemas.stops import Pause
 from schemas.watching import Ticket
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from assets.publication.auditing.audit import problems_in
 from assets.publication.findings import Findings
-from assets.publication.grounding import Checker
+from assets.publication.grounding.checking import Checker
 from assets.publication.layout.editions import editions_of
 from assets.publication.layout.page import render_page
 from assets.publication.layout.reporting import write_report

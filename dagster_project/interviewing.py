@@ -4,7 +4,7 @@ from contextlib import closing
 from datetime import date
 
 from assets.intake.questions import MAX_QUESTION_CHARACTERS, one_line
-from assets.publication.answering import answer_from
+from assets.publication.chat.answering import answer_from
 from assets.publication.verification import open_verified
 from assets.simulation.interviews import answer_as
 from resources.config import Config

@@ -4,8 +4,9 @@ from functools import cache
 
 from assets.code_version import ROOT
 from resources.config import Config
-from resources.home import Home, Slot
+from resources.home import Home
 from resources.signatures import Signatures, files_under, signature
+from resources.slot import Slot
 from schemas.builds import Status
 
 STATE_FILES = ("assets", "stop.json", "queued", "spending.jsonl", "approvals.jsonl")

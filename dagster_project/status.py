@@ -6,8 +6,8 @@ from assets.estimate import estimate
 from assets.reuse import stale_assets
 from dagster_project.running import recipes
 from resources.config import Config
-from resources.home import Slot
 from resources.models.gateway import Gateway
+from resources.slot import Slot
 from resources.workbench import Workbench
 from schemas.builds import Status
 from schemas.gates import Verdict

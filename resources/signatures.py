@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from resources.home import Slot
+from resources.slot import Slot
 from schemas.base import digest_of
 
 INPUT_FILES = ("registration.json", "decisions.jsonl", "fork.json")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from resources.home import Home, read_record
+from resources.home import Home
+from resources.slot import read_record
 from schemas.builds import Usage
 from schemas.keys import is_fork
 from schemas.watching import Sighting, Watch

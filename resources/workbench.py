@@ -8,10 +8,11 @@ from functools import cached_property
 
 from resources.config import Config
 from resources.graph.servers import Graphs
-from resources.home import Home, Slot
+from resources.home import Home
 from resources.models.gateway import Gateway
 from resources.models.readers import Readers
 from resources.signatures import Signatures
+from resources.slot import Slot
 from resources.store import Store
 from resources.web.client import Web
 from schemas.builds import Build, Usage

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
 
-from resources.home import Slot
+from resources.slot import Slot
 from schemas.actors import ActorLane, actor_named
 from schemas.keys import is_fork
 from schemas.ledgers import ClaimReviews, Contradictions, Decision, Status, Waivable

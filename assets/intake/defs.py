@@ -4,8 +4,8 @@ from assets.declare import artifact
 from assets.intake import previews
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import read_exemplar
-from resources.home import Slot
 from resources.models.names import is_small
+from resources.slot import Slot
 from resources.store import Store
 from resources.text.languages import language_of
 from schemas.forks import ForkOverlay

@@ -7,7 +7,8 @@ from datetime import date
 from assets.intake.questions import check_date, one_line
 from assets.intake.registration import A_FORKS_OWN, Admission, Choices, amended
 from resources.config import Config
-from resources.home import Home, Slot
+from resources.home import Home
+from resources.slot import Slot
 from resources.text.amounts import deadline_in
 from schemas.actors import ActorDossier, actor_named
 from schemas.builds import Build

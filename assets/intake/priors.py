@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 
-from resources.home import Home, Slot
+from resources.home import Home
+from resources.slot import Slot
 from schemas.base import json_lines
 from schemas.forecast import Forecast
 from schemas.intake import Registration

@@ -17,9 +17,10 @@ from assets.intake.watches import Schedule, check_watch
 from resources.config import Config
 from resources.documents.addresses import web_address
 from resources.documents.folders import read_documents
-from resources.home import Home, Slot
+from resources.home import Home
 from resources.models.names import runs_here
 from resources.signatures import Signatures
+from resources.slot import Slot
 from resources.watchlist import Watchlist
 from schemas.base import digest_of
 from schemas.forks import Fork

@@ -7,9 +7,10 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
 from assets.intake.priors import pin_priors
-from resources.home import Home, Slot
+from resources.home import Home
 from resources.markets.client import Markets
 from resources.signatures import Signatures
+from resources.slot import Slot
 from resources.watchlist import Watchlist
 from resources.web.transport import Failure
 from schemas.builds import Usage

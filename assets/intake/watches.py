@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from assets.intake.questions import check_date
-from resources.home import Slot
+from resources.slot import Slot
 from resources.watchlist import Watchlist
 from schemas.intake import Registration
 from schemas.keys import id_of, is_fork

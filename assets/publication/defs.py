@@ -12,10 +12,10 @@ from assets.publication.writing import likely_calls, translating
 from assets.publication.writing.prose import PROMPTS, write_prose
 from assets.publication.writing.subject import Subject
 from resources.graph.servers import Graphs
-from resources.home import Slot
 from resources.models.hub import ChatModels
 from resources.models.readers import Readers
 from resources.pack_files import PackFiles
+from resources.slot import Slot
 from resources.store import Store
 from resources.workbench import Tally
 from schemas import pack

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from assets.publication.receipts import read_receipt, seal_problems
-from resources.home import Slot
 from resources.journal import Journal
 from resources.pack_files import PackFiles
+from resources.slot import Slot
 from resources.workbench import Workbench
 from schemas.forecast import Forecast
 from schemas.intake import Question

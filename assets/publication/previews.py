@@ -1,8 +1,8 @@
 """What the publication assets show in Dagster's UI."""
 
 from assets.previews import Markdown, Preview, spending_table, table
-from resources.home import Slot
 from resources.markdown import CITATION
+from resources.slot import Slot
 from schemas.intake import LANGUAGES
 from schemas.prose import Prose, Translation
 from schemas.publication import Report

@@ -10,8 +10,8 @@ from assets.publication.freeze import freeze_checks
 from assets.publication.inspection import schema_problems
 from assets.publication.receipts import read_receipt, seal_files, seal_problems
 from assets.publication.run_manifest import run_manifest
-from resources.home import Slot
 from resources.pack_files import PackFiles
+from resources.slot import Slot
 from resources.web.client import timed
 from resources.workbench import Workbench
 from schemas import pack

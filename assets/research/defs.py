@@ -23,9 +23,9 @@ from assets.research.synthesis.facts import gather_facts
 from assets.research.synthesis.gate import Inquiry, judge_research
 from assets.research.synthesis.texts import Material
 from resources.graph.servers import Graphs
-from resources.home import Slot
 from resources.models.hub import ChatModels
 from resources.models.readers import Readers
+from resources.slot import Slot
 from resources.store import Store
 from resources.web.client import Web
 from schemas.actors import ActorDossier, ActorLane

@@ -13,7 +13,8 @@ from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
 from dagster_project.cli.forecasting import config_in, run_and_tell
 from resources.config import load_config
-from resources.home import Home, Slot
+from resources.home import Home
+from resources.slot import Slot
 from schemas.keys import is_fork
 from schemas.ledgers import VERBS
 

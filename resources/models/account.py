@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from resources.home import Slot
 from resources.models.faults import Unusable
 from resources.models.names import display_name
+from resources.slot import Slot
 from schemas.base import Disclosure
 from schemas.builds import Charge, Usage
 

@@ -1,6 +1,6 @@
 import pytest
 
-from assets.publication.answering import answer_from
+from assets.publication.chat.answering import answer_from
 from dagster_project import load_forecast
 from resources.pack_files import PackFiles
 from schemas.forecast import percent

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.publication.attribution import sayings_in
-from assets.publication.grounding import Checker
-from assets.publication.grounds import Ground
-from assets.publication.slips import slip_in
+from assets.publication.grounding.attribution import sayings_in
+from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.slips import slip_in
 from assets.publication.writing.prose import write_prose
 from assets.publication.writing.subject import Subject
 from resources.graph.servers import Graphs

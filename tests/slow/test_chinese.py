@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from assets.publication.grounding import Checker
+from assets.publication.grounding.checking import Checker
 from resources.pack_files import PackFiles
 from schemas.synthesis import Statement
 from tests.support import ROOT, read_jsonl

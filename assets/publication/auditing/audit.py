@@ -12,7 +12,7 @@ from assets.publication.auditing import statements
 from assets.publication.auditing.lines import Line, lines_of
 from assets.publication.auditing.odds import OPENING, misstated_odds
 from assets.publication.freeze import REBUILD, REWRITE, freeze_checks
-from assets.publication.grounding import Checker
+from assets.publication.grounding.checking import Checker
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editions_of
 from resources.markdown import linkable

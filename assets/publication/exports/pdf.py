@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Final
 
-from assets.publication.grounds import Ground, grounds_in
+from assets.publication.grounding.grounds import Ground, grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition
 from resources.markdown import CITATION

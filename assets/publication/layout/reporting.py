@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assets.publication.findings import Findings
-from assets.publication.grounds import grounds_of
+from assets.publication.grounding.grounds import grounds_of
 from assets.publication.layout import evidence_charts, odds_charts
+from assets.publication.layout.arrangement import Arrangement
 from assets.publication.layout.canvas import Canvas
 from assets.publication.layout.editions import Edition, editions_of
-from assets.publication.layout.outline import Outline
 from assets.publication.layout.page import FOLDER, render_page
 from assets.publication.layout.wording import Wording
 from resources.markdown import render
@@ -72,7 +72,7 @@ def _texts(findings: Findings, edition: Edition) -> dict[str, str]:
         grounds=grounds,
         shown=outcomes,
         charts=charts,
-        outline=Outline(findings, edition.prose, grounds, outcomes),
+        arranged=Arrangement(findings, edition.prose, grounds, outcomes),
         disclosures=findings.disclosures(),
     )
     return {f"{edition.name}.md": markdown} | {chart.path: chart.svg for chart in charts.values()}

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.publication.grounding import Checker
-from assets.publication.slips import slip_in
+from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.slips import slip_in
 from resources.models.chat import Bounds, Chat
 from resources.prompts import Prompt
 from resources.text.plain import plain

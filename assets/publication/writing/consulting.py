@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from assets.publication.finding import nearest_claims
+from assets.publication.grounding.nearest import nearest_claims
 from assets.publication.writing.subject import Subject
 from resources.graph.search import search
 from resources.graph.servers import Graphs

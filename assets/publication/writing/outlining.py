@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from assets.publication.grounding.slips import slip_in
 from assets.publication.layout.wording import Wording
-from assets.publication.slips import slip_in
 from assets.publication.writing.subject import Subject
 from resources.models.chat import Chat
 from resources.prompts import Prompt

@@ -10,9 +10,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.publication.grounding import Checker
-from assets.publication.grounds import Ground
-from assets.publication.slips import slip_in
+from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.slips import slip_in
 from assets.publication.writing.subject import Subject
 from resources.models.chat import Chat
 from resources.prompts import Prompt

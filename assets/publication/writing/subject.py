@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from assets.publication.grounding import Checker
-from assets.publication.grounds import Ground, grounds_of
+from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.grounds import Ground, grounds_of
 from resources.models.readers import Readers
 from schemas.actors import ActorDossier
 from schemas.forecast import Forecast

@@ -6,8 +6,8 @@ from functools import partial
 
 from pydantic import BaseModel
 
+from assets.publication.grounding.slips import is_in, slip_in
 from assets.publication.layout.wording import Wording
-from assets.publication.slips import is_in, slip_in
 from assets.publication.writing.composing import Composer
 from assets.publication.writing.outlining import title_fault
 from assets.publication.writing.subject import Subject

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from assets.research.drafts.library import Library, Sentence, sentence_spans
+from assets.research.drafts.library import Library, Sentence, all_sentences
 from resources.models.readers import Readers
 from resources.models.support import Case, overreach
 from resources.text.phrasing import is_hedged, is_negated
@@ -53,7 +53,7 @@ class Part:
 
 def statements_in(draft: str) -> Iterator[str]:
     body = _NOT_PROSE.sub("", draft)
-    for start, end in sentence_spans(body):
+    for start, end in all_sentences(body):
         text = plain(_MARKS.sub("", body[start:end]))
         is_alone = (
             f"\n\n{body[start:end]}\n" in f"\n\n{body}"

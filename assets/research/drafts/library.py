@@ -37,7 +37,7 @@ class Library:
         for document, text in documents:
             about = " ".join(filter(None, [document.title, document.author, document.publisher]))
             self.terms_in[document.name] = terms_of(f"{about} {document.published or ''} {text}")
-            for start, end in sentence_spans(text):
+            for start, end in all_sentences(text):
                 quoted = Quoted(source=document.name, start=start, end=end, quote=text[start:end])
                 words = plain(quoted.quote)[:LONGEST]
                 self.sentences.append(Sentence(quoted, words, terms_of(words), len(self.sentences)))
@@ -60,7 +60,7 @@ class Library:
         return [other for other in near if other.quoted.source == sentence.quoted.source]
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def all_sentences(text: str) -> Iterator[tuple[int, int]]:
     """All of the text, so also a last piece with no full stop."""
     for block in _BLOCK.finditer(text):
         position = block.start()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from assets.publication.grounds import Ground
+from assets.publication.grounding.grounds import Ground
 from resources.models.readers import Readers
 
 NEAREST = 10

@@ -3,10 +3,10 @@
 import re
 from itertools import groupby
 
-from assets.publication.attribution import NAME
 from assets.publication.auditing.lines import Line, lines_of
 from assets.publication.auditing.odds import OPENING
-from assets.publication.grounding import Checker
+from assets.publication.grounding.attribution import NAME
+from assets.publication.grounding.checking import Checker
 from assets.publication.layout.editions import SIMULATION, Edition
 from resources.text.figures import figures_in, months_in
 from resources.text.words import stems

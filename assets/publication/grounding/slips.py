@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from assets.publication.grounding import without_quotations
-from assets.publication.grounds import Ground
+from assets.publication.grounding.checking import without_quotations
+from assets.publication.grounding.grounds import Ground
 from resources.models.replies import check_is_prose
 from resources.text.languages import language_of
 from schemas.intake import LANGUAGES, Language

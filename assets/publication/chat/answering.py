@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from assets.publication.chat.pointing import own_lines_on
 from assets.publication.exports.pdf import credit_of
-from assets.publication.finding import nearest_claims
-from assets.publication.grounding import Checker
-from assets.publication.grounds import Ground
+from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.nearest import nearest_claims
 from assets.publication.layout.editions import Edition, editions_of
 from assets.publication.layout.wording import Wording
-from assets.publication.pointing import own_lines_on
 from assets.publication.writing.composing import Assignment, Composer
 from resources.models.chat import Chat
 from resources.models.readers import Readers

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from assets.publication.grounds import Ground
+from assets.publication.grounding.grounds import Ground
 from resources.text import chinese_names
 from resources.text.amounts import dates_in_english
 from resources.text.figures import months_in

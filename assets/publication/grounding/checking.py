@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from assets.publication.attribution import NAME, sayings_in
-from assets.publication.grounds import Ground, grounds_in
+from assets.publication.grounding.attribution import NAME, sayings_in
+from assets.publication.grounding.grounds import Ground, grounds_in
 from resources.models.readers import Readers
 from resources.models.support import Case, overreach
 from resources.pack_files import PackFiles

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from assets.publication.findings import Findings
-from assets.publication.grounds import Ground
+from assets.publication.grounding.grounds import Ground
 from assets.publication.layout.story import Story, story_of
 from schemas.actors import Actor
 from schemas.ledgers import Contradiction
@@ -34,7 +34,7 @@ class Dispute:
     unshown: list[str]
 
 
-class Outline:
+class Arrangement:
     def __init__(
         self,
         findings: Findings,

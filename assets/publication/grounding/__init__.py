@@ -1,0 +1,1 @@
+"""Ties sentences to passages, for the writer, the audit and `chat` alike."""
