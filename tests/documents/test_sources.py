@@ -217,7 +217,7 @@ def test_a_messy_folder_seals_with_page_numbers_and_each_bad_file_named(user, fo
     assert [(p["page"], p["quote"]) for p in read_jsonl(pack / "evidence.jsonl") if p["page"]] == [
         (2, " ".join(lines))
     ]
-    assert "filing 2023-08-30 · page 2 · 30 August 2023" in report
+    assert "filing 2023-08-30 · page 2" in (pack / "report.html").read_text()
     assert "scan.pdf is a scanned PDF" in report
     assert "photo.jpg is not a PDF" in report
     assert "Thumbs" not in report

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.research.drafts.checking import parts_of, statements_in
-from assets.research.drafts.library import sentence_spans
+from assets.research.drafts.library import all_sentences
 from benchmarks.draft_audit import verdict
 
 SOURCE = """The council approved the tram line on 4 May. It will cost $120 million and carry
@@ -43,7 +43,7 @@ def test_each_statement_gets_a_verdict_and_exact_passages(user):
 )
 def test_any_text_is_cut_without_loss(words):
     text = " ".join(words)
-    assert " ".join(text[start:end] for start, end in sentence_spans(text)).split() == text.split()
+    assert " ".join(text[start:end] for start, end in all_sentences(text)).split() == text.split()
     for statement in statements_in(text):
         assert all(part in statement for part in parts_of(statement))
 

@@ -108,7 +108,7 @@ def test_search_goes_by_meaning_words_neighbours_and_date(graphs, readers):
         def found(text, **dates):
             return [hit.node_id for hit in search(graph, text, readers, **dates)]
 
-        assert found("lower interest rates on loans")[:2] == ["c", "a"]
+        assert found("lower interest rates on loans")[:3] == ["c", "e", "a"]  # e is in Chinese
         assert found("zloty (@|-*) \"'")[0] == "d"
         assert found("降息")[0] == "e"
         assert "c" not in found("Borrowing", until=date(2024, 4, 1))
