@@ -4,6 +4,7 @@ import json
 import shutil
 import socket
 import time
+from collections import defaultdict
 
 import pytest
 
@@ -100,16 +101,16 @@ def test_a_replay_that_differs_is_an_error(returning_user):
 def test_each_stage_uses_its_own_model(user, standin):
     models = ("--model", "strong", "--fast-model", "fast", "--stage-model", "simulation=actor")
     user.ask(*models, "--rounds", "1")
-    used = {
-        (task_of(exchange.request), exchange.request["model"]) for exchange in standin.exchanges
+    used = defaultdict(set)
+    for exchange in standin.exchanges:
+        used[task_of(exchange.request)].add(exchange.request["model"])
+    tasks = {
+        "fast": ("Plan", "Search", "Notes", "Profile", "Marks", "Writing", "Design", "Extraction"),
+        "actor": ("tools", "Stances"),
+        "strong": ("Estimate", "Leans", "Outline", "Paragraph", "Critique"),
     }
-    assert used - {("Conflicts", "fast")} == {
-        ("Plan", "fast"),
-        *((task, "fast") for task in ("Search", "Notes", "Profile", "Marks", "Writing")),
-        ("tools", "actor"),
-        ("Estimate", "strong"),
-        ("Leans", "strong"),
-    }
+    for model, names in tasks.items():
+        assert {name: used[name] for name in names} == {name: {model} for name in names}
 
 
 def test_naming_a_local_model_leaves_no_hosted_one_in_use(user):
