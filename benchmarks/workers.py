@@ -7,6 +7,7 @@ runs from the `ask` job to the last ledger row, with the daemon and the workers 
 import csv
 import json
 import shutil
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
@@ -40,7 +41,9 @@ def trial(workers: int, questions: int, indexed: Path) -> dict[str, float]:
         server.latency, started = LATENCY_SECONDS, time.perf_counter()
         server.exchanges.clear()
         run(user, range(questions))
-        return {"seconds": round(time.perf_counter() - started), **server.usage}
+        seconds = round(time.perf_counter() - started)
+        print(f"{questions} questions, {workers} at a time: {seconds} s", file=sys.stderr)
+        return {"seconds": seconds, **server.usage}
 
 
 def run(user: User, numbers: range) -> None:

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -37,6 +38,8 @@ def serve(home: Home, port: int) -> NoReturn:
     print(f"Dagster will be at http://{HOST}:{port}\nThe inbox is {home.inbox}", flush=True)
     where = ["--workspace", str(WORKSPACE), "--host", HOST, "--port", str(port)]
     command = [sys.executable, "-m", "dagster", "dev", *where, "--log-level", "warning"]
+    # A script's `&` ignores SIGINT. Dagster would then ignore SIGTERM too, and never stop.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, command, os.environ | settings)
 
 
