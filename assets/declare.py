@@ -8,7 +8,7 @@ from typing import Any
 import dagster as dg
 
 from assets.code_version import source_digest
-from assets.orphans import PARTITION_TAG, fail_orphans, ticket_in
+from assets.orphans import PARTITION_TAG, fail_orphans
 from assets.previews import Markdown, Preview, spending_table, table
 from assets.recipe import Recipe
 from assets.reuse import Product, produce
@@ -25,6 +25,7 @@ from schemas.builds import Calls
 from schemas.gates import Verdict
 from schemas.intake import Registration
 from schemas.stops import Stop, interruption
+from schemas.tickets import Ticket
 
 KEYS = dg.DynamicPartitionsDefinition(name="keys")
 STATE_TAG = "forecastle/state"
@@ -36,7 +37,7 @@ QUIET_CHECK = "no_alert"
 def workbench_for(context: dg.InitResourceContext) -> Iterator[Workbench]:
     assert context.run and context.instance
     key, config = context.run.tags.get(PARTITION_TAG, ""), load_config()
-    ticket = ticket_in(context.run.tags)
+    ticket = Ticket.from_tags(context.run.tags)
     for cap, asked in ticket.model_dump(
         include={"max_tokens", "max_cost"}, exclude_none=True
     ).items():

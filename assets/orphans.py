@@ -1,34 +1,23 @@
 """Clears away the Dagster runs that were left unfinished by a killed process."""
 
 import time
-from collections.abc import Mapping
 
 import dagster as dg
+from dagster._core.launcher import WorkerStatus
 
 from resources.home import Home
 from resources.slot import Slot
 from schemas.stops import Pause
-from schemas.watching import Ticket
+from schemas.tickets import Ticket
 
 UNFINISHED = [dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 IN_FLIGHT = [*UNFINISHED, *map(dg.DagsterRunStatus, ("QUEUED", "NOT_STARTED", "STARTING"))]
 PARTITION_TAG = "dagster/partition"
-TICKET_TAGS = {
-    name: f"forecastle/{name}" for name in ("max_tokens", "max_cost", "budget", "attempt")
-}
+CELERY_TASK_TAG = "dagster-celery/task_id"
 MOST_ATTEMPTS = 3  # a run that takes all of a machine's memory would be killed for ever
 # Seconds of silence. A key's run holds its lock for all but its first and last moments; of any
 # other run, nothing shows whether it is alive.
 AFTER_A_LOCK, WITH_NO_LOCK = 20, 3_600
-
-
-def tags_for(ticket: Ticket) -> dict[str, str]:
-    terms = ticket.model_dump(exclude_none=True)
-    return {tag: str(terms[name]) for name, tag in TICKET_TAGS.items() if name in terms}
-
-
-def ticket_in(tags: Mapping[str, str]) -> Ticket:
-    return Ticket.model_validate({n: tags[tag] for n, tag in TICKET_TAGS.items() if tag in tags})
 
 
 def fail_orphans(instance: dg.DagsterInstance, key: str, own_run_id: str | None = None) -> None:
@@ -48,13 +37,23 @@ def recover(instance: dg.DagsterInstance, home: Home, *, at_once: bool = False) 
         patience = AFTER_A_LOCK if slot and run.status in UNFINISHED else WITH_NO_LOCK
         if (slot and slot.is_running()) or not (at_once or _silence(run, instance) > patience):
             continue
+        if _waits_for_a_worker(run, instance):
+            continue
         instance.report_run_failed(run, "Its process is gone.")
         if (
             slot
             and "dagster/sensor_name" in run.tags
             and run.status != dg.DagsterRunStatus.CANCELING
         ):
-            _queue_again(slot, ticket_in(run.tags))
+            _queue_again(slot, Ticket.from_tags(run.tags))
+
+
+def _waits_for_a_worker(run: dg.DagsterRun, instance: dg.DagsterInstance) -> bool:
+    return (
+        run.status == dg.DagsterRunStatus.STARTING
+        and CELERY_TASK_TAG in run.tags
+        and instance.run_launcher.check_run_worker_health(run).status == WorkerStatus.UNKNOWN
+    )
 
 
 def _silence(run: dg.DagsterRun, instance: dg.DagsterInstance) -> float:

@@ -64,15 +64,15 @@ def ask(
         range="..".join(map(str, range)) if range else None,
     )
     choices = Choices(web=web, model=model, depth=depth, simulate=simulate, language=language)
-    (outcome,) = run_all(admit([asked], choices, config), config)
-    stop = outcome.stop
+    (ending,) = run_all(admit([asked], choices, config), config)
+    stop = ending.stop
     return Result(
-        key=outcome.key,
+        key=ending.key,
         state=stop.state if stop else "sealed",
-        pack=outcome.pack,
+        pack=ending.pack,
         cause=stop.cause_in_context if stop else None,
         next_action=stop.next_actions[0] if stop else None,
-        usage=outcome.tally.usage,
+        usage=ending.tally.usage,
     )
 
 

@@ -45,7 +45,7 @@ def require_cluster() -> None:
     if not all(map(find_spec, ("dagster_celery", "dagster_postgres"))):
         raise BadInput(
             "Cluster support is not installed.",
-            "In Forecastle's folder, run `pip install '.[cluster]'`.",
+            "Install Forecastle again with its extra `cluster`: `pip install '.[cluster]'`.",
         )
     import psycopg2
     import redis

@@ -33,7 +33,7 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Ending:
     key: str
     tally: Tally
     pack: Path | None = None
@@ -54,7 +54,7 @@ def recipes(*goals: str) -> list[Recipe]:
     return [recipe for recipe in every if not goals or recipe.name in needed]
 
 
-def run_all(admissions: list[Admission], config: Config) -> Iterator[Outcome]:
+def run_all(admissions: list[Admission], config: Config) -> Iterator[Ending]:
     """Every question is saved before any is run, so that an interruption loses none."""
     for admission in () if config.dry_run else admissions:
         admission.save()
@@ -62,8 +62,8 @@ def run_all(admissions: list[Admission], config: Config) -> Iterator[Outcome]:
         for admission in admissions:
             bench = Workbench(gateway, admission.slot.key)
             bench.registration = admission.registration
-            yield (outcome := _dry_run(bench) if config.dry_run else _bring_up_to_date(bench))
-            if outcome.stop and outcome.stop.cause == INTERRUPTED:
+            yield (ending := _dry_run(bench) if config.dry_run else _bring_up_to_date(bench))
+            if ending.stop and ending.stop.cause == INTERRUPTED:
                 return
 
 
@@ -75,8 +75,8 @@ def _wanted(bench: Workbench) -> list[Recipe]:
     return recipes(RESEARCH_RECEIPT) if bench.config.research_only else recipes()
 
 
-def _dry_run(bench: Workbench) -> Outcome:
-    return Outcome(
+def _dry_run(bench: Workbench) -> Ending:
+    return Ending(
         bench.slot.key,
         bench.tally,
         estimate=_estimate(stale_assets(_wanted(bench), bench), bench),
@@ -88,7 +88,7 @@ def _estimate(stale: list[str], bench: Workbench) -> Spending:
     return estimate(to_build, bench.registration, bench.config)
 
 
-def _bring_up_to_date(bench: Workbench) -> Outcome:
+def _bring_up_to_date(bench: Workbench) -> Ending:
     try:
         with pausing_when_full(), bench.running():
             if bench.config.replay:
@@ -108,7 +108,7 @@ def _bring_up_to_date(bench: Workbench) -> Outcome:
     if bench.tally.built:
         remembered_status(bench.slot, bench.config, Signatures())
     pack = None if stop else bench.slot.latest_pack(_goal(bench))
-    return Outcome(bench.slot.key, bench.tally, pack, _goal(bench), stop)
+    return Ending(bench.slot.key, bench.tally, pack, _goal(bench), stop)
 
 
 def _materialize(names: list[str], bench: Workbench) -> None:

@@ -33,6 +33,7 @@ def serve(home: Home, port: int) -> NoReturn:
         "FORECASTLE_HOME": str(home.root),
         "DAGSTER_HOME": str(home.dagster),
         "PATH": f"{tools}{os.pathsep}{os.environ.get('PATH', '')}",
+        "PYTHONSAFEPATH": "1",  # an assets.py in the working folder would hide our package
         "PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:Function `dev_command`"),
     }
     print(f"Dagster will be at http://{HOST}:{port}\nThe inbox is {home.inbox}", flush=True)

@@ -11,7 +11,7 @@ from resources.slot import Slot
 from resources.workbench import Workbench
 from schemas.builds import Status
 from schemas.gates import Verdict
-from schemas.stops import BadInput, Refusal
+from schemas.stops import BadInput, NewerFormat, Refusal
 from sensors.jobs import RESEARCH_RECEIPT
 
 
@@ -21,6 +21,8 @@ def status_of(key: str, config: Config) -> Status:
     try:
         stale = stale_assets(recipes(), bench)
         state, cause, next_action = _state(bench.slot, stale)
+    except NewerFormat:
+        raise
     except BadInput as error:  # its documents have moved, say
         stale, state, cause, next_action = (
             ["documents"],

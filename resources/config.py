@@ -128,7 +128,8 @@ class Config(BaseSettings, WebConfig):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        home = Path(os.environ.get("FORECASTLE_HOME") or DEFAULT_HOME).expanduser()
+        named = TomlConfigSettingsSource(settings_cls, Path(FILE_NAME))().get("home", DEFAULT_HOME)
+        home = Path(os.environ.get("FORECASTLE_HOME") or str(named)).expanduser()
         files = [home / FILE_NAME, Path(FILE_NAME)]
         return (
             init_settings,

@@ -22,7 +22,7 @@ from schemas.ledgers import Decision
 from schemas.priors import Priors
 from schemas.publication import PackKind
 from schemas.stops import BadInput, Pause, StopRecord
-from schemas.watching import Ticket
+from schemas.tickets import Ticket
 from schemas.world import Interview
 
 if TYPE_CHECKING:

@@ -53,7 +53,7 @@ class Stored(Record):
         """It is no ValueError, so that nobody who forgives a damaged record overwrites this one."""
         from schemas.stops import NewerFormat
 
-        if isinstance(version, int) and version > 1:
+        if isinstance(version, int) and version > cls.model_fields["format_version"].default:
             raise NewerFormat(
                 f"A stored {cls.__name__} has format {version}, from a newer Forecastle.",
                 "Upgrade Forecastle. Nothing was changed.",

@@ -10,6 +10,8 @@ from schemas.stops import Refusal
 
 SHOWN_PROBLEMS = 3
 
+REBUILD = "Bring the key up to date with `forecastle run`."
+
 
 class Check(Record):
     name: str

@@ -1,26 +1,11 @@
-"""Questions that are rerun, what moved between two forecasts, and the tickets that start runs."""
+"""Questions that are rerun, and what moved between two forecasts."""
 
-import uuid
 from datetime import date, datetime
 
 from pydantic import Field
 
 from schemas.base import Artifact, Probability, Record, Stored, content_id
 from schemas.builds import Usage
-
-
-class Ticket(Stored):
-    """A key's place in the queue, with the caps for its run."""
-
-    ticket_id: str = Field(default_factory=lambda: uuid.uuid4().hex)
-    max_tokens: int | None = None
-    max_cost: float | None = None
-    budget: str = Field(
-        default_factory=lambda: uuid.uuid4().hex,
-        pattern=r"^[\w-]+$",
-        description="Runs with the same one share the caps",
-    )
-    attempt: int = 1
 
 
 class Watch(Stored):

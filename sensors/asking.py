@@ -11,7 +11,7 @@ from assets.intake.forks import WhatIf, admit_fork
 from assets.intake.questions import Asked, gather_questions
 from assets.intake.registration import Admission, Choices, admit
 from resources.config import load_config
-from schemas.watching import Ticket
+from schemas.tickets import Ticket
 from sensors.jobs import NO_RETRIES, clear_failures
 
 BLANK_FORM = {"ops": {"register": {"config": {"question": "", "options": [], "docs": []}}}}

@@ -3,11 +3,11 @@
 import dagster as dg
 
 from assets.declare import KEYS
-from assets.orphans import recover, tags_for
+from assets.orphans import recover
 from resources.config import load_config
 from resources.home import Home
-from schemas.stops import Pause
-from schemas.watching import Ticket
+from schemas.stops import BadInput, Pause
+from schemas.tickets import Ticket
 from sensors.jobs import forecast_job
 
 RECENT_RUNS = 200
@@ -23,11 +23,17 @@ def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     shown = set(context.instance.get_dynamic_partitions(str(KEYS.name)))
     keys = home.key_names()  # after the partitions, so that a key asked in between is not dropped
     unseen, gone = sorted(set(keys) - shown), sorted(shown - set(keys))
-    tickets = {key: ticket for key in keys if (ticket := home.slot(key).ticket())}
+    tickets = {}
+    for key in keys:
+        try:
+            if ticket := home.slot(key).ticket():
+                tickets[key] = ticket
+        except BadInput as error:  # it must not hold up the others
+            context.log.warning("%s is passed over. %s", key, error)
     _drop_dead_tickets(tickets, home, context.instance)
     return dg.SensorResult(
         run_requests=[
-            dg.RunRequest(run_key=ticket.ticket_id, partition_key=key, tags=tags_for(ticket))
+            dg.RunRequest(run_key=ticket.ticket_id, partition_key=key, tags=ticket.as_tags())
             for key, ticket in tickets.items()
             if not home.slot(key).is_running()
         ],

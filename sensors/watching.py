@@ -4,7 +4,7 @@ import time
 
 import dagster as dg
 
-from assets.intake.reruns import Rounds
+from assets.intake.reruns import Reruns
 from assets.scoring.drifting import send_alerts, uncompared
 from resources.config import load_config
 from resources.home import Home
@@ -20,15 +20,15 @@ from sensors.jobs import TICK_SECONDS, attempt, drift_job
 def rerun_watched(context: dg.SensorEvaluationContext) -> dg.SkipReason:
     """Queues today's key for each watched question that is due, within its budget."""
     config, deadline, queued = load_config(), time.monotonic() + TICK_SECONDS, []
-    rounds, markets = Rounds(Home(config.home)), Markets(Web(config))
-    watchlist = Watchlist(rounds.home)
+    reruns, markets = Reruns(Home(config.home)), Markets(Web(config))
+    watchlist = Watchlist(reruns.home)
     for question_id in watchlist.question_ids():
         try:
             watch = watchlist.get(question_id)
             if (
                 watch
                 and time.monotonic() < deadline
-                and (found := rounds.rerun_if_due(watch, markets))
+                and (found := reruns.rerun_if_due(watch, markets))
             ):
                 queued.append("{}, for {}".format(*found))
         except Stop as stop:

@@ -10,6 +10,7 @@ import pytest
 
 from resources.graph.contents import Graph
 from resources.home import Home
+from schemas.priors import Priors
 from tests.support import KEY
 
 MEMORY_CAP = 1 << 30
@@ -39,6 +40,13 @@ def test_a_ledger_row_that_was_torn_is_written_again(returning_user):
     ledger.path.write_bytes(ledger.path.read_bytes()[:-40])
     assert returning_user.json("run", KEY)["built"] == ["ledger_entry"]
     assert ledger.rows() == (row,)
+
+
+def test_priors_whose_object_is_lost_are_pinned_again(returning_user):
+    slot = Home(returning_user.home).slot(KEY)
+    slot.pin(Priors(history="0" * 64))
+    assert returning_user.json("run", KEY)["state"] == "sealed"
+    assert slot.priors().history is None
 
 
 def test_falkordb_killed_at_work_pauses_the_run(returning_user, monkeypatch):

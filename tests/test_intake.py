@@ -134,3 +134,12 @@ def test_a_local_settings_file_adds_to_the_homes(user, monkeypatch):
     monkeypatch.chdir(user.folder)
     with user.acting():
         assert [load_config().concurrency_of(model) for model in "ab"] == [2, 3]
+
+
+def test_the_home_that_a_local_settings_file_names_gives_its_settings(user, monkeypatch):
+    user.home.mkdir()
+    (user.home / "forecastle.toml").write_text("max_tokens = 7")
+    (user.folder / "forecastle.toml").write_text(f"home = '{user.home}'")
+    monkeypatch.chdir(user.folder)
+    monkeypatch.delenv("FORECASTLE_HOME", raising=False)
+    assert (load_config().home, load_config().max_tokens) == (user.home, 7)

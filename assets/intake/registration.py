@@ -82,6 +82,8 @@ class Admission:
             elif not self.slot.is_registered:
                 store_documents(self.registration, home.store)  # so undated ones were seen today
                 pin_priors(self.slot, self.registration)
+            elif not all(map(home.store.has, self.slot.priors().objects)):  # no asset makes these
+                pin_priors(self.slot, self.registration)
             self.slot.register(self.registration)
         if self.watch:
             Watchlist(home).add(self.watch)

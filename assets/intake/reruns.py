@@ -17,14 +17,15 @@ from schemas.builds import Usage
 from schemas.intake import Registration
 from schemas.keys import as_of_in, id_of, is_fork, make_key
 from schemas.record import Entry, Outcome
-from schemas.watching import Ticket, Watch
+from schemas.tickets import Ticket
+from schemas.watching import Watch
 
 MARKET_MOVE = 0.05
 BETWEEN_PRICES = timedelta(hours=1)
 
 
 @dataclass
-class Rounds:
+class Reruns:
     """One look at the watchlist."""
 
     home: Home

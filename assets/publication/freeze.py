@@ -4,13 +4,12 @@ from assets.publication import inspection
 from resources.markdown import CITATION
 from resources.pack_files import PackFiles
 from schemas import pack
-from schemas.gates import Check, Handoff, Verdict, check
+from schemas.gates import REBUILD, Check, Handoff, Verdict, check
 from schemas.ledgers import Contradiction
 from schemas.publication import PackKind
 from schemas.research import ResearchPlan
 from schemas.synthesis import BRIEF, FINAL_REPORT, SYNTHESIS_FILES
 
-REBUILD = "Bring the key up to date with `forecastle run`."
 REPAIR = "See what failed with `forecastle status KEY`, repair it, and use `forecastle run`."
 REWRITE = "Restore the templates if they were edited, then use `forecastle run`."
 

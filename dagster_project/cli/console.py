@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import signal
 import sys
 import time
@@ -64,8 +63,6 @@ def working() -> Iterator[Callable[..., None]]:
     Yields the way to print to the real standard output meanwhile.
     """
     stdout = sys.stdout
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     log, lines = logging.getLogger("forecastle"), ProgressLines()
     log.setLevel(logging.INFO)
     log.propagate = False

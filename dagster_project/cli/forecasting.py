@@ -166,10 +166,10 @@ def run_and_tell(
     from dagster_project.cli.closing import closing_lines, closing_object
     from dagster_project.running import run_all
 
-    outcomes = []
+    endings = []
     with working() as echo:
-        for outcome in run_all(admissions, config):
-            outcomes.append(outcome)
-            echo("\n".join(closing_lines(outcome)), err=as_json)
-    exit_code = min((outcome.stop.exit_code for outcome in outcomes if outcome.stop), default=0)
-    return [closing_object(outcome) for outcome in outcomes], exit_code
+        for ending in run_all(admissions, config):
+            endings.append(ending)
+            echo("\n".join(closing_lines(ending)), err=as_json)
+    exit_code = min((ending.stop.exit_code for ending in endings if ending.stop), default=0)
+    return [closing_object(ending) for ending in endings], exit_code

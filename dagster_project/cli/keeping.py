@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from assets.intake.registration import Choices, readmit
-from assets.intake.reruns import Rounds
+from assets.intake.reruns import Reruns
 from assets.intake.watches import Schedule
 from dagster_project import housekeeping
 from dagster_project.cli import options
@@ -61,7 +61,7 @@ def watch(
     schedule = Schedule(every, until, budget_tokens, budget_cost, on_documents, on_market)
     with clear_errors(as_json):
         config = load_config()
-        watchlist, rounds = Watchlist(Home(config.home)), Rounds(Home(config.home))
+        watchlist, reruns = Watchlist(Home(config.home)), Reruns(Home(config.home))
         if bool(key) != stop + (schedule != Schedule()):
             raise BadInput("Give a key, with either a schedule or --stop.", "Try --every weekly.")
         if key:
@@ -69,7 +69,7 @@ def watch(
             watchlist.remove(id_of(key)) if stop else admission.watched(schedule).save()
         rows = [
             found.model_dump(mode="json", exclude={"format_version"})
-            | {"next": str(rounds.next_date(found) or "") or None, "ended": rounds.ending(found)}
+            | {"next": str(reruns.next_date(found) or "") or None, "ended": reruns.ending(found)}
             for found in filter(None, map(watchlist.get, watchlist.question_ids()))
         ]
     if as_json:

@@ -15,7 +15,7 @@ from resources.models.gateway import Gateway, Route
 from resources.models.names import display_name, is_small, runs_here
 from resources.models.replies import last_object, one_line_of_prose
 from resources.progress import track
-from resources.workers import Worker, in_parallel
+from resources.threads import Worker, in_parallel
 from schemas.base import gap, substitute
 from schemas.chat import ChatReply, ChatRequest, Message
 

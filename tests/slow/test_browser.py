@@ -52,6 +52,7 @@ ops:
       docs: [{user.notes}]
       depth: quick
 """
+    (user.folder / "assets.py").write_text("raise ImportError('This file is not the product.')")
     page.set_default_timeout(90_000)
     with serving(user) as url:
         page.goto(f"{url}/locations/forecastle/jobs/ask/playground")

@@ -5,6 +5,7 @@ import dagster as dg
 import psutil
 import pytest
 
+from assets.orphans import CELERY_TASK_TAG, recover
 from dagster_project.instance import open_instance
 from resources.home import Home
 from tests.slow import cluster
@@ -14,6 +15,10 @@ from tests.support import wait_for
 pytestmark = pytest.mark.slow
 
 DAYS = range(10, 16)
+
+
+def is_with_celery(run):
+    return CELERY_TASK_TAG in run.tags
 
 
 def holds_a_key(worker):
@@ -31,14 +36,16 @@ def test_six_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
         user.variables = addresses | {"FORECASTLE_CONCURRENCY": "3"}
         assert user.cli("cluster").exit_code == 0
         cluster.queue(user, file, max_tokens=5_000_000, simulate=False)
-        with serving(user), cluster.worker(user) as doomed, cluster.worker(user):
-            wait_for(lambda: len(standin.exchanges) > 20 and holds_a_key(doomed), seconds=300)
-            cluster.kill(doomed)
-            wait_for(lambda: len(home.ledger.evaluation.rows()) == len(DAYS), seconds=600)
-        with user.acting(), open_instance(home) as instance:
+        with serving(user), user.acting(), open_instance(home) as instance:
+            wait_for(lambda: sum(map(is_with_celery, instance.get_runs())) == len(DAYS))
+            recover(instance, home, at_once=True)  # it must spare those that wait for a worker
+            with cluster.worker(user) as doomed, cluster.worker(user):
+                wait_for(lambda: len(standin.exchanges) > 20 and holds_a_key(doomed), seconds=300)
+                cluster.kill(doomed)
+                wait_for(lambda: len(home.ledger.evaluation.rows()) == len(DAYS), seconds=600)
             assert "Postgres" in type(instance.run_storage).__name__
             failed = instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE]))
-            assert "dagster-celery/task_id" in failed[0].tags
+            assert is_with_celery(failed[0])
     assert len(failed) == 1
     assert sorted(row.key for row in home.ledger.evaluation.rows()) == home.key_names()
     for key in home.key_names():

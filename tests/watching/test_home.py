@@ -67,6 +67,14 @@ def test_a_killed_run_is_queued_again_at_start_up(returning_user):
     assert home.slot(KEY).ticket()
 
 
+def test_a_damaged_ticket_holds_up_no_other_key(user):
+    for name in "ab":
+        launch(user, "ask", "register", id=name, file=str(user.question))
+    (user.home / "keys" / "a@2023-08-31" / "queued").write_text("{")
+    requests = tick(user, "run_queued_keys").run_requests
+    assert [request.partition_key for request in requests] == ["b@2023-08-31"]
+
+
 def test_removing_and_cleaning_break_no_fork_no_other_key_and_no_score(returning_user, standin):
     user, home = returning_user, Home(returning_user.home)
     fork = user.json("fork", KEY, "x", "--event", "It is blocked.", "--no-simulation")["key"]

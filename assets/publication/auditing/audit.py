@@ -11,7 +11,7 @@ from assets.publication import inspection
 from assets.publication.auditing import statements
 from assets.publication.auditing.lines import Line, lines_of
 from assets.publication.auditing.odds import OPENING, misstated_odds
-from assets.publication.freeze import REBUILD, REWRITE, freeze_checks
+from assets.publication.freeze import REWRITE, freeze_checks
 from assets.publication.grounding.checking import Checker
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editions_of
@@ -21,7 +21,7 @@ from resources.pack_files import PackFiles
 from resources.text.figures import have_same_figures
 from schemas.base import Disclosure
 from schemas.forecast import Forecast
-from schemas.gates import Verdict, check
+from schemas.gates import REBUILD, Verdict, check
 from schemas.markets import MarketSnapshot
 from schemas.research import Source
 from schemas.simulation import Action

@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date
 
 from assets.publication.findings import Findings
+from assets.publication.layout.arrangement import MOST_ACTORS
 from assets.publication.layout.canvas import (
     BLUE,
     INK,
@@ -21,7 +22,6 @@ from assets.publication.layout.canvas import (
 from assets.publication.layout.wording import Wording
 from schemas.actors import DIMENSIONS, Actor
 
-MOST_ACTORS = 10
 HIGHEST_STACK = 12
 DOT = 9
 CELL = 15

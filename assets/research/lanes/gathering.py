@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from resources.documents.addresses import canonical_address
 from resources.models.readers import Readers
+from resources.threads import in_parallel
 from resources.web.client import Web
 from resources.web.reading import Reading, read_link
 from resources.web.results import Query
-from resources.workers import in_parallel
 from schemas.intake import Link, Question, SearchService
 from schemas.web import Answer, Hit
 

@@ -20,8 +20,8 @@ from resources.models.faults import Unusable
 from resources.models.readers import Readers
 from resources.store import Store
 from resources.text.words import keywords
+from resources.threads import in_parallel
 from resources.web.client import Web
-from resources.workers import in_parallel
 from schemas.base import Disclosure, gap, substitute
 from schemas.intake import Document, Documents, LaneSettings, Question
 from schemas.knowledge import KnowledgeGraph

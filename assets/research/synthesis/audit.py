@@ -14,12 +14,11 @@ from resources.markdown import CITATION
 from resources.store import Store
 from schemas.actors import DIMENSIONS, FAMILIES, LAST_PRINCIPAL_TIER, Actor, Cell
 from schemas.base import substitute
-from schemas.gates import Check, Judged, Verdict, check
+from schemas.gates import REBUILD, Check, Judged, Verdict, check
 from schemas.intake import THOROUGH, GateSettings
 from schemas.research import Claim
 from schemas.synthesis import ResearchReport
 
-REBUILD = "Bring the key up to date with `forecastle run`."
 IMPROVE = "Add documents, or name a stronger model for research."
 MIN_QUERIES = 2
 NO_JUDGES = substitute(
