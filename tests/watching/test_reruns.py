@@ -1,5 +1,5 @@
 import json
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
 import dagster as dg
@@ -19,6 +19,13 @@ from tests.web.internet import Served
 
 TODAY = date.today()
 OLD, NEW = f"deal@{TODAY - timedelta(30)}", f"deal@{TODAY}"
+
+
+@pytest.fixture(autouse=True)
+def at_noon():
+    """So that no test passes midnight."""
+    with time_machine.travel(datetime.combine(TODAY, time(12)).timestamp()):
+        yield
 
 
 @pytest.fixture
