@@ -5,16 +5,18 @@ import re
 from datetime import date
 
 from resources.documents.dates import day_in, parse_date
+from resources.text.numerals import DIGITS, SCALE_WORDS, SHORT_SCALES, value_of
 from schemas.intake import Question
 from schemas.quantities import Quantity
 from schemas.stops import BadInput
 
 LARGEST = 1e18
-_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
-_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
-_SCALE_WORD = r"(thousand|million|billion|trillion)s?\b"
-_AMOUNT = re.compile(rf"({_DIGITS})(?:\s?(k|mm?|mn|bn?|tn?)\b|\s?{_SCALE_WORD})?", re.I)
-_TYPED = re.compile(rf"([-−+]?)[$€£¥]?\s?({_AMOUNT.pattern})(e[-+]?\d\d?)?[^\d,.]*", re.I)
+_SCALE_WORD = rf"(?P<word>{'|'.join(SCALE_WORDS)})s?\b"
+_SCALE_LETTERS = rf"(?P<letters>{'|'.join(SHORT_SCALES)}|t)\b"
+_AMOUNT = re.compile(rf"(?P<digits>{DIGITS}|\.\d+)(?:\s?{_SCALE_LETTERS}|\s?{_SCALE_WORD})?", re.I)
+_TYPED = re.compile(
+    rf"(?P<sign>[-−+]?)[$€£¥]?\s?{_AMOUNT.pattern}(?P<power>e[-+]?\d\d?)?[^\d,.]*", re.I
+)
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
@@ -44,25 +46,25 @@ def quantity_for(text: str, question: Question, unit: str | None = None) -> Quan
         except ValueError as error:
             raise BadInput(f"The date {text!r} {error}.", "Write it as YYYY-MM-DD.") from None
     typed = _TYPED.fullmatch(text.strip())
-    size = _amount(*typed.groups()[2:5]) * float(f"1{typed[6] or ''}") if typed else LARGEST
+    size = _amount(typed) * float(f"1{typed['power'] or ''}") if typed else LARGEST
     if not typed or size >= LARGEST:
         raise BadInput(f"{text!r} is not a number.", "Write it as in 1234.5, with a point.")
     unit = unit or question.unit or ""
     counted_in = re.search(rf"(?:^\W*|many |\bin ){_SCALE_WORD}", f"{unit} {question.text}", re.I)
-    if typed[4] and typed[4].casefold() == unit.casefold():  # metres or tonnes
-        size = _amount(typed[3], None, None)
-    elif counted_in and (typed[4] or typed[5]):
-        size = float(f"{size / _amount('1', None, counted_in[1]):.15g}")
-    return -size if typed[1] in ("-", "−") else size
+    if typed["letters"] and typed["letters"].casefold() == unit.casefold():  # metres or tonnes
+        size = value_of(typed["digits"])
+    elif counted_in and (typed["letters"] or typed["word"]):
+        size = float(f"{size / value_of('1', counted_in['word']):.15g}")
+    return -size if typed["sign"] in ("-", "−") else size
 
 
 def amounts_in(text: str) -> set[float]:
     """Without its dates. $64,000 and 64k are one amount."""
-    return {_amount(*found.groups()) for found in _AMOUNT.finditer(without_dates(text))}
+    return set(map(_amount, _AMOUNT.finditer(without_dates(text))))
 
 
 def with_plain_amounts(text: str) -> str:
-    return _AMOUNT.sub(lambda found: f"{_amount(*found.groups()):.15g}", text)
+    return _AMOUNT.sub(lambda found: f"{_amount(found):.15g}", text)
 
 
 def without_dates(text: str) -> str:
@@ -92,9 +94,8 @@ def deadline_in(text: str, as_of: date) -> date | None:
     return max(ends)[2] if ends else None
 
 
-def _amount(digits: str, letter: str | None, word: str | None) -> float:
-    scale = _SCALES.get((letter or word or "").lower().replace("thousand", "k")[:1], 1)
-    return float(f"{float(digits.replace(',', '')) * scale:.15g}")
+def _amount(found: re.Match[str]) -> float:
+    return value_of(found["digits"], found["letters"] or found["word"])
 
 
 def _last_day(found: re.Match[str], before: str, as_of: date) -> date | None:

@@ -4,13 +4,11 @@ import calendar
 import re
 
 from resources.text.amounts import dates_in_english
+from resources.text.numerals import CHINESE_SCALES, DIGITS, SCALE_WORDS, value_of
 
-_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-_SCALES |= {"bn": 1e9, "千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "亿": 1e8, "万亿": 1e12}
 _NUMBER = re.compile(
-    r"(?P<whole>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)"
-    r"(?:[- ‑](?P<above>\d)/(?P<below>[1-9])\b)?"
-    rf"(?:[ -]?(?P<scale>{'|'.join(sorted(_SCALES, key=len, reverse=True))}))?"
+    rf"(?P<digits>{DIGITS})(?:[- ‑](?P<fraction>\d/[1-9])\b)?"
+    rf"(?:[ -]?(?P<scale>{'|'.join([*SCALE_WORDS, *CHINESE_SCALES])}|bn))?"
 )
 _UNITS = "one two three four five six seven eight nine ten eleven twelve"
 _SPELT = dict(zip(_UNITS.split(), range(1, 13), strict=True))
@@ -35,7 +33,7 @@ def figures_in(text: str) -> set[float]:
     """Those that it asserts. "One" is too often a pronoun."""
     text = _NUMERAL.sub(_in_digits, _SHORT_SCALE.sub(_in_words, dates_in_english(text)))
     spelt = {float(_SPELT[word.lower()]) for word in _SPELT_NUMBER.findall(text)} - {1}
-    return spelt | set(map(_value, _NUMBER.finditer(text)))
+    return spelt | {value_of(**found.groupdict()) for found in _NUMBER.finditer(text)}
 
 
 def figures_allowed_by(text: str) -> set[float]:
@@ -69,9 +67,3 @@ def _in_digits(found: re.Match[str]) -> str:
     parts = re.findall(r"([^十百零]?)([十百]?)", found[0].replace("零", ""))
     places = {"十": 10, "百": 100, "": 1}
     return str(sum(_NUMERALS.get(digit, 1) * places[at] for digit, at in parts if digit or at))
-
-
-def _value(found: re.Match[str]) -> float:
-    part = int(found["above"]) / int(found["below"]) if found["above"] else 0
-    value = (float(found["whole"].replace(",", "")) + part) * _SCALES.get(found["scale"], 1)
-    return float(f"{value:.12g}")

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from resources.text.amounts import dates_in_english
+from resources.text.numerals import DIGITS, SCALE_WORDS, SHORT_SCALES, value_of
 from resources.text.sentences import sentences_of
 from schemas.ledgers import Research
 from schemas.research import Claim
@@ -28,9 +29,7 @@ _AHEAD = re.compile(
     r"\b(will|would|next|until|due|deadline|expect\w*|plans?|scheduled|upcoming|by)\b"
 )
 _BEHIND = re.compile(r"\b(was|were|had|last|since|\w{3,}ed)\b")
-_FIGURE = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+|[- ]\d/\d)?|\d/\d"
-_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
+_FIGURE = rf"\d+[- ]\d/\d|{DIGITS}|\d/\d"
 _CURRENCIES = {"$": "dollars", "£": "pounds", "€": "euros", "¥": "yen"}
 _UNITS = (
     r"percentage points?|per ?cent|%|basis points?|bps?|dollars|euros|pounds|yen|yuan"
@@ -42,7 +41,7 @@ _MONEY = r"(?:[A-Z]{1,2}(?=\$))?[$£€¥]"
 _QUANTITY = re.compile(
     rf"(?<![\w.,/$£€¥-])(?P<minus>[-−])?(?P<currency>{_MONEY})?(?!{_YEAR} to)(?P<low>{_FIGURE})"
     rf"(?:(?: to |–|-(?!\d/))(?P<high>{_FIGURE}))?"
-    rf"(?: ?(?P<scale>{'|'.join(_SCALES)}|(?(currency)(?i:{'|'.join(_SHORT_SCALES)})|bn))\b)?"
+    rf"(?: ?(?P<scale>{'|'.join(SCALE_WORDS)}|(?(currency)(?i:{'|'.join(SHORT_SCALES)})|bn))\b)?"
     rf"(?: ?(?P<unit>{_UNITS}))?(?!\w|[.,]\d)"
 )
 
@@ -102,9 +101,8 @@ def quantities_in(claim: Claim) -> Iterator[Quantity]:
 
 def _values(match: re.Match[str], is_change: bool) -> list[tuple[float, float | None]]:
     """A range is one quantity, and "from 12 to 8" is two."""
-    scale = (_SCALES | _SHORT_SCALES).get((match["scale"] or "").lower(), 1)
-    low = _number(match["low"]) * scale * (-1 if match["minus"] else 1)
-    high = _number(match["high"]) * scale if match["high"] else None
+    low = _number(match["low"], match["scale"]) * (-1 if match["minus"] else 1)
+    high = _number(match["high"], match["scale"]) if match["high"] else None
     return (
         [(low, None), (high, None)]
         if high is not None and (is_change or high < low)
@@ -145,7 +143,6 @@ def _year_meant(stated: str | None, month: int, text: str, written: date | None)
     )
 
 
-def _number(written: str) -> float:
-    whole, numerator, denominator = re.fullmatch(r"(.*?)[- ]?(?:(\d)/(\d))?", written).groups()  # type: ignore[union-attr]
-    fraction = int(numerator) / (int(denominator) or 1) if numerator else 0
-    return float(whole.replace(",", "") or 0) + fraction
+def _number(written: str, scale: str | None) -> float:
+    digits, fraction = re.fullmatch(r"(.*?)[- ]?(\d/\d)?", written).groups()  # type: ignore[union-attr]
+    return value_of(digits, scale, fraction)
