@@ -7,7 +7,7 @@ from resources.home import Home
 from resources.slot import read_record
 from schemas.builds import Usage
 from schemas.keys import is_fork
-from schemas.watching import Sighting, Watch
+from schemas.watching import LastSeen, Watch
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ class Watchlist:
         keys = [key for key in self.home.key_names(f"{question_id}@*") if not is_fork(key)]
         return sum((self.home.slot(key).spending().total for key in keys), Usage())
 
-    def sighting(self, question_id: str) -> Sighting:
-        return read_record(self._file(question_id, ".seen"), Sighting) or Sighting()
+    def last_seen(self, question_id: str) -> LastSeen:
+        return read_record(self._file(question_id, ".seen"), LastSeen) or LastSeen()
 
     def note(self, question_id: str, **seen: object) -> None:
-        noted = self.sighting(question_id).model_copy(update=seen)
+        noted = self.last_seen(question_id).model_copy(update=seen)
         self.home.staging.write(self._file(question_id, ".seen"), noted.to_bytes())
 
     def _file(self, question_id: str, suffix: str = ".json") -> Path:

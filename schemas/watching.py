@@ -20,7 +20,7 @@ class Watch(Stored):
     on_market: bool = False
 
 
-class Sighting(Stored):
+class LastSeen(Stored):
     """What the rerun sensor last saw of a watch's triggers."""
 
     documents: str | None = None

@@ -67,9 +67,9 @@ class Reruns:
         documents = (
             self.signatures.of_documents(asked.settings.docs) if watch.on_documents else None
         )
-        if is_scheduled and watchlist.sighting(watch.question_id).queued_on != self.today:
+        if is_scheduled and watchlist.last_seen(watch.question_id).queued_on != self.today:
             cause = "its schedule"
-        elif documents and documents != watchlist.sighting(watch.question_id).documents:
+        elif documents and documents != watchlist.last_seen(watch.question_id).documents:
             cause = "a change in its documents"
         elif (
             watch.on_market
@@ -122,7 +122,7 @@ class Reruns:
 
     def _has_moved(self, watch: Watch, markets: Markets) -> bool:
         watchlist, now, entry = Watchlist(self.home), datetime.now(UTC), self._latest_entry(watch)
-        checked = watchlist.sighting(watch.question_id).market_checked_at
+        checked = watchlist.last_seen(watch.question_id).market_checked_at
         if not (entry and entry.matches) or (checked and now - checked < BETWEEN_PRICES):
             return False
         watchlist.note(watch.question_id, market_checked_at=now)
