@@ -7,14 +7,23 @@ from resources.config import Config
 from resources.home import Home
 from resources.signatures import Signatures, files_under, signature
 from resources.slot import Slot
-from schemas.builds import Status
+from schemas.builds import Spending, Status, Usage
+from schemas.stops import BadInput, NewerFormat
 
 STATE_FILES = ("assets", "stop.json", "queued", "spending.jsonl", "approvals.jsonl")
 
 
 def every_status(config: Config) -> list[Status]:
     home, signatures = Home(config.home), Signatures()
-    return [remembered_status(home.slot(key), config, signatures) for key in home.key_names()]
+    statuses = []
+    for slot in map(home.slot, home.key_names()):
+        try:
+            statuses.append(remembered_status(slot, config, signatures))
+        except NewerFormat:
+            raise
+        except BadInput as error:  # one damaged key must not hide the others
+            statuses.append(_unreadable(slot.key, error))
+    return statuses
 
 
 def remembered_status(slot: Slot, config: Config, signatures: Signatures) -> Status:
@@ -34,6 +43,21 @@ def remembered_status(slot: Slot, config: Config, signatures: Signatures) -> Sta
     if status.state != "running":
         slot.remember_status(status, stamp)
     return status
+
+
+def _unreadable(key: str, error: BadInput) -> Status:
+    return Status(
+        key=key,
+        state="failed",
+        question="",
+        pack=None,
+        stale=[],
+        cause=error.cause,
+        next_action=error.next_actions[0],
+        usage=Spending.of(()),
+        reasons=[],
+        estimate=Usage(),
+    )
 
 
 @cache

@@ -49,6 +49,16 @@ def test_priors_whose_object_is_lost_are_pinned_again(returning_user):
     assert slot.priors().history is None
 
 
+def test_a_damaged_key_is_listed_as_failed_beside_the_others(returning_user):
+    damaged = Home(returning_user.home).slot("other@2023-08-31").folder / "registration.json"
+    damaged.parent.mkdir()
+    damaged.write_text('{"quest')
+    listed = {found["key"]: found for found in returning_user.json("status")}
+    assert listed[KEY]["state"] == "sealed"
+    assert listed["other@2023-08-31"]["state"] == "failed"
+    assert listed["other@2023-08-31"]["cause"] == f"{damaged} is damaged."
+
+
 def test_falkordb_killed_at_work_pauses_the_run(returning_user, monkeypatch):
     user, add = returning_user, Graph.add
 
