@@ -12,7 +12,7 @@ install: $(INSTALLED)
 test: install ## The first tier of tests
 	$(BIN)/pytest --numprocesses 2
 
-test-slow: install ## The second tier: real data, the default local model, the browser, signals
+test-slow: install ## The second tier: long runs, real data, the default local model, the browser, signals
 	$(BIN)/pytest -m 'slow and not heavy' --numprocesses 2
 	$(BIN)/pytest -m heavy
 

@@ -26,6 +26,7 @@ def faulty_writer(monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_selecting_the_freeze_after_a_failed_audit_seals_nothing(user, faulty_writer):
     refusal = user.ask("--no-simulation", exit_code=3)
     assert "clm_000000000000" in refusal["cause"]

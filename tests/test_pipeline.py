@@ -56,6 +56,7 @@ def test_the_closing_status_is_short_and_has_one_next_action(returning_user):
     assert [line for line in lines if line.startswith("Next:")] == lines[-1:]
 
 
+@pytest.mark.slow
 def test_another_home_seals_the_same_content(user, first_run):
     receipts = [
         Path(r["pack"], "audits/freeze-receipt.json") for r in (user.ask(), first_run.result)
@@ -78,6 +79,7 @@ def test_documents_that_do_not_bear_on_the_question_are_refused(user, question):
     assert user.state(result["key"]) == "refused"
 
 
+@pytest.mark.slow
 def test_undated_documents_need_vouching_for(user):
     for note in user.notes.iterdir():
         note.write_text(note.read_text().partition("not the original text")[2])
@@ -88,6 +90,7 @@ def test_undated_documents_need_vouching_for(user):
     assert "Nothing was simulated. It was switched off." in report
 
 
+@pytest.mark.slow
 def test_a_file_of_questions_gives_a_result_for_each(user):
     rows = [
         "Will the CMA clear Microsoft's new deal?,,example/notes",
@@ -108,6 +111,7 @@ def test_a_second_run_of_a_running_key_waits_its_turn(returning_user):
     assert returning_user.state() == "sealed"
 
 
+@pytest.mark.slow
 def test_the_local_path_runs_real_inference_and_says_what_stood_in(user, standin):
     before = set(psutil.Process().children())
     result = user.ask("--model", TINY, "--rounds", "2")

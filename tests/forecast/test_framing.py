@@ -134,6 +134,7 @@ def test_the_local_model_asks_for_what_it_cannot_frame(user, text, flag):
     assert flag in refusal["next_action"]
 
 
+@pytest.mark.slow
 def test_a_date_question_is_sealed_resolved_and_scored(user):
     question = "When will Microsoft complete its acquisition of Activision Blizzard?"
     terms = ("--docs", user.notes, "--as-of", "2023-08-31", "--no-simulation", "--depth", "quick")

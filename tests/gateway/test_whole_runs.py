@@ -44,6 +44,7 @@ def test_a_dry_run_counts_only_what_a_change_would_rebuild(returning_user):
     assert returning_user.state() == "sealed"
 
 
+@pytest.mark.slow
 def test_half_the_budget_pauses_and_the_totals_are_the_servers(user, standin, first_run):
     half = Usage(**first_run.server.usage).tokens // 2
     result = user.cli("ask", "--file", user.question, "--depth", "quick", "--max-tokens", half)
@@ -59,6 +60,7 @@ def test_half_the_budget_pauses_and_the_totals_are_the_servers(user, standin, fi
     assert user.content_digests() == first_run.content_digests()
 
 
+@pytest.mark.slow
 def test_a_late_402_and_a_hang_pause_and_the_resume_repeats_no_call(user, standin):
     standin.fault = lambda request: error(402, "No credit") if task_of(request) == "Leans" else None
     assert "127.0.0.1" in user.ask("--no-simulation", exit_code=4)["cause"]

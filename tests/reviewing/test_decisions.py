@@ -51,6 +51,7 @@ def test_a_struck_source_supports_nothing_and_diff_names_what_went(returning_use
     assert reason["claim_id"] in user.cli("diff", KEY).stdout.partition("Claims that went")[2]
 
 
+@pytest.mark.slow
 def test_a_withdrawal_refreshes_exactly_the_keys_that_had_the_source(returning_user):
     user, memo = returning_user, returning_user.notes / "staff-memo.md"
     others = [arg for note in user.notes.iterdir() if note != memo for arg in ("--docs", note)]

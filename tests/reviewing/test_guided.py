@@ -2,6 +2,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from resources.home import Home
 from tests.standin.answers import task_of
 from tests.support import KEY
@@ -21,6 +23,7 @@ def test_an_unattended_run_passes_its_gates_by_policy(pack):
     assert approvers(pack) == dict.fromkeys(GATES, "policy")
 
 
+@pytest.mark.slow
 def test_four_gates_and_a_change_upstream_makes_the_later_approvals_lapse(user, standin):
     def go_through(result):
         met = []

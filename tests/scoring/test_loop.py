@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
 import time_machine
 
 from resources.home import Home
@@ -26,6 +27,7 @@ def poll(user):
     return tick(user, "resolve_and_score").run_requests
 
 
+@pytest.mark.slow
 def test_a_resolved_market_teaches_the_next_forecast(user, internet):
     resolved = recorded("polymarket/gamma_market_closed_binary_accepting_false")
     only_closed = recorded("polymarket/gamma_market_closed_binary_accepting_true")

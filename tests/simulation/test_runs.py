@@ -61,6 +61,7 @@ def test_agents_get_their_sealed_roles_and_the_calendar_but_no_probability(first
     assert not re.search(r"\d\s?%|\b0\.\d", told)
 
 
+@pytest.mark.slow
 def test_a_private_fact_reaches_only_the_actor_who_knows_it(user, standin):
     (user.notes / "board.md").write_text(SECRET)
 
@@ -99,6 +100,7 @@ def test_the_child_refuses_an_edited_role_or_config(chat, standin, monkeypatch, 
     assert not standin.exchanges
 
 
+@pytest.mark.slow
 def test_a_seed_has_one_trace_however_it_is_interrupted_and_is_played_once(
     chat_with, standin, tmp_path
 ):

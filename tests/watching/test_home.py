@@ -75,6 +75,7 @@ def test_a_damaged_ticket_holds_up_no_other_key(user):
     assert [request.partition_key for request in requests] == ["b@2023-08-31"]
 
 
+@pytest.mark.slow
 def test_removing_and_cleaning_break_no_fork_no_other_key_and_no_score(returning_user, standin):
     user, home = returning_user, Home(returning_user.home)
     fork = user.json("fork", KEY, "x", "--event", "It is blocked.", "--no-simulation")["key"]

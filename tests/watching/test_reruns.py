@@ -110,6 +110,7 @@ def test_a_bad_schedule_is_refused(user, home, flags):
     assert user.json("watch") == []
 
 
+@pytest.mark.slow
 def test_a_rerun_pays_only_for_the_forecast_and_alerts_only_on_a_real_move(
     user, home, standin, internet
 ):

@@ -93,6 +93,7 @@ def test_a_bare_question_about_the_past_reads_only_what_was_archived_by_then(int
     assert "missing or not archived" in (pack / "report.md").read_text()
 
 
+@pytest.mark.slow
 def test_when_no_service_answers_it_says_so_and_goes_on_once_one_does(user, notes_online):
     user.variables = services_at(CLOSED_PORT)
     result = user.json("ask", MERGER, *QUICK, exit_code=4)
@@ -134,6 +135,7 @@ def test_with_documents_the_web_is_off_until_it_is_asked_for(internet, returning
     assert "The service gdelt failed" in (pack / "report.md").read_text()
 
 
+@pytest.mark.slow
 def test_a_list_of_addresses_is_read_and_a_failed_one_can_be_fetched_again(
     internet, user, notes_online
 ):
