@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from resources.documents.dates import day_in
 from resources.documents.decoding import Unreadable, read_text
+from resources.text.dates import day_in
 from schemas.backtest import Trial
 from schemas.intake import YES_NO, Question
 from schemas.stops import BadInput

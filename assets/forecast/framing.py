@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from resources.models.chat import Chat
 from resources.models.replies import one_line_of_prose
 from resources.prompts import Prompt
-from resources.text.amounts import LARGEST
+from resources.text.numbers import LARGEST
 from resources.text.words import stems
 from schemas.chat import ChatRequest
 from schemas.intake import Question

@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.prompts import Prompt
-from resources.text.amounts import amounts_in, deadline_in, with_plain_amounts, without_dates
+from resources.text.dates import deadline_in, without_dates
+from resources.text.numbers import amounts_in, with_plain_amounts
 from resources.text.phrasing import is_negated
 from resources.text.words import overlap, stem, stems
 from schemas.base import gap, substitute

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from assets.forecast import bands
 from assets.forecast.framing import MOST_FURTHER, RESIDUAL, Frame, ask_for_frame, is_on_topic
 from resources.models.chat import Chat
-from resources.text.amounts import deadline_in
+from resources.text.dates import deadline_in
 from schemas.base import gap
 from schemas.forecast import Proposition, Scenario, Scenarios
 from schemas.intake import Question

@@ -12,7 +12,7 @@ from assets.forecast.task import MOST_DECISIVE, Task
 from resources.models.chat import Chat
 from resources.probabilities import normalise
 from resources.prompts import Prompt
-from resources.text.amounts import LARGEST
+from resources.text.numbers import LARGEST
 from schemas.base import Disclosure
 from schemas.chat import ChatRequest
 from schemas.forecast import Draw, DrawRole, Lean

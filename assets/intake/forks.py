@@ -9,7 +9,7 @@ from assets.intake.registration import A_FORKS_OWN, Admission, Choices, amended
 from resources.config import Config
 from resources.home import Home
 from resources.slot import Slot
-from resources.text.amounts import deadline_in
+from resources.text.dates import deadline_in
 from schemas.actors import ActorDossier, actor_named
 from schemas.builds import Build
 from schemas.forecast import Forecast

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from resources.documents.dates import day_in
-from resources.text.amounts import quantity_for
+from resources.text.dates import day_in
+from resources.text.numbers import quantity_for
 from schemas.intake import MAX_OPTIONS, Question, QuestionKind
 from schemas.quantities import Quantity, as_number
 from schemas.stops import BadInput

@@ -11,8 +11,8 @@ from typing import Any
 
 from assets.intake.kinds import kind_of, with_scale
 from resources.documents.addresses import web_address
-from resources.documents.dates import parse_date
 from resources.documents.tables import Row, read_rows
+from resources.text.dates import parse_date
 from schemas.intake import MAX_OPTIONS, YES_NO, Language, Question
 from schemas.stops import BadInput
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from assets.scoring.resolving import entry_of, scenario_named
 from resources.ledger import Ledger
 from resources.probabilities import normalise
-from resources.text.amounts import quantity_for
+from resources.text.numbers import quantity_for
 from schemas.quantities import Distribution
 from schemas.record import Entry, OwnForecast
 from schemas.stops import BadInput

@@ -9,7 +9,7 @@ from time import monotonic
 
 from resources.ledger import Ledger, band_of
 from resources.markets.client import Markets
-from resources.text.amounts import quantity_for
+from resources.text.numbers import quantity_for
 from resources.web.transport import Failure
 from schemas.intake import option_named
 from schemas.markets import Match

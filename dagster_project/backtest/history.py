@@ -10,7 +10,7 @@ from resources.config import Config
 from resources.forecastbench import ORIGIN, read_forecastbench
 from resources.home import Home
 from resources.models.readers import Readers
-from resources.text.amounts import deadline_in
+from resources.text.dates import deadline_in
 from schemas.backtest import Trial
 from schemas.intake import Question, option_named
 from schemas.priors import Case

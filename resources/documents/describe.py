@@ -7,10 +7,10 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 
 from resources.documents.addresses import redacted, web_address
-from resources.documents.dates import day_in
 from resources.documents.decoding import Unreadable
 from resources.documents.formats.extract import Extract
 from resources.documents.tables import Row, parse_yaml, tidy_row
+from resources.text.dates import day_in
 from schemas.base import sha256
 from schemas.intake import DatedBy, Document
 

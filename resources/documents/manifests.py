@@ -5,8 +5,8 @@ import re
 import unicodedata
 from pathlib import Path
 
-from resources.documents.dates import parse_date, usual_order
 from resources.documents.tables import Row, read_rows
+from resources.text.dates import parse_date, usual_order
 from schemas.stops import BadInput
 
 MANIFESTS = {f"manifest.{suffix}" for suffix in ("jsonl", "json", "csv", "tsv", "xlsx")}

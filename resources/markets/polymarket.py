@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-from resources.documents.dates import day_in
+from resources.text.dates import day_in
 from resources.web.client import Web
 from schemas.markets import Listing, Market, Settlement
 

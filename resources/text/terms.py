@@ -4,7 +4,7 @@ import calendar
 import re
 import unicodedata
 
-from resources.text.amounts import with_plain_amounts
+from resources.text.numbers import with_plain_amounts
 from resources.text.words import is_common, stem
 
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"

@@ -8,8 +8,8 @@ from datetime import date
 from html import unescape
 
 from resources.documents.addresses import canonical_address, web_address
-from resources.documents.dates import parse_date
 from resources.documents.decoding import canonical
+from resources.text.dates import parse_date
 from resources.web.service import Service
 from resources.web.transport import Failure
 from schemas.web import Hit

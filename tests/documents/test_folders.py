@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from assets.intake.documents import store_documents
 from assets.research.sources import UNDATED, admit_sources
 from resources.documents import decoding
-from resources.documents.dates import parse_date
 from resources.documents.folders import ReadDocument, read_documents
+from resources.text.dates import parse_date
 from schemas.base import sha256
 from schemas.intake import YES_NO, Documents, Question, Registration, Settings, SkippedFile
 from schemas.lanes import Lanes

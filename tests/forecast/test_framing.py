@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.forecast.scenarios import frame_scenarios
-from resources.text.amounts import amounts_in, deadline_in, quantity_for
+from resources.text.dates import deadline_in
+from resources.text.numbers import amounts_in, quantity_for
 from schemas.quantities import spelt
 from schemas.stops import BadInput
 from tests.forecast.scripted import asked, scripted

@@ -15,7 +15,7 @@ from assets.publication.writing.prose import write_prose
 from assets.publication.writing.subject import Subject
 from resources.graph.servers import Graphs
 from resources.home import Home
-from resources.text.figures import figures_in, have_same_figures
+from resources.text.numbers import figures_in, have_same_figures
 from schemas.actors import ActorDossier
 from schemas.intake import Question
 from schemas.research import Claim, Passage, Source

@@ -18,7 +18,7 @@ from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editi
 from resources.markdown import linkable
 from resources.models.readers import Readers
 from resources.pack_files import PackFiles
-from resources.text.figures import have_same_figures
+from resources.text.numbers import have_same_figures
 from schemas.base import Disclosure
 from schemas.forecast import Forecast
 from schemas.gates import REBUILD, Verdict, check

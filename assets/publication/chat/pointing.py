@@ -8,7 +8,8 @@ from assets.publication.auditing.odds import OPENING
 from assets.publication.grounding.attribution import NAME
 from assets.publication.grounding.checking import Checker
 from assets.publication.layout.editions import SIMULATION, Edition
-from resources.text.figures import figures_in, months_in
+from resources.text.dates import months_in
+from resources.text.numbers import figures_in
 from resources.text.words import stems
 from schemas.forecast import Forecast
 

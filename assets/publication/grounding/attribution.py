@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from assets.publication.grounding.grounds import Ground
 from resources.text import chinese_names
-from resources.text.amounts import dates_in_english
-from resources.text.figures import months_in
+from resources.text.dates import dates_in_english, months_in
 from resources.text.languages import has_chinese
 
 NAME = re.compile(r"(?<![A-Za-zÀ-ÿ])[A-ZÀ-Þ][A-Za-zÀ-ÿ]+")

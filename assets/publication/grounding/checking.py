@@ -10,9 +10,9 @@ from assets.publication.grounding.grounds import Ground, grounds_in
 from resources.models.readers import Readers
 from resources.models.support import Case, overreach
 from resources.pack_files import PackFiles
-from resources.text.amounts import dates_in_english
-from resources.text.figures import currencies_in, figures_allowed_by, figures_in, months_in
+from resources.text.dates import dates_in_english, months_in
 from resources.text.languages import has_chinese, language_of
+from resources.text.numbers import currencies_in, figures_allowed_by, figures_in
 from resources.text.sentences import sentences_of
 from resources.text.words import is_common, stems
 from schemas.actors import ActorDossier

@@ -16,7 +16,7 @@ from resources.models.faults import Unusable
 from resources.models.readers import Readers
 from resources.models.replies import one_line_of_prose
 from resources.prompts import Prompt
-from resources.text.figures import have_same_figures
+from resources.text.numbers import have_same_figures
 from resources.text.plain import plain
 from schemas.base import gap, substitute
 from schemas.chat import ChatRequest

@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Literal, NamedTuple
 
-from resources.text.amounts import dates_in_english
-from resources.text.numerals import DIGITS, SCALE_WORDS, SHORT_SCALES, value_of
+from resources.text.dates import dates_in_english
+from resources.text.numbers import DIGITS, SCALE_WORDS, SHORT_SCALES, value_of
 from resources.text.sentences import sentences_of
 from schemas.ledgers import Research
 from schemas.research import Claim

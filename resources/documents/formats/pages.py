@@ -5,10 +5,10 @@ import warnings
 from datetime import date
 from typing import Any
 
-from resources.documents.dates import day_in
 from resources.documents.decoding import Unreadable
 from resources.documents.formats.extract import RAISED, Extract
 from resources.documents.formats.sheets import paragraphs, table_lines
+from resources.text.dates import day_in
 
 _LOWER = "translate(concat(@property, @name, @itemprop, @http-equiv), 'DIMPU', 'dimpu')"
 _STAMPS = "(//meta | //time)[{}]/@*[name()='content' or name()='datetime']"

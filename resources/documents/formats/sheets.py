@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 
-from resources.documents.dates import day_in
 from resources.documents.decoding import Unreadable
 from resources.documents.formats.extract import Extract
+from resources.text.dates import day_in
 
 SEPARATORS = ",;\t|"
 SAMPLED_ROWS = 50

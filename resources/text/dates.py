@@ -1,22 +1,11 @@
-"""Numbers as people type them, and the deadline that a question names."""
+"""Dates as people write them. One that is partial or ambiguous is refused, never guessed."""
 
 import calendar
 import re
-from datetime import date
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime
 
-from resources.documents.dates import day_in, parse_date
-from resources.text.numerals import DIGITS, SCALE_WORDS, SHORT_SCALES, value_of
-from schemas.intake import Question
-from schemas.quantities import Quantity
-from schemas.stops import BadInput
-
-LARGEST = 1e18
-_SCALE_WORD = rf"(?P<word>{'|'.join(SCALE_WORDS)})s?\b"
-_SCALE_LETTERS = rf"(?P<letters>{'|'.join(SHORT_SCALES)}|t)\b"
-_AMOUNT = re.compile(rf"(?P<digits>{DIGITS}|\.\d+)(?:\s?{_SCALE_LETTERS}|\s?{_SCALE_WORD})?", re.I)
-_TYPED = re.compile(
-    rf"(?P<sign>[-−+]?)[$€£¥]?\s?{_AMOUNT.pattern}(?P<power>e[-+]?\d\d?)?[^\d,.]*", re.I
-)
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
@@ -36,35 +25,39 @@ _CHINESE_DATE = re.compile(
 _PARTS = {f"Q{n}": (3 * n - 2, 3 * n) for n in (1, 2, 3, 4)}
 _PARTS |= {"H1": (1, 6), "H2": (7, 12), "mid": (6, 6), "start": (1, 1), "beginning": (1, 1)}
 _LEADS_TO_A_DEADLINE = re.compile(r"\b(by|before|until|on|through)( the)?( end of)? $", re.I)
+_MONTHS = {name[:3]: name for name in calendar.month_name[1:]}
+_MONTH_NAME = re.compile(
+    rf"\b(?:{'|'.join(_MONTHS.values())}|(?:{'|'.join(_MONTHS)})t?(?=\.? \d))\b"
+)
 
 
-def quantity_for(text: str, question: Question, unit: str | None = None) -> Quantity:
-    """Where the question counts in billions, "2.5bn" is 2.5."""
-    if question.kind == "date":
-        try:
-            return parse_date(text)
-        except ValueError as error:
-            raise BadInput(f"The date {text!r} {error}.", "Write it as YYYY-MM-DD.") from None
-    typed = _TYPED.fullmatch(text.strip())
-    size = _amount(typed) * float(f"1{typed['power'] or ''}") if typed else LARGEST
-    if not typed or size >= LARGEST:
-        raise BadInput(f"{text!r} is not a number.", "Write it as in 1234.5, with a point.")
-    unit = unit or question.unit or ""
-    counted_in = re.search(rf"(?:^\W*|many |\bin ){_SCALE_WORD}", f"{unit} {question.text}", re.I)
-    if typed["letters"] and typed["letters"].casefold() == unit.casefold():  # metres or tonnes
-        size = value_of(typed["digits"])
-    elif counted_in and (typed["letters"] or typed["word"]):
-        size = float(f"{size / value_of('1', counted_in['word']):.15g}")
-    return -size if typed["sign"] in ("-", "−") else size
+def parse_date(text: str, day_first: bool | None = None) -> date:
+    """Raises ValueError, worded to follow the text."""
+    text = text.strip()
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).date()
+    if not re.search(r"\d{4}", text):
+        raise ValueError("is not a date with a four-digit year")
+    orders = (False, True) if day_first is None else (day_first,)
+    readings = {_read(text, order) for order in ((False,) if re.match(r"\d{4}", text) else orders)}
+    if len(readings) > 1:
+        raise ValueError("could have the day or the month first")
+    return readings.pop()
 
 
-def amounts_in(text: str) -> set[float]:
-    """Without its dates. $64,000 and 64k are one amount."""
-    return set(map(_amount, _AMOUNT.finditer(without_dates(text))))
+def day_in(text: object) -> date | None:
+    """The date that a short text is, if it is one and nothing else."""
+    if isinstance(text, str) and len(text) <= 60 and not re.fullmatch(r"\d*\.?\d+", text):
+        with suppress(ValueError):
+            return parse_date(text.strip("*_# "))
+    return None
 
 
-def with_plain_amounts(text: str) -> str:
-    return _AMOUNT.sub(lambda found: f"{_amount(found):.15g}", text)
+def usual_order(column: Iterable[str]) -> bool | None:
+    """Whether a column puts the day first, if its dates prove one order and not the other."""
+    numeric = filter(None, (re.match(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d{4}", text) for text in column))
+    orders = {int(m[1]) > 12 for m in numeric if max(int(m[1]), int(m[2])) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def without_dates(text: str) -> str:
@@ -94,8 +87,26 @@ def deadline_in(text: str, as_of: date) -> date | None:
     return max(ends)[2] if ends else None
 
 
-def _amount(found: re.Match[str]) -> float:
-    return value_of(found["digits"], found["letters"] or found["word"])
+def months_in(text: str) -> set[str]:
+    return {_MONTHS[name[:3]] for name in _MONTH_NAME.findall(dates_in_english(text))}
+
+
+def _read(text: str, day_first: bool) -> date:
+    from dateutil import parser
+
+    try:
+        # The parser fills a missing part from its default, which two defaults expose.
+        one, other = (
+            parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
+            for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
+        )
+    except (ValueError, OverflowError):
+        raise ValueError("is not a date") from None
+    if one != other:
+        raise ValueError("lacks a day or a month")
+    if re.match(r"\d{4}\D(1[3-9]|[23]\d)\D", text):  # the parser would swap month and day
+        raise ValueError("is not a date")
+    return one
 
 
 def _last_day(found: re.Match[str], before: str, as_of: date) -> date | None:
