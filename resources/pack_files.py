@@ -96,8 +96,11 @@ class PackFiles:
         )
 
     def accepted_claims(self) -> dict[str, Claim]:
-        accepted = set(self.closures().accepted_ids(self.rows("claim-reviews.jsonl", Review)))
-        return {c.claim_id: c for c in self.rows("claims.jsonl", Claim) if c.claim_id in accepted}
+        claims = {claim.claim_id: claim for claim in self.rows("claims.jsonl", Claim)}
+        if "claim-reviews.jsonl" not in self.contents:  # a client's pack has no others
+            return claims
+        accepted = self.closures().accepted_ids(self.rows("claim-reviews.jsonl", Review))
+        return {claim_id: claims[claim_id] for claim_id in accepted if claim_id in claims}
 
     def cited_claims(self) -> dict[str, CitedClaim]:
         """The accepted claims on the question, each with its source."""

@@ -23,7 +23,7 @@ from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.prose import Prose, Translation
 from schemas.publication import FreezeReceipt, PackKind, Provenance, RunManifest
-from schemas.research import Claim, Passage, ResearchPlan, Source, Strike
+from schemas.research import Claim, LeftOut, Passage, ResearchPlan, Source, Strike
 from schemas.simulation import Action, ActorRoles, Commitment, SimulationConfig
 from schemas.web import TimedReceipt
 from schemas.world import RunSummary, WorldState
@@ -35,7 +35,9 @@ RESEARCH_AUDIT = "audits/research-audit.json"
 DOSSIER = "actor-dossier.md"
 PROSE = "report.json"
 TRANSLATION = "translation.json"
+LEFT_OUT = "left-out.json"
 CHECKSUMS = "SHA256SUMS"
+OPTIONAL = {LEFT_OUT}  # the earliest packs lack these
 SCHEMA_FOLDER = Path(__file__).parent / "json"
 
 RESEARCH: dict[str, type[Record]] = {
@@ -44,6 +46,7 @@ RESEARCH: dict[str, type[Record]] = {
     "searches.jsonl": Search,
     "sources.jsonl": Source,
     "struck-sources.jsonl": Strike,
+    LEFT_OUT: LeftOut,
     "evidence.jsonl": Passage,
     "claims.jsonl": Claim,
     "claim-triage.jsonl": Triage,
@@ -85,6 +88,17 @@ ENVELOPE: dict[str, type[Record]] = {
     "provenance.json": Provenance,
     "usage.json": Spending,
     RECEIPT: FreezeReceipt,
+}
+
+
+# All the structured files that a client's pack has, beside its receipt.
+CLIENT: dict[str, type[Record]] = {
+    path: (CONTENT | ENVELOPE)[path]
+    for path in (
+        *("question.json", "forecast.json", "reference-class.json", "markets.json", "fork.json"),
+        *("sources.jsonl", "evidence.jsonl", "claims.jsonl", "actors.json", "disclosures.jsonl"),
+        *(PROSE, TRANSLATION, "simulation/world-state.json", "run_manifest.json"),
+    )
 }
 
 

@@ -9,7 +9,7 @@ from schemas.base import Artifact, Record
 from schemas.intake import Language
 from schemas.synthesis import Statement
 
-SectionRole = Literal["drivers", "against", "detail"]
+SectionRole = Literal["drivers", "against", "detail", "private"]
 
 
 def quoting(claim_id: str) -> Statement:
@@ -48,6 +48,10 @@ class Prose(Artifact):
     interviews: tuple[Exchange, ...] = ()
     glossary: dict[str, str] = Field(
         default_factory=dict, description="Other stages' words, put into this language"
+    )
+    keeps_private_apart: bool = Field(
+        default=False,
+        description="Whether all that cites public claims was written from public evidence alone",
     )
 
 

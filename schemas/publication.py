@@ -13,6 +13,7 @@ from schemas.research import Assumption
 from schemas.web import Receipt
 
 PackKind = Literal["forecast", "research"]
+ReceiptKind = Literal[PackKind, "client"]
 
 
 class Draft(Artifact):
@@ -64,7 +65,7 @@ class Provenance(Stored):
 
 
 class FreezeReceipt(Stored):
-    kind: PackKind
+    kind: ReceiptKind
     key: str
     revision: int = Field(ge=1)
     sealed_at: datetime
@@ -77,6 +78,17 @@ class FreezeReceipt(Stored):
 
     def expected_seal(self) -> str:
         return digest_of(self.model_dump(mode="json", exclude={"seal"}))
+
+
+class ExportRecord(Stored):
+    """One line of the home's ledger of exports, by which a later one knows what it may replace."""
+
+    key: str
+    revision: int
+    format: str
+    includes_private: bool
+    sha256: Digest = Field(description="Of the file, or of a folder's receipt")
+    exported_at: datetime
 
 
 class Sealed(Artifact):

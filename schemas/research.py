@@ -54,7 +54,7 @@ class Source(Record):
     text_path: str = Field(pattern=r"^sources/src_[0-9a-f]+\.txt$")
     tier: SourceTier = "S3"
     is_private: bool = Field(
-        default=False, description="Kept from simulated actors, bar its author"
+        default=False, description="Kept from clients, and from simulated actors but its author"
     )
     page_starts: tuple[int, ...] = Field(default=(), description="Offsets of a PDF's pages")
 
@@ -89,6 +89,13 @@ class SourceLedger(Artifact):
     later: int = Field(description="Only a count: even a later title could give the outcome away")
     left_out: tuple[SkippedFile, ...]
     struck: tuple[Strike, ...] = ()
+
+
+class LeftOut(Stored):
+    """The documents that did not become sources, as a pack records them."""
+
+    later: int = Field(default=0, description="How many were dated after the as-of date")
+    files: tuple[SkippedFile, ...] = ()
 
 
 class Passage(Record):

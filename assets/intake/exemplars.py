@@ -14,7 +14,8 @@ def read_exemplar(path: str | None, store: Store | None = None) -> Exemplar:
     """One that cannot be read is reported: its method is never guessed from its name."""
     if path is None:
         return Exemplar()
-    found = list(read_documents([path], store=store)) if Path(path).is_file() else []
+    is_file = Path(path).is_file()
+    found = list(read_documents([path], store=store, as_evidence=False)) if is_file else []
     match found:
         case [ReadDocument(document, text)] if len(text.split()) >= FEWEST_WORDS:
             return Exemplar(title=document.title, text=document.sha256)

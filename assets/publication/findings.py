@@ -18,7 +18,7 @@ from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.prose import Prose, Translation
 from schemas.publication import Draft
-from schemas.research import ResearchPlan
+from schemas.research import LeftOut, ResearchPlan
 from schemas.simulation import ActorRoles, SimulationConfig, SimulationRun
 from schemas.synthesis import Facts, ResearchReport, Synthesis
 from schemas.world import RunSummary, WorldState
@@ -65,6 +65,9 @@ class ResearchFindings(Research):
             "searches.jsonl": json_lines(self.lanes.searches),
             "sources.jsonl": json_lines(self.source_ledger.sources),
             "struck-sources.jsonl": json_lines(self.source_ledger.struck),
+            pack.LEFT_OUT: LeftOut(
+                later=self.source_ledger.later, files=self.source_ledger.left_out
+            ).to_bytes(),
             "evidence.jsonl": json_lines(self.passages.values()),
             "claims.jsonl": json_lines(self.every_claim.values()),
             "claim-triage.jsonl": json_lines(self.claim_triage.decisions),

@@ -35,7 +35,7 @@ def freeze_checks(files: PackFiles, kind: PackKind) -> list[Check]:
         check("handoff", _unready(files, gate), REPAIR),
         check("section gates", _ungated(files, gate), REBUILD),
         check("synthesis files", empty, REBUILD),
-        check("accepted citations", _unaccepted(files), REBUILD),
+        check("accepted citations", unaccepted_citations(files), REBUILD),
         check("open contradictions", _hidden_contradictions(files, summary), REWRITE),
         check("waivers", _hidden_waivers(files, summary), REWRITE),
         check("evidence", inspection.evidence_problems(files), REBUILD),
@@ -62,7 +62,7 @@ def _ungated(files: PackFiles, gate: Handoff) -> list[str]:
     ]
 
 
-def _unaccepted(files: PackFiles) -> list[str]:
+def unaccepted_citations(files: PackFiles) -> list[str]:
     accepted = files.accepted_claims().keys()
     cited = {
         path: set(CITATION.findall(files.text(path)))

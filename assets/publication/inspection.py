@@ -21,6 +21,8 @@ from schemas.synthesis import FINAL_REPORT, ResearchReport
 def schema_problems(files: PackFiles, contracts: Mapping[str, type[Record]]) -> list[str]:
     problems = []
     for path, contract in contracts.items():
+        if path in pack.OPTIONAL and path not in files.contents:
+            continue
         try:
             errors = [
                 e for value in files.values(path) for e in _validator(contract).iter_errors(value)
@@ -57,7 +59,15 @@ def forecast_problems(files: PackFiles) -> list[str]:
     question, forecast = files.one("question.json", Question), files.one("forecast.json", Forecast)
     odds = {scenario.name: scenario.probability for scenario in forecast.scenarios}
     spread = forecast.distribution
+    terms = (question.text, question.kind, question.as_of, question.resolves or forecast.resolves)
     faults = {
+        "its question or dates are not those in question.json": terms
+        != (forecast.question, forecast.kind, forecast.as_of, forecast.resolves),
+        "a probability does not follow from the steps to it": any(
+            (not forecast.market_weight and s.probability != s.without_market)
+            or (not forecast.calibration and s.without_market != s.from_evidence)
+            for s in forecast.scenarios
+        ),
         "its scenarios are not the question's options": question.options not in ((), tuple(odds)),
         "its probabilities do not sum to one": not math.isclose(sum(odds.values()), 1),
         "its bands disagree with its distribution": spread

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from schemas import pack
 from schemas.base import sha256
-from schemas.publication import FreezeReceipt, PackKind
+from schemas.publication import FreezeReceipt, ReceiptKind
 
 
 def seal_files(
@@ -18,7 +18,7 @@ def seal_files(
     revision: int,
     content_digest: str,
     now: datetime,
-    kind: PackKind = "forecast",
+    kind: ReceiptKind = "forecast",
     excerpt_of: str | None = None,
 ) -> dict[str, bytes]:
     unsealed = FreezeReceipt(

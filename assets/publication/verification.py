@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assets.publication import inspection
-from assets.publication.freeze import freeze_checks
+from assets.publication.auditing.consistency import report_problems
+from assets.publication.freeze import freeze_checks, unaccepted_citations
 from assets.publication.receipts import read_receipt, seal_problems
 from resources.pack_files import PackFiles
 from schemas import pack
 from schemas.gates import Verdict
-from schemas.publication import FreezeReceipt, PackKind
+from schemas.publication import FreezeReceipt, PackKind, ReceiptKind
 from schemas.stops import BadInput, Refusal
 
 SIGNS_OF_A_PACK = (pack.RECEIPT, pack.CHECKSUMS, "run_manifest.json", "forecast.json")
@@ -47,13 +48,25 @@ def open_verified(folder: Path) -> tuple[PackFiles, FreezeReceipt]:
     return PackFiles.opened(folder), found.receipt
 
 
-def _content_problems(files: PackFiles, kind: PackKind) -> list[str]:
+def _content_problems(files: PackFiles, kind: ReceiptKind) -> list[str]:
     """Hashes can be recomputed by whoever edits a pack, so what the files say is checked too."""
+    try:
+        problems = _client_problems(files) if kind == "client" else _ledger_problems(files, kind)
+        if problems or kind == "research":
+            return problems
+        return inspection.forecast_problems(files) or list(report_problems(files))
+    except (LookupError, ValueError) as error:
+        return [f"Its files do not fit together: {type(error).__name__}: {str(error)[:200]}"]
+
+
+def _ledger_problems(files: PackFiles, kind: PackKind) -> list[str]:
     problems = inspection.schema_problems(files, pack.ENVELOPE)
     problems += [check.detail for check in freeze_checks(files, kind) if check.status == "fail"]
-    if problems:
-        return problems
-    failed = [f"{pack.AUDIT} records a failed check."] * bool(
-        files.one(pack.AUDIT, Verdict).failures
-    )
-    return failed + (inspection.forecast_problems(files) if kind == "forecast" else [])
+    if not problems and files.one(pack.AUDIT, Verdict).failures:
+        return [f"{pack.AUDIT} records a failed check."]
+    return problems
+
+
+def _client_problems(files: PackFiles) -> list[str]:
+    problems = inspection.schema_problems(files, pack.CLIENT)
+    return problems or [*inspection.evidence_problems(files), *unaccepted_citations(files)]

@@ -36,7 +36,13 @@ def admit_sources(
     stories = [copies.get(index, document) for index, document in enumerate(known)]
     strikes = map(bans.strike_of, as_sources(known, as_of)) if bans != NO_BANS else ()
     struck = {story: strike for story, strike in zip(stories, strikes, strict=False) if strike}
-    admitted = [d for n, d in enumerate(known) if n not in copies and d not in struck]
+    # A copy that lost its marking when it was saved as text is as private as the marked one.
+    private = {story for story, d in zip(stories, known, strict=True) if d.is_private}
+    admitted = [
+        d.model_copy(update={"is_private": True}) if d in private and not d.url else d
+        for n, d in enumerate(known)
+        if n not in copies and d not in struck
+    ]
     copies = {index: story for index, story in copies.items() if story not in struck}
     told = [
         gap(f"The analyst struck the source {s.source_id}: {s.reason.rstrip('.')}.")
@@ -84,7 +90,7 @@ def as_sources(
     documents: Iterable[Document], as_of: date, users_own: Sequence[Document] = ()
 ) -> list[Source]:
     sources: dict[str, Source] = {}
-    own = set(users_own)
+    own = {document.sha256 for document in users_own}
     for document in documents:
         # An id follows the address, so that it survives an edit to the text.
         address = canonical_address(document.url) if document.url else document.name
@@ -98,7 +104,7 @@ def as_sources(
         sources[source_id] = Source(
             source_id=source_id,
             text_path=f"sources/{source_id}.txt",
-            tier=tier_of(document, is_users_own=document in own),
+            tier=tier_of(document, is_users_own=document.sha256 in own),
             **described,
         )
     return list(sources.values())

@@ -48,7 +48,7 @@ def audit(
 
 
 def _audit(draft: Path, docs: list[str], home: Home) -> tuple[list[AuditedStatement], list[str]]:
-    own = next(iter(read_documents([str(draft)])), None) if draft.is_file() else None
+    own = next(read_documents([str(draft)], as_evidence=False), None) if draft.is_file() else None
     if not isinstance(own, ReadDocument):
         cause = getattr(own, "cause", "is not a file of text")
         raise BadInput(f"The draft {draft} {cause}.", "Give the path of your memo.")

@@ -1,6 +1,7 @@
 """The commands that serve a sealed pack: export and chat."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Context, Option
@@ -11,6 +12,11 @@ from dagster_project.cli.console import clear_errors, print_json, working
 from dagster_project.cli.forecasting import config_in
 from resources.config import load_config
 from resources.home import Home
+from schemas.wording import count
+
+if TYPE_CHECKING:
+    from assets.publication.exports.preview import Preview
+    from dagster_project.exporting import ExportResult
 
 
 def export(
@@ -20,20 +26,68 @@ def export(
         str | None, Option(metavar="PATH", help="Default: a name made from the key.")
     ] = None,
     language: Annotated[str | None, Option(help="en or zh, if the pack has both.")] = None,
+    include_private: Annotated[
+        bool, Option("--include-private", help="Let private sources out, marked as such.")
+    ] = False,
+    preview: Annotated[
+        bool, Option("--preview", help="List what would be disclosed, and write nothing.")
+    ] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace a file, or export despite a pending decision.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Write a sealed forecast as a PDF, a brief, a digest, CSV, or a pack for a client."""
-    from assets.publication.exports.exporting import export_pack
+    """Write a sealed forecast for a client, as a PDF, a brief, a digest, CSV or a pack."""
+    from dagster_project import exporting
 
     with clear_errors(as_json):
-        slot, revision = Home(load_config().home).revision(key)
-        path = export_pack(slot.pack(revision), form.lower(), out, check_language(language))
+        request = exporting.ExportRequest(
+            key, form.lower(), out, check_language(language), include_private, force, preview
+        )
+        result = exporting.export(request, Home(load_config().home))
     if as_json:
         print_json(
-            {"key": slot.key, "revision": revision, "format": form.lower(), "out": str(path)}
+            {
+                "key": result.key,
+                "revision": result.revision,
+                "format": request.form,
+                "out": str(result.out) if result.out else None,
+                **({"preview": result.preview.model_dump(mode="json")} if preview else {}),
+                "pending": result.pending,
+            }
         )
+    elif preview:
+        typer.echo("\n".join(_preview_lines(result, request.form)))
     else:
-        typer.echo(path)
+        typer.echo(result.out)
+        typer.echo(_withheld(result.preview), err=True)
+
+
+def _preview_lines(result: "ExportResult", form: str) -> Iterator[str]:
+    shown = result.preview
+    yield f"As {form}, {result.key}:r{result.revision} would disclose the question and its odds."
+    for source in shown.sources:
+        about = [source.title, source.author, source.publisher, source.published, source.url]
+        kind = "PRIVATE source" if source.is_private else "Source"
+        yield f"\n{kind} {source.source_id}: {' · '.join(map(str, filter(None, about)))}"
+        yield from (f"  “{passage}”" for passage in source.passages)
+    lists = {"Actors": shown.actors, "Notes on limits": shown.notes, "Files": shown.files}
+    for title, items in lists.items():
+        if items:
+            yield "\n  ".join([f"\n{title}:", *items])
+    if shown.has_simulated_posts:
+        yield "\nIt has simulated posts, marked as such."
+    yield f"\n{_withheld(shown)}"
+    yield from (f"Pending: {decision}." for decision in result.pending)
+    yield "Nothing was written."
+
+
+def _withheld(shown: "Preview") -> str:
+    private = count(shown.private_sources_withheld, "private source")
+    other = count(shown.other_sources_withheld, "other source")
+    disclosed = sum(source.is_private for source in shown.sources)
+    warning = f" It shows {count(disclosed, 'PRIVATE source')}." if disclosed else ""
+    return f"Kept back: {private}, {other}, and all your reasons.{warning}"
 
 
 def chat(

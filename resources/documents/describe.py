@@ -20,12 +20,15 @@ MOST_HEADINGS = 1_000
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---$", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
 _UPDATE_FIELDS = ("updated", "modified", "lastmod", "last_modified", "last_updated", "revised")
-_LABELLED = re.compile(r"[*_]*(title|author|publisher|published|date|url)[*_]*:[*_]*\s*(.+)", re.I)
+_LABELLED = re.compile(
+    r"[*_]*(title|author|publisher|published|date|url|visibility)[*_]*:[*_]*\s*(.+)", re.I
+)
 _DATE_WORDS = re.compile(
     r"^(last |first )?(published|posted|updated|revised|modified|issued|released)( on)?:?\s*", re.I
 )
 _MARKED_PRIVATE = re.compile(
     r"\b(confidential|internal use|not for (distribution|publication))\b"
+    r"|\bdo not (share|distribute|forward|circulate)\W*$|^\W*(机密|绝密|保密|内部(资料|文件))(\W|$)"
     r"|^\W*(private|internal)( (memo|note)\b|\W*($|:))",
     re.IGNORECASE,
 )
@@ -83,16 +86,19 @@ def describe(
         published=dates[dated_by] if dated_by else None,
         dated_by=dated_by,
         revised=None if dated_by == "manifest" else latest,
-        is_private=_is_private(fields, head),
+        is_private=_is_private(name, fields, [*head, *found.headers, *found.stamps]),
         page_starts=found.page_starts,
         unread_pages=found.unread_pages,
     )
 
 
-def _is_private(fields: dict[str, str], head: list[str]) -> bool:
+def _is_private(name: str, fields: dict[str, str], margins: list[str]) -> bool:
+    """By its `visibility`, or else by a marking in its name, title, first lines or margins."""
     if visibility := fields.get("visibility"):
         return visibility.casefold() != "public"
-    return any(_MARKED_PRIVATE.search(line[:120]) for line in (fields.get("title", ""), *head))
+    stem = re.sub(r"[-_.]+", " ", PurePosixPath(name).stem)
+    lines = [stem, fields.get("title", ""), *margins]
+    return any(_MARKED_PRIVATE.search(line[:120]) for line in lines)
 
 
 def _own_fields(text: str, head: list[str]) -> Row:

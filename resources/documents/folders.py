@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from resources.documents import extraction
+from resources.documents import extraction, own_exports
 from resources.documents.addresses import redacted, web_address
 from resources.documents.decoding import Unreadable, read_bytes, to_text
 from resources.documents.describe import describe
@@ -34,14 +34,21 @@ Found = ReadDocument | Link | SkippedFile
 
 
 def read_documents(
-    paths: Sequence[str], assume_date: date | None = None, store: Store | None = None
+    paths: Sequence[str],
+    assume_date: date | None = None,
+    store: Store | None = None,
+    *,
+    as_evidence: bool = True,
 ) -> Iterator[Found]:
-    """A path may also be a web address. With a store, no file is parsed twice."""
+    """A path may also be a web address. With a store, no file is parsed twice.
+
+    Our own exports are skipped `as_evidence`, but may serve as a draft or an exemplar.
+    """
     yield from _links({"url": path} for path in paths if web_address(path))
     listings = [(Path(path), _files_under(Path(path))) for path in paths if not web_address(path)]
     check_count(sum(len(files) for _, files in listings))
     for path, files in listings:
-        yield from Reader(assume_date, store).listing(path, files)
+        yield from Reader(assume_date, store, as_evidence).listing(path, files)
 
 
 def check_count(documents: int) -> None:
@@ -56,6 +63,7 @@ def check_count(documents: int) -> None:
 class Reader:
     assume_date: date | None
     store: Store | None
+    as_evidence: bool
 
     def listing(self, path: Path, files: list[Path]) -> Iterator[Found]:
         root = path if path.is_dir() else path.parent
@@ -73,6 +81,8 @@ class Reader:
                 yield SkippedFile(name=name, cause="is in the manifest but not in the folder")
 
     def _file(self, file: Path, name: str, listed: Row) -> Iterable[Found]:
+        if file.is_dir():  # only a pack's folder is listed
+            raise Unreadable(own_exports.CAUSE)
         suffix = extraction.suffix_of(name)
         if suffix not in extraction.SUFFIXES and not _starts_as_pdf(file):
             raise Unreadable(extraction.OTHER_FORMAT)
@@ -81,6 +91,8 @@ class Reader:
             return _links(rows)
         url = web_address(str(listed.get("url"))) if suffix in extraction.PAGES else None
         found = extraction.extract(data, extraction.Hints(suffix, url=url), self.store)
+        if self.as_evidence and own_exports.is_own_export(found):
+            raise Unreadable(own_exports.CAUSE)
         return [ReadDocument(describe(name, found, listed, self.assume_date), found.text)]
 
 
@@ -120,7 +132,7 @@ def _files_under(path: Path) -> list[Path]:
 
 
 def _walk(root: Path) -> Iterator[Path]:
-    """Passes over packs and homes, or a report's simulated posts could come back as evidence."""
+    """Enters no pack or home, or a report's simulated posts could come back as evidence."""
     for folder, subfolders, names in os.walk(root):
         # A browser saves a page's scripts and frames in a folder beside it.
         page_parts = {
@@ -131,6 +143,8 @@ def _walk(root: Path) -> Iterator[Path]:
         ]
         if {"keys", "staging"} <= set(subfolders) or Path(folder, pack.RECEIPT).exists():
             subfolders.clear()
+            if Path(folder, pack.RECEIPT).exists():
+                yield Path(folder)
             continue
         visible = (name for name in names if _is_visible(name) and name.lower() not in MANIFESTS)
         yield from filter(Path.is_file, (Path(folder, name) for name in visible))

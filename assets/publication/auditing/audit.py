@@ -11,6 +11,7 @@ from assets.publication import inspection
 from assets.publication.auditing import statements
 from assets.publication.auditing.lines import Line, lines_of
 from assets.publication.auditing.odds import OPENING, misstated_odds
+from assets.publication.auditing.page import page_faults
 from assets.publication.freeze import REWRITE, freeze_checks
 from assets.publication.grounding.checking import Checker
 from assets.publication.layout import markup
@@ -52,7 +53,7 @@ def problems_in(edition: Edition, checker: Checker) -> dict[str, Iterable[str]]:
     lines = lines_of(edition)
     return {
         "sections": _empty_sections(lines, edition),
-        "quotations": statements.misquotations(lines, edition, checker) if lines else (),
+        "quotations": statements.misquotations(lines, edition),
         "citations": statements.uncited(lines, edition),
         "support": statements.unsupported(lines, edition, checker),
         "wording": statements.slips(lines, edition, checker),
@@ -60,7 +61,7 @@ def problems_in(edition: Edition, checker: Checker) -> dict[str, Iterable[str]]:
         "disclosures": _undisclosed(lines, edition),
         "simulation": _simulation_leaks(lines, edition, checker),
         "links": _unknown_links(edition),
-        "page": _page_faults(lines, edition),
+        "page": page_faults(edition),
     }
 
 
@@ -116,15 +117,6 @@ def _unknown_links(edition: Edition) -> list[str]:
         for link in map(unescape, re.findall(r'<a [^>]*href="(?!#)([^"]*)"', page))
         if unquote(link) not in known
     ]
-
-
-def _page_faults(lines: Sequence[Line], edition: Edition) -> list[str]:
-    html = edition.files.text(f"{edition.name}.html")
-    shown = unescape(re.sub(r'<button class="cite".*?</button>|<[^>]*>', "", html))
-    faults = [f"The page lacks: {line.words[:60]}" for line in lines if line.words not in shown]
-    if re.search(r"<(script|link|img|image|iframe|object|embed)\b", html, re.IGNORECASE):
-        faults.append("The page is not self-contained.")
-    return faults
 
 
 def _departures(original: Edition, translation: Edition) -> Iterator[str]:

@@ -9,7 +9,13 @@ from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, Part
 from assets.publication.layout.wording import Phrase
 
-SECTIONS_OF_PROSE = ("What drives it", "The best case against", "Further evidence", None)
+SECTIONS_OF_PROSE = (
+    "What drives it",
+    "The best case against",
+    "Further evidence",
+    "Private evidence",
+    None,
+)
 Kind = Literal["heading", "quote", "credit", "head", "cell", "text"]
 
 

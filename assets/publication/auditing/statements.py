@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from assets.publication.auditing.lines import Line
 from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.grounds import grounds_in
 from assets.publication.grounding.slips import slip_in
 from assets.publication.layout.editions import Edition
 from schemas.base import Disclosure
@@ -13,12 +14,18 @@ from schemas.research import ResearchPlan, Source
 from schemas.synthesis import Statement
 
 
-def misquotations(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
-    w = edition.wording
-    for line, following in pairwise([*lines, lines[0]]):
+def misquotations(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
+    """Each quotation, set apart or in one of our phrases, against the passage that it cites."""
+    w, grounds = edition.wording, grounds_in(edition.files)
+    for line, following in pairwise([*lines, *lines[:1]]):
+        ground = grounds.get(line.citations[0]) if line.citations else None
+        if ground and line.phrase and "origin" in line.phrase.slots:
+            origin = " ".join(w.ours(ground.claim.origin).split())
+            quoted = re.search("“(.*)”$", line.words.partition(origin)[2])
+            if not (quoted and quoted[1] in ground.quote):
+                yield f"Those are not the words of {line.phrase.slots['origin']}."
         if line.kind != "quote":
             continue
-        ground = checker.grounds.get(line.citations[0]) if line.citations else None
         if not ground or line.words != f"“{ground.quote}”":
             yield f"These are not the words of a cited passage: {line.words[:60]}"
             continue
@@ -65,10 +72,8 @@ def _phrase_fault(line: Line, edition: Edition, checker: Checker) -> str | None:
     """A signpost tells of what has yet to happen, so no passage can entail it."""
     slots, cited = line.phrase.slots if line.phrase else {}, checker.cited(line.citations)
     origins = [" ".join(edition.wording.ours(ground.claim.origin).split()) for ground in cited]
-    if "origin" in slots:
-        quoted = re.search("“(.*)”$", line.words.partition(origins[0])[2])
-        is_exact = quoted and quoted[1] in cited[0].quote
-        return None if is_exact else f"Those are not the words of {slots['origin']}."
+    if "origin" in slots:  # a quotation, which has a check of its own
+        return None
     if "one" in slots and not all(origin in line.words for origin in origins):
         return "Those are not the speakers of its passages."
     return checker.addition(slots["sign"], line.citations) if "sign" in slots else None

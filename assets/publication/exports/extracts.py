@@ -36,11 +36,13 @@ def brief_markdown(edition: Edition, size: tuple[int, int, bool] = SIZES[1]) -> 
     return "\n\n".join([*kept, edition.wording.label(EXTRACT)]) + "\n"
 
 
-def brief_pdf(edition: Edition, seal: str) -> bytes:
+def brief_pdf(edition: Edition, seal: str) -> tuple[bytes, str]:
+    """The fullest that fits, with its Markdown."""
     for size in SIZES:
-        pdf = pdf_of(brief_markdown(edition, size), edition, seal, is_brief=True)
+        markdown = brief_markdown(edition, size)
+        pdf = pdf_of(markdown, edition, seal, is_brief=True)
         if page_count(pdf) <= PAGES:
-            return pdf
+            return pdf, markdown
     raise BadInput("The question's own terms do not fit two pages.", "Export it with --format pdf.")
 
 
@@ -89,17 +91,24 @@ def _blocks(part: Part) -> Iterator[str]:
 
 
 def _first_points(part: Part, most: int) -> list[str]:
-    """A point is a quotation, a list's item or a cited sentence. No waiver is left out."""
+    """A point is a quotation, a list's item or a cited sentence."""
     kept, left = [], most
     for block in _blocks(part):
         if block.startswith("- "):
             points = [f"- {item}" for item in f"\n{block}".split("\n- ")[1:]]
         else:
             points = [block] if block.startswith(">") else block.split("\n")
-        shown = [point for place, point in enumerate(points) if place < left or "wvr_" in point]
+        shown = [
+            point for place, point in enumerate(points) if place < left or _is_a_decision(point)
+        ]
         kept += ["\n".join(shown)] * bool(shown)
         left -= len(points) * bool(block.startswith("- ") or CITATION.search(block))
     return kept
+
+
+def _is_a_decision(point: str) -> bool:
+    """A brief always tells of what the analyst waived or set aside."""
+    return point.startswith(("- The analyst ", "- 分析师"))
 
 
 def _fewer_rows(block: str, most: int) -> str:

@@ -54,7 +54,10 @@ def credit_of(ground: Ground, edition: Edition) -> str:
     w, page = edition.wording, ground.passage.page
     parts = [w.ours(ground.claim.origin), ground.source.title]
     parts += [w.say("page {page}", page=page)] * bool(page)
-    return " · ".join(dict.fromkeys([*parts, w.date(ground.claim.published)]))
+    parts.append(w.date(ground.claim.published))
+    if ground.is_private:
+        parts.append(w.label("Private"))
+    return " · ".join(dict.fromkeys(parts))
 
 
 def _notes(grounds: Iterable[Ground], edition: Edition, is_brief: bool) -> list[dict[str, Any]]:

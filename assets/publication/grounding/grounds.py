@@ -1,11 +1,12 @@
 """Accepted claims, each with the passage and the source under it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from resources.pack_files import PackFiles
 from resources.text.plain import plain
+from schemas.ledgers import is_private
 from schemas.research import Claim, Passage, Source
 
 
@@ -18,6 +19,15 @@ class Ground:
     @cached_property
     def quote(self) -> str:
         return plain(self.passage.quote)
+
+    @property
+    def is_private(self) -> bool:
+        return is_private(self.passage, self.source)
+
+    def as_quotation(self) -> "Ground":
+        """The same claim in its passage's own words, with nothing that a model wrote."""
+        unwritten = {"text": self.quote, "verbatim": True, "scope": None, "does_not_say": None}
+        return replace(self, claim=self.claim.model_copy(update=unwritten))
 
     @property
     def teller(self) -> str:

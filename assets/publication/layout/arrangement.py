@@ -4,14 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from assets.publication.findings import Findings
-from assets.publication.grounding.grounds import Ground
-from assets.publication.layout.story import Story, story_of
+from assets.publication.layout.inputs import ReportInputs
+from assets.publication.layout.story import story_of
 from schemas.actors import Actor
 from schemas.ledgers import Contradiction
-from schemas.prose import Prose
+from schemas.prose import Prose, Section
 from schemas.research import Source
-from schemas.synthesis import Event
+from schemas.synthesis import Event, Statement
 
 MOST_ACTORS = 10
 MOST_DISPUTES = 3
@@ -26,6 +25,7 @@ class Portrait:
     latest: date | None
     towards: list[str]  # where the latest of their own statements that points anywhere points
     unshown: str | None
+    is_private: bool  # known from private sources alone
 
 
 @dataclass(frozen=True)
@@ -35,51 +35,49 @@ class Dispute:
 
 
 class Arrangement:
-    def __init__(
-        self,
-        findings: Findings,
-        prose: Prose,
-        grounds: Mapping[str, Ground],
-        outcomes: Mapping[str, str],
-    ) -> None:
-        self._findings, self._grounds, self._outcomes = findings, grounds, outcomes
+    def __init__(self, inputs: ReportInputs, prose: Prose, outcomes: Mapping[str, str]) -> None:
+        grounds = inputs.grounds
+        self._inputs, self._grounds, self._outcomes = inputs, grounds, outcomes
         said = [statement for section in prose.sections for statement in section.statements]
         self._heard = {claim_id for statement in said for claim_id in statement.claim_ids}
         self._quoted = {grounds[s.claim_ids[0]].quote for s in said if s.is_claim}
-        self.leans = {lean.claim_id: self.named(lean.towards) for lean in findings.forecast.leans}
-        standing, status_of = findings.standing_contradictions, findings.closures.status_of
-        kept = [c for c in standing if status_of(c) == "preserved" and c.kind != "temporal"]
+        self.leans = {lean.claim_id: self.named(lean.towards) for lean in inputs.forecast.leans}
+        standing = inputs.contradictions
+        kept = [c for c in standing if standing[c] == "preserved" and c.kind != "temporal"]
         self.disputes = list(map(self._dispute, kept[:MOST_DISPUTES]))
         self.open_contradictions = [
-            self._dispute(found) for found in standing if status_of(found) == "unresolved"
+            self._dispute(found) for found in standing if standing[found] == "unresolved"
         ]
-        self.portraits = list(map(self._portrait, findings.actor_dossier.principals[:MOST_ACTORS]))
-        self.story: Story = story_of(findings.run_summary, findings.simulation_run)
-        asked = findings.on_the_question
-        self.claim_count, self.source_count = len(asked), len(set(map(findings.source_of, asked)))
-        self.newest = max(filter(None, (claim.published for claim in asked)), default=None)
+        self.portraits = list(map(self._portrait, inputs.dossier.principals[:MOST_ACTORS]))
+        self.story = story_of(inputs.simulation) if inputs.simulation else None
 
     def named(self, scenarios: Iterable[str]) -> list[str]:
         return [self._outcomes[name] for name in scenarios]
 
+    def is_private(self, statement: Statement) -> bool:
+        return not self._inputs.private_ids.isdisjoint(statement.claim_ids)
+
+    def public_first(self, section: Section) -> list[Statement]:
+        return sorted(section.statements, key=self.is_private)
+
     def actors_named(self, actor_ids: Iterable[str]) -> list[str]:
-        names = {actor.actor_id: actor.name for actor in self._findings.actor_dossier.actors}
+        names = {actor.actor_id: actor.name for actor in self._inputs.dossier.actors}
         return [names[actor_id] for actor_id in actor_ids]
 
     @property
     def news(self) -> list[str]:
         """The claims since the last forecast."""
-        since = self._findings.forecast.earlier[-1].as_of
-        newer = [c for c in self._findings.on_the_question if (c.published or date.min) > since]
+        since = self._inputs.forecast.earlier[-1].as_of
+        newer = [c for c in self._inputs.on_the_question if (c.published or date.min) > since]
         return self._newest_first([claim.claim_id for claim in newer])[:MOST_NEWS]
 
     @property
     def events(self) -> list[Event]:
         """The days nearest to the as-of date that a passage names in its own words."""
-        as_of = self._findings.question.as_of
+        as_of = self._inputs.question.as_of
         exact = {
             event.day: event
-            for event in self._findings.research_facts.timeline
+            for event in self._inputs.facts.timeline
             if event.precision == "day" and event.words in self._grounds[event.claim_id].quote
         }
         nearest = sorted(exact, key=lambda day: abs(day - as_of))[:MOST_EVENTS]
@@ -87,8 +85,9 @@ class Arrangement:
 
     @property
     def cited_sources(self) -> list[Source]:
-        cited = [claim.claim_id for claim in self._findings.on_the_question] + sorted(self._heard)
+        cited = [claim.claim_id for claim in self._inputs.on_the_question] + sorted(self._heard)
         cited += [claim_id for portrait in self.portraits for claim_id in portrait.claim_ids]
+        cited += [event.claim_id for event in self.events]
         return list(dict.fromkeys(self._grounds[c].source for c in self._newest_first(cited)))
 
     def _dispute(self, found: Contradiction) -> Dispute:
@@ -105,6 +104,7 @@ class Arrangement:
             latest=self._grounds[newest[0]].claim.published if newest else None,
             towards=next(filter(None, leaning), []),
             unshown=next(iter(unshown), None),
+            is_private=self._inputs.private_ids >= {*theirs, *actor.mention_claim_ids},
         )
 
     def _unquoted(self, claim_ids: Sequence[str]) -> list[str]:

@@ -57,7 +57,10 @@ class Edition:
 
 def editions_of(files: PackFiles) -> dict[Language, Edition]:
     """The original first."""
-    found = [Edition(files, files.one(pack.PROSE, Prose), "report")]
-    if translated := files.one(pack.TRANSLATION, Translation).prose:
-        found.append(Edition(files, translated, f"report.{translated.language}"))
-    return {edition.prose.language: edition for edition in found}
+    original = files.one(pack.PROSE, Prose)
+    proses = filter(None, [original, files.one(pack.TRANSLATION, Translation).prose])
+    return {p.language: Edition(files, p, edition_name(p, original)) for p in proses}
+
+
+def edition_name(prose: Prose, original: Prose) -> str:
+    return "report" if prose.language == original.language else f"report.{prose.language}"

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from datetime import date
 
-from assets.publication.findings import Findings
 from assets.publication.layout.arrangement import MOST_ACTORS
 from assets.publication.layout.canvas import (
     BLUE,
@@ -19,6 +18,7 @@ from assets.publication.layout.canvas import (
     scaled,
     width_of,
 )
+from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.wording import Wording
 from schemas.actors import DIMENSIONS, Actor
 
@@ -36,12 +36,12 @@ SHORT_NAMES = {
 }
 
 
-def timeline(canvas: Canvas, findings: Findings, w: Wording) -> float:
-    leader, as_of = findings.forecast.ranked[0].name, findings.question.as_of
-    leans = {lean.claim_id: lean.towards for lean in findings.forecast.leans if lean.towards}
+def timeline(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
+    leader, as_of = inputs.forecast.ranked[0].name, inputs.question.as_of
+    leans = {lean.claim_id: lean.towards for lean in inputs.forecast.leans if lean.towards}
     dots = sorted(
         (claim.published, (BLUE if leader in leans[c] else ORANGE) if c in leans else RULE)
-        for claim in findings.on_the_question
+        for claim in inputs.on_the_question
         if claim.published and (c := claim.claim_id)
     )
     if len({day for day, _ in dots}) < 2:
@@ -67,8 +67,8 @@ def timeline(canvas: Canvas, findings: Findings, w: Wording) -> float:
     return canvas.legend(axis + 26, [(w.label(name), colour) for name, colour in kinds.items()])
 
 
-def network(canvas: Canvas, findings: Findings, w: Wording) -> float:
-    dossier = findings.actor_dossier
+def network(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
+    dossier = inputs.dossier
     tied = {end for tie in dossier.relationships for end in (tie.source, tie.target)}
     actors = [actor for actor in dossier.actors if actor.actor_id in tied][:MOST_ACTORS]
     # They stand in two bowed columns, so that each name has a row of its own.
@@ -96,8 +96,8 @@ def network(canvas: Canvas, findings: Findings, w: Wording) -> float:
     return canvas.legend(rows * 40 - 8, entries)
 
 
-def coverage(canvas: Canvas, findings: Findings, w: Wording) -> float:
-    actors = findings.actor_dossier.principals[:MOST_ACTORS]
+def coverage(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
+    actors = inputs.dossier.principals[:MOST_ACTORS]
     if not any(cell.claim_id for actor in actors for cell in actor.dimensions.values()):
         return 0
     left, top, step = 140, 80, (WIDTH - 140 - 46) / len(DIMENSIONS)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from assets.publication.findings import Findings
 from assets.publication.layout.canvas import (
     BLUE,
     INK,
@@ -19,6 +18,7 @@ from assets.publication.layout.canvas import (
     scaled,
     width_of,
 )
+from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.wording import Wording
 from schemas.forecast import percent
 from schemas.quantities import spelt
@@ -36,8 +36,8 @@ class Series(NamedTuple):
     is_price: bool = False
 
 
-def scenarios(canvas: Canvas, findings: Findings, w: Wording) -> float:
-    forecast, names = findings.forecast, w.outcomes(findings.forecast)
+def scenarios(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
+    forecast, names = inputs.forecast, w.outcomes(inputs.forecast)
     shown = [s for s in forecast.scenarios if s in forecast.ranked[:MOST_BARS]]
     left = min(max(width_of(names[s.name]) for s in shown), 190) + 10
     most = max(max(s.highest_draw, s.probability, s.market or 0) for s in shown)
@@ -62,8 +62,8 @@ def scenarios(canvas: Canvas, findings: Findings, w: Wording) -> float:
     return canvas.legend(bottom, [(w.label("Market"), ORANGE)]) if has_prices else bottom
 
 
-def distribution(canvas: Canvas, findings: Findings, w: Wording) -> float:
-    if not (spread := findings.forecast.distribution):
+def distribution(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
+    if not (spread := inputs.forecast.distribution):
         return 0
     span = spread.quantile(0.01), spread.quantile(0.99)
     step = (span[1] - span[0]) / CURVE_POINTS
@@ -87,7 +87,7 @@ def distribution(canvas: Canvas, findings: Findings, w: Wording) -> float:
     canvas.line([(0, base), (WIDTH, base)])
     marks = {"P10": spread.p10, "P50": spread.p50, "P90": spread.p90}
     for (name, mark), value in zip(marks.items(), spread.points, strict=True):
-        words, (x, y) = f"{name}: {w.ours(spelt(mark, findings.forecast.unit))}", point(value)
+        words, (x, y) = f"{name}: {w.ours(spelt(mark, inputs.forecast.unit))}", point(value)
         drop = 12 + 16 * list(marks).index(name)
         half = min(width_of(words), WIDTH) / 2
         canvas.line([(x, y), (x, base + drop - 8)], QUIET, stroke_dasharray="2 2")
@@ -95,8 +95,8 @@ def distribution(canvas: Canvas, findings: Findings, w: Wording) -> float:
     return base + 54
 
 
-def history(canvas: Canvas, findings: Findings, w: Wording) -> float:
-    forecast, names = findings.forecast, w.outcomes(findings.forecast)
+def history(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
+    forecast, names = inputs.forecast, w.outcomes(inputs.forecast)
     lines = []
     for s, colour in zip(forecast.ranked[: 1 if len(names) == 2 else None], SERIES, strict=False):
         odds = [(p.as_of, p.probabilities[s.name]) for p in forecast.earlier]
@@ -107,10 +107,11 @@ def history(canvas: Canvas, findings: Findings, w: Wording) -> float:
     return _over_time(canvas, lines, w) if forecast.earlier else 0
 
 
-def world(canvas: Canvas, findings: Findings, w: Wording) -> float:
+def world(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
     """Of the first seed, whose story the report tells."""
-    state, names = findings.world_state, w.outcomes(findings.forecast)
-    steps = state.trajectories[0].steps if state.trajectories else ()
+    if not (inputs.simulation and inputs.simulation.world.trajectories):
+        return 0
+    steps, names = inputs.simulation.world.trajectories[0].steps, w.outcomes(inputs.forecast)
     if len({step.day for step in steps}) < 2 or len({step.shares for step in steps}) < 2:
         return 0
     largest = sorted(range(len(names)), key=lambda place: -steps[-1].shares[place])

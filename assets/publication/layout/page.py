@@ -34,13 +34,14 @@ def render_page(edition: Edition) -> str:
 
     grounds = grounds_in(edition.files)
     cited = list(dict.fromkeys(CITATION.findall(edition.markdown)))
+    private = {claim_id for claim_id, ground in grounds.items() if ground.is_private}
     sections = [
         {
             "level": part.level,
             "heading": part.heading,
             "anchor": f"section-{number}",
             "is_simulated": part.label in (SIMULATION, POSTS) and "**" in part.markdown,
-            "html": _linked(_html(part.markdown, cited, edition), part.label),
+            "html": _linked(_html(part.markdown, cited, private, edition), part.label),
         }
         for number, part in enumerate(edition.parts)
     ]
@@ -53,14 +54,15 @@ def render_page(edition: Edition) -> str:
     )
 
 
-def _html(markdown: str, cited: list[str], edition: Edition) -> str:
+def _html(markdown: str, cited: list[str], private: set[str], edition: Edition) -> str:
     from markdown_it.renderer import RendererHTML
 
     def citation(tokens: Any, index: int, *_: Any) -> str:
         number = cited.index(claim_id := tokens[index].content) + 1
         label = f"{edition.wording.label('Passage')} {number}"
         opens = f'popovertarget="{claim_id}" aria-label="{label}"'
-        return f'<button class="cite" {opens}>{number}</button>'
+        style = "cite private" if claim_id in private else "cite"
+        return f'<button class="{style}" {opens}>{number}</button>'
 
     def chart(tokens: Any, index: int, *_: Any) -> str:
         svg = re.sub(r' xmlns="[^"]*"', "", edition.files.text(tokens[index].info), count=1)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assets.publication.findings import Findings
-from assets.publication.grounding.grounds import grounds_of
 from assets.publication.layout import evidence_charts, odds_charts
 from assets.publication.layout.arrangement import Arrangement
 from assets.publication.layout.canvas import Canvas
-from assets.publication.layout.editions import Edition, editions_of
+from assets.publication.layout.editions import edition_name, editions_of
+from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.page import FOLDER, render_page
 from assets.publication.layout.wording import Wording
 from resources.markdown import render
@@ -44,43 +44,44 @@ class Chart(NamedTuple):
 
 def write_report(findings: Findings, store: Store) -> Report:
     draft = findings.draft(store)
-    files = dict(PackFiles.drafted(draft, store).contents)
-    written: dict[str, str] = {}
-    for edition in editions_of(PackFiles(files)).values():
-        written |= _texts(findings, edition)
-        files.update({path: text.encode() for path, text in written.items()})
-        written[f"{edition.name}.html"] = render_page(edition)
-    markdown, html = written.pop("report.md"), written.pop("report.html")
-    records = draft.records | {path: store.put(text.encode()) for path, text in written.items()}
+    files = PackFiles.drafted(draft, store)
+    written = report_texts(ReportInputs.read(files, draft.receipts))
+    written |= report_pages(PackFiles({**files.contents, **written}))
+    markdown, html = written.pop("report.md").decode(), written.pop("report.html").decode()
+    records = draft.records | {path: store.put(data) for path, data in written.items()}
     return Report(**dict(draft) | {"records": records}, markdown=markdown, html=html)
 
 
-def _texts(findings: Findings, edition: Edition) -> dict[str, str]:
-    w, charts = edition.wording, dict[str, Chart]()
-    for name, chart in _charts(findings, w):
-        charts.setdefault(name, chart)
-    grounds = grounds_of(
-        findings.accepted.values(), findings.passages.values(), findings.sources.values()
-    )
-    outcomes = w.outcomes(findings.forecast)
-    markdown = render(
-        FOLDER / "report.md.j2",
-        **vars(findings),
-        w=w,
-        say=w.say,
-        prose=edition.prose,
-        grounds=grounds,
-        shown=outcomes,
-        charts=charts,
-        arranged=Arrangement(findings, edition.prose, grounds, outcomes),
-        disclosures=findings.disclosures(),
-    )
-    return {f"{edition.name}.md": markdown} | {chart.path: chart.svg for chart in charts.values()}
+def report_texts(inputs: ReportInputs) -> dict[str, bytes]:
+    """Each edition's Markdown and charts, by their paths in a pack."""
+    texts = {}
+    for prose in inputs.proses:
+        w, charts = Wording(prose.language, prose.glossary), dict[str, Chart]()
+        for name, chart in _charts(inputs, w):
+            charts.setdefault(name, chart)
+        outcomes = w.outcomes(inputs.forecast)
+        markdown = render(
+            FOLDER / "report.md.j2",
+            **vars(inputs),
+            w=w,
+            say=w.say,
+            prose=prose,
+            shown=outcomes,
+            charts=charts,
+            arranged=Arrangement(inputs, prose, outcomes),
+        )
+        texts[f"{edition_name(prose, inputs.proses[0])}.md"] = markdown.encode()
+        texts |= {chart.path: chart.svg.encode() for chart in charts.values()}
+    return texts
 
 
-def _charts(findings: Findings, w: Wording) -> Iterator[tuple[str, Chart]]:
+def report_pages(files: PackFiles) -> dict[str, bytes]:
+    return {f"{e.name}.html": render_page(e).encode() for e in editions_of(files).values()}
+
+
+def _charts(inputs: ReportInputs, w: Wording) -> Iterator[tuple[str, Chart]]:
     """Those that have data."""
     for name, draw, english in CHARTS:
         canvas = Canvas(title := w.label(english))
-        if height := draw(canvas, findings, w):
+        if height := draw(canvas, inputs, w):
             yield name, Chart(title, f"charts/{name}-{w.language}.svg", canvas.svg(height))

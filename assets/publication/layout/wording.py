@@ -6,7 +6,7 @@ The audit uses the same list the other way round, to tell our sentences from any
 import calendar
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -83,6 +83,10 @@ class Wording:
             return self.ours(text)
         return "".join(map(self.ours, _NEXT_NOTE.split(text)))
 
+    def is_own_words(self, note: str, allowed: Container[str] = ()) -> bool:
+        """Whether a disclosure holds only the catalogue's words, counts, and the allowed texts."""
+        return all(_is_from_catalogue(sentence, allowed) for sentence in _NEXT_NOTE.split(note))
+
     def date(self, day: date | None) -> str:
         if self.language == "en":
             return long_date(day)
@@ -118,6 +122,22 @@ class Wording:
     def label_of(self, words: str) -> str | None:
         """The English of a heading in this language."""
         return next((english for english in _table("labels") if self.label(english) == words), None)
+
+
+def _is_from_catalogue(text: str, allowed: Container[str]) -> bool:
+    counted = _COUNTED.fullmatch(text)
+    if text in _table("notes") or text in allowed or re.fullmatch(r"[\d,]+", text):
+        return True
+    if counted and _noun(counted[2]):
+        return True
+    if "; " in text and all(_is_from_catalogue(part, allowed) for part in text.split("; ")):
+        return True
+    matches = (pattern.fullmatch(text) for _, pattern in _patterns("notes", "en"))
+    return any(
+        all(_is_from_catalogue(slot, allowed) for slot in found.groups())
+        for found in matches
+        if found
+    )
 
 
 def _noun(stem: str) -> str | None:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.nearest import nearest_claims
-from assets.publication.writing.subject import Subject
 from resources.graph.search import search
 from resources.graph.servers import Graphs
 from resources.models.chat import Chat
@@ -13,6 +13,7 @@ from resources.models.readers import Readers
 from resources.models.tools import tool
 from resources.prompts import Prompt
 from schemas.chat import ChatRequest
+from schemas.knowledge import KnowledgeGraph
 
 PROMPT = Prompt.beside(__file__, "consult")
 TURNS = 2
@@ -28,7 +29,8 @@ TOOLS = (
 
 @dataclass(frozen=True)
 class Desk:
-    subject: Subject
+    evidence: ReportEvidence
+    graph: KnowledgeGraph
     graphs: Graphs
     readers: Readers
     chat: Chat
@@ -38,9 +40,9 @@ class Desk:
         gathered, calls, others = list(claim_ids), list[str](), set(taken)
         for _ in range(TURNS):
             messages = PROMPT.messages(
-                question=self.subject.question,
+                question=self.evidence.question,
                 title=title,
-                claims=self.subject.cited(gathered),
+                claims=[self.evidence.grounds[claim_id].claim for claim_id in gathered],
                 calls=calls,
             )
             request = ChatRequest(messages=messages, tools=TOOLS, max_tokens=200)
@@ -52,15 +54,13 @@ class Desk:
         return gathered
 
     def _find(self, name: str, query: str) -> list[str]:
-        grounds = self.subject.grounds
+        grounds = self.evidence.grounds
         if name == "graph":
-            with self.graphs.open(self.subject.knowledge_graph.contents) as graph:
+            with self.graphs.open(self.graph.contents) as graph:
                 hits = search(graph, query, self.readers)
             return [hit.node_id for hit in hits if hit.node_id in grounds]
         if name == "statistics":
-            grounds = {
-                q.claim_id: grounds[q.claim_id] for q in self.subject.research_facts.quantities
-            }
+            grounds = {q.claim_id: grounds[q.claim_id] for q in self.evidence.facts.quantities}
         return nearest_claims(query, grounds, self.readers)
 
 

@@ -3,18 +3,29 @@
 from collections.abc import Iterable
 from datetime import date
 
-from assets.publication.writing.subject import Subject
-from schemas.prose import Section, SectionRole, quoting
+from assets.publication.grounding.evidence import ReportEvidence
+from assets.publication.writing.signposts import quoted_signposts
+from schemas.intake import Language
+from schemas.prose import Prose, Section, SectionRole, quoting
 
 MOST_ON_A_SIDE = 5
 MOST_IN_A_SECTION = 3
+MOST_PRIVATE = 10
 
 
-def sides(subject: Subject) -> dict[SectionRole, list[str]]:
+def extracted_prose(evidence: ReportEvidence, language: Language) -> Prose:
+    """A report's text made of quotations alone."""
+    argued = sides(evidence)
+    sections = [quoted_section(role, "", claim_ids) for role, claim_ids in argued.items()]
+    sections += details(evidence, [*argued["drivers"], *argued["against"]])
+    return Prose(language=language, sections=tuple(sections), signposts=quoted_signposts(evidence))
+
+
+def sides(evidence: ReportEvidence) -> dict[SectionRole, list[str]]:
     """The claims for the likeliest outcome and against it, those that counted most first."""
-    forecast, leans = subject.forecast, subject.leans
+    forecast, leans = evidence.forecast, evidence.leans
     leader = forecast.ranked[0].name
-    looks_ahead = {q.key_question_id for q in subject.research_plan.every_question if q.looks_ahead}
+    looks_ahead = {q.key_question_id for q in evidence.plan.every_question if q.looks_ahead}
 
     def side(is_for: bool) -> list[str]:
         leaning = [
@@ -23,31 +34,41 @@ def sides(subject: Subject) -> dict[SectionRole, list[str]]:
             if claim_id in leans and (leader in leans[claim_id]) == is_for
         ]
         # A record of what has happened reads better as detail, if the side can spare it.
-        ahead = [c for c in leaning if subject.accepted[c].key_question_id in looks_ahead]
-        return _newest_first((ahead if len(ahead) > 1 else leaning)[:MOST_ON_A_SIDE], subject)
+        ahead = [c for c in leaning if evidence.grounds[c].claim.key_question_id in looks_ahead]
+        return _newest_first((ahead if len(ahead) > 1 else leaning)[:MOST_ON_A_SIDE], evidence)
 
     return {"drivers": side(is_for=True), "against": side(is_for=False)}
 
 
-def details(subject: Subject, taken: Iterable[str]) -> list[Section]:
+def details(evidence: ReportEvidence, taken: Iterable[str]) -> list[Section]:
     """One for each key question that has passages left."""
-    used = {subject.grounds[claim_id].quote for claim_id in taken}
+    used = {evidence.grounds[claim_id].quote for claim_id in taken}
     free = [
         claim
-        for claim in subject.on_the_question
-        if subject.grounds[claim.claim_id].quote not in used
+        for claim in evidence.on_the_question
+        if evidence.grounds[claim.claim_id].quote not in used
     ]
     sections = []
-    for asked in subject.research_plan.every_question:
+    for asked in evidence.plan.every_question:
         own = [c.claim_id for c in free if c.key_question_id == asked.key_question_id]
-        shown = _newest_first(own[:MOST_IN_A_SECTION], subject)
+        shown = _newest_first(own[:MOST_IN_A_SECTION], evidence)
         sections += [quoted_section("detail", asked.text, shown)] * bool(shown)
     return sections
+
+
+def private_parts(private: ReportEvidence) -> dict[SectionRole, list[str]]:
+    """The private claims on each side, and under "private" those that take neither."""
+    argued = sides(private)
+    taken = {*argued["drivers"], *argued["against"]}
+    rest = [claim.claim_id for claim in private.on_the_question if claim.claim_id not in taken]
+    return argued | {"private": _newest_first(rest[:MOST_PRIVATE], private)}
 
 
 def quoted_section(role: SectionRole, title: str, claim_ids: Iterable[str]) -> Section:
     return Section(role=role, title=title, statements=tuple(map(quoting, claim_ids)))
 
 
-def _newest_first(claim_ids: list[str], subject: Subject) -> list[str]:
-    return sorted(claim_ids, key=lambda c: subject.accepted[c].published or date.min, reverse=True)
+def _newest_first(claim_ids: list[str], evidence: ReportEvidence) -> list[str]:
+    return sorted(
+        claim_ids, key=lambda c: evidence.grounds[c].claim.published or date.min, reverse=True
+    )

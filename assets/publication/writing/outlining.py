@@ -5,14 +5,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.slips import slip_in
 from assets.publication.layout.wording import Wording
-from assets.publication.writing.subject import Subject
 from resources.models.chat import Chat
 from resources.prompts import Prompt
 from resources.text.plain import plain
 from schemas.chat import ChatRequest
-from schemas.intake import LANGUAGES, Language
+from schemas.intake import LANGUAGES, Language, ReportSettings
 from schemas.research import Claim
 
 PROMPT = Prompt.beside(__file__, "outline")
@@ -28,10 +28,12 @@ class Outline(BaseModel):
     sections: list[Theme] = Field(min_length=1)
 
 
-def plan_sections(subject: Subject, chat: Chat) -> dict[str, list[str]]:
+def plan_sections(
+    evidence: ReportEvidence, settings: ReportSettings, chat: Chat
+) -> dict[str, list[str]]:
     """Each title with its claims, of which none has two sections."""
-    claims = {claim.claim_id: claim for claim in subject.on_the_question}
-    return chat.with_what_fits(claims, partial(_ask, subject, chat))
+    claims = {claim.claim_id: claim for claim in evidence.on_the_question}
+    return chat.with_what_fits(claims, partial(_ask, evidence, settings, chat))
 
 
 def title_fault(title: str, language: Language) -> str | None:
@@ -40,9 +42,9 @@ def title_fault(title: str, language: Language) -> str | None:
     return "It has a number." if any(map(str.isdigit, title)) else slip_in(title, language)
 
 
-def _ask(subject: Subject, chat: Chat, claims: list[Claim]) -> dict[str, list[str]]:
-    settings = subject.report_settings
-
+def _ask(
+    evidence: ReportEvidence, settings: ReportSettings, chat: Chat, claims: list[Claim]
+) -> dict[str, list[str]]:
     def accept(outline: Outline) -> dict[str, list[str]]:
         free, planned = dict(enumerate(claims, start=1)), dict[str, list[str]]()
         for theme in outline.sections[: settings.sections]:
@@ -55,7 +57,7 @@ def _ask(subject: Subject, chat: Chat, claims: list[Claim]) -> dict[str, list[st
         return planned
 
     messages = PROMPT.messages(
-        question=subject.question,
+        question=evidence.question,
         claims=claims,
         most=settings.sections,
         language=LANGUAGES[settings.language],

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
+from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.writing import (
     composing,
     consulting,
@@ -15,7 +16,13 @@ from assets.publication.writing import (
 )
 from assets.publication.writing.composing import Assignment, Composer
 from assets.publication.writing.consulting import Desk
-from assets.publication.writing.extracting import details, quoted_section, sides
+from assets.publication.writing.extracting import (
+    details,
+    extracted_prose,
+    private_parts,
+    quoted_section,
+    sides,
+)
 from assets.publication.writing.subject import Subject
 from resources.graph.servers import Graphs
 from resources.models.chat import Chat
@@ -24,7 +31,7 @@ from resources.models.readers import Readers
 from resources.oasis import interviews
 from resources.text.languages import language_of
 from schemas.base import Disclosure, substitute
-from schemas.prose import Exchange, Prose, Section, SectionRole
+from schemas.prose import Exchange, Prose, Section, SectionRole, Signpost
 from schemas.wording import count
 
 T = TypeVar("T")
@@ -42,6 +49,7 @@ SENTENCES_IN_DETAIL = 7
 AIMS = {
     "drivers": "Give the main reasons to expect “{}”.",
     "against": "Make the best case against “{}”.",
+    "private": "Tell what these passages add.",
 }
 EXTRACTED = substitute(
     "The small model cannot write a report, so this one is made of quotations, chosen by code."
@@ -54,24 +62,39 @@ FELL_BACK = substitute("Where the model wrote nothing usable, the report gives q
 
 
 def write_prose(subject: Subject, graphs: Graphs, readers: Readers, chat: Chat) -> Prose:
+    """Public and private claims are written up in separate calls, and the parts then joined.
+
+    So a client's report can leave out whatever cites a private claim, and keep all the rest.
+    """
     if chat.is_small:
         return _extracted(subject)
     composer = Composer(subject.checker(readers), subject.report_settings.language, chat)
-    return Author(subject, composer, Desk(subject, graphs, readers, chat), chat).write()
+    desk = Desk(subject.public_evidence, subject.knowledge_graph, graphs, readers, chat)
+    return Author(subject, composer, desk, chat).write()
 
 
 def _extracted(subject: Subject) -> Prose:
-    argued = sides(subject)
+    private, notes = subject.private_evidence, [EXTRACTED]
     texts = [subject.question.text, *(claim.text for claim in subject.on_the_question)]
-    return Prose(
-        language=subject.report_settings.language,
-        sections=(
-            *(quoted_section(role, "", claim_ids) for role, claim_ids in argued.items()),
-            *details(subject, [*argued["drivers"], *argued["against"]]),
-        ),
-        signposts=signposts.quoted_signposts(subject),
-        disclosures=(EXTRACTED, *[NO_CHINESE] * ("zh" in map(language_of, texts))),
-    )
+    if "zh" in map(language_of, texts):
+        notes.append(NO_CHINESE)
+    public = extracted_prose(subject.public_evidence, subject.report_settings.language)
+    quoted = [quoted_section(role, "", ids) for role, ids in private_parts(private).items()]
+    return _joined(public, quoted, private).model_copy(update={"disclosures": tuple(notes)})
+
+
+def _joined(public: Prose, private_sections: list[Section], private: ReportEvidence) -> Prose:
+    """Each side gains its private statements, and the other private claims get a section."""
+    more = {section.role: section.statements for section in private_sections}
+    sections = [
+        section.model_copy(update={"statements": section.statements + more.get(section.role, ())})
+        for section in public.sections
+    ]
+    if more["private"]:
+        sections.append(Section(role="private", statements=more["private"]))
+    signs = sorted(public.signposts + signposts.quoted_signposts(private), key=lambda s: s.by)
+    joined = {"sections": tuple(sections), "signposts": tuple(signs), "keeps_private_apart": True}
+    return public.model_copy(update=joined)
 
 
 @dataclass(frozen=True)
@@ -82,36 +105,54 @@ class Author:
     chat: Chat
 
     def write(self) -> Prose:
-        subject, chat = self.subject, self.chat
-        planned = self._or(dict[str, list[str]](), partial(outlining.plan_sections, subject, chat))
+        private = self.subject.private_evidence
+        public = self._public_prose()
+        parts = list(private_parts(private).items())
+        written = self.chat.each("Writing from private sources", lambda p: self._side(*p), parts)
+        prose = _joined(public, written, private)
+        return prose.model_copy(update={"disclosures": tuple(_replacements(prose.sections))})
+
+    def _public_prose(self) -> Prose:
+        subject, evidence, chat = self.subject, self.subject.public_evidence, self.chat
+        language = subject.report_settings.language
+        planned = self._outline(evidence)
         taken = [claim_id for claim_ids in planned.values() for claim_id in claim_ids]
         parts: list[Callable[[], Any]] = [
             lambda: self._or(
                 tuple[Exchange, ...](), partial(interviewing.hold_interviews, subject, chat)
             ),
-            partial(
-                self._or,
-                signposts.quoted_signposts(subject),
-                partial(signposts.written_signposts, subject, self.composer.checker, chat),
-            ),
-            *(partial(self._side, *side) for side in sides(subject).items()),
+            partial(self._signposts, evidence),
+            *(partial(self._side, *side) for side in sides(evidence).items()),
             *(partial(self._detail, *section, taken) for section in planned.items()),
         ]
         held, signs, *written = chat.each("Writing the report", lambda part: part(), parts)
-        sections = tuple(_without_repeats([*written, *([] if planned else details(subject, ()))]))
-        language = subject.report_settings.language
+        if not planned:
+            written += details(evidence, ())
         return Prose(
             language=language,
-            sections=sections,
+            sections=tuple(_without_repeats(written)),
             signposts=signs,
             interviews=held,
             glossary=translating.glossary(subject, language, chat),
-            disclosures=tuple(_replacements(sections)),
         )
+
+    def _outline(self, evidence: ReportEvidence) -> dict[str, list[str]]:
+        if not evidence.on_the_question:
+            return {}
+        settings = self.subject.report_settings
+        return self._or({}, partial(outlining.plan_sections, evidence, settings, self.chat))
+
+    def _signposts(self, evidence: ReportEvidence) -> tuple[Signpost, ...]:
+        if not evidence.on_the_question:
+            return ()
+        language, checker = self.composer.language, self.composer.checker
+        write = partial(signposts.written_signposts, evidence, language, checker, self.chat)
+        return self._or(signposts.quoted_signposts(evidence), write)
 
     def _side(self, role: SectionRole, claim_ids: list[str]) -> Section:
         aim = AIMS[role].format(self.subject.forecast.ranked[0].name)
-        return self._section(role, "", Assignment(aim, claim_ids, SENTENCES_ON_A_SIDE))
+        most = SENTENCES_IN_DETAIL if role == "private" else SENTENCES_ON_A_SIDE
+        return self._section(role, "", Assignment(aim, claim_ids, most))
 
     def _detail(self, title: str, claim_ids: list[str], taken: list[str]) -> Section:
         gathered = self._or(claim_ids, partial(self.desk.gather, title, claim_ids, taken))

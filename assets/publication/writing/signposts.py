@@ -11,15 +11,15 @@ from typing import Annotated
 from pydantic import BaseModel, Field, StringConstraints
 
 from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.grounds import Ground
 from assets.publication.grounding.slips import slip_in
-from assets.publication.writing.subject import Subject
 from resources.models.chat import Chat
 from resources.prompts import Prompt
 from resources.text.plain import plain
 from resources.text.sentences import sentences_of
 from schemas.chat import ChatRequest
-from schemas.intake import LANGUAGES
+from schemas.intake import LANGUAGES, Language
 from schemas.prose import Signpost
 
 PROMPT = Prompt.beside(__file__, "signposts")
@@ -44,16 +44,16 @@ class Signs(BaseModel):
     signposts: list[Sign]
 
 
-def quoted_signposts(subject: Subject) -> tuple[Signpost, ...]:
+def quoted_signposts(evidence: ReportEvidence) -> tuple[Signpost, ...]:
     """From the sentences that set a condition or name a day ahead, in claims that lean."""
     found = {}
-    for ground in _newest_first(subject):
+    for ground in _newest_first(evidence):
         claim_id = ground.claim.claim_id
-        favours = subject.leans.get(claim_id, ())
-        over = [s.name for s in subject.forecast.ranked if s.name not in favours]
-        if favours and over and (sign := quoted_sign(ground, subject)):
+        favours = evidence.leans.get(claim_id, ())
+        over = [s.name for s in evidence.forecast.ranked if s.name not in favours]
+        if favours and over and (sign := quoted_sign(ground, evidence)):
             found[sign] = Signpost(
-                by=_day_of(claim_id, subject),
+                by=_day_of(claim_id, evidence),
                 sign=sign,
                 is_quote=True,
                 claim_id=claim_id,
@@ -63,15 +63,17 @@ def quoted_signposts(subject: Subject) -> tuple[Signpost, ...]:
     return _in_order(list(found.values()))
 
 
-def quoted_sign(ground: Ground, subject: Subject) -> str | None:
-    is_dated = any(_days_ahead(ground.claim.claim_id, subject))
+def quoted_sign(ground: Ground, evidence: ReportEvidence) -> str | None:
+    is_dated = any(_days_ahead(ground.claim.claim_id, evidence))
     sentence = next(filter(_CONDITION.search, sentences_of(ground.quote)), None)
     return f"“{sentence or ground.quote}”" if sentence or is_dated else None
 
 
-def written_signposts(subject: Subject, checker: Checker, chat: Chat) -> tuple[Signpost, ...]:
-    language, names = subject.report_settings.language, [s.name for s in subject.forecast.scenarios]
-    offered = sorted(_newest_first(subject), key=lambda g: not quoted_sign(g, subject))[:OFFERED]
+def written_signposts(
+    evidence: ReportEvidence, language: Language, checker: Checker, chat: Chat
+) -> tuple[Signpost, ...]:
+    names = [scenario.name for scenario in evidence.forecast.scenarios]
+    offered = sorted(_newest_first(evidence), key=lambda g: not quoted_sign(g, evidence))[:OFFERED]
 
     def signpost(sign: Sign) -> Signpost:
         sides = {*sign.favours, *sign.over}
@@ -83,7 +85,7 @@ def written_signposts(subject: Subject, checker: Checker, chat: Chat) -> tuple[S
         claim_id = ground.claim.claim_id
         fails = slip_in(text, language, [ground]) or checker.addition(text, [claim_id])
         return Signpost(
-            by=_day_of(claim_id, subject),
+            by=_day_of(claim_id, evidence),
             sign=f"“{ground.quote}”" if fails else text,
             is_quote=bool(fails),
             claim_id=claim_id,
@@ -92,7 +94,7 @@ def written_signposts(subject: Subject, checker: Checker, chat: Chat) -> tuple[S
         )
 
     messages = PROMPT.messages(
-        question=subject.question,
+        question=evidence.question,
         grounds=offered,
         names=names,
         most=MOST,
@@ -106,20 +108,20 @@ def written_signposts(subject: Subject, checker: Checker, chat: Chat) -> tuple[S
     )
 
 
-def _newest_first(subject: Subject) -> list[Ground]:
-    grounds = [subject.grounds[claim.claim_id] for claim in subject.on_the_question]
+def _newest_first(evidence: ReportEvidence) -> list[Ground]:
+    grounds = [evidence.grounds[claim.claim_id] for claim in evidence.on_the_question]
     return sorted(grounds, key=lambda ground: ground.claim.published or date.min, reverse=True)
 
 
-def _days_ahead(claim_id: str, subject: Subject) -> Iterator[date]:
-    for event in subject.research_facts.timeline:
-        is_to_come = subject.question.as_of < event.day <= subject.forecast.resolves
+def _days_ahead(claim_id: str, evidence: ReportEvidence) -> Iterator[date]:
+    for event in evidence.facts.timeline:
+        is_to_come = evidence.question.as_of < event.day <= evidence.forecast.resolves
         if event.claim_id == claim_id and event.precision == "day" and is_to_come:
             yield event.day
 
 
-def _day_of(claim_id: str, subject: Subject) -> date:
-    return min(_days_ahead(claim_id, subject), default=subject.forecast.resolves)
+def _day_of(claim_id: str, evidence: ReportEvidence) -> date:
+    return min(_days_ahead(claim_id, evidence), default=evidence.forecast.resolves)
 
 
 def _in_order(signposts: list[Signpost]) -> tuple[Signpost, ...]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assets.publication.grounding.checking import Checker
-from assets.publication.grounding.grounds import Ground, grounds_of
+from assets.publication.grounding.evidence import ReportEvidence
+from assets.publication.grounding.grounds import grounds_of
 from resources.models.readers import Readers
 from schemas.actors import ActorDossier
 from schemas.forecast import Forecast
@@ -31,12 +32,21 @@ class Subject(Research):
     run_summary: RunSummary
 
     @cached_property
-    def grounds(self) -> dict[str, Ground]:
-        return grounds_of(self.accepted.values(), self.passages.values(), self.sources.values())
+    def all_evidence(self) -> ReportEvidence:
+        grounds = grounds_of(self.accepted.values(), self.passages.values(), self.sources.values())
+        return ReportEvidence(
+            self.question, self.research_plan, self.forecast, grounds, self.research_facts
+        )
 
     @cached_property
-    def leans(self) -> dict[str, tuple[str, ...]]:
-        return {lean.claim_id: lean.towards for lean in self.forecast.leans if lean.towards}
+    def public_evidence(self) -> ReportEvidence:
+        """All that a model may be shown while it writes what a client will read."""
+        whole = self.all_evidence
+        return whole.apart_from(whole.private_ids) if self.has_private_passages else whole
+
+    @cached_property
+    def private_evidence(self) -> ReportEvidence:
+        return self.all_evidence.only(self.all_evidence.private_ids)
 
     def checker(self, readers: Readers) -> Checker:
-        return Checker(self.grounds, self.question, self.actor_dossier, readers)
+        return Checker(self.all_evidence.grounds, self.question, self.actor_dossier, readers)

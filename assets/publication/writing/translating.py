@@ -38,10 +38,14 @@ class Translated(BaseModel):
 def translate_prose(prose: Prose, subject: Subject, readers: Readers, chat: Chat) -> Translation:
     if not (language := subject.report_settings.translation):
         return Translation()
-    written = [s.text for section in prose.sections for s in section.statements if not s.is_claim]
+    written = [s for section in prose.sections for s in section.statements if not s.is_claim]
+    private = [s.text for s in written if subject.all_evidence.private_ids & set(s.claim_ids)]
+    public = [s.text for s in written if s.text not in private]
     titles = [section.title for section in prose.sections if section.title]
     signs = [signpost.sign for signpost in prose.signposts if not signpost.is_quote]
-    texts = _translations([*titles, *written, *signs], language, chat)
+    # Apart, since what a model writes after reading private text may not go to a client.
+    texts = _translations(private, language, chat)
+    texts |= _translations([*titles, *public, *signs], language, chat)
     composer = Composer(subject.checker(readers), language, chat)
     sections = tuple(_section(section, texts, composer) for section in prose.sections)
     lost = len(written) - sum(not s.is_claim for section in sections for s in section.statements)
@@ -55,6 +59,7 @@ def translate_prose(prose: Prose, subject: Subject, readers: Readers, chat: Chat
         signposts=tuple(_signpost(signpost, texts, composer) for signpost in prose.signposts),
         interviews=prose.interviews,
         glossary=glossary(subject, language, chat),
+        keeps_private_apart=prose.keeps_private_apart,
     )
     return Translation(prose=translated, disclosures=(note,) if lost else ())
 

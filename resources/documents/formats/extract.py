@@ -6,6 +6,7 @@ from pydantic import Field
 
 from schemas.base import Stored
 
+LONGEST_STAMP = 120
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")  # or 4.2¹ would read as 4.21
 
 
@@ -22,6 +23,7 @@ class Extract(Stored):
     guessed: date | None = Field(default=None, description="A date that is merely on the page")
     saved: date | None = Field(default=None, description="When its program wrote the file")
     headers: tuple[str, ...] = Field(default=(), description="Running heads, which may date it")
+    stamps: tuple[str, ...] = Field(default=(), description="Footers, banners and watermarks")
     page_starts: tuple[int, ...] = ()
     unread_pages: tuple[int, ...] = ()
     is_table: bool = False

@@ -11,6 +11,7 @@ from resources.documents.formats import sheets
 from resources.documents.formats.extract import RAISED, Extract
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_WATERMARK = "{urn:schemas-microsoft-com:vml}textpath"
 _BREAKS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}noBreakHyphen": "-"}
 # Struck-out words, a phonetic guide, a paragraph's tab stops, and a text box's second copy.
 _UNREAD = {f"{_W}{name}" for name in ("del", "moveFrom", "rt", "pPr")} | {
@@ -40,13 +41,17 @@ def _read_word(data: bytes) -> Extract:
 
     document = docx.Document(io.BytesIO(data))
     marks = {style.style_id: _mark(style.name or "") for style in document.styles}
-    heads = [
-        rel.target_part for rel in document.part.rels.values() if rel.reltype.endswith("header")
-    ]
+    parts = document.part.rels.values()
+    heads, feet = (
+        [part.target_part.element for part in parts if part.reltype.endswith(kind)]
+        for kind in ("header", "footer")
+    )
+    watermarks = [mark.get("string", "") for head in heads for mark in head.iter(_WATERMARK)]
     return Extract(
         text=sheets.paragraphs(_blocks(document.element.body, marks)),
         title=document.core_properties.title or None,
-        headers=tuple(line for head in heads for line in _blocks(head.element, {})),
+        headers=tuple(line for head in heads for line in _blocks(head, {})),
+        stamps=(*watermarks, *(line for foot in feet for line in _blocks(foot, {}))),
     )
 
 

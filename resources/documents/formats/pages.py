@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from resources.documents.decoding import Unreadable
-from resources.documents.formats.extract import RAISED, Extract
+from resources.documents.formats.extract import LONGEST_STAMP, RAISED, Extract
 from resources.documents.formats.sheets import paragraphs, table_lines
 from resources.text.dates import day_in
 
@@ -30,6 +30,7 @@ _WALL = re.compile(
     re.IGNORECASE,
 )
 LONGEST_WALL = 400
+BANNERS = 3
 _ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 _INLINE = {"hi", "ref", "lb", "del", "code"}
 
@@ -64,8 +65,17 @@ def read(html: str, url: str | None) -> Extract:
         url=url and str(url),
         published=guessed if guessed in marked else next(iter(marked), None),
         guessed=guessed,
+        stamps=() if url else _banners(tree),
         revised=max(filter(None, map(_day, revisions)), default=None),
     )
+
+
+def _banners(tree: Any) -> tuple[str, ...]:
+    """The first and last few texts of the page, which are seldom part of its article."""
+    shown = tree.xpath("//body//text()[not(ancestor::script | ancestor::style | ancestor::a)]")
+    texts = [text for text in map(_spaced, shown) if text]
+    ends = texts[:BANNERS] + texts[-BANNERS:]
+    return tuple(text for text in ends if len(text) <= LONGEST_STAMP)
 
 
 def _lines(element: Any) -> list[str]:

@@ -14,7 +14,7 @@ from typing import Any
 
 from resources.documents.decoding import Unreadable, canonical
 from resources.documents.formats import flow, layout
-from resources.documents.formats.extract import Extract
+from resources.documents.formats.extract import LONGEST_STAMP, Extract
 from resources.documents.formats.layout import Line
 
 MIN_CHARACTERS_A_PAGE = 10
@@ -40,6 +40,7 @@ def read(data: bytes) -> Extract:
     try:
         with _pdfium, closing(pypdfium2.PdfDocument(data)) as document:
             pages = [_lines(page) for page in document]
+            first_page = _all_text(document[0]) if pages else ""
             properties = document.get_metadata_dict()
     except pypdfium2.PdfiumError as error:
         has_password = "password" in str(error).lower()
@@ -57,9 +58,23 @@ def read(data: bytes) -> Extract:
         title=_title(properties["Title"].strip(), bodies[0]),
         saved=_saved(properties["ModDate"] or properties["CreationDate"]),
         headers=tuple(headers),
+        stamps=_stamps(first_page, pages[0]),
         page_starts=tuple(page_starts),
         unread_pages=tuple(number for number, body in enumerate(bodies, start=1) if not body),
     )
+
+
+def _all_text(page: Any) -> str:
+    with closing(page), closing(page.get_textpage()) as characters:
+        return str(characters.get_text_range())
+
+
+def _stamps(all_text: str, lines: list[Line]) -> tuple[str, ...]:
+    """A page's lines in the margins, and those that `_lines` left out, such as a watermark."""
+    upright = "".join("".join(line.text.split()) for line in lines)
+    turned = [text for text in all_text.splitlines() if "".join(text.split()) not in upright]
+    stamps = [*(line.text for line in lines if line.in_margin), *turned]
+    return tuple(canonical(text) for text in stamps if len(text) <= LONGEST_STAMP)
 
 
 def _lines(page: Any) -> list[Line]:

@@ -1,0 +1,54 @@
+"""Checks that a sealed report agrees with the rest of its pack. It needs no model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import unescape
+
+from assets.publication.auditing.lines import Line, lines_of
+from assets.publication.auditing.odds import misstated_odds
+from assets.publication.auditing.page import page_faults
+from assets.publication.auditing.statements import misquotations
+from assets.publication.layout.editions import Edition, editions_of
+from resources.pack_files import PackFiles
+from schemas.forecast import Forecast, percent
+
+
+def report_problems(files: PackFiles) -> Iterator[str]:
+    forecast = files.one("forecast.json", Forecast)
+    for edition in editions_of(files).values():
+        lines = lines_of(edition)
+        found = [
+            *_misstated_terms(lines, edition, forecast),
+            *misstated_odds(lines, edition),
+            *_misdrawn_odds(edition, forecast),
+            *misquotations(lines, edition),
+            *_unwritten_sentences(lines, edition),
+        ]
+        yield from (f"In {edition.name}.md: {problem}" for problem in found)
+        yield from page_faults(edition)
+
+
+def _misstated_terms(lines: Sequence[Line], edition: Edition, forecast: Forecast) -> Iterator[str]:
+    w, opening = edition.wording, [line.words for line in lines if line.part.level == 1]
+    if opening[:1] != [" ".join(w.ours(forecast.question).split())]:
+        yield "The title is not the question in forecast.json."
+    if not all(w.date(day) in "".join(opening[1:2]) for day in (forecast.as_of, forecast.resolves)):
+        yield "The dates are not those in forecast.json."
+
+
+def _misdrawn_odds(edition: Edition, forecast: Forecast) -> Iterator[str]:
+    """The bars' labels, in order. A chart of many outcomes leaves the least likely out."""
+    chart = edition.files.text(f"charts/scenarios-{edition.wording.language}.svg")
+    labels = map(unescape, re.findall(r'font-weight="bold">([^<]*)<', chart))
+    odds = iter(percent(scenario.probability) for scenario in forecast.scenarios)
+    if not all(label in odds for label in labels):
+        yield "The chart's probabilities are not those in forecast.json."
+
+
+def _unwritten_sentences(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
+    """The audit checked each written sentence for meaning, so none may differ from its record."""
+    shown = {(line.words, line.citations) for line in lines}
+    for section in edition.prose.sections:
+        for said in section.statements:
+            if not said.is_claim and (" ".join(said.text.split()), said.claim_ids) not in shown:
+                yield f"A sentence is not as it was written: {said.text[:60]}"

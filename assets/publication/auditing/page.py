@@ -1,0 +1,71 @@
+"""Checks that the HTML page says what the Markdown does, and shows each passage as it is.
+
+It compares words and not markup, so that it holds for a page of any release's design.
+"""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any
+
+from assets.publication.grounding.grounds import Ground, grounds_in
+from assets.publication.layout.editions import Edition
+from assets.publication.layout.page import render_page
+from resources.markdown import CITATION
+
+_NOT_SELF_CONTAINED = re.compile(r"<(script|link|img|image|iframe|object|embed)\b", re.IGNORECASE)
+
+
+def page_faults(edition: Edition) -> Iterator[str]:
+    import lxml.html
+
+    name = f"{edition.name}.html"
+    html = edition.files.text(name)
+    if _NOT_SELF_CONTAINED.search(html):
+        yield f"{name} is not self-contained."
+    page = lxml.html.document_fromstring(html.strip() or "<p>")
+    expected = lxml.html.document_fromstring(render_page(edition))
+    if difference := _first_difference(_report_words(expected), _report_words(page)):
+        yield f"{name} differs from {edition.name}.md at “{difference}”."
+    if any(page.xpath(path) != expected.xpath(path) for path in ("//@popovertarget", "//a/@href")):
+        yield f"{name} has other citations or links than {edition.name}.md."
+    grounds = grounds_in(edition.files)
+    cited = [c for c in dict.fromkeys(CITATION.findall(edition.markdown)) if c in grounds]
+    if page.xpath("//aside/@id") != cited:
+        yield f"{name} does not have exactly the passages that it cites."
+        return
+    for claim_id, note in zip(cited, page.xpath("//aside"), strict=True):
+        if not _shows(note, grounds[claim_id], edition):
+            yield f"{name} does not show the passage of {claim_id} as its source has it."
+
+
+def _report_words(page: Any) -> list[str]:
+    return " ".join(page.xpath("//body//text()[not(ancestor::aside)]")).split()
+
+
+def _first_difference(expected: list[str], found: list[str]) -> str | None:
+    if expected == found:
+        return None
+    edits = SequenceMatcher(a=expected, b=found).get_opcodes()
+    start = next(start for kind, start, *_ in edits if kind != "equal")
+    return " ".join(expected[max(start - 3, 0) : start + 5])
+
+
+def _shows(note: Any, ground: Ground, edition: Edition) -> bool:
+    def words(path: str) -> str:
+        return _single_spaced(note.xpath(f"string({path})"))
+
+    w, text = edition.wording, _single_spaced(edition.files.text(ground.source.text_path))
+    context = words("p[@class='context']").removeprefix("… ").removesuffix(" …")
+    credit = _single_spaced(f"{w.ours(ground.claim.origin)} · {w.date(ground.claim.published)}")
+    return (
+        words(".//mark") == _single_spaced(ground.passage.quote)
+        and context.strip("… ") in text
+        and credit in words("p[@class='who']")
+        and words("p[@class='origin']").startswith(_single_spaced(ground.source.title))
+    )
+
+
+def _single_spaced(text: str) -> str:
+    """Without control characters either, which an HTML parser drops or replaces."""
+    return " ".join(re.sub(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]", "", text).split())

@@ -1,0 +1,109 @@
+"""A client's pack: the report, the passages and sources that it cites, and what `verify` needs.
+
+Every file and field is named here, so what a pack gains later stays home until it is added.
+"""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from assets.publication.client.redaction import client_inputs
+from assets.publication.client.restrictions import Restrictions
+from assets.publication.layout.inputs import ReportInputs
+from assets.publication.layout.reporting import report_pages, report_texts
+from assets.publication.receipts import seal_files
+from resources.pack_files import PackFiles
+from schemas import pack
+from schemas.actors import ActorDossier
+from schemas.base import Record, content_id, digest_of, json_lines, sha256
+from schemas.forecast import Forecast
+from schemas.prose import Translation
+from schemas.publication import FreezeReceipt, RunManifest
+from schemas.research import Passage
+from schemas.world import WorldState
+
+R = TypeVar("R", bound=Record)
+
+FIELDS = {
+    "Question": "text kind options as_of resolves criteria settled_by span thresholds unit",
+    "Forecast": "question kind conditional_on as_of resolves resolution_source model small_model "
+    "scenarios binary_forecasts distribution edges unit calibration market_weight draws leans "
+    "drivers earlier",
+    "Draw": "model role probabilities distribution claim_ids decisive",
+    "ReferenceClass": "probabilities cases skill",
+    "MarketSnapshot": "was_searched matches",
+    "ForkOverlay": "events changes base_revision base_odds base_shares",
+    "Source": "source_id title url snapshot_url publisher author published text_path is_private",
+    "Passage": "evidence_id source_id start end page quote speaker key_question_id",
+    "Claim": "claim_id text evidence_ids key_question_id verbatim kind origin published",
+    "Actor": "name aliases kind title tier own_claim_ids mention_claim_ids",
+    "Prose": "language sections signposts interviews glossary",
+    "RunManifest": "query mode started_at finished_at provider_config artifact_paths",
+}
+
+
+def client_files(whole: PackFiles, restrictions: Restrictions) -> PackFiles:
+    inputs = client_inputs(whole, restrictions)
+    manifest = whole.one("run_manifest.json", RunManifest)
+    files = _report_records(inputs) | _evidence_records(inputs) | report_texts(inputs)
+    files["run_manifest.json"] = _allowed(manifest, assumptions=inputs.plan.assumptions).to_bytes()
+    return PackFiles(files | report_pages(PackFiles(files)))
+
+
+def seal_for_client(files: PackFiles, whole: FreezeReceipt) -> dict[str, bytes]:
+    """It gets a seal of its own, which names the seal of the whole pack."""
+    digest = digest_of({path: sha256(data) for path, data in files.contents.items()})
+    return seal_files(
+        files.contents, whole.key, whole.revision, digest, whole.sealed_at, "client", whole.seal
+    )
+
+
+def _allowed(record: R, **others: Any) -> R:
+    names = FIELDS[type(record).__name__].split()
+    return type(record)(**{name: getattr(record, name) for name in names} | others)
+
+
+def _report_records(inputs: ReportInputs) -> dict[str, bytes]:
+    original, *translations = map(_allowed, inputs.proses)
+    forecast: Forecast = _allowed(
+        inputs.forecast, draws=tuple(map(_allowed, inputs.forecast.draws))
+    )
+    endings = inputs.simulation.world.endings if inputs.simulation else ()
+    fork = _allowed(inputs.fork, base_shares=inputs.fork.base_shares if endings else {})
+    return {
+        "question.json": _allowed(inputs.question).to_bytes(),
+        "forecast.json": forecast.to_bytes(),
+        "reference-class.json": _allowed(inputs.reference_class).to_bytes(),
+        "markets.json": _allowed(inputs.markets).to_bytes(),
+        "fork.json": fork.to_bytes(),
+        "simulation/world-state.json": WorldState(endings=endings).to_bytes(),
+        "disclosures.jsonl": json_lines(inputs.disclosures),
+        pack.PROSE: original.to_bytes(),
+        pack.TRANSLATION: Translation(prose=next(iter(translations), None)).to_bytes(),
+    }
+
+
+def _evidence_records(inputs: ReportInputs) -> dict[str, bytes]:
+    grounds = [ground.as_quotation() for ground in inputs.grounds.values()]
+    passages = list(dict.fromkeys(ground.passage for ground in grounds))
+    texts = {
+        source: _blanked_around(p for p in passages if p.source_id == source.source_id)
+        for source in dict.fromkeys(ground.source for ground in grounds)
+    }
+    # An actor's usual id is a hash of their fullest name, which may be a private one.
+    actors = [_allowed(a, actor_id=content_id("act", a.name)) for a in inputs.dossier.actors]
+    dossier = ActorDossier(actors=actors, relationships=(), text=sha256(b""), scorecards=())
+    return {source.text_path: text for source, text in texts.items()} | {
+        "sources.jsonl": json_lines(_allowed(s, sha256=sha256(text)) for s, text in texts.items()),
+        "evidence.jsonl": json_lines(map(_allowed, passages)),
+        "claims.jsonl": json_lines(_allowed(ground.claim) for ground in grounds),
+        "actors.json": dossier.to_bytes(),
+    }
+
+
+def _blanked_around(passages: Iterable[Passage]) -> bytes:
+    """A source's text is blanked rather than cut, so that every offset holds."""
+    text = ""
+    for passage in sorted(passages, key=lambda passage: passage.start):
+        text = text.ljust(passage.start, "\n")
+        text += passage.quote[len(text) - passage.start :]
+    return text.encode()

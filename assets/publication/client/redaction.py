@@ -1,0 +1,235 @@
+"""Narrows a sealed pack to what a client's report cites.
+
+It calls no model, so a pack of any age gets the same treatment.
+"""
+
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from assets.publication.client.actors import actors_in, without_findings_from
+from assets.publication.client.notes import client_notes
+from assets.publication.client.restrictions import Restrictions
+from assets.publication.layout.inputs import EvidenceCounts, ReportInputs
+from assets.publication.layout.reporting import report_texts
+from assets.publication.layout.story import story_of
+from assets.publication.layout.wording import Wording
+from assets.publication.writing.extracting import extracted_prose
+from assets.publication.writing.translating import UNTITLED
+from resources.markdown import CITATION
+from resources.pack_files import PackFiles
+from schemas.base import gap, substitute
+from schemas.intake import Exemplar
+from schemas.ledgers import is_private
+from schemas.prose import Prose
+from schemas.publication import Provenance
+from schemas.research import LeftOut, Passage, Source
+from schemas.stops import Refusal
+from schemas.web import TimedReceipt
+
+QUOTED = substitute("This copy is made of quotations, chosen by code from what can be shown.")
+NO_POSTS = gap("The simulated posts are left out, since they draw on sources that are not cited.")
+
+
+def client_inputs(whole: PackFiles, restrictions: Restrictions) -> ReportInputs:
+    return Redaction(whole, restrictions).inputs()
+
+
+@dataclass(frozen=True)
+class Redaction:
+    whole: PackFiles
+    restrictions: Restrictions
+
+    def inputs(self) -> ReportInputs:
+        shown = self._without_decisions(self._sealed)
+        if self._hidden_passages:
+            shown = self._without_hidden_passages(shown)
+        if self._had_exemplar:
+            shown = _without_written_plan(shown)
+        self._check_suppositions(shown)
+        shown = self._narrowed(shown, shown.grounds)
+        while (cited := _cited_by(shown)) != shown.grounds.keys():
+            shown = self._narrowed(shown, cited)
+        return self._with_simulation(shown)
+
+    @cached_property
+    def _sources(self) -> dict[str, Source]:
+        marked = self.restrictions.private_sources
+        return {
+            s.source_id: s.model_copy(update={"is_private": s.is_private or s.source_id in marked})
+            for s in self.whole.rows("sources.jsonl", Source)
+        }
+
+    @cached_property
+    def _sealed(self) -> ReportInputs:
+        sealed = ReportInputs.read(self.whole, self.whole.rows("receipts.jsonl", TimedReceipt))
+        grounds = {
+            claim_id: replace(ground, source=self._sources[ground.source.source_id])
+            for claim_id, ground in sealed.grounds.items()
+        }
+        counts = EvidenceCounts.of(grounds.values(), len(self._sources))
+        return replace(sealed, grounds=grounds, counts=counts)
+
+    @cached_property
+    def _private_passages(self) -> list[Passage]:
+        """Accepted or not, since a model may have read any of them."""
+        if self.restrictions.include_private:
+            return []
+        passages = self.whole.rows("evidence.jsonl", Passage)
+        return [p for p in passages if is_private(p, self._sources[p.source_id])]
+
+    @cached_property
+    def _hidden_passages(self) -> set[Passage]:
+        struck = self.restrictions.struck_sources
+        passages = self.whole.rows("evidence.jsonl", Passage)
+        return {*self._private_passages, *(p for p in passages if p.source_id in struck)}
+
+    @cached_property
+    def _source_texts(self) -> dict[Source, str]:
+        """With their bylines, and without any hidden passage."""
+        texts = {}
+        for source in {ground.source for ground in self._sealed.grounds.values()}:
+            text = self.whole.text(source.text_path)
+            for passage in (p for p in self._hidden_passages if p.source_id == source.source_id):
+                text = text.replace(passage.quote, "")
+            texts[source] = "\n".join(filter(None, [source.author, source.publisher, text]))
+        return texts
+
+    @cached_property
+    def _had_exemplar(self) -> bool:
+        exemplar = self.whole.one("provenance.json", Provenance).builds["exemplar"]
+        return exemplar.output != Exemplar().digest
+
+    def _without_decisions(self, inputs: ReportInputs) -> ReportInputs:
+        """Without the analyst's reasons and file names, and whatever they set aside."""
+        restrictions = self.restrictions
+        asked = () if self._had_exemplar else [q.text for q in inputs.plan.every_question]
+        actors = [a for a in inputs.dossier.actors if a.name not in restrictions.dropped_actors]
+        dossier = inputs.dossier.model_copy(update={"actors": tuple(actors)})
+        return replace(
+            inputs.only(inputs.grounds.keys() - restrictions.rejected_claims),
+            dossier=without_findings_from(dossier, restrictions.rejected_claims),
+            disclosures=client_notes(self.whole, inputs, restrictions, allowed=asked),
+            left_out=LeftOut(later=inputs.left_out.later),
+            simulation=None,
+            is_for_client=True,
+            shows_private=restrictions.include_private,
+            withholds_evidence=bool(restrictions.rejected_claims or self._hidden_passages),
+        )
+
+    def _without_hidden_passages(self, inputs: ReportInputs) -> ReportInputs:
+        self._check_frame()
+        hidden = {c for c, g in inputs.grounds.items() if g.passage in self._hidden_passages}
+        rest = inputs.apart_from(hidden)
+        admitted = sum(inputs.shows_private or not s.is_private for s in self._sources.values())
+        counts = EvidenceCounts.of(rest.grounds.values(), admitted)
+        rest = replace(
+            rest,
+            dossier=without_findings_from(inputs.dossier, hidden),
+            counts=replace(counts, private_sources=inputs.counts.private_sources),
+        )
+        unforeseen = self.restrictions.struck_sources or (
+            self.restrictions.private_sources and not inputs.shows_private
+        )
+        if inputs.proses[0].keeps_private_apart and not unforeseen:
+            return rest
+        quoted = [
+            extracted_prose(rest, prose.language).model_copy(update={"glossary": prose.glossary})
+            for prose in inputs.proses
+        ]
+        return replace(rest, proses=tuple(quoted), disclosures=[*rest.disclosures, QUOTED])
+
+    def _narrowed(self, inputs: ReportInputs, claim_ids: Container[str]) -> ReportInputs:
+        kept = inputs.only(claim_ids)
+        texts = {claim_id: self._source_texts[g.source] for claim_id, g in kept.grounds.items()}
+        return replace(
+            kept,
+            proses=tuple(_citing_only(prose, set(kept.grounds)) for prose in inputs.proses),
+            dossier=actors_in(inputs.dossier, texts),
+            contradictions={
+                found: status
+                for found, status in inputs.contradictions.items()
+                if kept.grounds.keys() >= set(found.claim_ids)
+            },
+        )
+
+    def _with_simulation(self, shown: ReportInputs) -> ReportInputs:
+        """Agents repeat what they are told, so it is shown only as far as all of that may be."""
+        sealed, simulation = self._sealed, self._sealed.simulation
+        if not simulation or simulation.not_run:
+            return replace(shown, simulation=simulation)
+        actors, story = {actor.actor_id for actor in shown.dossier.actors}, story_of(simulation)
+        is_tainted = (
+            self._hidden_passages or simulation.claim_ids & self.restrictions.rejected_claims
+        )
+        if is_tainted or not actors >= story.actor_ids:
+            return shown
+        told = {sealed.grounds[claim_id].source for claim_id in simulation.claim_ids}
+        speakers = {action.actor_id for action in simulation.actions}
+        if not (told <= {g.source for g in shown.grounds.values()} and speakers <= actors):
+            silent = replace(simulation, actions=())
+            return replace(shown, simulation=silent, disclosures=[*shown.disclosures, NO_POSTS])
+        held = {"interviews": sealed.proses[0].interviews}
+        proses = tuple(prose.model_copy(update=held) for prose in shown.proses)
+        return replace(shown, simulation=simulation, proses=proses)
+
+    def _check_frame(self) -> None:
+        """Scenarios cannot be left out of a report, so one that may echo private text stops it."""
+        question, has_private = self._sealed.question, bool(self._private_passages)
+        if question.options or question.span or not has_private:
+            return
+        read = self._sealed.forecast.framed_from
+        if read is None or any(s in self._sources and self._sources[s].is_private for s in read):
+            raise Refusal(
+                "A model may have read a private source when it worded this forecast's outcomes.",
+                "Seal it anew with `forecastle run`, which words them from public evidence.",
+            )
+
+    def _check_suppositions(self, inputs: ReportInputs) -> None:
+        public = {actor.name for actor in self._narrowed(inputs, inputs.grounds).dossier.actors}
+        if self._private_passages and any(c.name not in public for c in inputs.fork.changes):
+            raise Refusal(
+                "This fork supposes something of an actor whom only a private source names.",
+                "Fork it again with --event in place of --actor, or give --include-private.",
+            )
+
+
+def _cited_by(inputs: ReportInputs) -> set[str]:
+    texts = (data.decode() for path, data in report_texts(inputs).items() if path.endswith(".md"))
+    return {claim_id for text in texts for claim_id in CITATION.findall(text)}
+
+
+def _citing_only(prose: Prose, claim_ids: set[str]) -> Prose:
+    sections = []
+    for section in prose.sections:
+        said = tuple(s for s in section.statements if claim_ids.issuperset(s.claim_ids))
+        if said or section.role in ("drivers", "against"):
+            sections.append(section.model_copy(update={"statements": said}))
+    return Prose(
+        language=prose.language,
+        sections=tuple(sections),
+        signposts=tuple(post for post in prose.signposts if post.claim_id in claim_ids),
+        glossary=prose.glossary,
+    )
+
+
+def _without_written_plan(inputs: ReportInputs) -> ReportInputs:
+    """An exemplar is often another client's report, and the model that planned had read it."""
+    plan, is_standard = inputs.plan, Wording("en").is_own_words
+    texts = [*(q.text for q in plan.every_question), *(a.text for a in plan.assumptions)]
+    written = {text for text in texts if not is_standard(text)}
+
+    def cleared(prose: Prose) -> Prose:
+        sections = tuple(
+            section.model_copy(update={"title": UNTITLED}) if section.title in written else section
+            for section in prose.sections
+        )
+        glossary = {text: other for text, other in prose.glossary.items() if text not in written}
+        return prose.model_copy(update={"sections": sections, "glossary": glossary})
+
+    assumptions = tuple(a for a in plan.assumptions if a.text not in written)
+    return replace(
+        inputs,
+        plan=plan.model_copy(update={"assumptions": assumptions}),
+        proses=tuple(map(cleared, inputs.proses)),
+    )

@@ -1,0 +1,14 @@
+"""What the analyst has asked to keep from a client, beyond what the sealed pack itself says."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    """The sets hold what the pack still uses, but was marked or set aside after it was sealed."""
+
+    include_private: bool = False
+    private_sources: frozenset[str] = frozenset()
+    struck_sources: frozenset[str] = frozenset()
+    rejected_claims: frozenset[str] = frozenset()
+    dropped_actors: frozenset[str] = frozenset()

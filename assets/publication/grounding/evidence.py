@@ -1,0 +1,75 @@
+"""A forecast with the claims that may be cited for it, which can be narrowed to some of them."""
+
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from assets.publication.grounding.grounds import Ground
+from schemas.forecast import Forecast
+from schemas.intake import Question
+from schemas.research import Claim, ResearchPlan
+from schemas.synthesis import Facts
+
+
+@dataclass(frozen=True)
+class ReportEvidence:
+    question: Question
+    plan: ResearchPlan
+    forecast: Forecast
+    grounds: dict[str, Ground]
+    facts: Facts
+
+    @property
+    def on_the_question(self) -> list[Claim]:
+        """The claims, without those that only describe an actor."""
+        return [g.claim for g in self.grounds.values() if g.claim.key_question_id]
+
+    @cached_property
+    def leans(self) -> dict[str, tuple[str, ...]]:
+        return {lean.claim_id: lean.towards for lean in self.forecast.leans if lean.towards}
+
+    @cached_property
+    def private_ids(self) -> set[str]:
+        return {claim_id for claim_id, ground in self.grounds.items() if ground.is_private}
+
+    def only(self, claim_ids: Container[str]) -> Self:
+        """Keeps these claims, and no reference to any other."""
+
+        def kept(ids: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(claim_id for claim_id in ids if claim_id in claim_ids)
+
+        draws = [
+            draw.model_copy(
+                update={"claim_ids": kept(draw.claim_ids), "decisive": kept(draw.decisive)}
+            )
+            for draw in self.forecast.draws
+        ]
+        references = {
+            "draws": tuple(draws),
+            "leans": tuple(lean for lean in self.forecast.leans if lean.claim_id in claim_ids),
+            "drivers": kept(self.forecast.drivers),
+        }
+        return replace(
+            self,
+            grounds={c: ground for c, ground in self.grounds.items() if c in claim_ids},
+            forecast=self.forecast.model_copy(update=references),
+            facts=Facts(
+                timeline=tuple(e for e in self.facts.timeline if e.claim_id in claim_ids),
+                quantities=tuple(q for q in self.facts.quantities if q.claim_id in claim_ids),
+                contested={},
+            ),
+        )
+
+    def apart_from(self, private_ids: set[str]) -> Self:
+        """The other claims, with nothing that a model wrote or chose while it could see these.
+
+        That is their paraphrases, and which of them the forecaster found decisive.
+        """
+        rest = self.only(self.grounds.keys() - private_ids)
+        draws = tuple(draw.model_copy(update={"decisive": ()}) for draw in rest.forecast.draws)
+        return replace(
+            rest,
+            grounds={c: ground.as_quotation() for c, ground in rest.grounds.items()},
+            forecast=rest.forecast.model_copy(update={"draws": draws, "drivers": ()}),
+        )

@@ -1,0 +1,94 @@
+"""All that a report is laid out from.
+
+It is read from a pack's own files, so that a sealed pack can be laid out again for a client.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from assets.publication.grounding.evidence import ReportEvidence
+from assets.publication.grounding.grounds import Ground, grounds_in
+from assets.publication.layout.editions import editions_of
+from assets.publication.layout.story import Simulation
+from resources.pack_files import PackFiles
+from schemas import pack
+from schemas.actors import ActorDossier
+from schemas.base import Disclosure
+from schemas.forecast import Forecast
+from schemas.forks import ForkOverlay
+from schemas.intake import Question
+from schemas.lanes import Lanes, Search
+from schemas.ledgers import Contradiction, ResolutionStatus
+from schemas.markets import MarketSnapshot
+from schemas.priors import ReferenceClass
+from schemas.prose import Prose
+from schemas.research import LeftOut, ResearchPlan, Source
+from schemas.synthesis import Facts
+from schemas.web import Receipt
+
+
+@dataclass(frozen=True)
+class EvidenceCounts:
+    """What the forecast rests on, which can be more than the report cites."""
+
+    claims: int
+    sources: int
+    admitted: int
+    private_sources: int
+    newest: date | None
+
+    @classmethod
+    def of(cls, grounds: Iterable[Ground], admitted: int) -> "EvidenceCounts":
+        weighed = [ground for ground in grounds if ground.claim.key_question_id]
+        return cls(
+            claims=len(weighed),
+            sources=len({ground.source for ground in weighed}),
+            admitted=admitted,
+            private_sources=len({ground.source for ground in weighed if ground.is_private}),
+            newest=max(filter(None, (g.claim.published for g in weighed)), default=None),
+        )
+
+
+@dataclass(frozen=True)
+class ReportInputs(ReportEvidence):
+    proses: tuple[Prose, ...]  # the original first
+    dossier: ActorDossier
+    contradictions: dict[Contradiction, ResolutionStatus]  # those that stand
+    reference_class: ReferenceClass
+    markets: MarketSnapshot
+    fork: ForkOverlay
+    simulation: Simulation | None  # None where a client may not see it
+    counts: EvidenceCounts
+    left_out: LeftOut
+    search_services: list[str]
+    reads_archives: bool
+    disclosures: list[Disclosure]
+    is_for_client: bool = False
+    shows_private: bool = True
+    withholds_evidence: bool = False  # then "none was found" could be untrue
+
+    @classmethod
+    def read(cls, files: PackFiles, receipts: Iterable[Receipt]) -> "ReportInputs":
+        grounds, closures = grounds_in(files), files.closures()
+        standing = closures.standing(files.rows("contradictions.jsonl", Contradiction), grounds)
+        has_left_out = pack.LEFT_OUT in files.contents
+        return cls(
+            question=files.one("question.json", Question),
+            plan=files.one("research-plan.json", ResearchPlan),
+            forecast=files.one("forecast.json", Forecast),
+            grounds=grounds,
+            facts=files.one("facts.json", Facts),
+            proses=tuple(edition.prose for edition in editions_of(files).values()),
+            dossier=files.one("actors.json", ActorDossier),
+            contradictions={found: closures.status_of(found) for found in standing},
+            reference_class=files.one("reference-class.json", ReferenceClass),
+            markets=files.one("markets.json", MarketSnapshot),
+            fork=files.one("fork.json", ForkOverlay),
+            simulation=Simulation.read(files),
+            counts=EvidenceCounts.of(grounds.values(), len(files.rows("sources.jsonl", Source))),
+            left_out=files.one(pack.LEFT_OUT, LeftOut) if has_left_out else LeftOut(),
+            search_services=Lanes(searches=tuple(files.rows("searches.jsonl", Search))).services,
+            reads_archives=any(receipt.route == "wayback" for receipt in receipts),
+            disclosures=files.rows("disclosures.jsonl", Disclosure),
+        )
