@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from assets.publication import inspection
 from assets.publication.auditing import statements
-from assets.publication.auditing.lines import Line, lines_of
+from assets.publication.auditing.lines import SECTIONS_OF_PROSE, Line, lines_of
 from assets.publication.auditing.odds import OPENING, misstated_odds
 from assets.publication.auditing.page import page_faults
 from assets.publication.freeze import REWRITE, freeze_checks
@@ -128,7 +128,8 @@ def _departures(original: Edition, translation: Edition) -> Iterator[str]:
     for part, other in zip(original.parts, translation.parts, strict=True):
         here = [line for line in ours if line.part == part]
         there = [line for line in theirs if line.part == other]
-        if _cited(here) != _cited(there):
+        # Elsewhere a passage is quoted only if the prose has not, which can differ between them.
+        if part.label in SECTIONS_OF_PROSE and _cited(here) != _cited(there):
             yield f"The translation of “{part.heading}” has other citations."
         for line in (line for line in there if line.is_prose and line.citations):
             twins = [own for own in here if own.is_prose and own.citations == line.citations]
