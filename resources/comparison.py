@@ -45,8 +45,14 @@ def _shift(name: str, old: ScenarioForecast | None, new: ScenarioForecast | None
         scenario=name,
         before=old and old.probability,
         after=new and new.probability,
-        spread=round(max(s.highest_draw - s.lowest_draw for s in (old, new) if s), 6),
+        spread=round(max(_width(s) for s in (old, new) if s), 6),
     )
+
+
+def _width(scenario: ScenarioForecast) -> float:
+    """The pool is rounded and the draws are not, so it can lie just outside them."""
+    seen = (scenario.lowest_draw, scenario.from_evidence, scenario.highest_draw)
+    return max(seen) - min(seen)
 
 
 def _only_in(one: Mapping[str, T], other: Mapping[str, T]) -> dict[str, T]:

@@ -6,6 +6,8 @@ from statistics import fmean
 
 WHOLE_PERCENT_OPTIONS = 10
 MOST_FOR_FLOORS = 0.02
+STRAY_FACTOR = 3  # no more than the fewest draws, so that the pool stays among the others
+LEAST_REACH = 0.05
 
 
 def normalise(weights: Sequence[float]) -> list[float]:
@@ -17,7 +19,21 @@ def normalise(weights: Sequence[float]) -> list[float]:
 
 
 def pool(draws: Sequence[Sequence[float]]) -> list[float]:
-    return [fmean(column) for column in zip(*draws, strict=True)]
+    """The mean, with the farthest of three or more draws winsorized so that it cannot carry it.
+
+    That draw is pulled in to three times the others' spread, or five points if that is more. It is
+    moved whole: medians taken option by option need not sum to anything like one.
+    """
+    centre = _mean(draws)
+    if len(draws) < 3:
+        return centre
+    *others, farthest = sorted(draws, key=lambda draw: _distance(draw, centre))
+    usual = _mean(others)
+    reach = max(STRAY_FACTOR * max(_distance(draw, usual) for draw in others), LEAST_REACH)
+    if _distance(farthest, usual) <= reach:
+        return centre
+    share = reach / _distance(farthest, usual) / len(draws)
+    return [(1 - share) * rest + share * own for rest, own in zip(usual, farthest, strict=True)]
 
 
 def geometric_pool(readings: Sequence[Sequence[float]], weights: Sequence[float]) -> list[float]:
@@ -59,3 +75,12 @@ def blended(own: Sequence[float], prices: Sequence[float | None], weight: float)
     ]
     market = normalise(implied) if any(implied) else own
     return [weight * theirs + (1 - weight) * ours for ours, theirs in zip(own, market, strict=True)]
+
+
+def _mean(draws: Sequence[Sequence[float]]) -> list[float]:
+    return [fmean(column) for column in zip(*draws, strict=True)]
+
+
+def _distance(one: Sequence[float], other: Sequence[float]) -> float:
+    """Total variation: the most that the two differ on any yes/no question."""
+    return sum(abs(a - b) for a, b in zip(one, other, strict=True)) / 2

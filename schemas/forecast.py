@@ -113,3 +113,12 @@ def odds_of(proposition: Proposition, scenarios: Sequence[ScenarioForecast]) -> 
 
 def percent(probability: float) -> str:
     return f"{round(probability * 100, 2):g}%"
+
+
+def percent_range(low: float, high: float) -> str:
+    """In whole percents, and never rounded to look more or less sure than 1% or 99%."""
+
+    def worded(odds: float) -> str:
+        return "under 1%" if odds < 0.01 else "over 99%" if odds > 0.99 else percent(round(odds, 2))
+
+    return " to ".join(dict.fromkeys([worded(low), worded(high)])).capitalize()

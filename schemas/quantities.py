@@ -1,12 +1,14 @@
 """Numbers and dates as answers, and the one distribution from which all their odds are read."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from datetime import date
+from decimal import Decimal
 from itertools import pairwise
+from operator import not_
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from schemas.base import Record
 from schemas.wording import long_date
@@ -14,6 +16,8 @@ from schemas.wording import long_date
 Quantity = float | date
 
 _LOG_ODDS_AT_P90 = math.log(9)
+_TIE_GAP = 1e-10  # relative to the value
+_TIE_GAP_AT_ZERO = 1e-30
 
 
 def as_number(value: Quantity) -> float:
@@ -28,7 +32,8 @@ def edge_at(value: Quantity) -> float:
 def spelt(value: Quantity, unit: str | None = None) -> str:
     if isinstance(value, date):
         return long_date(value)
-    digits = f"{value:,.10f}" if abs(value) < 1 else f"{float(f'{value:.12g}'):,}"
+    rounded = f"{value:.12g}"
+    digits = f"{Decimal(rounded):f}" if abs(value) < 1 else f"{float(rounded):,}"
     number = digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
     if unit in ("$", "€", "£", "¥"):
         return "-" * (value < 0) + unit + number.lstrip("-")
@@ -36,29 +41,72 @@ def spelt(value: Quantity, unit: str | None = None) -> str:
 
 
 class Distribution(Record):
-    """Each side of the median is half a logistic curve, whose tail is longer than a bell's."""
+    """Each side of the median is half a logistic curve, whose tail is longer than a bell's.
+
+    The flags are written only when set, so that a record without them keeps its bytes.
+    """
 
     p10: Quantity
     p50: Quantity
     p90: Quantity
+    is_count: bool = Field(default=False, exclude_if=not_, description="Of whole numbers")
+    cut_at_zero: bool = Field(
+        default=False, exclude_if=not_, description="The odds on negative values go to zero"
+    )
+    log_scale: bool = Field(
+        default=False, exclude_if=not_, description="Up to p90 the curve is of the logarithm"
+    )
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
-        if not self.points[0] < self.points[1] < self.points[2]:
-            raise ValueError("p10, p50 and p90 must rise")
+        if not as_number(self.p10) <= as_number(self.p50) <= as_number(self.p90):
+            raise ValueError("p10, p50 and p90 must not fall")
+        if self.log_scale and self.points[0] <= 0:
+            raise ValueError("a log scale needs a positive p10")
         return self
+
+    def __iter__(self) -> Generator[tuple[str, Quantity], None, None]:
+        """The three percentiles by name, without the flags."""
+        yield from self.percentiles.items()
+
+    @property
+    def percentiles(self) -> dict[str, Quantity]:
+        return {"p10": self.p10, "p50": self.p50, "p90": self.p90}
 
     @property
     def points(self) -> tuple[float, float, float]:
-        return as_number(self.p10), as_number(self.p50), as_number(self.p90)
+        """Where the curve reaches 10%, 50% and 90%. They rise even if the percentiles are equal.
+
+        Equal days or counts reach to the ends of that day or count. Equal numbers are spread just
+        upwards, so that "X or more" holds the odds on X itself.
+        """
+        low, middle, high = as_number(self.p10), as_number(self.p50), as_number(self.p90)
+        if self.is_count or isinstance(self.p50, date):
+            return (
+                low - 0.5 if low == middle else low,
+                middle,
+                high + 0.5 if high == middle else high,
+            )
+        gap = abs(middle) * _TIE_GAP or _TIE_GAP_AT_ZERO
+        if middle == low:
+            middle += gap
+        return low, middle, high if high > middle else middle + gap
+
+    @property
+    def zero(self) -> float:
+        """Where negative values end. A count holds half a unit on each side of it."""
+        return -0.5 if self.is_count else 0
 
     def below(self, number: float) -> float:
-        gap = number - self.points[1]
+        if (self.log_scale and number <= 0) or (self.cut_at_zero and number <= self.zero):
+            return 0
+        gap = self._to_curve(number) - self._to_curve(self.points[1])
         return 0.5 + 0.5 * math.tanh(gap / self._scale(gap) / 2)
 
     def quantile(self, share: float) -> float:
         log_odds = math.log(share / (1 - share))
-        return self.points[1] + log_odds * self._scale(log_odds)
+        number = self._from_curve(self._to_curve(self.points[1]) + log_odds * self._scale(log_odds))
+        return max(number, self.zero) if self.cut_at_zero else number
 
     def bands(self, edges: Sequence[Quantity]) -> list[float]:
         """The odds below the first edge, between each two, and from the last."""
@@ -66,5 +114,17 @@ class Distribution(Record):
         return [high - low for low, high in pairwise(shares)]
 
     def _scale(self, side: float) -> float:
-        low, middle, high = self.points
+        low, middle, high = map(self._to_curve, self.points)
         return (high - middle if side > 0 else middle - low) / _LOG_ODDS_AT_P90
+
+    def _to_curve(self, number: float) -> float:
+        """A log scale goes on straight beyond p90, or its tail could have no mean and no CRPS."""
+        if not self.log_scale:
+            return number
+        ratio = number / self.points[2]
+        return math.log(ratio) if ratio < 1 else ratio - 1
+
+    def _from_curve(self, place: float) -> float:
+        if not self.log_scale:
+            return place
+        return self.points[2] * (math.exp(place) if place < 0 else place + 1)

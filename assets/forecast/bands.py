@@ -1,20 +1,21 @@
-"""Cuts a range of numbers or dates into bands, and fits one distribution over them."""
+"""Cuts a range of numbers or dates into bands."""
 
 import math
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
-from itertools import accumulate, count, pairwise
+from itertools import count, pairwise
 from typing import Any
 
-from schemas.forecast import Proposition, Scenario, Scenarios
+from resources.text.numbers import quantity_for
+from schemas.forecast import Proposition, Scenario
 from schemas.intake import Question
-from schemas.quantities import Distribution, Quantity, as_number, edge_at, spelt
+from schemas.quantities import Quantity, as_number, spelt
+from schemas.stops import BadInput
 
 MOST_EDGES = 5
 DATE_BANDS = 4
-FINENESS = 200  # a quantile is given to about this part of the range
-LONGEST_DAYS = 36_500
+WIDE_RATIO = 100  # of a range's ends, beyond which its bands grow by a factor
 DAY = timedelta(days=1)
 _COUNTS = re.compile(r"\b(how many|number of) (?!thousand|\w+illion|percent|basis)", re.I)
 
@@ -22,7 +23,24 @@ _COUNTS = re.compile(r"\b(how many|number of) (?!thousand|\w+illion|percent|basi
 def is_a_count(question: Question) -> bool:
     given = [*(question.span or ()), *question.thresholds]
     is_whole = all(isinstance(n, float | int) and n >= 0 and n == int(n) for n in given)
-    return is_whole and bool(_COUNTS.search(question.text))
+    return is_whole and bool(_COUNTS.search(question.text)) and counted_in(question) == 1
+
+
+def counted_in(question: Question, unit: str | None = None) -> float:
+    """A million for a question whose answer is in millions, and one for most."""
+    try:
+        return clean(1e9 / as_number(quantity_for("1 billion", question, unit)))
+    except BadInput:  # a date, or a unit that takes no scale
+        return 1
+
+
+def spans_powers_of_ten(low: float, high: float) -> bool:
+    return low > 0 and high > WIDE_RATIO * low
+
+
+def clean(number: float) -> float:
+    """Without the noise of floating-point arithmetic."""
+    return float(f"{number:.15g}")
 
 
 def edges_over(span: tuple[Quantity, Quantity], question: Question) -> list[Quantity]:
@@ -32,7 +50,8 @@ def edges_over(span: tuple[Quantity, Quantity], question: Question) -> list[Quan
         cuts = [low + (high - low) * part // DATE_BANDS for part in range(1, DATE_BANDS + 1)]
         return [*sorted({day + DAY for day in thresholds or cuts if isinstance(day, date)})]
     low, high = as_number(low), as_number(high)
-    usual = [edge for edge in _round_numbers(low, high) if not edge == low == 0]
+    cut = _round_powers if spans_powers_of_ten(low, high) else _round_numbers
+    usual = [edge for edge in cut(low, high) if not edge == low == 0]
     edges = [as_number(edge) for edge in thresholds] or usual
     if is_a_count(question):
         return [*sorted({max(math.ceil(edge), 1) - 0.5 for edge in edges})]
@@ -61,36 +80,6 @@ def framed_by(
     return scenarios, propositions
 
 
-def tidy(points: Sequence[float], framed: Scenarios, as_of: date) -> Distribution:
-    """Any three finite numbers make a distribution: they are sorted, rounded and kept apart."""
-    assert framed.span
-    if isinstance(framed.span[0], date):
-        first = as_of.toordinal()
-        days = _apart([round(min(max(p, first), first + LONGEST_DAYS)) for p in sorted(points)])
-        low, middle, high = map(date.fromordinal, days)
-        return Distribution(p10=low, p50=middle, p90=high)
-    width = as_number(framed.span[1]) - as_number(framed.span[0])
-    step = 10.0 ** math.floor(math.log10(max(width / FINENESS, *(abs(p) * 1e-9 for p in points))))
-    p10, p50, p90 = (_clean(n * step) for n in _apart([round(p / step) for p in sorted(points)]))
-    return Distribution(p10=p10, p50=p50, p90=p90)
-
-
-def quantiles_of(odds: Sequence[float], framed: Scenarios) -> list[float]:
-    """Each band is taken to be flat, and an open one to be as wide as the others."""
-    assert framed.span
-    inner = [edge_at(edge) for edge in framed.edges]
-    width = (as_number(framed.span[1]) - as_number(framed.span[0])) / max(len(inner) - 1, 1)
-    bounds, shares = [inner[0] - width, *inner, inner[-1] + width], [0, *accumulate(odds)]
-
-    def at(share: float) -> float:
-        band = next(n for n, reached in enumerate(shares[1:]) if reached >= share)
-        return (
-            bounds[band] + (bounds[band + 1] - bounds[band]) * (share - shares[band]) / odds[band]
-        )
-
-    return [at(0.1), at(0.5), at(0.9)]
-
-
 def _round_numbers(low: float, high: float) -> list[float]:
     magnitudes = count(math.floor(math.log10(high - low)) - 1)
     steps = (factor * 10.0**magnitude for magnitude in magnitudes for factor in (1, 2, 2.5, 5))
@@ -98,7 +87,21 @@ def _round_numbers(low: float, high: float) -> list[float]:
         step = next(steps)
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         if len(multiples) <= MOST_EDGES:
-            return [*dict.fromkeys(_clean(n * step) for n in multiples)]
+            return [*dict.fromkeys(clean(n * step) for n in multiples)]
+
+
+def _round_powers(low: float, high: float) -> list[float]:
+    """Such as 3, 10, 30 and 100, or in a wider range 10, 1,000 and 100,000."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+
+    def inside(*digits: int) -> list[float]:
+        numbers = (float(f"{digit}e{power}") for power in powers for digit in digits)
+        return [number for number in numbers if low < number < high]
+
+    if len(inside(1, 3)) <= MOST_EDGES:
+        return inside(1, 3)
+    stride = math.ceil(len(inside(1)) / MOST_EDGES)
+    return inside(1)[(len(inside(1)) - 1) % stride // 2 :: stride]
 
 
 def _band_name(low: Quantity | None, high: Quantity | None, unit: str | None) -> str:
@@ -116,11 +119,3 @@ def _count_name(low: float | None, high: float | None, unit: str | None) -> str:
     if high is None:
         return f"{spelt(first, unit)} or more"
     return f"{spelt(first)} to " * (high - first > 1) + spelt(high - 0.5, unit)
-
-
-def _apart(rising: list[int]) -> list[int]:
-    return list(accumulate(rising, lambda before, own: max(own, before + 1)))
-
-
-def _clean(number: float) -> float:
-    return float(f"{number:.12g}")

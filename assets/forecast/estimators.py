@@ -16,7 +16,10 @@ class Estimator(Protocol):
     def disclosures(self) -> tuple[Disclosure, ...]: ...
 
     def estimates(self) -> list[Draw]:
-        """For each draw, the scenarios' probabilities in their order, summing to one."""
+        """For each draw, the scenarios' probabilities in their order, summing to one.
+
+        A draw that stays in the wrong unit when it is asked again is missing.
+        """
 
     def leans(self) -> list[Lean]:
         """The options that each claim favours."""

@@ -17,6 +17,7 @@ MARKET_WEIGHT = 2 / 3
 MARKET_WEIGHT_OVER_SMALL_MODEL = 0.9
 THIN_MARKET_SHARE = 0.5
 MOST_DRIVERS = 5
+DRAW_PLACES = 12  # a draw keeps its own value, less the noise of arithmetic
 
 
 def make_forecast(
@@ -36,7 +37,10 @@ def make_forecast(
     own = publishable(tempered(publishable(odds), calibration.exponent) if calibration else odds)
     prices, weight = snapshot.prices(task.framed.names), _market_weight(snapshot, is_small)
     draws = [
-        d.model_copy(update={"probabilities": publishable(d.probabilities)}) for d in drawn.draws
+        d.model_copy(
+            update={"probabilities": tuple(round(p, DRAW_PLACES) for p in d.probabilities)}
+        )
+        for d in drawn.draws
     ]
     stages: dict[str, Sequence[float | None]] = {
         "outside_view": task.outside_view or [None] * len(own),
@@ -83,8 +87,7 @@ def _scenario_forecasts(
     found = []
     for place, scenario in enumerate(task.framed.scenarios):
         own = {stage: odds[place] for stage, odds in stages.items()}
-        # Rounding can put the pool just outside its draws.
-        seen = [own["from_evidence"] or 0, *(draw.probabilities[place] for draw in draws)]
+        seen = [draw.probabilities[place] for draw in draws]
         spread = {"lowest_draw": min(seen), "highest_draw": max(seen)}
         found.append(ScenarioForecast.model_validate(dict(scenario) | own | spread))
     return tuple(found)

@@ -8,6 +8,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
+from assets.forecast.bands import counted_in, is_a_count
+from assets.forecast.scale_checks import FAR
 from resources.models.chat import Chat
 from resources.models.replies import one_line_of_prose
 from resources.prompts import Prompt
@@ -57,6 +59,8 @@ def ask_for_frame(question: Question, passages: Sequence[Passage], chat: Chat) -
             _check_scenarios(frame.scenarios)
         elif needs_evidence:
             _check_span(frame, question)
+        if question.kind == "number":
+            _check_scale(frame, question)
         return frame
 
     quotes = [passage.quote for passage in passages[:PASSAGES]] if needs_evidence else []
@@ -80,13 +84,27 @@ def _check_span(frame: Frame, question: Question) -> None:
     if not (isinstance(frame.low, wanted) and isinstance(frame.high, wanted)):
         raise ValueError(f"give low and high, each a {question.kind}")
     low, high = as_number(frame.low), as_number(frame.high)
-    if not (-LARGEST < low < high < LARGEST) or math.isclose(low, high, abs_tol=1e-9):
+    if not (-LARGEST < low < high < LARGEST) or math.isclose(low, high, abs_tol=1e-15):
         raise ValueError("low must be below high")
     if (
         wanted is date
         and not 0 <= low - question.as_of.toordinal() < high - question.as_of.toordinal() <= 36_500
     ):
         raise ValueError("low and high must lie in the years after the as-of date")
+
+
+def _check_scale(frame: Frame, question: Question) -> None:
+    """The draws are checked against the range, so it must itself suit the unit and thresholds."""
+    scale = counted_in(question, question.unit or frame.unit)
+    if scale > 1 and is_a_count(question):
+        raise ValueError("give the unit and any range in ones, not in thousands or millions")
+    size = max(abs(as_number(end or 0)) for end in question.span or (frame.low, frame.high))
+    is_users_own = question.span and scale == counted_in(question)
+    if scale > 1 and size >= max(scale, 1e6) and not is_users_own:
+        raise ValueError(f"the range is written out in full, but the unit counts in {scale:,.0f}s")
+    threshold = max((abs(as_number(mark)) for mark in question.thresholds), default=0)
+    if threshold and not question.span and not threshold / FAR <= size <= threshold * FAR**2:
+        raise ValueError("give low and high in the unit and scale of the thresholds")
 
 
 def is_on_topic(statement: str, question: Question, names: Sequence[str]) -> bool:

@@ -1,7 +1,7 @@
 """What the forecast assets show in Dagster's UI."""
 
 from assets.previews import Preview, table
-from schemas.forecast import Forecast, Scenarios, percent
+from schemas.forecast import Forecast, Scenarios, percent, percent_range
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.quantities import spelt
@@ -33,7 +33,7 @@ def market_snapshot(found: MarketSnapshot) -> Preview:
 
 def forecast(result: Forecast) -> Preview:
     rows = [
-        (s.name, percent(s.probability), f"{percent(s.lowest_draw)} to {percent(s.highest_draw)}")
+        (s.name, percent(s.probability), percent_range(s.lowest_draw, s.highest_draw))
         for s in result.ranked
     ]
     return {

@@ -19,6 +19,7 @@ class Task:
     claims: Sequence[Claim]
     outside_view: tuple[float, ...] | None = None
     conditions: tuple[str, ...] = ()
+    private_claim_ids: frozenset[str] = frozenset()
 
     @property
     def starting_odds(self) -> Sequence[float]:

@@ -9,7 +9,7 @@ from datetime import date
 from functools import cached_property
 from string import ascii_uppercase
 
-from assets.forecast.bands import quantiles_of, tidy
+from assets.forecast.fitting import from_band_odds
 from assets.forecast.task import MOST_DECISIVE, Task
 from resources.models.chat import Chat
 from resources.probabilities import geometric_pool, normalise
@@ -79,9 +79,9 @@ class TokenOdds:
 
     def _drawn(self, reading: list[float], claims: list[Claim]) -> Draw:
         """The model cannot be told of the outside view, so its odds multiply that view's."""
-        framed, as_of = self.task.framed, self.task.question.as_of
+        framed = self.task.framed
         odds = normalise([a * b for a, b in zip(reading, self.task.starting_odds, strict=True)])
-        spread = tidy(quantiles_of(odds, framed), framed, as_of) if framed.edges else None
+        spread = from_band_odds(odds, self.task) if framed.edges else None
         gainer, even = reading.index(max(reading)), 1 / len(reading)
         pulls = {c.claim_id: self._weight(c) * (self._readings[c][gainer] - even) for c in claims}
         strongest = sorted(pulls, key=lambda claim_id: -pulls[claim_id])[:MOST_DECISIVE]

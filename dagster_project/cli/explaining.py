@@ -12,7 +12,7 @@ from dagster_project.explaining import Reason, Why, difference, explain
 from resources.config import load_config
 from resources.home import Home
 from resources.text.plain import plain
-from schemas.forecast import percent
+from schemas.forecast import percent, percent_range
 from schemas.watching import Comparison
 
 SIDES = {"for": "Also for it", "against": "Also against it"}
@@ -57,8 +57,8 @@ def _why_lines(found: Why) -> Iterator[str]:
         yield from (
             f"    {case.text} ({case.outcome})" for case in found.reference_class.nearest[:3]
         )
-    draws = f"{percent(odds.lowest_draw)} to {percent(odds.highest_draw)}"
-    yield f"  With the evidence {percent(odds.from_evidence)}; the draws ran from {draws}"
+    draws = percent_range(odds.lowest_draw, odds.highest_draw).lower()
+    yield f"  With the evidence {percent(odds.from_evidence)}; the draws gave {draws}"
     if odds.without_market != odds.from_evidence:
         yield f"  Recalibrated {percent(odds.without_market)}"
     yield from (

@@ -1,6 +1,7 @@
 """A forecast from replies that a test writes, with no server in between."""
 
 import json
+import math
 from datetime import date
 from itertools import cycle
 from types import SimpleNamespace
@@ -9,10 +10,12 @@ from assets.forecast.forecasting import make_forecast
 from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.task import Task
 from assets.intake.questions import Asked, check_question
+from assets.publication.inspection import forecast_problems
 from resources.config import Config
 from resources.models.account import Account
 from resources.models.chat import Chat
 from resources.models.gateway import Route
+from resources.pack_files import PackFiles
 from schemas.chat import ChatReply
 from schemas.intake import ForecastSettings
 from schemas.markets import MarketSnapshot
@@ -59,3 +62,17 @@ def odds(*probabilities, decisive=()):
         "decisive": decisive,
         "probabilities": dict(enumerate(probabilities, 1)),
     }
+
+
+def percentiles(p10, p50, p90):
+    return {"reasoning": "", "p10": p10, "p50": p50, "p90": p90}
+
+
+def check(question, forecast):
+    """It passes what `verify` asks of forecast.json, and each stage is coherent."""
+    files = PackFiles({"question.json": question.to_bytes(), "forecast.json": forecast.to_bytes()})
+    assert forecast_problems(files) == []
+    for stage in ("probability", "from_evidence", "without_market"):
+        column = [getattr(scenario, stage) for scenario in forecast.scenarios]
+        assert math.isclose(sum(column), 1)
+        assert all(0 < probability < 1 for probability in column)

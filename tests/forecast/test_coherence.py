@@ -1,23 +1,23 @@
 """No reply, however incoherent, yields incoherent probabilities."""
 
 import math
-from contextlib import suppress
-from datetime import date
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assets.forecast import bands
+from assets.forecast import previews
 from assets.forecast.scenarios import frame_scenarios
-from assets.publication.inspection import forecast_problems
+from assets.forecast.stated_odds import StatedOdds
+from assets.forecast.task import Task
 from resources.models.faults import Unusable
-from resources.pack_files import PackFiles
+from schemas.forecast import percent, percent_range
 from schemas.markets import MarketSnapshot, Match
 from schemas.priors import Recalibration
 from schemas.quantities import Distribution
-from tests.forecast.scripted import asked, forecast_of, odds, scripted
+from tests.forecast.scripted import asked, check, forecast_of, odds, percentiles, scripted
+from tests.gateway.asking import CLAIMS
 from tests.watching.helpers import MARKET
 
 numbers = st.floats() | st.floats(0, 1) | st.floats(0, 100)
@@ -36,13 +36,9 @@ def fit(exponent, model="scripted"):
     )
 
 
-def check(question, forecast):
-    files = PackFiles({"question.json": question.to_bytes(), "forecast.json": forecast.to_bytes()})
-    assert forecast_problems(files) == []
-    for stage in ("probability", "from_evidence", "without_market"):
-        column = [getattr(scenario, stage) for scenario in forecast.scenarios]
-        assert math.isclose(sum(column), 1)
-        assert all(0 < probability < 1 for probability in column)
+def each_put_right(replies, sound):
+    """Whichever of them is turned down, the next attempt is sound."""
+    return [reply for doubtful in replies for reply in (doubtful, sound)]
 
 
 @given(
@@ -51,9 +47,13 @@ def check(question, forecast):
     st.floats(0.2, 4),
 )
 def test_options(replies, prices, exponent):
-    chat = scripted(Estimate=[*(odds(*reply) for reply in replies), odds(1, 1, 1)])
-    with suppress(Unusable):
-        check(CHOICE, forecast_of(CHOICE, chat, snapshot=priced(**prices), fits=[fit(exponent)]))
+    chat = scripted(Estimate=each_put_right([odds(*reply) for reply in replies], odds(1, 1, 1)))
+    forecast = forecast_of(CHOICE, chat, snapshot=priced(**prices), fits=[fit(exponent)])
+    check(CHOICE, forecast)
+    first = replies[0]
+    is_sound = all(0 <= weight < math.inf for weight in first) and any(first)
+    taken = [weight / max(first) for weight in first] if is_sound else [1, 1, 1]
+    assert forecast.draws[0].probabilities == pytest.approx([w / sum(taken) for w in taken])
 
 
 @given(
@@ -62,33 +62,32 @@ def test_options(replies, prices, exponent):
 )
 def test_a_number(replies, thresholds):
     question = asked("How much?", range="0..100", thresholds=tuple(map(str, thresholds)))
-    stated = [{"reasoning": "", "p10": a, "p50": b, "p90": c} for a, b, c in [*replies, (3, 2, 1)]]
-    with suppress(Unusable):
-        forecast = forecast_of(question, scripted(Quantiles=stated))
-        check(question, forecast)
-        assert all(a.probability > b.probability for a, b in pairwise(forecast.binary_forecasts))
+    stated = each_put_right([percentiles(*reply) for reply in replies], percentiles(30, 20, 10))
+    forecast = forecast_of(question, scripted(Quantiles=stated))
+    check(question, forecast)
+    assert all(a.probability > b.probability for a, b in pairwise(forecast.binary_forecasts))
+
+
+@pytest.mark.parametrize(
+    ("question", "replies"),
+    [
+        (CHOICE, {"Estimate": [odds(0, 0, 0)]}),
+        (asked("How much?", range="0..100"), {"Quantiles": [percentiles(1, math.nan, 3)]}),
+    ],
+)
+def test_a_model_that_is_never_sound_gives_no_forecast(question, replies):
+    with pytest.raises(Unusable, match="no valid"):
+        forecast_of(question, scripted(**replies))
 
 
 @given(st.tuples(st.dates(), st.dates(), st.dates()))
 @settings(max_examples=40)
 def test_a_date(days):
     question = asked("When will it open?", resolves="2024-12-31")
-    stated = {"reasoning": ""} | dict(zip(("p10", "p50", "p90"), map(str, days), strict=True))
-    forecast = forecast_of(question, scripted(Quantiles=[stated]))
+    forecast = forecast_of(question, scripted(Quantiles=[percentiles(*map(str, days))]))
     check(question, forecast)
     assert forecast.distribution.p10 >= question.as_of
     assert all(a.probability < b.probability for a, b in pairwise(forecast.binary_forecasts))
-
-
-@given(
-    st.floats(-1e9, 1e9), st.floats(1e-3, 1e9), st.lists(st.floats(1e-6, 1), min_size=6, max_size=6)
-)
-def test_any_range_has_distinct_bands_and_any_odds_on_them_a_distribution(low, width, weights):
-    framed = frame_scenarios(asked("How much?", range=f"{low:.4f}..{low + width:.4f}"), [], None)
-    assert 2 <= len(set(framed.names)) == len(framed.names) <= 6
-    shares = weights[: len(framed.names)]
-    points = bands.quantiles_of([share / sum(shares) for share in shares], framed)
-    assert math.isclose(sum(bands.tidy(points, framed, date.min).bands(framed.edges)), 1)
 
 
 def test_thresholds_are_read_from_the_one_distribution():
@@ -139,4 +138,56 @@ def test_models_take_turns_and_the_pool_is_criticised():
     assert (forecast.scenarios[0].lowest_draw, forecast.scenarios[0].highest_draw) == (0.5, 0.9)
     prompts = [request.messages[-1].content for request in one.gateway.requests]
     assert "yes (outside view: 20%)" in prompts[0]
-    assert ["“yes” 63%" in prompt for prompt in prompts] == [False, False, False, True, True]
+    assert ["“yes” 52%" in prompt for prompt in prompts] == [False, False, False, True, True]
+
+
+def test_one_stray_draw_does_not_carry_a_probability_and_shows_in_the_range():
+    rare, likely = odds(0.02, 0.98), odds(0.98, 0.02)
+    # The second draw is shown the options in the other order.
+    chat = scripted(Estimate=[rare, likely, likely, rare])
+    yes = forecast_of(asked("Will it pass?"), chat).scenarios[0]
+    assert (yes.probability, yes.lowest_draw, yes.highest_draw) == (0.03, 0.02, 0.98)
+
+
+def test_draws_of_a_tenth_of_a_percent_are_kept_and_shown_as_under_one_percent():
+    question = asked("Will it pass?")
+    forecast = forecast_of(question, scripted(Estimate=[odds(0.001, 0.999)]), draws=1)
+    check(question, forecast)
+    yes = forecast.scenarios[0]
+    assert (yes.probability, yes.lowest_draw, yes.highest_draw) == (0.01, 0.001, 0.001)
+    assert [draw.probabilities for draw in forecast.draws] == [(0.001, 0.999)] * 2
+    assert percent(yes.lowest_draw) == "0.1%"
+    shown = str(previews.forecast(forecast)["probabilities"])
+    assert "Under 1%" in shown
+    assert "Over 99%" in shown
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "words"),
+    [
+        (0, 0.0099, "Under 1%"),
+        (0.001, 0.04, "Under 1% to 4%"),
+        (0.01, 0.99, "1% to 99%"),
+        (0.398, 0.401, "40%"),
+        (0.95, 0.999, "95% to over 99%"),
+        (0.991, 1, "Over 99%"),
+    ],
+)
+def test_a_range_of_draws_in_words(low, high, words):
+    assert percent_range(low, high) == words
+
+
+@pytest.mark.parametrize(
+    ("private", "calls"),
+    [((), [range(8)]), ((1, 4), [(0, 2, 3, 5, 6, 7), (1, 4)]), (range(8), [range(8)])],
+)
+def test_public_claims_are_sorted_without_sight_of_private_ones(private, calls):
+    question, chat = asked("Will it pass?"), scripted(Leans=[{"claims": {2: [1]}}])
+    ids = frozenset(CLAIMS[n].claim_id for n in private)
+    task = Task(question, frame_scenarios(question, [], None), CLAIMS, private_claim_ids=ids)
+    leans = StatedOdds(task, 3, chat).leans()
+    prompts = [request.messages[-1].content for request in chat.gateway.requests]
+    read = [[n for n, claim in enumerate(CLAIMS) if claim.text in prompt] for prompt in prompts]
+    assert read == [list(call) for call in calls]
+    assert [lean.claim_id for lean in leans] == [claim.claim_id for claim in CLAIMS]
+    assert [n for n, lean in enumerate(leans) if lean.towards] == [call[1] for call in calls]

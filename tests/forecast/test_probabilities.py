@@ -42,3 +42,26 @@ def test_rotating_the_options_cancels_any_pull_of_the_first_position(belief, pul
         for first in range(3)
     ]
     assert geometric_pool(readings, [1, 1, 1]) == pytest.approx(normalise(belief))
+
+
+draws = st.lists(st.floats(0, 1), min_size=4, max_size=4).filter(any).map(normalise)
+
+
+@given(st.lists(draws, min_size=1, max_size=9))
+def test_a_pool_is_coherent_and_lies_among_its_draws(drawn):
+    pooled = pool(drawn)
+    assert math.isclose(sum(pooled), 1)
+    for odds, column in zip(pooled, zip(*drawn, strict=True), strict=True):
+        assert min(column) - 1e-12 <= odds <= max(column) + 1e-12
+
+
+@given(draws, draws, st.integers(2, 9), st.integers(0, 9))
+def test_one_draw_moves_a_pool_that_agrees_by_under_two_points(agreed, stray, others, place):
+    drawn = [agreed] * others
+    drawn.insert(place, stray)
+    assert pool(drawn) == pytest.approx(agreed, abs=0.02)
+
+
+def test_draws_that_merely_differ_are_averaged():
+    assert pool([[0.2, 0.8], [0.3, 0.7], [0.4, 0.6], [0.5, 0.5]]) == pytest.approx([0.35, 0.65])
+    assert pool([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]) == pytest.approx([1 / 3] * 3 + [0])

@@ -167,7 +167,9 @@ def quantiles(prompt):
     low, high = map(read, ends)
     shares = {"p10": 0.1, "p50": 0.4, "p90": 0.7}
     points = {n: low + (high - low) * (s + prompt.chance.random() / 5) for n, s in shares.items()}
-    return reasoned(prompt) | {n: p if read is float else str(p) for n, p in points.items()}
+    return reasoned(prompt) | {
+        n: float(f"{p:.6g}") if read is float else str(p) for n, p in points.items()
+    }
 
 
 def frame(prompt):
@@ -185,7 +187,9 @@ def frame(prompt):
     if "answer, as YYYY-MM-DD" in prompt.text:
         reply |= {"low": str(as_of), "high": str(as_of + timedelta(360))}
     if "as plain numbers" in prompt.text:
-        reply |= {"low": 0, "high": 100, "unit": "units"}
+        threshold = re.search(r"^Thresholds: (\S+)$", prompt.text, re.M)
+        low, high = sorted([0, 2 * float(threshold[1]) if threshold else 0])
+        reply |= {"low": low, "high": high if high > low else 100, "unit": "units"}
     return reply
 
 
