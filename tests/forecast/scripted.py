@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from datetime import date
 from itertools import cycle
 from types import SimpleNamespace
@@ -28,8 +29,11 @@ def asked(text, **fields):
     return check_question(Asked(text, **{"as_of": "2024-01-01"} | fields), date.today())
 
 
-def scripted(model="scripted", **replies):
-    """Each schema's name has a list of replies, which are given in turn, for ever."""
+def scripted(model="scripted", favours=None, **replies):
+    """Each schema's name has a list of replies, which are given in turn, for ever.
+
+    A small model always points to the option that it `favours`.
+    """
     waiting = {
         name: cycle(listed) for name, listed in ({"Leans": [{"claims": {}}]} | replies).items()
     }
@@ -37,6 +41,10 @@ def scripted(model="scripted", **replies):
 
     def complete(route, request, charge):
         requests.append(request)
+        if request.wants_token_odds:
+            letter = re.search(rf"^(\w)\. {re.escape(favours)}$", request.messages[1].content, re.M)
+            odds = {f" {letter[1]}": 1}
+            return ChatReply(text=letter[1], token_odds=odds, input_tokens=1, output_tokens=1)
         text = json.dumps(next(waiting[request.json_schema["title"]]))
         return ChatReply(text=text, input_tokens=1, output_tokens=1)
 
@@ -46,13 +54,15 @@ def scripted(model="scripted", **replies):
     return Chat(Route(model), gateway, Account(None, "forecast", "forecast"))
 
 
-def forecast_of(question, *chats, snapshot=None, fits=(), outside=None, draws=3, premortem=False):
+def forecast_of(
+    question, *chats, snapshot=None, fits=(), outside=None, draws=3, premortem=False, claims=CLAIMS
+):
     framed = frame_scenarios(question, [], None)
     models = {chat.route.model: chat for chat in chats}
     settings = ForecastSettings(
         models=tuple(models), draws=draws, premortem=premortem, reads_markets=True
     )
-    task = Task(question, framed, CLAIMS, outside)
+    task = Task(question, framed, claims, outside)
     return make_forecast(task, snapshot or MarketSnapshot(), fits, settings, models)
 
 

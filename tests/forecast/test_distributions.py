@@ -22,6 +22,7 @@ from resources.probabilities import normalise
 from schemas.intake import Question
 from schemas.quantities import Distribution, as_number, spelt
 from tests.forecast.scripted import asked, check, forecast_of, percentiles, scripted
+from tests.gateway.asking import CLAIMS
 
 AS_OF = date(2024, 1, 1)
 ROUNDING = 0.035  # whole percents, and the floors of up to three bands
@@ -179,10 +180,11 @@ SMALL_MODEL_QUESTIONS = [
 
 @pytest.mark.parametrize("question", SMALL_MODEL_QUESTIONS)
 def test_the_band_that_a_small_model_is_sure_of_holds_its_distribution(question):
-    task = task_of(question)
-    for sure in range(len(task.framed.names)):
-        odds = normalise([1000 if n == sure else 1 for n in range(len(task.framed.names))])
-        assert from_band_odds(odds, task).bands(task.framed.edges)[sure] >= 0.79
+    for place, name in enumerate(task_of(question).framed.names):
+        forecast = forecast_of(question, scripted("local", favours=name), claims=CLAIMS[:1])
+        check(question, forecast)
+        assert forecast.scenarios[place].probability >= 0.79
+        assert {draw.distribution for draw in forecast.draws} == {forecast.distribution}
 
 
 @given(st.sampled_from(SMALL_MODEL_QUESTIONS), weights)
