@@ -2,7 +2,7 @@ PYTHON ?= python3.11
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo install test test-slow lint format schemas ui bench constraints
+.PHONY: demo install test test-slow test-full lint format schemas ui bench constraints
 
 demo: install ## Forecast the bundled example
 	$(BIN)/forecastle demo
@@ -12,9 +12,13 @@ install: $(INSTALLED)
 test: install ## The first tier of tests
 	$(BIN)/pytest --numprocesses 2
 
-test-slow: install ## The second tier: long runs, real data, the default local model, the browser, signals
-	$(BIN)/pytest -m 'slow and not heavy' --numprocesses 2
+# Three at once, since many of these wait for a sensor's tick or a signal.
+test-slow: install ## The second tier: whole runs, real data, the browser, signals, the default local model
+	$(BIN)/pytest -m 'slow and not heavy and not long' --numprocesses 3
 	$(BIN)/pytest -m heavy
+
+test-full: test test-slow ## Both tiers, and the default local model's long runs, which CI leaves out
+	$(BIN)/pytest -m long
 
 lint: install
 	$(BIN)/ruff check .

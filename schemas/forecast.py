@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from statistics import fmean
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,6 +11,11 @@ from schemas.base import Artifact, Probability, Record
 from schemas.intake import QuestionKind
 from schemas.priors import Recalibration, Waypoint
 from schemas.quantities import Distribution, Quantity
+
+FramedFrom = Annotated[
+    tuple[str, ...] | None,
+    Field(description="The sources that a model could read when it worded them; null if unknown"),
+]
 
 
 class Scenario(Record):
@@ -35,6 +40,7 @@ class Scenarios(Artifact):
     edges: tuple[Quantity, ...] = Field(default=(), description="Where each later band starts")
     span: tuple[Quantity, Quantity] | None = Field(default=None, description="A plausible range")
     unit: str | None = None
+    framed_from: FramedFrom = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -92,6 +98,7 @@ class Forecast(Artifact):
     leans: tuple[Lean, ...]
     drivers: tuple[str, ...] = Field(description="The claims that moved it from the outside view")
     earlier: tuple[Waypoint, ...] = Field(default=(), description="On the same scenarios")
+    framed_from: FramedFrom = None
 
     @property
     def ranked(self) -> list[ScenarioForecast]:

@@ -8,6 +8,7 @@ from hypothesis import settings
 from resources.config import load_config
 from resources.home import Home
 from resources.models.readers import Readers
+from resources.store import Store
 from resources.web.client import Web
 from tests.gateway.asking import open_chat
 from tests.standin import StandIn
@@ -28,6 +29,30 @@ for name in [n for n in os.environ if n.endswith("_API_KEY")]:
 if "PYTEST_XDIST_WORKER" in os.environ:  # each worker has one core
     os.environ["OMP_NUM_THREADS"] = "1"
 os.environ |= services_at(CLOSED_PORT)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_readings(tmp_path_factory):
+    """All homes share the encoders' results, so the real models read each text only once."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "shared-store"
+    (folder / "readings").mkdir(parents=True, exist_ok=True)
+    usual = Store._path
+
+    def path(store, kind, digest):
+        is_shared = kind == "readings" and User.shared_readings
+        return usual(Store(folder, store.staging) if is_shared else store, kind, digest)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(User, "shared_readings", folder / "readings")
+        patch.setattr(Store, "_path", path)
+        yield
+
+
+@pytest.fixture
+def own_readings(monkeypatch):
+    """For a test that counts what the encoders read, or needs them to read it afresh."""
+    monkeypatch.setattr(User, "shared_readings", None)
 
 
 @pytest.fixture

@@ -76,6 +76,7 @@ class User:
     folder: Path
     url: str
     variables: dict = field(default_factory=dict)
+    shared_readings = None  # the folder that the test run's homes keep encoders' results in
 
     def __post_init__(self):
         self.home = self.folder / "home"
@@ -116,6 +117,9 @@ class User:
 
     def start(self, program, *arguments, **options):
         """In a process of its own."""
+        if self.shared_readings and not (own := self.home / "store" / "readings").exists():
+            own.parent.mkdir(parents=True, exist_ok=True)
+            own.symlink_to(self.shared_readings)
         command = [BIN / program, *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.folder}
         return subprocess.Popen(command, env=os.environ | self.env, text=True, **pipes | options)

@@ -57,7 +57,7 @@ def test_the_closing_status_is_short_and_has_one_next_action(returning_user):
 
 
 @pytest.mark.slow
-def test_another_home_seals_the_same_content(user, first_run):
+def test_another_home_seals_the_same_content(user, first_run, own_readings):
     receipts = [
         Path(r["pack"], "audits/freeze-receipt.json") for r in (user.ask(), first_run.result)
     ]

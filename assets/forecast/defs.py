@@ -5,7 +5,7 @@ from assets.forecast import estimators, framing, likely_calls, matching, preview
 from assets.forecast.forecasting import make_forecast
 from assets.forecast.markets import need_no_refetch, take_snapshot
 from assets.forecast.outside_view import find_reference_class
-from assets.forecast.scenarios import frame_scenarios
+from assets.forecast.public_framing import frame_in_public, is_fit_for_clients
 from assets.forecast.task import Task
 from resources.markets.client import Markets
 from resources.models.hub import ChatModels
@@ -16,10 +16,10 @@ from schemas.forecast import Forecast, Scenarios
 from schemas.forks import ForkOverlay
 from schemas.gates import Handoff, Verdict
 from schemas.intake import ForecastSettings, Question
-from schemas.ledgers import ReviewedClaims
+from schemas.ledgers import Research
 from schemas.markets import MarketSnapshot
 from schemas.priors import Priors, ReferenceClass
-from schemas.research import Evidence
+from schemas.research import Evidence, SourceLedger
 
 
 @artifact(
@@ -31,6 +31,7 @@ from schemas.research import Evidence
 def scenarios(
     question: Question,
     evidence: Evidence,
+    source_ledger: SourceLedger,
     research_gate: Handoff,
     priors: Priors,
     forecast_settings: ForecastSettings,
@@ -38,9 +39,12 @@ def scenarios(
     models: ChatModels,
 ) -> Scenarios:
     """The possible outcomes, each with the criteria, date and source that would settle it."""
-    if earlier := priors.inherits("scenarios"):  # so that two dates can be compared
-        return store.load(earlier, Scenarios)
-    return frame_scenarios(question, evidence.passages, models[forecast_settings.models[0]])
+    if inherited := priors.inherits("scenarios"):  # so that two dates can be compared
+        earlier = store.load(inherited, Scenarios)
+        if is_fit_for_clients(earlier, question, source_ledger):
+            return earlier
+    chat = models[forecast_settings.models[0]]
+    return frame_in_public(question, evidence.passages, source_ledger, chat)
 
 
 @artifact(previews.reference_class)
@@ -81,7 +85,7 @@ def forecast(
     question: Question,
     scenarios: Scenarios,
     reference_class: ReferenceClass,
-    claims: ReviewedClaims,
+    research: Research,
     research_audit: Verdict,
     market_snapshot: MarketSnapshot,
     priors: Priors,
@@ -91,7 +95,9 @@ def forecast(
 ) -> Forecast:
     """A probability for each scenario: from the outside view, the evidence, and any market."""
     outside_view, conditions = reference_class.probabilities, fork_overlay.conditions
-    task = Task(question, scenarios, claims.on_the_question, outside_view, conditions)
+    claims = research.on_the_question
+    private = frozenset(claim.claim_id for claim in claims if research.is_private(claim))
+    task = Task(question, scenarios, claims, outside_view, conditions, private)
     made = make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)
     alike = [point for point in priors.trail if tuple(point.probabilities) == scenarios.names]
     return made.model_copy(update={"earlier": () if conditions else tuple(alike)})

@@ -68,6 +68,7 @@ def make_forecast(
         draws=tuple(draws),
         leans=tuple(drawn.leans),
         drivers=_drivers(drawn),
+        framed_from=task.framed.framed_from,
         disclosures=drawn.disclosures,
         **task.framed.model_dump(include={"resolves", "resolution_source", "edges", "unit"}),
     )

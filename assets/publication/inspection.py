@@ -69,6 +69,11 @@ def forecast_problems(files: PackFiles) -> list[str]:
             for s in forecast.scenarios
         ),
         "its scenarios are not the question's options": question.options not in ((), tuple(odds)),
+        "a range is not that of its draws": any(
+            not s.lowest_draw <= odds <= s.highest_draw
+            for draw in forecast.draws
+            for s, odds in zip(forecast.scenarios, draw.probabilities, strict=True)
+        ),
         "its probabilities do not sum to one": not math.isclose(sum(odds.values()), 1),
         "its bands disagree with its distribution": spread
         and publishable(spread.bands(forecast.edges)) != tuple(odds.values()),

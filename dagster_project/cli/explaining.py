@@ -84,7 +84,8 @@ def _reason_lines(reason: Reason) -> Iterator[str]:
         yield f"    {passage.evidence_id}, {where}: " + (
             "quoted" if words == reason.text else f"“{words}”"
         )
-    about = f"{source.title}, {source.published or 'undated'} {source.url or ''}"
+    about = "PRIVATE: " if source.is_private else ""
+    about += f"{source.title}, {source.published or 'undated'} {source.url or ''}"
     yield f"      {source.source_id}: {about}".rstrip()
 
 

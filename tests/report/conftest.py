@@ -39,6 +39,7 @@ def hostile(publication):
     findings = replace(
         with_quotations(findings),
         question=findings.question.model_copy(update={"text": HOSTILE, "criteria": HOSTILE}),
+        forecast=findings.forecast.model_copy(update={"question": HOSTILE}),
         source_ledger=spoil(
             findings.source_ledger, "sources", title=HOSTILE, url="javascript:alert(1)"
         ),

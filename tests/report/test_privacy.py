@@ -56,7 +56,7 @@ Date: 2025-03-18
 
 I expect that Torvik Power will finish the Lomma dam in July 2025, thanks to privatebody.
 
-Dagny Privateactor Holt said that Torvik Power will finish the Lomma dam if privatesign ends on 3 April 2025.
+Dagny Privateactor Holt said Torvik will finish the Lomma dam if privatesign ends on 3 April 2025.
 
 I think that Torvik Power will pay 77 million to Privatefirm Holdings to finish the Lomma dam.
 """,

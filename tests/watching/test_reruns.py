@@ -112,7 +112,7 @@ def test_a_bad_schedule_is_refused(user, home, flags):
 
 @pytest.mark.slow
 def test_a_rerun_pays_only_for_the_forecast_and_alerts_only_on_a_real_move(
-    user, home, standin, internet
+    user, home, standin, internet, own_readings
 ):
     def ask_as_of(days_ago):
         terms = ("--docs", user.notes, "--depth", "quick", "--no-simulation", "--id", "deal")

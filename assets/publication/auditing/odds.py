@@ -29,7 +29,12 @@ def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     }
     simulated = _simulated_rows(files.one("simulation/world-state.json", WorldState), fork)
     simulated = {names[name]: row for name, row in simulated.items()}
+    ranges = {
+        names[s.name]: w.odds_range(s.lowest_draw, s.highest_draw) for s in forecast.scenarios
+    }
     for line in lines:
+        if line.column == "Range of the draws" and line.words == ranges.get(line.row):
+            continue  # rounded, and true; so would the exact figures be
         table = simulated if line.part.label == SIMULATION else binaries | rows
         is_figure = line.kind == "cell" and line.column not in ("Outcome", "It follows that")
         if is_figure and line.part.label != "The actors":
@@ -53,7 +58,7 @@ def _agrees(
     allowed["weight"] = [percent(forecast.market_weight)]
     if "share" in slots:
         skill = edition.files.one("reference-class.json", ReferenceClass).skill
-        allowed["share"] = row["Critics"] if row else [percent(skill)]
+        allowed["share"] = _critics(slots["name"], forecast, edition) if row else [percent(skill)]
     if spread := forecast.distribution:
         allowed |= {
             slot: [edition.wording.ours(spelt(at, forecast.unit))]
@@ -62,8 +67,14 @@ def _agrees(
     return all(said in allowed.get(slot, [said]) for slot, said in slots.items())
 
 
+def _critics(name: str, forecast: Forecast, edition: Edition) -> list[str]:
+    """Each critic's odds on an outcome, exact or rounded."""
+    place = list(edition.wording.outcomes(forecast).values()).index(name)
+    odds = [draw.probabilities[place] for draw in forecast.draws if draw.role != "draw"]
+    return [*map(percent, odds), *(edition.wording.odds_range(p, p).lower() for p in odds)]
+
+
 def _row(s: ScenarioForecast, forecast: Forecast, fork: ForkOverlay) -> Row:
-    place = forecast.scenarios.index(s)
     then = forecast.earlier[-1].probabilities[s.name] if forecast.earlier else None
     before = fork.base_odds.get(s.name, then)
     odds: dict[str, Sequence[float | None]] = {
@@ -75,7 +86,6 @@ def _row(s: ScenarioForecast, forecast: Forecast, fork: ForkOverlay) -> Row:
         "Market": [s.market],
         "Then": [then],
         "Without the supposition": [before],
-        "Critics": [draw.probabilities[place] for draw in forecast.draws if draw.role != "draw"],
     }
     change = [] if before is None else [f"{round((s.probability - before) * 100, 2):+g}"]
     shown = {column: [percent(p) for p in own if p is not None] for column, own in odds.items()}

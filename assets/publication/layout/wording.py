@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from resources.markdown import Trusted, escape
-from schemas.forecast import Forecast
+from schemas.forecast import Forecast, percent_range
 from schemas.intake import Language
 from schemas.wording import count, long_date
 
@@ -22,6 +22,7 @@ CATALOGUE = Path(__file__).parent / "templates" / "zh.toml"
 _SLOT = re.compile(r"\{(\w*)\}")
 _NEXT_NOTE = re.compile(r"(?<=[.”]) (?=The evidence is |No outside view |And \d+ more)")
 _FORMS = dict.fromkeys(("odds", "price", "base", "was", "share", "weight"), r"[\d.]+%")
+_FORMS["share"] = r"(?:under |over |低于 |高于 )?[\d.]+%"
 _COUNTED = re.compile(r"([\d,]+) (.+?)(?:e?s)?")
 _DATE = re.compile(rf"(\d\d?) ({'|'.join(calendar.month_name[1:])}) (\d{{4}})")
 
@@ -96,6 +97,9 @@ class Wording:
         return (
             count(number, noun) if self.language == "en" else f"{number:,} {_table('nouns')[noun]}"
         )
+
+    def odds_range(self, low: float, high: float) -> str:
+        return self.ours(percent_range(low, high), "ranges")
 
     def listed(self, names: Iterable[str]) -> str:
         return ("、" if self.language == "zh" else ", ").join(names)
