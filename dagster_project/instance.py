@@ -24,6 +24,7 @@ WAIT_SECONDS = 10
 
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
+    home.create()
     if not (home.dagster / SETTINGS.name).exists():
         home.staging.write(home.dagster / SETTINGS.name, SETTINGS.read_bytes())
     if is_cluster(home):

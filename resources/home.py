@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from resources.ledger import Ledger
+from resources.permissions import create_home
 from resources.slot import Slot
 from resources.staging import Staging
 from resources.store import Store
@@ -24,7 +25,7 @@ class Home:
 
     @property
     def staging(self) -> Staging:
-        return Staging(self.root / "staging")
+        return Staging(self.root / "staging", home=self.root)
 
     @property
     def store(self) -> Store:
@@ -54,6 +55,10 @@ class Home:
     def inbox(self) -> Path:
         return self.root / "inbox"
 
+    @property
+    def removed(self) -> Path:
+        return self.root / "removed"
+
     def scoring(self, asset: str) -> Path:
         return self.root / "scoring" / f"{asset}.json"
 
@@ -62,7 +67,7 @@ class Home:
 
     def create(self) -> None:
         try:
-            self.staging.root.mkdir(parents=True, exist_ok=True)
+            create_home(self.root)
         except OSError as error:
             raise BadInput(
                 f"The home {self.root} cannot be written: {error.strerror}.",
@@ -72,6 +77,7 @@ class Home:
     @contextmanager
     def single_flight(self, identity: object) -> Iterator[str]:
         """Whoever else sets about the same work, in any thread or process, waits for this."""
+        self.create()
         claim = self.limits / f"flight-{digest_of(identity)}"
         with FileLock(claim):
             try:
@@ -82,7 +88,8 @@ class Home:
     @contextmanager
     def in_use(self, mode: int = fcntl.LOCK_SH) -> Iterator[None]:
         """Held by all who add to the store, so that `clean` takes nothing that is in the making."""
-        self.limits.mkdir(parents=True, exist_ok=True)
+        self.create()
+        self.limits.mkdir(exist_ok=True)
         with (self.limits / "in-use").open("a+") as file:
             try:
                 fcntl.flock(file, mode)
@@ -97,15 +104,20 @@ class Home:
         found = self.root.glob(f"keys/{pattern}/registration.json")
         return sorted(path.parent.name for path in found)
 
+    def keys_with_only_packs(self) -> list[str]:
+        """Those that were removed, and whose sealed packs were kept."""
+        packs = [*self.root.glob("packs/*@*/r*"), *self.root.glob("research/*@*/r*")]
+        return sorted({pack.parent.name for pack in packs} - set(self.key_names()))
+
     def slot(self, key: str) -> Slot:
         return Slot(self, check_key(key))
 
     def revision(self, name: str) -> tuple[Slot, int]:
-        """Of KEY:r2, or the latest of KEY."""
+        """Of KEY:r2, or the latest of KEY. The key may have been removed, and its packs kept."""
         key, number = re.fullmatch(r"(.*?)(?::r(\d{1,9}))?", name, re.DOTALL).groups()  # type: ignore[union-attr]
         slot = self.slot(key)
-        slot.registration()
         if not (latest := slot.latest_revision()):
+            slot.registration()
             raise BadInput(f"{key} has no sealed forecast.", f"Run `forecastle run {key}`.")
         if number and not slot.pack(int(number)).is_dir():
             raise BadInput(f"{key} has no revision {number}.", f"The latest is {key}:r{latest}.")

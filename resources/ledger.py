@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
-from resources.journal import Journal
+from resources.journal import Journal, S
 from schemas.backtest import Backtest
 from schemas.keys import id_of, is_fork
 from schemas.priors import Calibration, Case
@@ -30,45 +30,48 @@ class Settled:
 class Ledger:
     root: Path
 
+    def journal(self, name: str, contract: type[S]) -> Journal[S]:
+        return Journal(self.root / name, contract, home=self.root.parent)
+
     @property
     def live(self) -> Journal[Entry]:
-        return Journal(self.root / "forecasts.jsonl", Entry)
+        return self.journal("forecasts.jsonl", Entry)
 
     @property
     def evaluation(self) -> Journal[Entry]:
-        return Journal(self.root / "evaluation" / "forecasts.jsonl", Entry)
+        return self.journal("evaluation/forecasts.jsonl", Entry)
 
     @property
     def backtests(self) -> Journal[Backtest]:
-        return Journal(self.root / "evaluation" / "backtests.jsonl", Backtest)
+        return self.journal("evaluation/backtests.jsonl", Backtest)
 
     @property
     def outcomes(self) -> Journal[Outcome]:
-        return Journal(self.root / "outcomes.jsonl", Outcome)
+        return self.journal("outcomes.jsonl", Outcome)
 
     @property
     def own(self) -> Journal[OwnForecast]:
-        return Journal(self.root / "own-forecasts.jsonl", OwnForecast)
+        return self.journal("own-forecasts.jsonl", OwnForecast)
 
     @property
     def imported(self) -> Journal[Case]:
-        return Journal(self.root / "history.jsonl", Case)
+        return self.journal("history.jsonl", Case)
 
     @property
     def calibrations(self) -> Journal[Calibration]:
-        return Journal(self.root / "calibrations.jsonl", Calibration)
+        return self.journal("calibrations.jsonl", Calibration)
 
     @property
     def comparisons(self) -> Journal[Comparison]:
-        return Journal(self.root / "drift.jsonl", Comparison)
+        return self.journal("drift.jsonl", Comparison)
 
     @property
     def deliveries(self) -> Journal[Delivery]:
-        return Journal(self.root / "deliveries.jsonl", Delivery)
+        return self.journal("deliveries.jsonl", Delivery)
 
     @property
     def withdrawals(self) -> Journal[Withdrawal]:
-        return Journal(self.root / "withdrawals.jsonl", Withdrawal)
+        return self.journal("withdrawals.jsonl", Withdrawal)
 
     def standing_withdrawals(self) -> list[Withdrawal]:
         latest = {row.texts: row for row in self.withdrawals.rows()}

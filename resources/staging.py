@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from resources.permissions import create_home
 from schemas.stops import Pause
 
 # A new draft is unlocked for an instant, and must not be swept then.
@@ -20,9 +21,10 @@ GRACE_SECONDS = 2
 
 @dataclass(frozen=True)
 class Staging:
-    """A folder of drafts, on the same file system as their targets."""
+    """A folder of drafts, on the same file system as their targets, and the home it is in."""
 
     root: Path
+    home: Path | None = None
 
     def write(self, target: Path, data: bytes, *, durable: bool = True) -> None:
         with self.draft(target) as draft, draft.open("wb") as file:
@@ -34,6 +36,8 @@ class Staging:
     @contextmanager
     def draft(self, target: Path) -> Iterator[Path]:
         """A path to make a file or folder at, which becomes `target` if the block succeeds."""
+        if self.home:
+            create_home(self.home)
         self.root.mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(dir=self.root))
         try:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import dagster as dg
 
@@ -25,13 +24,16 @@ def sync_sensor(roots: Sequence[Recipe]) -> dg.SensorDefinition:
         gateway, signatures = Gateway(load_config()), Signatures()
         events: list[dg.AssetMaterialization] = []
         home, deadline = Home(gateway.config.home), time.monotonic() + TICK_SECONDS
-        for slot in map(home.slot, home.key_names()):
-            with suppress(Stop):  # `status` explains a key whose files cannot be read
+        for key in home.key_names():
+            try:
+                slot = home.slot(key)
                 seen = slot.inputs_seen()
                 now = seen and signatures.of_inputs(slot, slot.registration().settings.docs)
                 if now and now != seen and time.monotonic() < deadline and not slot.is_running():
                     slot.note_inputs(now)
                     events += _new_versions(roots, Workbench(gateway, slot.key), context.instance)
+            except Stop as stop:  # it must not hold up the others
+                context.log.warning("%s was passed over: %s", key, stop)
         return dg.SensorResult(asset_events=events)
 
     return show_changed_inputs

@@ -54,6 +54,20 @@ def test_it_catches_up_once_and_starts_no_duplicate(user, home):
     assert user.json("watch")[0]["next"] == str(TODAY + timedelta(7))
 
 
+def test_one_keys_damaged_ledger_stops_no_sensor_for_another(user, home):
+    asked = Asked(DEAL, "a", as_of=str(TODAY - timedelta(30)), docs=(str(user.notes),))
+    with user.acting():
+        (other,) = admit([asked], Choices(depth="quick"), load_config())
+    other.save()
+    for slot in (other.slot, home.slot(OLD)):
+        user.json("watch", slot.key, "--every", "weekly")
+        slot.note_inputs("earlier")
+    (other.slot.folder / "decisions.jsonl").write_text("damaged\n")
+    tick(user, "show_changed_inputs")
+    assert home.slot(OLD).inputs_seen() != "earlier"
+    assert queued(user) == [NEW]  # and no new date of the other, which would lack its strikes
+
+
 @pytest.mark.parametrize("ending", ["until", "resolved", "stop"])
 def test_a_watch_ends(user, home, ending):
     until = ("--until", TODAY - timedelta(1)) * (ending == "until")
