@@ -9,10 +9,17 @@ from schemas.base import Digest, Record, Stored
 from schemas.intake import Link
 
 FetchOutcome = Literal[
-    "fetched", "missing", "disallowed", "too large", "refused", "timed out", "unavailable"
+    "fetched",
+    "missing",
+    "disallowed",
+    "too large",
+    "refused",
+    "withheld",
+    "timed out",
+    "unavailable",
 ]
 # These may go another way next time, or once a setting has changed.
-PASSING: tuple[FetchOutcome, ...] = ("refused", "timed out", "unavailable")
+PASSING: tuple[FetchOutcome, ...] = ("refused", "withheld", "timed out", "unavailable")
 
 
 class Hit(Link):
@@ -39,7 +46,7 @@ class Receipt(Record):
     size: int | None = None
     sha256: Digest | None = None
     fetch: FetchOutcome
-    extraction: Literal["read", "unreadable"] | None = None
+    extraction: Literal["read", "unreadable", "too late"] | None = None
     cause: str | None = Field(default=None, description="Why it gave no text, if it gave none")
 
 
@@ -52,3 +59,5 @@ class Fetch(Stored):
 
     receipt: Receipt
     captured: date | None = Field(default=None, description="The day of the capture or revision")
+    is_late: bool = Field(default=False, description="Fetched live after the as-of date")
+    modified: date | None = Field(default=None, description="Its server's Last-Modified, if late")

@@ -7,7 +7,7 @@ from assets.research.actors.dossier import compile_dossier
 from assets.research.actors.searching import research_actors
 from assets.research.exemplars import Pattern
 from assets.research.lanes import steering
-from assets.research.lanes.outcome import need_no_refetch
+from assets.research.lanes.outcome import lanes_still_hold
 from assets.research.lanes.running import Brief, remembered_names, run_lanes
 from assets.research.ledgers import claim_writing, contradicting
 from assets.research.ledgers.closing import close_ledgers
@@ -30,7 +30,15 @@ from resources.store import Store
 from resources.web.client import Web
 from schemas.actors import ActorDossier, ActorLane
 from schemas.gates import Handoff, Verdict
-from schemas.intake import THOROUGH, Documents, Exemplar, GateSettings, Question, ResearchSettings
+from schemas.intake import (
+    THOROUGH,
+    Documents,
+    Exemplar,
+    GateSettings,
+    Question,
+    Registration,
+    ResearchSettings,
+)
 from schemas.lanes import Lanes
 from schemas.ledgers import (
     ClaimReviews,
@@ -74,13 +82,14 @@ def research_plan(
 @artifact(
     previews.lanes,
     files=[steering.PROMPT.path],
-    still_holds=need_no_refetch,
+    still_holds=lanes_still_hold,
     likely_calls=likely_calls.lanes,
     after_gate="plan",
 )
 def lanes(
     brief: Brief,
     research_settings: ResearchSettings,
+    registration: Registration,
     web: Web,
     graphs: Graphs,
     readers: Readers,
@@ -88,7 +97,8 @@ def lanes(
 ) -> Lanes:
     """Each lane's searches of the documents and the web, and the pages read, with receipts."""
     remembered = remembered_names(brief, graphs, readers)
-    return run_lanes(brief, remembered, web, readers, models[research_settings.model])
+    chat = models[research_settings.model]
+    return run_lanes(brief, registration.asked_on, remembered, web, readers, chat)
 
 
 @artifact(previews.source_ledger, still_holds=agrees_with_withdrawals)

@@ -12,7 +12,7 @@ from assets.intake.questions import check_date
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, labelled, print_json, working
 from resources.config import load_config
-from resources.documents.addresses import web_address
+from resources.documents.addresses import redacted, web_address
 from resources.documents.folders import Found, ReadDocument, read_documents
 from resources.home import Home
 from resources.web.client import Web
@@ -33,7 +33,8 @@ def read(
         url = web_address(file)
         found = [_fetch(url, check_date("as-of", as_of) or date.today())] if url else _open(file)
         if isinstance(first := found[0], SkippedFile) and len(found) == 1:
-            raise BadInput(f"{file} {first.cause}.", "Give another copy of it, or leave it out.")
+            name = redacted(url) if url else file
+            raise BadInput(f"{name} {first.cause}.", "Give another copy of it, or leave it out.")
     if not isinstance(first, ReadDocument):
         _show_links(found, as_json)
     elif as_json:

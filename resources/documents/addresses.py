@@ -1,39 +1,118 @@
-"""Web addresses: which texts are one, and which addresses are the same."""
+"""Web addresses: which texts are one, which are the same, and which may hold a credential."""
 
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 _TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id")
 _SECRET = re.compile(
-    r"([?&][\w-]*(?:key|token|secret|passw\w*|sig|signature|credential|auth)=)[^&#]*", re.I
+    r"([?&;][\w.-]*(?:key|token|secret|passw\w*|passcode|pwd|sig|signature|credential|auth"
+    r"|authorization|jwt|hmac|sess(?:ion)?(?:_?id)?(?==[^&#]{8}))=)[^&#]*",
+    re.IGNORECASE,
 )
+# No list of credentials' names could be complete, so it is the harmless names that are listed.
+_PLAIN_PARAMETER = re.compile(
+    r"utm_\w+|(article|story|news|post|page|item|doc|release|abstract|series|cur|old|pr)?[_-]?id"
+    r"|p|pg|page|article|story|title|lang|language|locale|hl|q|query|search|sort|order|view|tab"
+    r"|format|type|output|print|amp|ref|source|section|category|tag|topic|year|month|day|date",
+    re.IGNORECASE,
+)
+_SHARING = re.compile(
+    r"(^|\.)(sharepoint\.com|1drv\.ms|(docs|drive)\.google\.com|dropbox\.com|box\.com|we\.tl)/"
+    r"|/(s|shared?|sharing|invite|private|secret|token|signed|:\w:)/.",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"(?:\b[a-z]+://|\bwww\.|\b(?:[\w-]+\.)+[a-z]{2,}/)[!-~]+", re.I | re.A)
+# These stand for a login or a fragment that was taken off, so that it is known to have been there.
+_LOGIN_MARK, _FRAGMENT_MARK = "redacted@", "#redacted"
 _DOI = re.compile(r"/(10\.\d{4,9}/.+)")
 
 
 def web_address(text: str) -> str | None:
-    """The address without its fragment or login, or None if the text is not one."""
+    """The address, or None if the text is not one.
+
+    Its login and fragment are dropped. A mark stays for one that may be a credential.
+    """
     text = text.strip().strip("<>")
     try:
         parts = urlsplit(text)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         return None
-    is_one_word = text.isprintable() and " " not in text
-    return without_login(text.partition("#")[0]) if is_valid and is_one_word else None
+    if not (is_valid and text.isprintable() and " " not in text):
+        return None
+    url = without_marks(text)
+    if "@" in parts.netloc:
+        url = url.replace("://", f"://{_LOGIN_MARK}", 1)
+    return url + _FRAGMENT_MARK if _is_secret_fragment(parts.fragment) else url
 
 
-def without_login(url: str) -> str:
-    return re.sub(r"^(\w+://|)[^/?#]*@", r"\1", url)
+def without_marks(url: str) -> str:
+    """As it is fetched: with no login and no fragment."""
+    return re.sub(r"^(\w+://|)[^/?#]*@", r"\1", url.partition("#")[0])
 
 
 def redacted(url: str) -> str:
-    """Fit to be recorded: with no login, and no value for a parameter that looks like a key."""
-    return _SECRET.sub(r"\1redacted", without_login(url))
+    """Fit to be recorded: with no login or fragment, and no value for what looks like a key."""
+    return _SECRET.sub(r"\1redacted", without_marks(url))
+
+
+def has_credential(url: str) -> bool:
+    """Whether it plainly has one: a login, a key by its name, or a fragment like a key."""
+    parts = urlsplit(url)
+    has_key = _SECRET.search(unquote(unquote(url)))  # it may be in an address within this one
+    return "@" in parts.netloc or bool(has_key) or _is_secret_fragment(parts.fragment)
+
+
+def may_have_credential(url: str) -> bool:
+    """Also if it is a share link, or has a random-looking part or an unknown parameter."""
+    parts = urlsplit(url)
+    path, *parameters = unquote(parts.path).split(";")
+    return (
+        has_credential(url)
+        or bool(_SHARING.search(f"{parts.hostname}{path}"))
+        or _looks_random(f"{parts.hostname}{_DOI.sub('', path)}")
+        or not _are_plain("&".join([*parameters, parts.query]))
+    )
+
+
+def addresses_in(text: str) -> list[str]:
+    return _ADDRESS.findall(text)
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub(" ", text)
+
+
+def _is_secret_fragment(fragment: str) -> bool:
+    fragment = fragment.partition(":~:")[0]  # what follows is words for a browser to highlight
+    if "=" in fragment:
+        return not _are_plain(fragment)
+    return f"#{fragment}" == _FRAGMENT_MARK or _looks_random(fragment)
+
+
+def _are_plain(query: str) -> bool:
+    """A number under 100 is no secret, whatever its name."""
+    return all(
+        (_PLAIN_PARAMETER.fullmatch(name) or re.fullmatch(r"\d\d?", value))
+        and not _looks_random(value)
+        for name, value in parse_qsl(query, keep_blank_values=True)
+    )
+
+
+def _looks_random(text: str) -> bool:
+    """Whether it has a long run of hex digits, or one that keeps changing its kind of character."""
+    if re.search(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}|[0-9a-f]{20}", text, re.IGNORECASE):
+        return True
+    for run in re.findall(r"[A-Za-z0-9]{8,}", text):
+        pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run)
+        if len(run) >= 32 or (len(pieces) >= 4 and len(run) < 4 * len(pieces)):
+            return True
+    return False
 
 
 def canonical_address(url: str) -> str:
     """The same for every spelling of one page's address. A paper goes by its DOI."""
-    parts = urlsplit(url)
+    parts = urlsplit(without_marks(url))
     if (parts.hostname or "").endswith("doi.org") and (doi := _DOI.match(unquote(parts.path))):
         return f"doi:{doi[1].lower()}"
     pairs = [pair for pair in parse_qsl(parts.query, True) if not _TRACKING.fullmatch(pair[0])]

@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, date, datetime
+from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
 from resources.config import Config
-from resources.documents.addresses import redacted
+from resources.documents.addresses import redacted, without_marks
 from resources.home import Home
 from resources.store import Store
 from resources.web import engines, indexes, wayback, wikipedia
@@ -41,7 +43,8 @@ class Web:
         self._config, self._home = config, Home(config.home)
         self.store = self._home.store
         self._manners = Manners(config)
-        self._sites = Sites(self._manners, Guard(config.allow_hosts, resolve))
+        self._guard = Guard(config.allow_hosts, resolve)
+        self._sites = Sites(self._manners, self._guard)
         self._services: dict[str, Service] = {}
         self._tried: set[str] = set()
         self._lock = threading.Lock()
@@ -59,15 +62,22 @@ class Web:
         identity = [service, query.text, str(query.as_of)]
         return self.once("searches", identity, Answer, ask, lambda answer: not answer.failure)
 
-    def fetch(self, url: str, as_of: date) -> Fetch:
-        def lasts(fetch: Fetch) -> bool:
-            receipt = fetch.receipt
-            return (
-                self.store.has(receipt.sha256) if receipt.sha256 else receipt.fetch not in PASSING
-            )
-
+    def fetch(
+        self, url: str, as_of: date, asked_on: date | None = None, *, is_listed: bool = True
+    ) -> Fetch:
+        """`asked_on` is the day its key was registered, and `is_listed` that the user gave it."""
+        route = "live" if is_live(as_of, asked_on) else "wayback"
+        if self.wikipedia_title(without_marks(url)):
+            route = "wikipedia"
+        identity, now = [without_marks(url), str(as_of)], datetime.now(UTC)
+        if _is_late(route, as_of, now) and not self._has_timely_copy(identity):
+            identity.append("late")  # kept apart, so that no back-dated key is ever given it
         return self.once(
-            "fetches", [url, str(as_of)], Fetch, lambda: self._fetch(url, as_of), lasts
+            "fetches",
+            identity,
+            Fetch,
+            lambda: self._fetch(url, as_of, route, is_listed, now),
+            lambda known: self._lasts(known.receipt, route),
         )
 
     def wikipedia_title(self, url: str) -> str | None:
@@ -97,22 +107,36 @@ class Web:
             self._tried.add(flight)
             return made
 
-    def _fetch(self, url: str, as_of: date) -> Fetch:
-        title, is_past = self.wikipedia_title(url), as_of < date.today()
-        route = "wikipedia" if title else "wayback" if is_past else "live"
+    def _lasts(self, receipt: Receipt, route: str) -> bool:
+        """That the archive lacks a page says nothing of its site."""
+        if receipt.sha256:
+            return self.store.has(receipt.sha256)
+        return receipt.fetch not in PASSING and (receipt.route, route) != ("wayback", "live")
+
+    def _has_timely_copy(self, identity: list[str]) -> bool:
+        """Whether a key that is resumed after its day already has its answer for the page."""
+        stored = self.store.recall("fetches", identity)
+        if not stored or self.store.recall("fetches", [*identity, "late"]):
+            return False
+        return self._config.replay or self._lasts(Fetch.model_validate(stored).receipt, "live")
+
+    def _fetch(self, listed: str, as_of: date, route: str, is_listed: bool, now: datetime) -> Fetch:
+        url = without_marks(listed)
         asked = {
             "receipt_id": content_id("rcp", url),
             "requested_url": redacted(url),
             "route": route,
         }
-        captured = None
+        captured, modified, is_late = None, None, _is_late(route, as_of, now)
         try:
-            if title:
+            if title := self.wikipedia_title(url):
                 reply, captured = wikipedia.revision(self.service(route), title, as_of)
-            elif is_past:
+            elif route == "wayback":
+                wayback.check_public(self.service(route), listed, self._guard, is_listed)
                 reply, captured = wayback.capture(self.service(route), url, as_of)
             else:
                 reply = self._sites.get(url)
+                modified = _last_modified(reply) if is_late else None
             found = {
                 "size": len(reply.body),
                 "sha256": self.store.put(reply.body),
@@ -122,14 +146,19 @@ class Web:
         except Failure as failure:
             failed = {"fetch": failure.outcome, "cause": str(failure)}
             receipt = Receipt.model_validate(asked | _heading(failure.reply) | failed)
-        self.store.remember("fetch-times", _occasion(receipt, as_of), datetime.now(UTC).isoformat())
-        return Fetch(receipt=receipt, captured=captured)
+        self.store.remember("fetch-times", _occasion(receipt, as_of), now.isoformat())
+        return Fetch(receipt=receipt, captured=captured, is_late=is_late, modified=modified)
 
     def service(self, name: str) -> Service:
         with self._lock:
             if name not in self._services:
                 self._services[name] = Service(name, self._manners)
             return self._services[name]
+
+
+def is_live(as_of: date, asked_on: date | None) -> bool:
+    """Whether pages come from their sites, not the archive. A key's day of asking settles it."""
+    return as_of >= (asked_on or date.today())
 
 
 def timed(receipt: Receipt, as_of: date, store: Store) -> TimedReceipt:
@@ -141,6 +170,16 @@ def timed(receipt: Receipt, as_of: date, store: Store) -> TimedReceipt:
 
 def _occasion(receipt: Receipt, as_of: date) -> object:
     return [str(as_of), receipt.receipt_id, receipt.fetch, receipt.sha256]
+
+
+def _is_late(route: str, as_of: date, now: datetime) -> bool:
+    return route == "live" and now.astimezone().date() > as_of
+
+
+def _last_modified(reply: Reply) -> date | None:
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(reply.headers.get("last-modified", "")).astimezone().date()
+    return None
 
 
 def _heading(reply: Reply | None) -> dict[str, object]:

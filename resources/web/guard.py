@@ -1,7 +1,9 @@
-"""Keeps a page or a search result from steering a fetch into the user's own network."""
+"""Tells the user's own network from the public web, so that no page steers a fetch into it."""
 
+import re
 import socket
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
@@ -11,6 +13,10 @@ from resources.web.transport import Failure
 Resolver = Callable[[str], list[str]]
 
 _WRAPS_IPV4 = (ip_network("64:ff9b::/96"), ip_network("::ffff:0:0/96"), ip_network("::/96"))
+_PRIVATE_NAME = re.compile(
+    r"^[^.:]+$|(^|\.)(intranet|internal|corp)\."
+    r"|\.(local|localhost|localdomain|internal|intranet|intra|corp|lan|home|private|arpa|onion)$"
+)
 
 
 def system_resolver(host: str) -> list[str]:
@@ -25,16 +31,33 @@ class Guard:
     def address_of(self, url: str) -> str:
         """The one address that the URL may be fetched from."""
         host, port = _host_and_port(url)
-        try:
-            addresses = sorted(map(ip_address, self.resolve(host)), key=lambda a: a.version)
-        except (OSError, ValueError):
-            addresses = []
-        if not addresses:
+        if not (addresses := self._addresses(host)):
             raise Failure("unavailable", f"is on {host}, which cannot be found")
         is_allowed = not {host, f"{host}:{port}"}.isdisjoint(map(str.lower, self.allowed))
         if not is_allowed and not all(map(_is_public, addresses)):
             raise Failure("refused", f"leads to {host}, a private host that is not in allow_hosts")
         return str(addresses[0])
+
+    def is_named_as_private(self, url: str) -> bool:
+        """By its host's form, or by its being allowed on any port. Nothing is looked up."""
+        host = _host_and_port(url)[0].rstrip(".")
+        with suppress(ValueError):
+            if not _is_public(ip_address(host)):
+                return True
+        allowed = {name.lower() for name in self.allowed}
+        allowed |= {re.sub(r"\.?(:\d+)?$", "", name).strip("[]") for name in allowed}
+        return host in allowed or bool(_PRIVATE_NAME.search(host))
+
+    def resolves_publicly(self, url: str) -> bool:
+        """A name that cannot be found may be an intranet's, seen from outside it."""
+        addresses = self._addresses(_host_and_port(url)[0])
+        return bool(addresses) and all(map(_is_public, addresses))
+
+    def _addresses(self, host: str) -> list[IPv4Address | IPv6Address]:
+        try:
+            return sorted(map(ip_address, self.resolve(host)), key=lambda a: a.version)
+        except (OSError, ValueError):
+            return []
 
 
 def _host_and_port(url: str) -> tuple[str, int]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import urlsplit
 
+from resources.documents.addresses import redacted
 from resources.documents.decoding import Unreadable
 from resources.documents.describe import describe
 from resources.documents.extraction import SUFFIXES, Hints, extract, suffix_of
 from resources.documents.formats import wikitext
 from resources.documents.formats.extract import Extract
-from resources.web.client import Web
+from resources.web.client import Web, is_live
 from schemas.base import content_id
 from schemas.intake import Document, Link
 from schemas.web import Fetch, Hit, Receipt
@@ -23,34 +24,52 @@ _SUFFIXES = {
     wikitext.CONTENT_TYPE: wikitext.SUFFIX,
 }
 _NOT_A_DOCUMENT = re.compile(r"(image|audio|video|font)/|.*(json|javascript|css)$")
+_ASK_AGAIN = "ask again as of today, or give a dated copy of the page with --docs"
+CHANGED = f"was fetched after the as-of date, and had changed since then; {_ASK_AGAIN}"
+UNDATED = f"was fetched after the as-of date, and has no date to show its age; {_ASK_AGAIN}"
 
 
 @dataclass(frozen=True)
 class Reading:
     receipt: Receipt
     document: Document | None = None
+    is_late: bool = False
 
 
-def read_link(link: Link, as_of: date, web: Web) -> Reading:
+def read_link(link: Link, as_of: date, web: Web, asked_on: date | None = None) -> Reading:
     """What the user's list says of a link beats the page. What a search result says does not."""
-    if isinstance(link, Hit) and link.abstract and as_of >= date.today():
+    if isinstance(link, Hit) and link.abstract and is_live(as_of, asked_on):
         return _abstract(link, link.abstract, web)
-    fetch = web.fetch(link.url, as_of)
+    fetch = web.fetch(link.url, as_of, asked_on, is_listed=not isinstance(link, Hit))
     receipt = fetch.receipt
     if not receipt.sha256:
         return Reading(receipt)
     listed = {} if isinstance(link, Hit) else link.model_dump(exclude_none=True)
     try:
         found = extract(web.store.get(receipt.sha256), _hints(receipt), web.store)
-        document = describe(
-            receipt.requested_url,
-            _credited(found, fetch, web),
-            listed | {"url": link.url},
-            is_witnessed=True,
-        )
+        found, name = _credited(found, fetch, web), receipt.requested_url
+        document = describe(name, found, listed | {"url": link.url}, is_witnessed=True)
     except Unreadable as error:
         return Reading(receipt.model_copy(update={"extraction": "unreadable", "cause": str(error)}))
-    return Reading(receipt.model_copy(update={"extraction": "read"}), _witnessed(document, fetch))
+    receipt = receipt.model_copy(update={"extraction": "read"})
+    if not fetch.is_late:
+        return Reading(receipt, _witnessed(document, fetch))
+    if cause := _doubt(describe(name, found, {}, is_witnessed=True), document, fetch, as_of):
+        return Reading(receipt.model_copy(update={"extraction": "too late", "cause": cause}))
+    seen = {"seen_by_as_of": bool(fetch.modified)}
+    return Reading(receipt, document.model_copy(update=seen), is_late=True)
+
+
+def _doubt(own: Document, listed: Document, fetch: Fetch, as_of: date) -> str | None:
+    """Why a page that was fetched late may hold later text.
+
+    The date in the user's list says when it was written, and not that it has stayed the same.
+    """
+    days = [d.published for d in (own, listed) if d.published and d.dated_by != "guess"]
+    days += filter(None, [fetch.modified])
+    if any(day > as_of for day in (*days, own.revised) if day):
+        return CHANGED
+    return None if days else UNDATED
 
 
 def _hints(receipt: Receipt) -> Hints:
@@ -90,7 +109,7 @@ def _abstract(paper: Hit, abstract: str, web: Web) -> Reading:
     found = Extract(text=data.decode(), title=f"{paper.title or 'Untitled'} (abstract)", **about)
     receipt = Receipt(
         receipt_id=content_id("rcp", paper.url),
-        requested_url=paper.url,
+        requested_url=redacted(paper.url),
         route="abstract",
         size=len(data),
         sha256=web.store.put(data),
@@ -99,5 +118,7 @@ def _abstract(paper: Hit, abstract: str, web: Web) -> Reading:
     )
     return Reading(
         receipt,
-        _witnessed(describe(paper.url, found, {}, is_witnessed=True), Fetch(receipt=receipt)),
+        _witnessed(
+            describe(receipt.requested_url, found, {}, is_witnessed=True), Fetch(receipt=receipt)
+        ),
     )

@@ -4,13 +4,41 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from resources.documents.addresses import has_credential, may_have_credential, web_address
+from resources.web.guard import Guard
 from resources.web.service import Service
 from resources.web.sites import follow
 from resources.web.transport import Failure, Reply
 
+SAVE_A_COPY = "save a dated copy of the page, and give that with --docs"
+PRIVATE_HOST = (
+    "was not read, since a past date needs the Wayback Machine, and its host is private or cannot "
+    f"be found; {SAVE_A_COPY}"
+)
+CREDENTIAL = (
+    "was not read, since a past date needs the Wayback Machine, and its address may hold a "
+    f"credential; {SAVE_A_COPY}"
+)
 NO_CAPTURE = "has no capture from before the as-of date"
 MAX_PAGES = 3
 _CAPTURE = re.compile(r"/web/(\d{14})(?:[a-z]{2}_)?/(.+)")
+
+
+def check_public(service: Service, url: str, guard: Guard, is_listed: bool) -> None:
+    """Raises Failure unless the archive may be told the address. In doubt, it may not.
+
+    A search result is already known outside, and a capture's own address was made for the archive,
+    so a random-looking part is no cause for doubt in those.
+    """
+    pinned = _CAPTURE.match(url.removeprefix(service.url))
+    if pinned:
+        url = web_address(pinned[2]) or f"http://{pinned[2]}"
+    if guard.is_named_as_private(url):
+        raise Failure("withheld", PRIVATE_HOST)
+    if may_have_credential(url) if is_listed and not pinned else has_credential(url):
+        raise Failure("withheld", CREDENTIAL)
+    if not (pinned or guard.resolves_publicly(url)):
+        raise Failure("withheld", PRIVATE_HOST)
 
 
 def capture(service: Service, url: str, as_of: date) -> tuple[Reply, date]:

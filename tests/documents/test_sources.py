@@ -160,9 +160,10 @@ def test_a_column_of_dates_in_both_orders_settles_nothing(folder, store):
 )
 def test_a_list_of_addresses_gives_links_however_it_is_written(folder, name, content):
     (folder / name).write_text(content)
+    login = "redacted@" if "secret@" in content else ""
     assert list(read_documents([str(folder)])) == [
         Link(url="https://a.example/x"),
-        Link(url="http://b.example/y?z=1"),
+        Link(url=f"http://{login}b.example/y?z=1"),
     ]
 
 

@@ -11,6 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from tests.standin.server import Server
 
+PUBLIC = ["93.184.216.34"]  # only for a resolver's answer: nothing connects to it
+
 
 @dataclass
 class Served:

@@ -9,11 +9,16 @@ from schemas.intake import Link
 from schemas.web import Hit
 from tests.documents.making import page, published
 from tests.support import shared
-from tests.web.internet import Served, redirect
+from tests.web.internet import PUBLIC, Served, redirect
 
 AS_OF = date(2024, 3, 14)
 URL = "http://news.example/vote"
 CDX = "/wayback/cdx/search/cdx"
+
+
+@pytest.fixture
+def web(new_web):
+    return new_web({"news.example": PUBLIC, "cnn.com": PUBLIC})
 
 
 def story(words, head=""):

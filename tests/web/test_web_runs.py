@@ -3,13 +3,15 @@
 import html
 import json
 from datetime import date
+from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
 
+from resources.web.guard import Guard
 from tests.documents.making import page, published
 from tests.support import CLOSED_PORT, KEY, read_jsonl, services_at, shared
-from tests.web.internet import Served
+from tests.web.internet import PUBLIC, Served
 
 MERGER = "Will Microsoft complete its acquisition of Activision Blizzard?"
 QUICK = ("--depth", "quick", "--no-simulation")
@@ -65,11 +67,15 @@ def test_a_bare_question_about_today_is_sealed_from_real_pages_and_pdfs(internet
 
 
 @pytest.mark.slow
-def test_a_bare_question_about_the_past_reads_only_what_was_archived_by_then(internet, user):
+def test_a_bare_question_about_the_past_reads_only_what_was_archived_by_then(
+    internet, user, monkeypatch
+):
+    monkeypatch.setattr(Guard, "_addresses", lambda *_: list(map(ip_address, PUBLIC)))
+    monkeypatch.setattr(Guard, "address_of", lambda *_: pytest.fail("a live page was asked for"))
     data, titles = shared("fomc-2024-09"), {}
     for row in read_jsonl(data / "docs/manifest.jsonl"):
         paragraphs = html.escape((data / "docs" / row["file"]).read_text()).split("\n")
-        url = f"{internet.url}/site/{row['file'].removesuffix('.txt')}"
+        url = f"https://news.example/site/{row['file'].removesuffix('.txt')}"
         internet.archive(
             url,
             f"{row['published'].replace('-', '')}180000",

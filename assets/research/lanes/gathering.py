@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -30,6 +32,7 @@ class Haul:
 @dataclass
 class Gathering:
     question: Question
+    asked_on: date
     services: Sequence[SearchService]
     pages_left: int
     web: Web
@@ -45,8 +48,8 @@ class Gathering:
 
     def read(self, links: Sequence[Link]) -> list[Reading]:
         self.tried |= {canonical_address(link.url) for link in links}
-        as_of = self.question.as_of
-        return self._each("Reading pages", lambda link: read_link(link, as_of, self.web), links)
+        read = partial(read_link, as_of=self.question.as_of, web=self.web, asked_on=self.asked_on)
+        return self._each("Reading pages", read, links)
 
     def _best_new(self, query: str, answers: list[Answer]) -> list[Hit]:
         """The services take turns, and results that look beside the point go last."""

@@ -7,9 +7,16 @@ from assets.research.candidates import Candidate
 from assets.research.lanes.gathering import Gathering, Haul
 from assets.research.shelf import Shelf
 from assets.research.sources import as_sources, is_known_by
+from resources.documents.addresses import (
+    addresses_in,
+    may_have_credential,
+    web_address,
+    without_addresses,
+)
 from resources.text.words import content_words, stems
 from resources.web.reading import Reading
 from schemas.base import content_id
+from schemas.intake import Question
 from schemas.lanes import LaneName, Search, SearchOutcome
 from schemas.research import KeyQuestion
 
@@ -32,7 +39,7 @@ class Lane:
 
     def search(self, aim: KeyQuestion | None, words: str, *, opens: bool = False) -> Search:
         """A search that may not be made is recorded too, since that is its result."""
-        query = " ".join(_ADDRESS.sub(" ", words).split()[:MAX_QUERY_WORDS])[:200]
+        query = _query(words, self.gathering.question)
         outcome, haul = self._admission(query), Haul()
         if outcome == "searched":
             share = max(LEAST_PAGES, -(-self.gathering.pages_left // self.searches_left))
@@ -79,6 +86,24 @@ class Lane:
         as_of = self.gathering.question.as_of
         pages = [r.document for r in readings if r.document and is_known_by(r.document, as_of)]
         self.shelf = self.shelf.plus(as_sources(pages, as_of))
+
+
+def _query(words: str, question: Question) -> str:
+    """It has no address, and no word that comes only from one in the question.
+
+    The terms often name a public page whose words are worth searching for, so an address there
+    counts only if it may hold a credential.
+    """
+    asked, terms = question.with_options, f"{question.criteria or ''} {question.settled_by or ''}"
+    doubtful = [a for a in addresses_in(terms) if web_address(a) and may_have_credential(a)]
+    of_addresses = _parts(" ".join([*addresses_in(asked), *doubtful]))
+    of_addresses -= _parts(without_addresses(f"{asked} {terms}"))
+    kept = [word for word in _ADDRESS.sub(" ", words).split() if not _parts(word) & of_addresses]
+    return " ".join(kept[:MAX_QUERY_WORDS])[:200]
+
+
+def _parts(text: str) -> set[str]:
+    return set(re.findall(r"[a-z0-9]+", text.lower()))
 
 
 def _is_enough(found: list[Candidate]) -> bool:

@@ -4,12 +4,13 @@ from collections import Counter
 
 from assets.research.lanes.lane import Lane
 from resources.documents.addresses import canonical_address
+from resources.web.client import is_live, timed
 from resources.web.reading import Reading
 from resources.workbench import Workbench
 from schemas.base import Disclosure, gap
 from schemas.intake import SkippedFile
 from schemas.lanes import Lanes, Search
-from schemas.stops import Pause
+from schemas.stops import BadInput, Pause
 from schemas.web import PASSING, Receipt
 from schemas.wording import count
 
@@ -22,11 +23,10 @@ def sum_up(
     searches = [search for lane in lanes for search in lane.searches]
     found = {r.receipt.receipt_id: r for lane in lanes for r in lane.readings}
     readings = [*listed, *found.values()]
-    pages = {
-        canonical_address(r.document.name): r.document for r in reversed(readings) if r.document
-    }
+    pages = {_page_of(r.receipt): r.document for r in reversed(readings) if r.document}
     receipts = [reading.receipt for reading in readings]
     if not (pages or has_documents):
+        _check_for_unread_list([reading.receipt for reading in listed])
         _check_for_outage(searches, receipts)
     unread = [r.receipt for r in found.values() if not r.document]
     return Lanes(
@@ -38,12 +38,31 @@ def sum_up(
             for r in listed
             if not r.document
         ),
-        disclosures=(*notes, *_failed_searches(searches), *_unread_pages(unread, len(found))),
+        disclosures=(
+            *notes,
+            *_failed_searches(searches),
+            *_unread_pages(unread, len(found)),
+            *_late_pages(readings),
+        ),
     )
 
 
-def need_no_refetch(lanes: Lanes, bench: Workbench) -> bool:
-    return not (bench.config.refetch and lanes.has_passing_failures)
+def lanes_still_hold(lanes: Lanes, bench: Workbench) -> bool:
+    """The day of asking is in no fingerprint, so they may be another key's, on the other route."""
+    if bench.config.refetch and lanes.has_passing_failures:
+        return False
+    as_of = bench.registration.question.as_of
+    if is_live(as_of, bench.registration.asked_on):
+        return all(r.route != "wayback" or r.fetch == "fetched" for r in lanes.receipts)
+    live = [timed(r, as_of, bench.store) for r in lanes.receipts if r.route == "live"]
+    is_late = any(r.fetched_at and r.fetched_at.astimezone().date() > as_of for r in live)
+    return not is_late and all(receipt.route != "abstract" for receipt in lanes.receipts)
+
+
+def _page_of(receipt: Receipt) -> str:
+    """Two addresses that differ only in their keys are recorded alike, but may be two pages."""
+    url = receipt.requested_url
+    return receipt.receipt_id if "=redacted" in url else canonical_address(url)
 
 
 def _check_for_outage(searches: list[Search], receipts: list[Receipt]) -> None:
@@ -54,12 +73,34 @@ def _check_for_outage(searches: list[Search], receipts: list[Receipt]) -> None:
         raise Pause(f"No search service answered: {causes}.", BRING_DOCUMENTS)
     if passing := [receipt for receipt in receipts if receipt.fetch in PASSING]:
         first = passing[0]
-        through = " through the Wayback Machine, which" if first.route == "wayback" else ", which"
+        is_sent = first.route == "wayback" and first.fetch != "withheld"
+        through = " through the Wayback Machine, which" if is_sent else ", which"
         allow = "Add the host to FORECASTLE_ALLOW_HOSTS if you trust it, or use --docs."
         raise Pause(
             f"No page could be read. One was {first.requested_url}{through} {first.cause}.",
             allow if first.fetch == "refused" else BRING_DOCUMENTS,
         )
+
+
+def _check_for_unread_list(listed: list[Receipt]) -> None:
+    """With nothing to read, the evidence is not at fault if we held the user's pages back."""
+    for receipt in listed:
+        if receipt.fetch == "withheld" or receipt.extraction == "too late":
+            raise BadInput(
+                f"No page could be read. One was {receipt.requested_url}, which {receipt.cause}.",
+                "Save the pages as files, each with its date, and give their folder with --docs.",
+            )
+
+
+def _late_pages(readings: list[Reading]) -> list[Disclosure]:
+    if not (late := sum(reading.is_late for reading in readings)):
+        return []
+    return [
+        gap(
+            f"The run fetched {count(late, 'page')} after the as-of date. No date on them is "
+            "later, but an undated edit would not show."
+        )
+    ]
 
 
 def _failed_searches(searches: list[Search]) -> list[Disclosure]:
@@ -77,6 +118,7 @@ def _unread_pages(unread: list[Receipt], tried: int) -> list[Disclosure]:
         "missing": "missing or not archived",
         "disallowed": "closed to programs",
         "refused": "on a private host",
+        "withheld": "kept from the archive as possibly private",
     }
     kinds = Counter(r.extraction or names.get(r.fetch, r.fetch) for r in unread)
     why = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())

@@ -32,7 +32,8 @@ from schemas.research import ResearchPlan
 PAGES_FOR_AN_ACTOR = 2
 PASSAGES_NAMING_ACTORS = 15
 REMEMBERED_NAMES = 3
-PUBLIC_ACTORS = "MATCH (a)--(:Claim {is_private: 0}) WHERE a.tier IS NOT NULL RETURN a.node_id"
+PUBLIC_CLAIMS = "MATCH (c:Claim {is_private: 0})-[:QUOTES]->(s) RETURN c.text, s.node_id"
+ACTORS = "MATCH (a) WHERE a.tier IS NOT NULL RETURN a.node_id"
 BY_RULE = substitute("Gaps were searched again by a fixed rule, in the question's own words.")
 
 
@@ -46,23 +47,33 @@ class Brief:
 
 
 def remembered_names(brief: Brief, graphs: Graphs, readers: Readers) -> list[str]:
-    """Who mattered in the earlier date's graph, so that a rerun looks for news of them."""
+    """Who mattered in the earlier date's graph, so that a rerun looks for news of them.
+
+    A name must be spelt out in a claim that is still public: its full form may be a private note's.
+    """
     if not (brief.lane_settings.services and (earlier := brief.priors.inherits("knowledge_graph"))):
         return []
     question = brief.question
     with graphs.open(readers.store.load(earlier, KnowledgeGraph).contents) as graph:
         hits = search(graph, question.with_options, readers, until=question.as_of, most=30)
-        public = {node_id for (node_id,) in graph.query(PUBLIC_ACTORS)}
-    return [hit.text for hit in hits if hit.node_id in public][:REMEMBERED_NAMES]
+        actors = {node_id for (node_id,) in graph.query(ACTORS)}
+        claims = graph.query(PUBLIC_CLAIMS)
+    sources = as_sources(brief.documents.documents, question.as_of)
+    private = {source.source_id for source in sources if source.is_private}
+    public = "\n".join(text for text, source_id in claims if source_id not in private)
+    names = [hit.text for hit in hits if hit.node_id in actors and hit.text in public]
+    return names[:REMEMBERED_NAMES]
 
 
-def run_lanes(brief: Brief, remembered: list[str], web: Web, readers: Readers, chat: Chat) -> Lanes:
+def run_lanes(
+    brief: Brief, asked_on: date, remembered: list[str], web: Web, readers: Readers, chat: Chat
+) -> Lanes:
     """Each lane has its own allowance and sees only its own pages, so their timing is no matter."""
     question, settings = brief.question, brief.lane_settings
 
     def gathering(pages: int) -> Gathering:
         listed = {canonical_address(link.url) for link in brief.documents.links}
-        return Gathering(question, settings.services, pages, web, readers, listed)
+        return Gathering(question, asked_on, settings.services, pages, web, readers, listed)
 
     listed = gathering(0).read(brief.documents.links)
     brought = [*brief.documents.documents, *filter(None, (reading.document for reading in listed))]

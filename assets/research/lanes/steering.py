@@ -11,12 +11,14 @@ from typing import Any
 from assets.research.actors.names import mentions_in
 from assets.research.candidates import Candidate
 from assets.research.lanes.lane import Lane
+from resources.documents.addresses import without_addresses
 from resources.models.chat import Chat
 from resources.models.readers import Readers
 from resources.models.tools import tool
 from resources.prompts import Prompt
 from resources.text.words import content_words, keywords
 from schemas.chat import ChatRequest
+from schemas.ledgers import _IN_CONFIDENCE
 from schemas.research import KeyQuestion
 
 PROMPT = Prompt.beside(__file__, "search")
@@ -59,11 +61,17 @@ def close_gaps_by_rule(lane: Lane) -> None:
 
 
 def recurring_names(passages: list[Candidate], readers: Readers) -> list[str]:
-    """Never from a private source, since they may be sent to a search service."""
-    texts = [passage.text for passage in passages if not passage.source.is_private]
+    """Never from a private passage, since they may be sent to a search service."""
+    texts = [without_addresses(passage.text) for passage in passages if _is_public(passage)]
     found = map(mentions_in, texts, readers.find_names(texts))
     names = Counter(m.name for mentions in found for m in dict.fromkeys(mentions))
     return [name for name, _ in names.most_common() if len(name.split()) <= MAX_NAME_WORDS]
+
+
+def _is_public(passage: Candidate) -> bool:
+    """As `Quotes.is_private` will judge its claims."""
+    source = passage.source
+    return not (source.is_private or (not source.url and _IN_CONFIDENCE.search(passage.quote)))
 
 
 def _request(lane: Lane) -> ChatRequest:
@@ -78,11 +86,12 @@ def _request(lane: Lane) -> ChatRequest:
 def _finding(lane: Lane, aim: KeyQuestion) -> dict[str, object]:
     found = lane.found_for(aim)
     sources = {passage.source for passage in found}
+    days = [passage.source.published for passage in found if _is_public(passage)]
     return {
         "text": aim.text,
         "passages": len(found),
         "sources": len(sources),
-        "newest": max(filter(None, (source.published for source in sources)), default=None),
+        "newest": max(filter(None, days), default=None),
         "names": recurring_names(found[:NAMED_PASSAGES], lane.shelf.readers)[:SHOWN_NAMES],
     }
 
