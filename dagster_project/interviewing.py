@@ -15,6 +15,7 @@ from resources.models.gateway import Gateway
 from resources.models.hub import ChatModels
 from resources.models.readers import Readers
 from resources.pack_files import PackFiles
+from resources.slot import Slot
 from resources.workbench import Workbench
 from schemas.actors import ActorDossier, actor_named
 from schemas.builds import Usage
@@ -26,7 +27,7 @@ from schemas.world import Interview
 
 
 def interview(name: str, whom: str, question: str, config: Config) -> tuple[list[Interview], Usage]:
-    slot, revision = Home(config.home).revision(name)
+    slot, revision = _registered_revision(name, config)
     played = slot.sealed(revision, "simulation/config.json", SimulationConfig)
     if played.not_run:
         raise BadInput(
@@ -52,7 +53,7 @@ def interview(name: str, whom: str, question: str, config: Config) -> tuple[list
 
 
 def ask_the_report(name: str, question: str, config: Config) -> tuple[Answer, Usage]:
-    slot, revision = Home(config.home).revision(name)
+    slot, revision = _registered_revision(name, config)
     if not 0 < len(question := one_line(question)) <= MAX_QUESTION_CHARACTERS:
         raise BadInput("The question is empty, or too long.", "Ask it in a sentence or two.")
     files, _ = open_verified(slot.pack(revision))
@@ -70,6 +71,17 @@ def search_graph(
     bench = Workbench(Gateway(config), slot.key)
     with bench.graphs.open(contents) as graph:
         return search(graph, text, bench.readers, since, until)
+
+
+def _registered_revision(name: str, config: Config) -> tuple[Slot, int]:
+    """A question to a model needs the key's settings, and its ledger of spending."""
+    slot, revision = Home(config.home).revision(name)
+    if not slot.is_registered:
+        raise BadInput(
+            f"{slot.key} was removed with its settings, and only its packs are kept.",
+            f"Use `forecastle why {slot.key}` or `export`, or ask the question again.",
+        )
+    return slot, revision
 
 
 def _chosen(whom: str, played: SimulationConfig, dossier: ActorDossier) -> list[Role]:

@@ -85,7 +85,9 @@ def watch(
 
 def remove(
     key: options.Key,
-    packs: Annotated[bool, Option("--packs", help="Delete its sealed packs too.")] = False,
+    packs: Annotated[
+        bool, Option("--packs", help="Delete its sealed packs too, or those kept.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Remove a key. Its forks, its other dates and its ledger rows are unharmed."""
@@ -94,19 +96,27 @@ def remove(
     if as_json:
         print_json({"key": key, "packs_removed": packs})
     else:
-        kept = "" if packs else " Its sealed packs were kept."
-        typer.echo(f"Removed {key}.{kept}\nNext: free the space with `forecastle clean`.")
+        kept = "" if packs else " Its sealed packs were kept: export them, or remove with --packs."
+        what = "delete its texts and its history in Dagster" if packs else "free the space"
+        typer.echo(f"Removed {key}.{kept}\nNext: {what} with `forecastle clean`.")
 
 
 def clean(
     dry_run: Annotated[bool, Option("--dry-run", help="Only count.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Remove the stored artifacts and graphs that no key uses. Paid calls are kept."""
+    """Remove what no key uses, and removed keys' history in Dagster. Paid calls are kept."""
     with clear_errors(as_json):
-        files, size = housekeeping.clean(Home(load_config().home), dry_run)
+        home = Home(load_config().home)
+        files, size, purged = housekeeping.clean(home, dry_run)
+        kept = home.keys_with_only_packs()
     if as_json:
-        print_json({"files": files, "bytes": size, "dry_run": dry_run})
-    else:
-        done = "Would remove" if dry_run else "Removed"
-        typer.echo(f"{done} {count(files, 'file')}, {size / 1e6:.1f} MB.")
+        keys = {"history_removed": purged, "packs_kept": kept}
+        print_json({"files": files, "bytes": size, "dry_run": dry_run} | keys)
+        return
+    done = "Would remove" if dry_run else "Removed"
+    typer.echo(f"{done} {count(files, 'file')}, {size / 1e6:.1f} MB.")
+    for key in purged:
+        typer.echo(f"{done} Dagster's history of {key}.")
+    for key in kept:
+        typer.echo(f"The packs of {key} are kept. `forecastle remove {key} --packs` deletes them.")

@@ -1,0 +1,16 @@
+"""What `remove --packs` leaves for `clean` to do."""
+
+from datetime import UTC, datetime
+
+from pydantic import Field
+
+from schemas.base import Stored
+
+
+class Removal(Stored):
+    key: str
+    question: str | None = Field(description="A job that refused it has no other sign of the key")
+    removed_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    run_ids: tuple[str, ...] = Field(
+        default=(), description="Noted before any is deleted, so that a purge can be resumed"
+    )
