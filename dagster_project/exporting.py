@@ -15,7 +15,6 @@ from assets.research.sources import as_sources
 from assets.research.striking import Bans
 from resources.documents.folders import ReadDocument, read_documents
 from resources.home import Home
-from resources.journal import Journal
 from resources.pack_files import PackFiles
 from resources.slot import Slot
 from schemas import pack
@@ -56,7 +55,7 @@ def export(request: ExportRequest, home: Home) -> ExportResult:
     whole, receipt = open_verified(slot.pack(revision))
     latest = PackFiles.opened(slot.pack(slot.latest_revision()))
     pending = _pending(_restrictions(latest, latest, slot))
-    exports = Journal(home.ledger.root / "exports.jsonl", ExportRecord)
+    exports = home.ledger.exports
     if not (request.force or request.only_preview):
         _refuse_if_pending(pending, slot.key)
         check_replaceable(target, {row.sha256 for row in exports.rows()})

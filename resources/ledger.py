@@ -10,6 +10,7 @@ from resources.journal import Journal, S
 from schemas.backtest import Backtest
 from schemas.keys import id_of, is_fork
 from schemas.priors import Calibration, Case
+from schemas.publication import ExportRecord
 from schemas.quantities import as_number
 from schemas.record import Due, Entry, Outcome, OwnForecast
 from schemas.research import Withdrawal
@@ -72,6 +73,10 @@ class Ledger:
     @property
     def withdrawals(self) -> Journal[Withdrawal]:
         return self.journal("withdrawals.jsonl", Withdrawal)
+
+    @property
+    def exports(self) -> Journal[ExportRecord]:
+        return self.journal("exports.jsonl", ExportRecord)
 
     def standing_withdrawals(self) -> list[Withdrawal]:
         latest = {row.texts: row for row in self.withdrawals.rows()}

@@ -26,12 +26,12 @@ _IN_CONFIDENCE = re.compile(
 )
 
 
-def is_private(passage: Passage, source: Source) -> bool:
+def is_private(quote: str, source: Source) -> bool:
     """Whether a passage must stay with the analyst.
 
     What a page with an address reports is already out, however it was first said.
     """
-    return source.is_private or (not source.url and bool(_IN_CONFIDENCE.search(passage.quote)))
+    return source.is_private or (not source.url and bool(_IN_CONFIDENCE.search(quote)))
 
 
 class Triage(Record):
@@ -185,11 +185,11 @@ class Quotes:
         return self.sources[self.passage_of(claim).source_id]
 
     def is_private(self, claim: Claim) -> bool:
-        return is_private(self.passage_of(claim), self.source_of(claim))
+        return is_private(self.passage_of(claim).quote, self.source_of(claim))
 
     @property
     def has_private_passages(self) -> bool:
-        return any(is_private(p, self.sources[p.source_id]) for p in self.passages.values())
+        return any(is_private(p.quote, self.sources[p.source_id]) for p in self.passages.values())
 
     def speakers_of(self, claim: Claim) -> list[str]:
         """The ids of the actors whose own words its passage is."""

@@ -17,7 +17,7 @@ def frame_in_public(
     if question.options or question.span:
         return frame_scenarios(question, (), chat)
     sources = {source.source_id: source for source in ledger.sources}
-    public = [p for p in passages if not is_private(p, sources[p.source_id])]
+    public = [p for p in passages if not is_private(p.quote, sources[p.source_id])]
     read = tuple(sorted({passage.source_id for passage in public}))
     return frame_scenarios(question, public, chat).model_copy(update={"framed_from": read})
 

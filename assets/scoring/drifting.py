@@ -35,7 +35,9 @@ def uncompared(home: Home) -> list[tuple[Entry, Entry]]:
 def measure_drift(home: Home) -> Drift:
     with home.single_flight("drift"):
         home.ledger.comparisons.append(*_comparisons(home))
-    rows, latest = home.ledger.comparisons.rows(), {s[-1].name for s in _series(home).values()}
+    rows, newest = home.ledger.comparisons.rows(), [s[-1] for s in _series(home).values()]
+    # An alert on a deleted pack would put its text back into Dagster's history.
+    latest = {entry.name for entry in newest if home.slot(entry.key).pack(entry.revision).is_dir()}
     return Drift(compared=len(rows), alerts=tuple(r for r in rows if r.moves and r.after in latest))
 
 

@@ -63,13 +63,18 @@ def has_credential(url: str) -> bool:
     return "@" in parts.netloc or bool(has_key) or _is_secret_fragment(parts.fragment)
 
 
+def grants_access(url: str) -> bool:
+    """Whether it plainly has a credential, or is a share link."""
+    parts = urlsplit(url)
+    return has_credential(url) or bool(_SHARING.search(f"{parts.hostname}{unquote(parts.path)}"))
+
+
 def may_have_credential(url: str) -> bool:
-    """Also if it is a share link, or has a random-looking part or an unknown parameter."""
+    """Also if it has a random-looking part or an unknown parameter."""
     parts = urlsplit(url)
     path, *parameters = unquote(parts.path).split(";")
     return (
-        has_credential(url)
-        or bool(_SHARING.search(f"{parts.hostname}{path}"))
+        grants_access(url)
         or _looks_random(f"{parts.hostname}{_DOI.sub('', path)}")
         or not _are_plain("&".join([*parameters, parts.query]))
     )

@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import sys
 import zipfile
 from functools import partial
@@ -8,11 +9,15 @@ import pypdfium2
 import pytest
 import typst
 
+from assets.intake.exemplars import read_exemplar
 from assets.publication.exports.pdf import pdf_of
 from assets.publication.exports.table import csv_of
 from assets.publication.layout.editions import editions_of
 from dagster_project import load_forecast
+from resources.documents import own_exports
+from resources.documents.folders import read_documents
 from schemas.forecast import percent
+from schemas.intake import SkippedFile
 from schemas.stops import BadInput
 from tests.report.conftest import HOSTILE
 from tests.support import KEY, read_jsonl
@@ -81,6 +86,47 @@ def test_only_a_sealed_pack_is_served_and_none_is_written_to(returning_user):
     (pack / "report.md").write_text("All is well.")
     for command in (("export", KEY, "--format", "csv"), ("chat", KEY, "What is the forecast?")):
         assert "report.md was changed" in user.json(*command, exit_code=3)["error"]
+
+
+@pytest.mark.parametrize(("form", "name"), [("digest", "note.md"), ("client", "pack.zip")])
+def test_only_our_own_unchanged_export_is_replaced_without_force(returning_user, form, name):
+    user, out = returning_user, returning_user.folder / name
+    export = ("export", KEY, "--format", form, "--out", out)
+    out.write_text("My own notes")
+    assert "--force" in user.json(*export, exit_code=2)["next_action"]
+    assert out.read_text() == "My own notes"
+    user.json(*export, "--force")
+    user.json(*export)
+    out.write_bytes(edited := out.read_bytes() + b"A word to the client.")
+    user.json(*export, exit_code=2)
+    assert out.read_bytes() == edited
+
+
+def test_a_clients_folder_is_replaced_only_while_it_is_as_we_left_it(returning_user):
+    user = returning_user
+    folder = exported(user, "client", "for them")
+    assert exported(user, "client", "for them") == folder
+    (folder / "cover letter.txt").write_text("Dear client")
+    user.json("export", KEY, "--format", "client", "--out", folder, exit_code=2)
+    assert (folder / "cover letter.txt").exists()
+    forced = ("export", KEY, "--format", "client", "--force", "--out", user.packs()[0])
+    assert "never changed" in user.json(*forced, exit_code=2)["error"]
+
+
+def test_our_exports_among_the_documents_are_skipped_and_named(returning_user):
+    user, notes = returning_user, returning_user.notes
+    made = {"pdf": "a.pdf", "brief": "b.pdf", "digest": "c.txt", "csv": "d.csv", "client": "e"}
+    for form, name in made.items():
+        exported(user, form, notes / name)
+    brief = exported(user, "brief", notes / "f.md")
+    brief.write_text(f"Date: 2023-08-30\n\nDear client,\n\n{brief.read_text()}", newline="\r\n")
+    for name in ("report.md", "report.html"):
+        shutil.copy(user.packs()[0] / name, notes)
+    found = list(read_documents([str(notes)]))
+    skipped = {file.name: file.cause for file in found if isinstance(file, SkippedFile)}
+    ours = {*made.values(), "f.md", "report.md", "report.html"}
+    assert skipped == dict.fromkeys(ours, own_exports.CAUSE)
+    assert read_exemplar(str(brief)).text  # it may still serve as a pattern, or as a draft
 
 
 def test_a_formula_in_a_cell_is_text(publication):

@@ -61,7 +61,7 @@ def _shows(note: Any, ground: Ground, edition: Edition) -> bool:
     return (
         words(".//mark") == _single_spaced(ground.passage.quote)
         and context.strip("… ") in text
-        and credit in words("p[@class='who']")
+        and words("p[@class='who']").partition(" ")[2].startswith(credit)
         and words("p[@class='origin']").startswith(_single_spaced(ground.source.title))
     )
 

@@ -6,6 +6,7 @@ It calls no model, so a pack of any age gets the same treatment.
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
+from urllib.parse import urlsplit
 
 from assets.publication.client.actors import actors_in, without_findings_from
 from assets.publication.client.notes import client_notes
@@ -16,6 +17,7 @@ from assets.publication.layout.story import story_of
 from assets.publication.layout.wording import Wording
 from assets.publication.writing.extracting import extracted_prose
 from assets.publication.writing.translating import UNTITLED
+from resources.documents.addresses import grants_access
 from resources.markdown import CITATION
 from resources.pack_files import PackFiles
 from schemas.base import gap, substitute
@@ -57,7 +59,7 @@ class Redaction:
         marked = self.restrictions.private_sources
         return {
             s.source_id: s.model_copy(update={"is_private": s.is_private or s.source_id in marked})
-            for s in self.whole.rows("sources.jsonl", Source)
+            for s in map(_without_access, self.whole.rows("sources.jsonl", Source))
         }
 
     @cached_property
@@ -76,7 +78,7 @@ class Redaction:
         if self.restrictions.include_private:
             return []
         passages = self.whole.rows("evidence.jsonl", Passage)
-        return [p for p in passages if is_private(p, self._sources[p.source_id])]
+        return [p for p in passages if is_private(p.quote, self._sources[p.source_id])]
 
     @cached_property
     def _hidden_passages(self) -> set[Passage]:
@@ -192,6 +194,16 @@ class Redaction:
                 "This fork supposes something of an actor whom only a private source names.",
                 "Fork it again with --event in place of --actor, or give --include-private.",
             )
+
+
+def _without_access(source: Source) -> Source:
+    """A share link would open the whole document to the client, so only its site is given."""
+    if not (source.url and grants_access(source.url)):
+        return source
+    address = urlsplit(source.url)
+    title = address.hostname if source.title in source.url else source.title
+    site = f"{address.scheme}://{address.hostname}/"
+    return source.model_copy(update={"url": site, "snapshot_url": None, "title": title})
 
 
 def _cited_by(inputs: ReportInputs) -> set[str]:

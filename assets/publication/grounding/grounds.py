@@ -22,7 +22,7 @@ class Ground:
 
     @property
     def is_private(self) -> bool:
-        return is_private(self.passage, self.source)
+        return is_private(self.passage.quote, self.source)
 
     def as_quotation(self) -> "Ground":
         """The same claim in its passage's own words, with nothing that a model wrote."""

@@ -18,7 +18,7 @@ from resources.models.tools import tool
 from resources.prompts import Prompt
 from resources.text.words import content_words, keywords
 from schemas.chat import ChatRequest
-from schemas.ledgers import _IN_CONFIDENCE
+from schemas.ledgers import is_private
 from schemas.research import KeyQuestion
 
 PROMPT = Prompt.beside(__file__, "search")
@@ -69,9 +69,7 @@ def recurring_names(passages: list[Candidate], readers: Readers) -> list[str]:
 
 
 def _is_public(passage: Candidate) -> bool:
-    """As `Quotes.is_private` will judge its claims."""
-    source = passage.source
-    return not (source.is_private or (not source.url and _IN_CONFIDENCE.search(passage.quote)))
+    return not is_private(passage.quote, passage.source)
 
 
 def _request(lane: Lane) -> ChatRequest:
