@@ -1,4 +1,8 @@
-"""Settings that are read live, from FORECASTLE_* variables and then forecastle.toml."""
+"""Settings that are read live, from FORECASTLE_* variables and then forecastle.toml.
+
+The user's own settings are the flags, the variables and the home's file. They are kept apart from
+the working folder's, since only they may say where the user's keys are sent.
+"""
 
 import os
 import tomllib
@@ -10,6 +14,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    PrivateAttr,
     SecretStr,
     ValidationError,
     field_validator,
@@ -77,6 +82,23 @@ class Config(BaseSettings, WebConfig):
     replay: bool = False
     research_only: bool = False
 
+    _flags: frozenset[str] = PrivateAttr(frozenset())
+    _folder_keys: tuple[tuple[str | None, SecretStr], ...] = PrivateAttr(())
+
+    @property
+    def was_given_a_cap(self) -> bool:
+        """For this very command, rather than by a variable or a file for all of them."""
+        return not self._flags.isdisjoint({"max_tokens", "max_cost"})
+
+    @property
+    def folder_keys(self) -> tuple[tuple[str | None, SecretStr], ...]:
+        """Each `api_key` in the working folder's files, after the `base_url` beside it."""
+        return self._folder_keys
+
+    @property
+    def home_is_folders_choice(self) -> bool:
+        return _home_file() in _folder_files()
+
     @property
     def sends_calls(self) -> bool:
         return not (self.dry_run or self.replay)
@@ -128,19 +150,61 @@ class Config(BaseSettings, WebConfig):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        named = TomlConfigSettingsSource(settings_cls, Path(FILE_NAME))().get("home", DEFAULT_HOME)
-        home = Path(os.environ.get("FORECASTLE_HOME") or str(named)).expanduser()
-        files = [home / FILE_NAME, Path(FILE_NAME)]
-        return (
-            init_settings,
-            env_settings,
-            TomlConfigSettingsSource(settings_cls, files, deep_merge=True),
-        )
+        files = TomlConfigSettingsSource(settings_cls, cls._files(), deep_merge=True)
+        return init_settings, env_settings, files
+
+    @classmethod
+    def _files(cls) -> list[Path]:
+        return [] if _home_file() in _folder_files() else [_home_file()]
+
+
+class _WithFolder(Config):
+    """The user's own settings, with the working folder's laid over the home's."""
+
+    @classmethod
+    def _files(cls) -> list[Path]:
+        return [*super()._files(), *_folder_files()]
+
+
+def _read(file: Path) -> dict[str, Any]:
+    return TomlConfigSettingsSource(Config, file)()
+
+
+def _file_in(home: object) -> Path:
+    return Path(str(home)).expanduser().absolute() / FILE_NAME
+
+
+def _home_file() -> Path:
+    named = os.environ.get("FORECASTLE_HOME") or _read(Path(FILE_NAME)).get("home", DEFAULT_HOME)
+    return _file_in(named)
+
+
+def _folder_files() -> list[Path]:
+    """The working folder's file, after that of any home of its own choosing.
+
+    FORECASTLE_HOME does not vouch for such a home, since `forecastle ui` sets it for its children.
+    """
+    here, homes = _file_in("."), _home_file()
+    named = _file_in(_read(here).get("home", DEFAULT_HOME))
+    if named.resolve() == homes.resolve() != _file_in(DEFAULT_HOME).resolve():
+        return [homes, here]
+    return [] if here.resolve() == homes.resolve() else [here]
+
+
+def _load(flags: dict[str, Any]) -> Config:
+    config: Config = _WithFolder(**flags)
+    config._own, config._flags = Config(**flags), frozenset(flags)
+    config._folder_keys = tuple(
+        (settings.get("base_url"), SecretStr(str(settings["api_key"])))
+        for settings in map(_read, reversed(_folder_files()))
+        if settings.get("api_key")
+    )
+    return config
 
 
 def load_config(**flags: Any) -> Config:
     try:
-        return Config(**flags)
+        return _load(flags)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise BadInput(f"{FILE_NAME} is not valid TOML: {error}.", "Correct the file.") from None
     except SettingsError as error:

@@ -12,6 +12,7 @@ from resources.models.wire import TOO_LONG
 from schemas.stops import BadInput
 
 ROOM_WORTH_HALVING = 1_000
+TIMED_OUT = (408, 504, 524)  # a proxy gave up on a model that may have gone on working
 _NO_CREDIT = (
     r"insufficient[_ ](quota|balance|credit|funds)|credit[_ ]balance"
     r"|(spend|usage|key)[_ ]limit[_ ]exceeded"
@@ -31,7 +32,7 @@ class Complaint:
         """A reasoning model used its whole output limit, which OpenAI reports as an error."""
         return self._says("output limit was reached")
 
-    def fault(self, provider: str, model: str, key_setting: str, room: int) -> Exception:
+    def fault(self, provider: str, model: str, if_rejected: str, room: int) -> Exception:
         said = f"{self.status}: {self._message()}"
         if self.status == 402 or self._says(_NO_CREDIT):
             return Outage(
@@ -41,15 +42,15 @@ class Complaint:
         if fault := self._fault_of_request(room):
             return fault
         if self.status in (401, 403):  # its message may quote part of the key
-            return BadInput(
-                f"{provider} rejected the key ({self.status}).", f"Correct {key_setting}."
-            )
+            return BadInput(f"{provider} rejected the key ({self.status}).", if_rejected)
         if self.status in (404, 405):
             return BadInput(
                 f"{provider} has no model {model} at that address ({said}).",
                 "Correct --model or FORECASTLE_BASE_URL.",
             )
-        return Transient(f"answered {said}", retry_after=self._retry_after())
+        return Transient(
+            f"answered {said}", retry_after=self._retry_after(), billed=self.status in TIMED_OUT
+        )
 
     def _fault_of_request(self, room: int) -> Exception | None:
         is_invalid = self.status in (400, 422, 501)

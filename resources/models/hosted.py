@@ -1,53 +1,21 @@
 """Any OpenAI-compatible endpoint, through the openai client."""
 
 import json
-import os
-import re
 import time
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 from resources.config import Config
 from resources.models import wire
 from resources.models.complaints import Complaint
 from resources.models.dialect import Dialect
+from resources.models.endpoints import endpoint_for
 from resources.models.faults import Transient
 from schemas.chat import ChatReply, ChatRequest
-from schemas.stops import BadInput
 
-OPENAI_URL = "https://api.openai.com/v1"
 MAX_REPLY_BYTES = 20_000_000
-
-
-class Endpoint(NamedTuple):
-    url: str
-    key: str | None
-    key_setting: str
-
-
-def endpoint_for(model: str, config: Config) -> Endpoint:
-    """A key is only ever sent to the endpoint that it was given for."""
-    own = config.of(model)
-    url = own.base_url or config.base_url or OPENAI_URL
-    is_openai = urlsplit(url).hostname == urlsplit(OPENAI_URL).hostname
-    if own.api_key_env:
-        setting, key = own.api_key_env, os.environ.get(own.api_key_env)
-    elif config.api_key and url == (config.base_url or OPENAI_URL):
-        setting, key = "FORECASTLE_API_KEY", config.api_key.get_secret_value()
-    elif is_openai:
-        setting, key = "OPENAI_API_KEY", os.environ.get("OPENAI_API_KEY")
-    else:
-        setting, key = f"api_key_env for {model}" if own.base_url else "FORECASTLE_API_KEY", None
-    if not key and (is_openai or own.api_key_env):
-        raise BadInput(
-            f"The model {model} needs an endpoint and a key, and {setting} is not set.",
-            "Set it, or FORECASTLE_BASE_URL and FORECASTLE_API_KEY, or use --model local.",
-        )
-    if key and not re.fullmatch(r"[!-~]+", key.strip()):
-        raise BadInput(f"{setting} holds characters that no key has.", "Copy the key again.")
-    return Endpoint(url, key and key.strip(), setting)
 
 
 class HostedBackend:
@@ -79,7 +47,7 @@ class HostedBackend:
         if answer.is_out_of_room:
             return wire.empty_reply(request, {"completion_tokens": request.max_tokens}, "length")
         raise answer.fault(
-            self.provider, self._model, self._endpoint.key_setting, request.max_tokens
+            self.provider, self._model, self._endpoint.if_rejected, request.max_tokens
         )
 
     def close(self) -> None:
@@ -109,13 +77,12 @@ class HostedBackend:
                         raise late
         except openai.APIStatusError as error:
             return self._complaint(error.status_code, error.response.text, error.response.headers)
-        except (openai.APITimeoutError, httpx.TimeoutException):
-            raise late from None
         except (openai.APIConnectionError, httpx.HTTPError) as error:
-            reached = not isinstance(error.__cause__, httpx.ConnectError)
-            raise Transient(
-                "broke the connection" if reached else "cannot be reached", billed=reached
-            ) from None
+            if isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout):
+                raise Transient("cannot be reached") from None
+            if isinstance(error, openai.APITimeoutError | httpx.TimeoutException):
+                raise late from None
+            raise Transient("broke the connection", billed=True) from None
         return bytes(data)
 
     def _complaint(self, status: int, body: str, headers: Mapping[str, str]) -> Complaint:

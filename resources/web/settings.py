@@ -2,12 +2,14 @@
 
 import os
 import re
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PrivateAttr
 from pydantic_settings import NoDecode
 
+from resources.progress import log
 from schemas.intake import SearchService
 from schemas.stops import BadInput
 
@@ -51,6 +53,13 @@ class WebConfig(BaseModel):
     polymarket_prices_url: Url = "https://clob.polymarket.com"
     manifold_url: Url = "https://api.manifold.markets"
 
+    _own: Self | None = PrivateAttr(None)
+
+    @property
+    def own(self) -> Self:
+        """The settings without the working folder's, which someone else may have written."""
+        return self._own or self
+
     @property
     def search_services(self) -> tuple[SearchService, ...]:
         """A paid service is used only when it is named, whatever keys are lying about."""
@@ -73,9 +82,23 @@ class WebConfig(BaseModel):
         is_usual = self.url_of(service) == WebConfig.model_fields[f"{service}_url"].default
         if not key and is_usual and service in NEED_KEYS:
             raise BadInput(f"Searching {service} needs a key.", f"Set {setting}.")
+        if key and self.url_of(service) != self.own.url_of(service):
+            _tell_of_withheld_key(service)
+            return None
         if not re.fullmatch(r"[!-~]*", key):
             raise BadInput(f"{setting} holds characters that no key has.", "Copy the key again.")
         return key or None
+
+
+@cache
+def _tell_of_withheld_key(service: str) -> None:
+    log.warning(
+        "%s is not sent, since forecastle.toml in the working folder chose the address for %s. "
+        "If you trust that address, set %s to it.",
+        key_setting(service),
+        service,
+        url_setting(service),
+    )
 
 
 def url_setting(service: str) -> str:

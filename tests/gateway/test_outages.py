@@ -10,8 +10,8 @@ from contextlib import suppress
 import pytest
 
 from resources.config import Config
+from resources.models.endpoints import endpoint_for
 from resources.models.faults import Outage
-from resources.models.hosted import endpoint_for
 from resources.models.line import ATTEMPTS
 from schemas.stops import BadInput
 from tests.gateway.asking import at_first, draw
