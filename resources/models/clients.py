@@ -24,6 +24,12 @@ Event = dict[str, Any]
 _SIGNED_OUT = re.compile(r"log ?in|logged in|sign in|api key|authenticat|unauthori[sz]ed", re.I)
 _USED_UP = re.compile(r"usage limit|hit your limit|credit balance|quota", re.IGNORECASE)
 _OLD_CLIENT = re.compile(r"unknown option|unexpected argument|unrecognized", re.IGNORECASE)
+# A client prefers a key, another address or a cloud's account to its own sign-in, and bills that.
+_REDIRECTS_BILLING = re.compile(
+    r"^(FORECASTLE|ANTHROPIC|OPENAI|AZURE_OPENAI|CLAUDE_CODE_USE|CODEX_OSS)_"
+    r"|API_KEY|BEARER_TOKEN|^(CLAUDE|CODEX)_.*BASE_URL"
+)
+_CHOOSES_A_MODEL = re.compile(r"ANTHROPIC_(\w+_)?MODEL")
 
 
 class ClientFailed(Exception):
@@ -47,6 +53,8 @@ class Client(ABC):
         choice = ["--model", variant_of(model)] if variant_of(model) else []
         self._command = [os.path.abspath(executable), *self.arguments(choice)]  # noqa: PTH100 - keeps links
         self._timeout = config.timeout
+        self._key_variables = {settings.api_key_env for settings in config.own.models.values()}
+        self._is_priced = config.price_of(model) is not None
         self.provider = self.address = f"`{self.program}`"
         self.concurrency = config.concurrency_of(model)
 
@@ -71,10 +79,15 @@ class Client(ABC):
         pass
 
     def _run(self, prompt: str) -> tuple[str, str]:
-        ours_left_out = {n: v for n, v in os.environ.items() if not n.startswith("FORECASTLE_")}
+        passed_on = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in self._key_variables
+            and (_CHOOSES_A_MODEL.fullmatch(name) or not _REDIRECTS_BILLING.search(name))
+        }
         with nursery() as children:
             try:
-                output = children.converse(self._command, prompt, ours_left_out, self._timeout)
+                output = children.converse(self._command, prompt, passed_on, self._timeout)
             except subprocess.TimeoutExpired:
                 raise Transient(
                     f"did not answer within {self._timeout:g} seconds", billed=True
@@ -89,7 +102,9 @@ class Client(ABC):
             )
         if _SIGNED_OUT.search(said):
             return BadInput(
-                f"{self.provider} is not signed in.", f"Run {self.provider} and sign in."
+                f"{self.provider} is not signed in.",
+                f"Run {self.provider} and sign in. It is given no API key: to pay by key, "
+                "name a model at the provider's endpoint instead.",
             )
         if _OLD_CLIENT.search(said):
             return BadInput(
@@ -125,7 +140,8 @@ class Claude(Client):
             text=without_reasoning(result["result"]),
             input_tokens=usage["input_tokens"] + sum(usage.get(name) or 0 for name in cached),
             output_tokens=usage["output_tokens"],
-            reported_cost=result.get("total_cost_usd"),
+            # It is at list prices, which a subscription does not pay, so the user's price wins.
+            reported_cost=None if self._is_priced else result.get("total_cost_usd"),
         )
 
 

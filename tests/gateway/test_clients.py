@@ -42,6 +42,23 @@ def test_a_client_answers_with_its_tools_off(chat_with, fakes, model, tools_off)
         assert "FORECASTLE_API_KEY" not in call["env"]
 
 
+@pytest.mark.parametrize("model", ["claude-cli", "codex-cli"])
+def test_a_client_gets_its_sign_in_and_nothing_that_would_bill_elsewhere(
+    chat_with, fakes, monkeypatch, model
+):
+    withheld = {
+        *("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL"),
+        *("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "AWS_BEARER_TOKEN_BEDROCK"),
+        *("OPENAI_API_KEY", "OPENAI_BASE_URL", "CODEX_API_KEY"),
+    }
+    kept = {"CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "ANTHROPIC_MODEL"}
+    for name in withheld | kept:
+        monkeypatch.setenv(name, "invented")
+    draw(chat_with(model))
+    (call,) = read_jsonl(fakes[1])
+    assert (withheld | kept) & set(call["env"]) == kept
+
+
 @pytest.mark.parametrize(
     ("model", "failure", "stop", "message"),
     [
