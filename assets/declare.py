@@ -12,6 +12,7 @@ from assets.orphans import PARTITION_TAG, fail_orphans
 from assets.previews import Markdown, Preview, spending_table, table
 from assets.recipe import Recipe
 from assets.reuse import Product, produce
+from resources.caps import lift_if_reached
 from resources.config import load_config
 from resources.home import Home
 from resources.models.gateway import Gateway
@@ -25,7 +26,7 @@ from schemas.builds import Calls
 from schemas.gates import Verdict
 from schemas.intake import Registration
 from schemas.stops import Stop, interruption
-from schemas.tickets import Ticket
+from schemas.tickets import TAGS, Ticket
 
 KEYS = dg.DynamicPartitionsDefinition(name="keys")
 STATE_TAG = "forecastle/state"
@@ -43,12 +44,15 @@ def workbench_for(context: dg.InitResourceContext) -> Iterator[Workbench]:
     ).items():
         usual = getattr(config, cap)
         config = config.model_copy(update={cap: asked if usual is None else min(asked, usual)})
-    with (
-        closing(Gateway(config, ticket.budget)) as gateway,
-        Workbench(gateway, key).running() as bench,
-    ):
-        fail_orphans(context.instance, key, context.run.run_id)
-        yield bench
+    with closing(Gateway(config, ticket.budget)) as gateway:
+        bench = Workbench(gateway, key)
+        # A run by hand goes on like `forecastle run`. But that is also how a guided key is stepped
+        # through its gates, where a click must not lift the cap.
+        if TAGS["budget"] not in context.run.tags and not bench.registration.settings.guided:
+            lift_if_reached(bench.slot)
+        with bench.running():
+            fail_orphans(context.instance, key, context.run.run_id)
+            yield bench
 
 
 def artifact(

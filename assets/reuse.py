@@ -11,9 +11,10 @@ from resources.models.account import Account
 from resources.models.hub import ChatModels
 from resources.progress import log
 from resources.workbench import Workbench
-from schemas.base import Artifact
-from schemas.builds import Build
+from schemas.base import Artifact, digest_of
+from schemas.builds import Build, SharedBuild
 from schemas.gates import Verdict
+from schemas.publication import Sealed
 from schemas.stops import Pause, Refusal
 
 
@@ -38,23 +39,25 @@ def produce(recipe: Recipe, bench: Workbench, **extra_tools: object) -> Product:
     _pass_gates(inputs, builds, bench.slot.key)
     if recipe.after_gate and bench.registration.settings.guided:
         require_approval(recipe.after_gate, bench.slot)
+    resumes = bench.slot.shelf == "keys"  # a back-test measures the endpoint that it is given
+    account = Account(bench.slot, recipe.stage, recipe.name, bench.cap, resumes)
     if bench.config.replay and recipe.inputs:
-        product = _replayed(
-            _build(recipe, inputs, digests, bench, extra_tools), builds.get(recipe.name), recipe
-        )
-    elif build := _reusable(recipe, digests, bench):
+        built = _build(recipe, inputs, digests, bench, account, extra_tools)
+        product = _replayed(built, builds.get(recipe.name), recipe)
+    elif build := _reusable(recipe, digests, bench, account):
         product = Product(bench.store.load(build.output, recipe.output), build, reused=True)
     else:
-        product = _build(recipe, inputs, digests, bench, extra_tools)
-    if recipe.inputs and not product.reused:
-        bench.store.remember(
-            "builds", product.build.fingerprint, product.build.model_dump(mode="json")
-        )
+        product = _build(recipe, inputs, digests, bench, account, extra_tools)
+        if recipe.inputs:
+            shared = SharedBuild(**dict(product.build), origins=tuple(account.origins.all()))
+            bench.store.remember("builds", shared.fingerprint, shared.model_dump(mode="json"))
     return _recorded(recipe, product, bench)
 
 
 def _recorded(recipe: Recipe, product: Product, bench: Workbench) -> Product:
     bench.slot.record_build(recipe.name, product.build)
+    if isinstance(product.artifact, Sealed) and product.artifact.kind == "forecast" and bench.cap:
+        bench.slot.lift_cap()
     (bench.tally.reused if product.reused else bench.tally.built).append(recipe.name)
     return product
 
@@ -99,13 +102,23 @@ def _is(build: Build | None, digest: str) -> bool:
     return build is not None and build.output == digest
 
 
-def _reusable(recipe: Recipe, digests: dict[str, str], bench: Workbench) -> Build | None:
-    if not recipe.inputs:
-        candidate = bench.slot.build(recipe.name)
-    else:
-        remembered = bench.store.recall("builds", recipe.fingerprint(digests))
-        candidate = Build.model_validate(remembered) if remembered else None
-    return candidate if candidate and _is_current(candidate, recipe, digests, bench) else None
+def _reusable(
+    recipe: Recipe, digests: dict[str, str], bench: Workbench, account: Account
+) -> Build | None:
+    """The key's own build stands wherever its model is served now. Any other must match."""
+    own = bench.slot.build(recipe.name) if account.resumes or not recipe.inputs else None
+    if own and _is_current(own, recipe, digests, bench):
+        return own
+    remembered = recipe.inputs and bench.store.recall("builds", recipe.fingerprint(digests))
+    if not remembered:
+        return None
+    shared = SharedBuild.model_validate(remembered)
+    if not account.origins.agree_with(shared.origins, bench.config, account.resumes):
+        return None
+    if not _is_current(shared.build, recipe, digests, bench):
+        return None
+    account.origins.add(*shared.origins)  # so that this key can replay it
+    return shared.build
 
 
 def _is_current(build: Build, recipe: Recipe, digests: dict[str, str], bench: Workbench) -> bool:
@@ -141,15 +154,16 @@ def _build(
     inputs: dict[str, Artifact],
     digests: dict[str, str],
     bench: Workbench,
+    account: Account,
     extra_tools: dict[str, object],
 ) -> Product:
     if recipe.inputs:
         log.info("Building %s", recipe.name)
     started = time.monotonic()
-    account = Account(bench.slot, recipe.stage, recipe.name)
     tools = extra_tools | {
         "models": ChatModels(bench.gateway, bench.registration.settings, account),
-        "code_version": recipe.code_version,
+        # It names checkpoints. They hold replies, which another key may not be entitled to.
+        "code_version": digest_of([recipe.code_version, bench.slot.key]),
     }
     try:
         with account.giving_up_cleanly():

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,13 +14,15 @@ from resources.config import Config
 from resources.graph.servers import Graphs
 from resources.home import Home
 from resources.models import readers
+from resources.models.account import Account
 from resources.models.budget import Budget, priced
 from resources.models.downloads import download, downloaded
 from resources.models.gateway import backend_for
 from resources.models.line import Line
 from resources.models.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model, is_converted
 from resources.models.names import checkpoint_of, display_name, runs_here
-from schemas.chat import ChatRequest, Message
+from resources.models.truncation import GREETING
+from resources.slot import Slot
 from schemas.gates import Check
 from schemas.intake import Settings
 from schemas.knowledge import GraphSeedManifest, Node
@@ -31,7 +34,6 @@ DOWNLOADS_NEED = 8 * GB
 PATIENCE_SECONDS = 5
 READERS = (readers.EMBEDDER, readers.RERANKER, readers.NAME_FINDER, readers.CHECKER)
 NO_CAPS = {"max_tokens": None, "max_cost": None}
-GREETING = ChatRequest(messages=(Message(role="user", content="Reply with OK."),), max_tokens=16)
 FETCH = "Run `forecastle doctor --download`, or let the first run do it."
 
 
@@ -126,12 +128,10 @@ def _model(model: str, settings: Settings, config: Config) -> str:
         raise Advice("It cannot be tried until it is downloaded.", FETCH)
     hasty = config.model_copy(update={"patience": PATIENCE_SECONDS})
     backend = backend_for(model, hasty, settings.model_files)
-    try:
-        Line(model, backend, hasty, Budget(hasty.model_copy(update=NO_CAPS), "doctor")).send(
-            GREETING, lambda reply, usage: None
-        )
-    finally:
-        backend.close()
+    with closing(backend), tempfile.TemporaryDirectory() as folder:
+        account = Account(Slot(Home(Path(folder)), "doctor"), "doctor", "doctor")  # no key pays
+        budget = Budget(hasty.model_copy(update=NO_CAPS), "doctor")
+        Line(model, backend, hasty, budget).send(GREETING, account)
     if priced(model, config, 0, 0).cost_usd is None:
         raise Advice(
             f"{backend.provider} answered, but with no price there is no cost estimate or cap.",

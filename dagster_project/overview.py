@@ -10,7 +10,7 @@ from resources.slot import Slot
 from schemas.builds import Spending, Status, Usage
 from schemas.stops import BadInput, NewerFormat
 
-STATE_FILES = ("assets", "stop.json", "queued", "spending.jsonl", "approvals.jsonl")
+STATE_FILES = ("assets", "stop.json", "queued", "spending.jsonl", "in-flight", "approvals.jsonl")
 
 
 def every_status(config: Config) -> list[Status]:

@@ -18,6 +18,7 @@ from assets.reuse import stale_assets
 from dagster_project.definitions import ASSETS, defs
 from dagster_project.instance import open_instance
 from dagster_project.overview import remembered_status
+from resources.caps import ask_with, standing_cap
 from resources.config import Config
 from resources.models.gateway import Gateway
 from resources.progress import log
@@ -56,9 +57,12 @@ def recipes(*goals: str) -> list[Recipe]:
 
 def run_all(admissions: list[Admission], config: Config) -> Iterator[Ending]:
     """Every question is saved before any is run, so that an interruption loses none."""
-    for admission in () if config.dry_run else admissions:
-        admission.save()
     with closing(Gateway(config)) as gateway:
+        for admission in () if config.dry_run else admissions:
+            admission.save()
+            if config.sends_calls and not admission.slot.is_running():
+                ask_with(admission.slot, gateway.cap if config.was_given_a_cap else None)
+                standing_cap(admission.slot, gateway.cap)
         for admission in admissions:
             bench = Workbench(gateway, admission.slot.key)
             bench.registration = admission.registration
@@ -100,7 +104,8 @@ def _bring_up_to_date(bench: Workbench) -> Ending:
             bench.tally.reused += [r.name for r in _wanted(bench) if r.name not in stale]
             if stale:
                 _materialize(stale, bench)
-            stop = bench.slot.stop()
+            if not (stop := bench.slot.stop()) and bench.cap:
+                bench.slot.lift_cap()
     except Stop as error:
         stop = error.record()
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):

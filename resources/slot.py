@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
+from resources.in_flight import InFlight
 from resources.journal import Journal
 from resources.pack_files import PackFiles
 from schemas.approvals import Approval
@@ -22,7 +23,7 @@ from schemas.ledgers import Decision
 from schemas.priors import Priors
 from schemas.publication import PackKind
 from schemas.stops import BadInput, Pause, StopRecord
-from schemas.tickets import Ticket
+from schemas.tickets import Cap, Ticket
 from schemas.world import Interview
 
 if TYPE_CHECKING:
@@ -93,9 +94,22 @@ class Slot:
     def record_charge(self, charge: Charge) -> None:
         self._charges.append(charge)
 
+    def charges(self) -> list[Charge]:
+        """The ledger's, and those of a killed process, which the next run enters in it."""
+        return [*self._charges.rows(), *self.calls_in_flight.abandoned()]
+
     def spending(self) -> Spending:
-        """All that was ever paid for under this key."""
-        return Spending.of(self._charges.rows())
+        """All that was ever paid for under this key, or may have been."""
+        return Spending.of(self.charges())
+
+    def cap(self) -> Cap | None:
+        return self._read("cap.json", Cap)
+
+    def keep_cap(self, cap: Cap) -> None:
+        self._write("cap.json", cap)
+
+    def lift_cap(self) -> None:
+        (self.folder / "cap.json").unlink(missing_ok=True)
 
     def record_decision(self, decision: Decision) -> None:
         self._decisions.append(decision)
@@ -162,6 +176,7 @@ class Slot:
     def begin_run(self) -> None:
         self.dequeue()
         self.clear_stop()
+        self.calls_in_flight.sweep(self.record_charge)
         self.home.staging.sweep()
 
     def is_running(self) -> bool:
@@ -196,6 +211,10 @@ class Slot:
     @property
     def interviews(self) -> Journal[Interview]:
         return Journal(self.folder / "interviews.jsonl", Interview)
+
+    @property
+    def calls_in_flight(self) -> InFlight[Charge]:
+        return InFlight(self.folder / "in-flight", Charge)
 
     @property
     def _charges(self) -> Journal[Charge]:

@@ -29,7 +29,10 @@ class Watchlist:
 
     def spent_on(self, question_id: str) -> Usage:
         keys = [key for key in self.home.key_names(f"{question_id}@*") if not is_fork(key)]
-        return sum((self.home.slot(key).spending().total for key in keys), Usage())
+        return sum(map(self.spent_under, keys), Usage())
+
+    def spent_under(self, key: str) -> Usage:
+        return sum((charge.usage.known for charge in self.home.slot(key).charges()), Usage())
 
     def last_seen(self, question_id: str) -> LastSeen:
         return read_record(self._file(question_id, ".seen"), LastSeen) or LastSeen()

@@ -6,17 +6,20 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
+from resources.caps import standing_cap
 from resources.config import Config
 from resources.graph.servers import Graphs
 from resources.home import Home
 from resources.models.gateway import Gateway
 from resources.models.readers import Readers
+from resources.progress import log
 from resources.signatures import Signatures
 from resources.slot import Slot
 from resources.store import Store
 from resources.web.client import Web
 from schemas.builds import Build, Usage
 from schemas.intake import Registration
+from schemas.tickets import Cap
 
 
 @dataclass
@@ -42,6 +45,7 @@ class Workbench:
         self.readers = Readers(self.store)
         self.web = Web(self.config)
         self.tally = Tally()
+        self.cap: Cap | None = None
 
     @cached_property
     def registration(self) -> Registration:
@@ -60,4 +64,8 @@ class Workbench:
         with self.slot.running(), self.slot.home.in_use():
             self.slot.begin_run()
             self.slot.note_inputs(Signatures().of_inputs(self.slot, docs))
+            if self.config.sends_calls:
+                self.cap = standing_cap(self.slot, self.gateway.cap)
+            if self.cap and self.cap.budget != self.gateway.budget:
+                log.info("%s stays under %s, which it was asked with", self.slot.key, self.cap)
             yield self

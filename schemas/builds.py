@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from schemas.base import Digest, Record, Stored
+from schemas.chat import ReplyOrigin
 from schemas.wording import count
 
 
@@ -30,6 +31,11 @@ class Usage(Record):
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
+
+    @property
+    def known(self) -> "Usage":
+        """For adding up against a budget, where one unknown cost must not hide all the others."""
+        return self.model_copy(update={"cost_usd": self.cost_usd or 0.0})
 
     @property
     def amount(self) -> str:
@@ -60,18 +66,25 @@ class Charge(Stored):
     asset: str
     model: str
     usage: Usage
+    possible: bool = Field(default=False, description="No bill came, so this is what it reserved")
 
 
 class Spending(Stored):
     total: Usage
     by_stage: dict[str, Usage]
+    possible: Usage = Field(
+        default=Usage(), description="The part of the total for calls that may have been billed"
+    )
 
     @classmethod
     def of(cls, charges: Iterable[Charge]) -> "Spending":
         by_stage: dict[str, Usage] = {}
+        possible = Usage()
         for charge in charges:
             by_stage[charge.stage] = by_stage.get(charge.stage, Usage()) + charge.usage
-        return cls(total=sum(by_stage.values(), Usage()), by_stage=by_stage)
+            if charge.possible:
+                possible += charge.usage
+        return cls(total=sum(by_stage.values(), Usage()), by_stage=by_stage, possible=possible)
 
     def as_json(self) -> dict[str, object]:
         return self.model_dump(exclude={"format_version"})
@@ -85,6 +98,16 @@ class Build(Stored):
     seconds: float
     usage: Usage
     demand: Usage = Field(description="What it would have taken with no stored call")
+
+
+class SharedBuild(Build):
+    """A build in the store, with the replies behind it, which say what keys may reuse it."""
+
+    origins: tuple[ReplyOrigin, ...] = ()
+
+    @property
+    def build(self) -> Build:
+        return Build.model_validate(self.model_dump(exclude={"origins"}))
 
 
 class Status(Record):

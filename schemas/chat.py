@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from schemas.base import Record, Stored
+from schemas.base import Digest, Record, Stored
 
 
 class Message(Record):
@@ -38,3 +38,13 @@ class ChatReply(Stored):
     reported_cost: float | None = None
     input_tokens: int
     output_tokens: int
+    hidden_tokens: int = Field(default=0, description="Output that the server counted apart")
+
+
+class ReplyOrigin(Stored):
+    """Who answered one of a key's calls, which says where the reply is recorded."""
+
+    request: Digest = Field(description="Of the request, and of the model that was asked")
+    asked: str
+    model: str = Field(description="The one that was asked, or its fallback")
+    endpoint: str | None = Field(description="A digest; null if the recording names no endpoint")

@@ -1,4 +1,4 @@
-"""What waits in the queue for a sensor to run it."""
+"""What waits in the queue for a sensor to run it, and the caps that a key's runs are held to."""
 
 import uuid
 from collections.abc import Mapping
@@ -8,6 +8,29 @@ from pydantic import Field
 from schemas.base import Stored
 
 TAGS = {name: f"forecastle/{name}" for name in ("max_tokens", "max_cost", "budget", "attempt")}
+
+
+class Cap(Stored):
+    """The caps that a key was asked with. They cover all its runs, until it is sealed."""
+
+    max_tokens: int | None
+    max_cost: float | None
+    budget: str = Field(pattern=r"^[\w-]+$", description="Keys that were asked together share it")
+    reached: bool = Field(default=False, description="Whether a run has paused at it")
+
+    @classmethod
+    def of(cls, max_tokens: int | None, max_cost: float | None, budget: str) -> "Cap | None":
+        if max_tokens is None and max_cost is None:
+            return None
+        return cls(max_tokens=max_tokens, max_cost=max_cost, budget=budget)
+
+    @property
+    def limits(self) -> dict[str, float | None]:
+        return {"max_tokens": self.max_tokens, "max_cost": self.max_cost}
+
+    def __str__(self) -> str:
+        given = {name: limit for name, limit in self.limits.items() if limit is not None}
+        return " and ".join(f"--{name.replace('_', '-')} {limit}" for name, limit in given.items())
 
 
 class Ticket(Stored):
@@ -22,6 +45,10 @@ class Ticket(Stored):
         description="Runs with the same one share the caps",
     )
     attempt: int = 1
+
+    @property
+    def cap(self) -> Cap | None:
+        return Cap.of(self.max_tokens, self.max_cost, self.budget)
 
     @classmethod
     def from_tags(cls, tags: Mapping[str, str]) -> "Ticket":

@@ -10,6 +10,7 @@ from assets.declare import KEYS
 from assets.intake.forks import WhatIf, admit_fork
 from assets.intake.questions import Asked, gather_questions
 from assets.intake.registration import Admission, Choices, admit
+from resources.caps import ask_with
 from resources.config import load_config
 from schemas.tickets import Ticket
 from sensors.jobs import NO_RETRIES, clear_failures
@@ -74,9 +75,11 @@ def queue_keys(
     keys = [admission.slot.key for admission in admissions]
     for admission in admissions:
         admission.save()
-        admission.slot.enqueue(
-            Ticket(max_cost=caps.max_cost, max_tokens=caps.max_tokens, budget=context.run.run_id)
+        ticket = Ticket(
+            max_cost=caps.max_cost, max_tokens=caps.max_tokens, budget=context.run.run_id
         )
+        ask_with(admission.slot, ticket.cap)
+        admission.slot.enqueue(ticket)
     context.instance.add_dynamic_partitions(str(KEYS.name), keys)
     context.log.info("Registered %s", ", ".join(keys))
     context.add_output_metadata({"keys": ", ".join(keys)})

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
 from assets.intake.priors import pin_priors
+from resources.caps import lift_if_reached
 from resources.home import Home
 from resources.markets.client import Markets
 from resources.signatures import Signatures
@@ -81,7 +82,10 @@ class Reruns:
             return None
         if not (slot := self._todays_key(watch, slots[-1], asked)):
             return None
-        slot.enqueue(self._ticket_for(watch))
+        ticket = self._ticket_for(watch)
+        if ticket and ticket.cap:  # what is left of the budget now takes the place of a spent cap
+            lift_if_reached(slot)
+        slot.enqueue(ticket)
         watchlist.note(watch.question_id, documents=documents, queued_on=self.today)
         return slot.key, cause
 
@@ -105,7 +109,7 @@ class Reruns:
         if watch.budget_tokens is None and watch.budget_cost is None:
             return Ticket()
         keys, before = self._keys[watch.question_id], watch.spent_before
-        spent = [self.home.slot(key).spending().total for key in keys]
+        spent = [Watchlist(self.home).spent_under(key) for key in keys]
         total, last = (
             sum(spent, Usage()),
             spent[-1] if as_of_in(keys[-1]) > watch.since else Usage(),

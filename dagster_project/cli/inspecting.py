@@ -79,6 +79,7 @@ def doctor(
 
 
 def _in_detail(found: Status) -> str:
+    possible = found.usage.possible
     fields = {
         found.state.title(): found.key,
         "Question": found.question,
@@ -89,6 +90,7 @@ def _in_detail(found: Status) -> str:
         "Pack": found.pack,
         **{stage.title(): str(usage) for stage, usage in found.usage.by_stage.items()},
         "Spent": str(found.usage.total),
+        "Of which": f"possibly billed: {possible}" if possible.model_calls else None,
         "Next": found.next_action,
     }
     return "\n".join(labelled(fields))

@@ -2,14 +2,17 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from resources.models.faults import Unusable
 from resources.models.names import display_name
+from resources.models.origins import Origins
 from resources.slot import Slot
 from schemas.base import Disclosure
 from schemas.builds import Charge, Usage
+from schemas.tickets import Cap
 
 
 @dataclass
@@ -17,18 +20,31 @@ class Account:
     slot: Slot
     stage: str
     asset: str
+    cap: Cap | None = None  # the key's, beside the command's
+    resumes: bool = False  # whether the key's earlier replies stand, wherever they came from
     usage: Usage = field(default_factory=Usage)
     demand: Usage = field(default_factory=Usage)  # stored calls too
     on_giving_up: list[Callable[[], None]] = field(default_factory=list)
     _notes: set[Disclosure] = field(default_factory=set)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def charge(self, model: str, usage: Usage) -> None:
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self.slot, self.asset)
+
+    @cached_property
+    def predates_origins(self) -> bool:
+        """Whether the key built this asset from recordings that name no endpoint."""
+        build = self.slot.build(self.asset) if self.resumes else None
+        return bool(build and build.demand.model_calls and self.origins.began_empty)
+
+    def charge(self, model: str, usage: Usage, *, possible: bool = False) -> None:
         with self._lock:
             self.usage += usage
-            self.slot.record_charge(
-                Charge(stage=self.stage, asset=self.asset, model=display_name(model), usage=usage)
-            )
+            self.slot.record_charge(self._charge(model, usage, possible))
+
+    def charged_if_killed(self, model: str, usage: Usage) -> AbstractContextManager[None]:
+        return self.slot.calls_in_flight.holding(self._charge(model, usage, possible=True))
 
     def note_demand(self, usage: Usage) -> None:
         with self._lock:
@@ -50,3 +66,9 @@ class Account:
             for discard in self.on_giving_up:
                 discard()
             raise
+
+    def _charge(self, model: str, usage: Usage, possible: bool) -> Charge:
+        name = display_name(model)
+        return Charge(
+            stage=self.stage, asset=self.asset, model=name, usage=usage, possible=possible
+        )

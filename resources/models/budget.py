@@ -1,18 +1,18 @@
 """Caps that hold with calls in flight: a call starts only if the most it could use still fits."""
 
 import time
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from resources.config import Config
 from resources.home import Home
+from resources.in_flight import InFlight
 from resources.limiter import POLL_SECONDS
 from resources.models.names import runs_here
+from schemas.base import Record
 from schemas.builds import Usage
 from schemas.stops import BadInput, Pause
 
@@ -37,9 +37,24 @@ def require_price(model: str, config: Config) -> None:
         )
 
 
+class CapReached(Pause):
+    """The next call does not fit, even with none in flight."""
+
+
+class Bound(Record):
+    """What a call may use. It starts alone if `most` fits, and beside others if `worst` does."""
+
+    most: Usage
+    worst: Usage
+
+
+def exactly(allowed: Usage) -> Bound:
+    return Bound(most=allowed, worst=allowed)
+
+
 @dataclass(eq=False)
 class Reservation:
-    """It is charged in full unless the caller says what the call really used."""
+    """The caller says what the call used. If its process is killed, the most is charged."""
 
     usage: Usage
 
@@ -48,52 +63,55 @@ class Budget:
     """Its account is kept in files, so that it holds for every process that is given its folder."""
 
     def __init__(self, config: Config, name: str) -> None:
+        self.name = name
         self._max_tokens, self._max_cost = config.max_tokens, config.max_cost
         home = Home(config.home)
         self._folder, self._staging = home.budgets / name, home.staging
+        self._spent_file = home.budgets / f"{name}.spent"  # `clean` spares it: a key may need it
+        self._in_flight = InFlight(self._folder, Bound)
 
     @contextmanager
-    def reserve(self, most: Usage) -> Iterator[Reservation]:
-        reservation = Reservation(most)
+    def reserve(
+        self, allowed: Usage, bound: Callable[[Usage], Bound] = exactly
+    ) -> Iterator[Reservation]:
+        """`bound` is asked afresh after each wait, since the calls that end may change it."""
+        reservation = Reservation(Usage())
         if self._max_tokens is None and self._max_cost is None:
             yield reservation
             return
         self._folder.mkdir(parents=True, exist_ok=True)
-        file = self._folder / f"{uuid.uuid4().hex}.held"
-        with FileLock(file.with_suffix(".alive")):
+        with ExitStack() as held:
             # Calls in flight will use less than they reserved, so it is worth waiting for them.
-            while not self._hold(file, most):
+            while True:
+                with FileLock(self._folder / "lock"):
+                    if self._has_room(wanted := bound(allowed)):
+                        held.enter_context(self._in_flight.holding(wanted))
+                        break
                 time.sleep(POLL_SECONDS)
             try:
                 yield reservation
             finally:
                 with FileLock(self._folder / "lock"):
-                    self._settle(file, reservation.usage)
+                    self._charge(reservation.usage)
+                    held.close()
 
-    def _hold(self, file: Path, most: Usage) -> bool:
-        with FileLock(self._folder / "lock"):
-            in_flight = list(self._in_flight())
-            spent = _usage_in(self._folder / "spent")
-            if not (cap := self._cap_passed_by(sum(in_flight, spent + most))):
-                self._staging.write(file, most.to_bytes(), durable=False)
-            elif not in_flight:
-                raise self._pause(cap, most, spent)
-            return not cap
+    def _has_room(self, wanted: Bound) -> bool:
+        in_flight = [bound.worst.known for bound in self._in_flight.alive()]
+        self._in_flight.sweep(lambda killed: self._charge(killed.most))
+        spent = self._spent()
+        if in_flight:
+            return not self._cap_passed_by(sum(in_flight, spent + wanted.worst))
+        if cap := self._cap_passed_by(spent + wanted.most):
+            raise self._pause(cap, wanted.most, spent)
+        return True
 
-    def _in_flight(self) -> Iterator[Usage]:
-        """What a killed process had reserved may well have been billed, and so is charged."""
-        for file in list(self._folder.glob("*.held")):
-            try:
-                with FileLock(file.with_suffix(".alive"), timeout=0):
-                    self._settle(file, _usage_in(file))
-            except Timeout:
-                yield _usage_in(file)
+    def _spent(self) -> Usage:
+        file = self._spent_file
+        return Usage.model_validate_json(file.read_bytes()) if file.exists() else Usage()
 
-    def _settle(self, file: Path, used: Usage) -> None:
-        spent = _usage_in(self._folder / "spent") + used
-        self._staging.write(self._folder / "spent", spent.to_bytes(), durable=False)
-        file.unlink()
-        file.with_suffix(".alive").unlink(missing_ok=True)
+    def _charge(self, used: Usage) -> None:
+        spent = self._spent() + used.known
+        self._staging.write(self._spent_file, spent.to_bytes(), durable=False)
 
     def _cap_passed_by(self, total: Usage) -> str | None:
         if self._max_tokens is not None and total.tokens > self._max_tokens:
@@ -102,13 +120,9 @@ class Budget:
             return f"--max-cost {self._max_cost:g}"
         return None
 
-    def _pause(self, cap: str, most: Usage, spent: Usage) -> Pause:
-        return Pause(
+    def _pause(self, cap: str, most: Usage, spent: Usage) -> CapReached:
+        return CapReached(
             f"The next call could pass {cap}: it may take up to {most.amount}, and "
             f"{spent.amount} are used.",
             f"Run the key again with a higher {cap.split()[0]}; no finished call is repeated.",
         )
-
-
-def _usage_in(file: Path) -> Usage:
-    return Usage.model_validate_json(file.read_bytes()) if file.exists() else Usage()

@@ -47,7 +47,10 @@ class Chat:
 
     def complete(self, request: ChatRequest) -> ChatReply:
         """Raises TooLong if the request does not fit the model's context."""
-        ask = partial(self.gateway.complete, self.route, charge=self.account.charge)
+
+        def ask(request: ChatRequest) -> ChatReply:
+            return self.gateway.complete(self.route, request, self.account)
+
         # On a worker, a call in flight survives Ctrl-C.
         on_worker = isinstance(threading.current_thread(), Worker)
         reply = ask(request) if on_worker else self.each("Asking the model", ask, [request])[0]
@@ -151,7 +154,7 @@ class Chat:
 
     def _reject(self, *requests: ChatRequest) -> None:
         self.account.on_giving_up += [
-            partial(self.gateway.discard, self.route, r) for r in requests
+            partial(self.gateway.discard, self.route, r, self.account) for r in requests
         ]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from resources.config import Config
 from resources.home import Home
+from resources.models.account import Account
 from resources.models.backend import Backend
 from resources.models.budget import Budget
 from resources.models.clients import Claude, Codex
@@ -15,12 +16,11 @@ from resources.models.hosted import HostedBackend
 from resources.models.line import Line
 from resources.models.local import LocalBackend
 from resources.models.names import display_name, kind_of, runs_here
+from resources.models.recordings import Recordings
 from resources.progress import log
-from schemas.builds import Usage
 from schemas.chat import ChatReply, ChatRequest
 from schemas.stops import INTERRUPTED, Pause, Refusal
-
-Pay = Callable[[str, Usage], None]
+from schemas.tickets import Cap
 
 
 @dataclass(frozen=True)
@@ -45,27 +45,38 @@ class Gateway:
     def __init__(self, config: Config, budget: str | None = None) -> None:
         """Gateways that are given the same `budget` share the caps, on any machine."""
         self.config = config
-        self._store = Home(config.home).store
-        self._budget = Budget(config, budget or uuid.uuid4().hex)
+        self.budget = budget or uuid.uuid4().hex
+        self._budget = Budget(config, self.budget)
         self._lines: dict[str, Line] = {}
         self._fallen: set[str] = set()
         self._lock = threading.Lock()
 
-    def complete(self, route: Route, request: ChatRequest, charge: Pay) -> ChatReply:
-        if recorded := self._recorded(route, request):
+    @property
+    def cap(self) -> Cap | None:
+        return Cap.of(self.config.max_tokens, self.config.max_cost, self.budget)
+
+    def complete(self, route: Route, request: ChatRequest, account: Account) -> ChatReply:
+        recordings = Recordings(route.model, route.fallback, request, account, self.config)
+        if recorded := recordings.find():
             return recorded
         if self.config.replay:
             raise Refusal(
                 f"A call to {display_name(route.model)} has no recording, so the replay stopped.",
                 "Restore the recorded run's documents and store, or run without --replay.",
             )
-        # Another key may be making the same call, and both must get the reply that is recorded.
-        with Home(self.config.home).single_flight(_identity(route, request)):
-            return self._recorded(route, request) or self._send_or_fall_back(route, request, charge)
+        try:
+            return self._ask(route.model, route, recordings)
+        except Outage as outage:
+            if not route.fallback:
+                raise
+            if route.model not in self._fallen:
+                self._fallen.add(route.model)
+                log.info("%s Falling back to %s", outage.cause, display_name(route.fallback))
+            return self._ask(route.fallback, route, recordings)
 
-    def discard(self, route: Route, request: ChatRequest) -> None:
+    def discard(self, route: Route, request: ChatRequest, account: Account) -> None:
         if not self.config.replay:
-            self._store.forget("calls", _identity(route, request))
+            Recordings(route.model, route.fallback, request, account, self.config).discard()
 
     def halt(self) -> None:
         """Lets calls in flight finish, and starts no more."""
@@ -76,38 +87,20 @@ class Gateway:
         for line in self._lines.values():
             line.backend.close()
 
-    def _recorded(self, route: Route, request: ChatRequest) -> ChatReply | None:
-        recorded = self._store.recall("calls", _identity(route, request))
-        return ChatReply.model_validate(recorded) if recorded else None
-
-    def _send_or_fall_back(self, route: Route, request: ChatRequest, charge: Pay) -> ChatReply:
-        try:
-            return self._send(route.model, route, request, charge)
-        except Outage as outage:
-            if not route.fallback:
-                raise
-            if route.model not in self._fallen:
-                self._fallen.add(route.model)
-                log.info("%s Falling back to %s", outage.cause, display_name(route.fallback))
-            return self._send(route.fallback, route, request, charge)
-
-    def _send(self, model: str, route: Route, request: ChatRequest, charge: Pay) -> ChatReply:
-        # A fallback's reply is recorded under the first model's name, so that a replay finds it.
-        stand_in = {"fallback": display_name(model)} if model != route.model else {}
-
-        def keep(reply: ChatReply, usage: Usage) -> None:
-            self._store.remember("calls", _identity(route, request), reply.model_dump() | stand_in)
-            if usage.model_calls:
-                charge(model, usage)
-
-        try:
-            return self._line(model, route).send(request, keep).model_copy(update=stand_in)
-        except Refused as refusal:
-            refused = ChatReply(
-                text="", refused_for=refusal.reason, input_tokens=0, output_tokens=0
-            )
-            keep(refused, Usage())
-            return refused.model_copy(update=stand_in)
+    def _ask(self, model: str, route: Route, recordings: Recordings) -> ChatReply:
+        origin = recordings.origin_at(model)
+        # Another key may be making the same call, and both must get the reply that is recorded.
+        with Home(self.config.home).single_flight(recordings.identity(origin)):
+            if recorded := recordings.take(origin):
+                return recorded
+            line = self._line(model, route)
+            try:
+                reply = line.send(recordings.request, recordings.account)
+            except Refused as refusal:
+                reply = ChatReply(
+                    text="", refused_for=refusal.reason, input_tokens=0, output_tokens=0
+                )
+            return recordings.keep(origin, reply)
 
     def _line(self, model: str, route: Route) -> Line:
         with self._lock:
@@ -115,7 +108,3 @@ class Gateway:
                 backend = backend_for(model, self.config, route.files)
                 self._lines[model] = Line(model, backend, self.config, self._budget)
             return self._lines[model]
-
-
-def _identity(route: Route, request: ChatRequest) -> object:
-    return [route.model, request.model_dump(exclude_defaults=True)]

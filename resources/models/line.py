@@ -1,46 +1,46 @@
 """The line to one model: the only retry layer, with its limit, budget and circuit breaker."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from resources.config import Config
 from resources.home import Home
 from resources.limiter import Limiter
+from resources.models.account import Account
 from resources.models.backend import Backend
 from resources.models.breaker import Breaker
-from resources.models.budget import Budget, priced, require_price
+from resources.models.budget import Budget
 from resources.models.dialect import Dialect, with_text_tool_call
-from resources.models.faults import BadRequest, Outage, Transient
+from resources.models.faults import BadRequest, Outage, TooLong, Transient
 from resources.models.learning import LearntDialect
-from resources.models.tokens import most_input_tokens
+from resources.models.meter import Meter
+from resources.models.names import kind_of
+from resources.models.truncation import TruncationDetector
 from resources.progress import log
 from schemas.base import digest_of
-from schemas.builds import Usage
 from schemas.chat import ChatReply, ChatRequest
 from schemas.stops import BadInput
 
 ATTEMPTS = 5
 MAX_BACKOFF_SECONDS = 20
 MAX_ADAPTATIONS = 10
-UNBOUNDED_REPLY_TOKENS = 32_000  # reserved when the reply's length cannot be limited
-
-Keep = Callable[[ChatReply, Usage], None]
 
 
 class Line:
     def __init__(self, model: str, backend: Backend, config: Config, budget: Budget) -> None:
-        require_price(model, config)
         home = Home(config.home)
         self.backend = backend
         self.breaker = Breaker()
-        self._model, self._config, self._budget = model, config, budget
+        self._config = config
+        self._meter = Meter(model, config, budget)
         self._limiter = Limiter(
             home.limits / digest_of(backend.address)[:16], home.staging, backend.concurrency
         )
         self._dialect = LearntDialect(backend, model, home.store)
+        self._truncation = TruncationDetector() if kind_of(model) == "hosted" else None
 
-    def send(self, request: ChatRequest, keep: Keep) -> ChatReply:
-        """`keep` is given the reply the moment that it arrives."""
+    def send(self, request: ChatRequest, account: Account) -> ChatReply:
+        """Each attempt that is billed, or may be, is charged to the account."""
         import tenacity
 
         backoff = self._config.backoff
@@ -54,7 +54,7 @@ class Line:
             reraise=True,
         )
         try:
-            return retrying(self._send_in_dialect, request, keep)
+            return retrying(self._send_in_dialect, request, account)
         except Transient as fault:
             outage = Outage(
                 f"{self.backend.provider} {fault}{_wait_asked(fault)}.",
@@ -75,12 +75,12 @@ class Line:
         fault = state.outcome.exception()
         log.info("%s %s%s; trying again", self.backend.provider, fault, _wait_asked(fault))
 
-    def _send_in_dialect(self, request: ChatRequest, keep: Keep) -> ChatReply:
+    def _send_in_dialect(self, request: ChatRequest, account: Account) -> ChatReply:
         with self._dialect.trial(request):
             for _ in range(MAX_ADAPTATIONS):
                 dialect = self._dialect.current
                 try:
-                    return self._attempt(request, dialect, keep)
+                    return self._attempt(request, dialect, account)
                 except BadRequest as error:
                     complaint = str(error)
                     if not self._dialect.learn_from_complaint(complaint, request, dialect):
@@ -91,17 +91,28 @@ class Line:
                 "Check that the model is a chat model, or name another with --model.",
             )
 
-    def _attempt(self, request: ChatRequest, dialect: Dialect, keep: Keep) -> ChatReply:
-        sent = dialect.adapt(request)
-        room = sent.max_tokens if dialect.length_field else UNBOUNDED_REPLY_TOKENS
-        most = priced(self._model, self._config, most_input_tokens(sent), room)
-        with self._budget.reserve(most) as reservation, self._limiter.seat(self.breaker.opened):
-            reservation.usage = Usage()
+    def _attempt(self, request: ChatRequest, dialect: Dialect, account: Account) -> ChatReply:
+        call = partial(self._call, dialect=dialect, account=account)
+        reply = call(sent := dialect.adapt(request))
+        if self._truncation and self._truncation.was_cut(sent, reply, call):
+            log.info(
+                "%s cut a prompt to %d tokens; raise its context length",
+                self.backend.provider,
+                reply.input_tokens,
+            )
+            raise TooLong
+        self._dialect.learn_from_reply(reply, sent)
+        return with_text_tool_call(reply) if request.tools and not reply.tool_calls else reply
+
+    def _call(self, sent: ChatRequest, dialect: Dialect, account: Account) -> ChatReply:
+        with (
+            self._meter.reserve(sent, bool(dialect.length_field), account) as call,
+            self._limiter.seat(self.breaker.opened),
+        ):
             self.breaker.check()
             try:
-                reply = self.backend.complete(sent, dialect)
+                reply = self._meter.send(call, partial(self.backend.complete, sent, dialect))
             except Transient as fault:
-                reservation.usage = most if fault.billed else Usage()
                 if fault.retry_after and fault.retry_after <= self._config.patience:
                     self._limiter.hold_off(fault.retry_after)
                 raise
@@ -109,19 +120,7 @@ class Line:
                 self.breaker.open(stop)
                 raise
             self.breaker.note_success()
-            reservation.usage = self._usage(reply)
-            self._dialect.learn_from_reply(reply, sent)
-            reply = with_text_tool_call(reply) if request.tools and not reply.tool_calls else reply
-            keep(reply, reservation.usage)
             return reply
-
-    def _usage(self, reply: ChatReply) -> Usage:
-        usage = priced(self._model, self._config, reply.input_tokens, reply.output_tokens)
-        return (
-            usage
-            if usage.cost_usd is not None
-            else usage.model_copy(update={"cost_usd": reply.reported_cost})
-        )
 
 
 def _wait_asked(fault: Transient) -> str:

@@ -19,6 +19,12 @@ def likely_tokens(text: str) -> int:
     return math.ceil(len(text.encode()) / CHARACTERS_A_TOKEN)
 
 
+def fewest_tokens(text: str) -> int:
+    """What a frugal tokenizer needs: a token for a word, three digits or two Chinese characters."""
+    pieces = re.findall(r"[\u3040-\u9fff]{1,2}|[^\W\d\u3040-\u9fff]+|\d{1,3}|[^\w\s]+", text)
+    return min(len(pieces), likely_tokens(text))
+
+
 def most_input_tokens(request: ChatRequest) -> int:
     """Allows a token for two ASCII letters or spaces, and for every other byte: twice the usual."""
     data = sent_text(request).encode()

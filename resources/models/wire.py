@@ -8,6 +8,7 @@ from typing import Any
 from resources.models.dialect import Dialect
 from resources.models.replies import without_reasoning
 from resources.models.tokens import likely_tokens, sent_text
+from resources.models.usage import read_usage
 from schemas.chat import ChatReply, ChatRequest, ToolCall
 
 TOP_TOKENS = 40
@@ -45,17 +46,19 @@ def _response_format(schema: dict[str, Any] | None, dialect: Dialect) -> object:
 
 def parse_reply(completion: dict[str, Any], request: ChatRequest) -> ChatReply:
     choice = completion["choices"][0]
-    message, usage = choice["message"], completion.get("usage") or {}
+    message = choice["message"]
+    likely = likely_tokens(sent_text(request)), likely_tokens(json.dumps(message)) if message else 0
+    billed = read_usage(completion.get("usage"), *likely)
     tokens = (choice.get("logprobs") or {}).get("content") or [{"top_logprobs": []}]
     return ChatReply(
         text=without_reasoning(_text(message.get("content"))),
         tool_calls=tuple(_tool_call(call["function"]) for call in message.get("tool_calls") or ()),
         token_odds={top["token"]: math.exp(top["logprob"]) for top in tokens[0]["top_logprobs"]},
         truncated=choice.get("finish_reason") == "length",
-        # A server that counts nothing must not get round a budget.
-        input_tokens=usage.get("prompt_tokens") or likely_tokens(sent_text(request)),
-        output_tokens=usage.get("completion_tokens", likely_tokens(json.dumps(message))) or 0,
-        reported_cost=usage.get("cost") if isinstance(usage.get("cost"), int | float) else None,
+        input_tokens=billed.input_tokens,
+        output_tokens=billed.output_tokens,
+        hidden_tokens=billed.hidden_tokens,
+        reported_cost=billed.cost,
     )
 
 

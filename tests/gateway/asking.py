@@ -80,6 +80,21 @@ def saying(content, finish_reason=None):
     return lambda request: Response(completion(request, content, finish_reason))
 
 
+def reporting(changes):
+    """Answers well, with the changes to its usage that a function of that usage gives."""
+
+    def fault(request):
+        body = completion(request)
+        return Response(body | {"usage": body["usage"] | changes(body["usage"])})
+
+    return fault
+
+
+def thinking(tokens):
+    """As Gemini reports it: only in the total."""
+    return reporting(lambda usage: {"total_tokens": usage["total_tokens"] + tokens()})
+
+
 def at_first(*faults):
     """Each fault meets one request, in turn. After that the server behaves."""
     waiting = list(faults)

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 
+import dagster_project
 from resources.home import Home
+from schemas.builds import Usage
+from tests.gateway.asking import thinking
 from tests.standin.answers import task_of
 from tests.support import KEY
-from tests.watching.helpers import launch
+from tests.watching.helpers import launch, tick
 
 GATES = ["plan", "evidence", "design", "clearance"]
 
@@ -52,3 +55,56 @@ def test_four_gates_and_a_change_upstream_makes_the_later_approvals_lapse(user, 
     assert (Home(user.home).slot(KEY).stop().gate, len(user.packs())) == ("evidence", 1)
     met, _ = go_through(paused)
     assert met == [(gate, True) for gate in GATES[1:]]
+
+
+def run_the_queue(user):
+    (request,) = tick(user, "run_queued_keys").run_requests
+    user.materialize(tags=request.tags)
+    return Home(user.home).slot(KEY).stop()
+
+
+def test_one_cap_holds_across_gates_that_are_approved_in_dagster(user, standin):
+    def spent():
+        return Usage(**standin.usage).tokens
+
+    standin.fault = thinking(lambda: 1_500)
+    asked = user.ask("--guided", "--no-simulation", "--max-tokens", "16000", exit_code=4)
+    on_the_plan = spent()
+    assert launch(user, "approve", "record_approval", key=KEY).success
+    assert (asked["gate"], "--max-tokens 16000" in run_the_queue(user).cause) == ("plan", True)
+    assert launch(user, "review", "record_decisions", key=KEY, reason="To run it").success
+    assert "--max-tokens 16000" in run_the_queue(user).cause
+    user.json("clean")
+    assert not user.materialize().success
+    assert on_the_plan < spent() == Home(user.home).slot(KEY).spending().total.tokens <= 16_000
+
+    assert user.json("run", KEY, exit_code=4)["gate"] == "evidence"  # the spent cap is lifted
+    assert user.json("run", KEY, "--max-tokens", "5", exit_code=4)["gate"] == "evidence"
+    user.json("approve", KEY)
+    researched = spent()
+    user.variables = {"FORECASTLE_MAX_TOKENS": "900000"}
+    assert "--max-tokens 5:" in user.json("run", KEY, exit_code=4)["cause"]
+    assert spent() == researched
+
+
+def test_the_caps_of_the_ask_job_and_the_api_stay_with_their_keys(user, standin):
+    home = Home(user.home)
+    terms = {"file": str(user.question), "guided": True, "max_tokens": 7}
+    assert launch(user, "ask", "register", **terms).success
+    assert "--max-tokens 7:" in user.json("run", KEY, exit_code=4)["cause"]
+    with user.acting():
+        key = dagster_project.ask("Will it pass by 2099?", docs=user.notes, max_tokens=8).key
+    assert launch(user, "review", "record_decisions", key=key, reason="To run it").success
+    user.materialize("research_plan", key=key, tags=home.slot(key).ticket().as_tags())
+    assert "--max-tokens 8:" in home.slot(key).stop().cause
+    assert not standin.exchanges
+
+
+def test_a_cap_ends_when_its_key_is_sealed(returning_user):
+    user, slot = returning_user, Home(returning_user.home).slot(KEY)
+    assert launch(user, "ask", "register", file=str(user.question), max_tokens=0).success
+    assert slot.cap()
+    assert user.materialize("freeze_receipt").success
+    assert not slot.cap()
+    assert user.json("run", KEY, "--max-tokens", "0")["state"] == "sealed"
+    assert not slot.cap()

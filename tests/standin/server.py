@@ -69,7 +69,10 @@ class StandIn:
         return {
             "model_calls": len(counted),
             "input_tokens": sum(usage["prompt_tokens"] for usage in counted),
-            "output_tokens": sum(usage["completion_tokens"] for usage in counted),
+            "output_tokens": sum(
+                max(usage["completion_tokens"], usage["total_tokens"] - usage["prompt_tokens"])
+                for usage in counted
+            ),
         }
 
 

@@ -1,0 +1,63 @@
+"""Reads a completion's `usage`, which each provider fills in its own way."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+TICKS_A_DOLLAR = 10**10  # xAI's unit
+
+
+class Billed(NamedTuple):
+    input_tokens: int
+    output_tokens: int
+    hidden_tokens: int  # the output that `completion_tokens` leaves out
+    cost: float | None
+
+
+def read_usage(usage: object, likely_input: int, likely_output: int) -> Billed:
+    """The likely sizes stand in for missing counts, or such a server would get round a cap."""
+    prompt, completion = (_number(usage, f"{part}_tokens") for part in ("prompt", "completion"))
+    cached = max(
+        _number(usage, "prompt_tokens_details", "cached_tokens"),
+        _number(usage, "prompt_cache_hit_tokens"),
+        _number(usage, "cache_read_input_tokens") + _number(usage, "cache_creation_input_tokens"),
+    )
+    if cached > prompt:  # then the count leaves them out
+        prompt += cached
+    prompt, shown = prompt or likely_input, completion or likely_output
+    output = max(shown, _number(usage, "total_tokens") - prompt)
+    reasoning = _number(usage, "completion_tokens_details", "reasoning_tokens")
+    if reasoning > output:  # then neither count includes it
+        output += reasoning
+    return Billed(int(prompt), int(output), int(output - shown), _cost(usage))
+
+
+def _cost(usage: object) -> float | None:
+    """Zero is taken as unknown: gateways report it for a model that they have no price for."""
+    cost = (
+        _number(usage, "cost")  # OpenRouter
+        or _number(usage, "cost", "total_cost")  # Perplexity
+        or _number(usage, "estimated_cost")  # DeepInfra
+        or _number(usage, "cost_in_usd_ticks") / TICKS_A_DOLLAR
+        or _number(usage, "total_cost")
+    )
+    upstream = _number(usage, "cost_details", "upstream_inference_cost")
+    # With the user's own upstream key, OpenRouter's `cost` is only its fee. Otherwise it is all.
+    if _field(usage, "is_byok") or upstream > cost:
+        return cost + upstream if upstream else None
+    return cost or None
+
+
+def _field(value: object, *path: str) -> object:
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def _number(usage: object, *path: str) -> float:
+    """Zero for anything but a positive number."""
+    value = _field(usage, *path)
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
+        with suppress(ValueError, OverflowError):
+            return float(value) if 0 < float(value) < math.inf else 0
+    return 0
