@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from resources.home import Home
+from schemas.builds import Build, Usage
 from schemas.chat import ChatReply, ChatRequest, Message
 from schemas.stops import Refusal
 from tests.gateway.asking import saying
@@ -73,10 +74,17 @@ def test_a_recording_with_no_endpoint_replays_and_serves_only_one(chat_with, sec
     assert [chat.prose(REQUEST) for chat in chats] == ["Old", "Second", "Old"]
 
 
-def test_an_old_recording_of_a_fallback_only_replays(chat_with, second, tmp_path):
+def test_an_old_recording_of_a_fallback_serves_only_a_key_that_was_built_from_it(
+    chat_with, second, tmp_path
+):
     record_as_the_first_release_did(tmp_path, fallback="spare")
     assert chat_with(replay=True).prose(REQUEST) == "Old"
     assert as_a_run(chat_with(), OTHER_KEY).prose(REQUEST) == "First"
+    digest, usage = "0" * 64, Usage(model_calls=1)
+    times = {"built_at": "2024-01-01T00:00:00Z", "seconds": 1}
+    build = Build(fingerprint=digest, output=digest, inputs={}, usage=usage, demand=usage, **times)
+    Home(tmp_path).slot(KEY).record_build("forecast", build)
+    assert as_a_run(chat_with()).prose(REQUEST) == "Old"
 
 
 def test_another_key_reuses_a_build_only_from_the_same_endpoint(user, standin, second):
