@@ -162,8 +162,8 @@ def _build(
     started = time.monotonic()
     tools = extra_tools | {
         "models": ChatModels(bench.gateway, bench.registration.settings, account),
-        # It names checkpoints. They hold replies, which another key may not be entitled to.
-        "code_version": digest_of([recipe.code_version, bench.slot.key]),
+        # Checkpoints hold replies, which another key may not be entitled to.
+        "checkpoint_scope": digest_of([recipe.code_version, bench.slot.key]),
     }
     try:
         with account.giving_up_cleanly():

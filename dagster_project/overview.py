@@ -40,7 +40,8 @@ def remembered_status(slot: Slot, config: Config, signatures: Signatures) -> Sta
     from dagster_project.status import status_of  # it needs Dagster's asset graph
 
     status = status_of(slot.key, config)
-    if status.state != "running":
+    has_bad_input = status.state == "stale" and status.cause  # it may lie outside the stamp
+    if status.state != "running" and not has_bad_input:
         slot.remember_status(status, stamp)
     return status
 

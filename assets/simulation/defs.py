@@ -70,10 +70,10 @@ def simulation_run(
     readers: Readers,
     oasis: Oasis,
     config: Config,
-    code_version: str,
+    checkpoint_scope: str,
 ) -> SimulationRun:
     """What the simulated actors did on OASIS's Twitter and Reddit. None of it is evidence."""
-    checkpoints = Checkpoints(readers.store, code_version, config.replay)
+    checkpoints = Checkpoints(readers.store, checkpoint_scope, config.replay)
     chat = models[simulation_settings.model]
     return simulate(simulation_config, chat, readers, oasis, checkpoints)
 

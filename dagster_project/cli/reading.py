@@ -20,7 +20,7 @@ from resources.web.reading import read_link
 from schemas.intake import Link, SkippedFile
 from schemas.stops import BadInput
 
-SHOWN = {"title", "published", "dated_by", "author", "publisher", "url", "page_starts"}
+SHOWN = {"title", "published", "dated_by", "author", "publisher", "url", "page_starts", "is_private"}
 
 
 def read(
@@ -81,6 +81,7 @@ def _in_full(found: ReadDocument) -> str:
         "Author": document.author,
         "Publisher": document.publisher,
         "Address": document.url,
+        "Private": "yes: it stays out of exports" if document.is_private else None,
     }
     pages = enumerate(pairwise([*document.page_starts, len(text)]), start=1)
     paged = "\n\n".join(f"[page {n}]\n{text[start:end].strip()}" for n, (start, end) in pages)

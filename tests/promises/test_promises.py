@@ -44,7 +44,11 @@ def test_an_old_home_opens_whole(old_user):
     assert Home(user.home).slot(KEY).interviews.rows()
     for form in ("pdf", "client"):
         assert Path(user.json("export", f"{KEY}:r1", "--format", form)["out"]).exists()
-    assert user.json("run", KEY)["state"] == "sealed"
+    client = Path(user.json("export", KEY, "--format", "client")["out"])
+    assert user.json("verify", client)["verified"]
+    assert not any(b"out of date" in path.read_bytes() for path in client.rglob("*.*"))
+    assert user.json("run", KEY, "--replay")["state"] == "sealed"
+    assert user.json("run", KEY)["usage"]["model_calls"] == 0
     assert "It is out of date" in (user.packs()[-1] / "report.md").read_text()
     assert [user.json("verify", pack)["seal"] for pack in packs] == seals
 
