@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from resources.models.chat import Chat
 from resources.models.faults import Unusable
 from resources.prompts import Prompt
-from resources.text.dates import deadline_in, without_dates
+from resources.text.dates import without_dates
+from resources.text.deadlines import last_day_named
 from resources.text.numbers import amounts_in, with_plain_amounts
 from resources.text.phrasing import is_negated
 from resources.text.words import overlap, stem, stems
@@ -95,8 +96,8 @@ def match_markets(
 
 def _flaw(candidate: Candidate, question: Question, framed: Scenarios) -> str | None:
     market = candidate.market
-    ours = deadline_in(question.text, question.as_of) or framed.resolves
-    named = deadline_in(market.question, question.as_of)
+    ours = last_day_named(question.text, question.as_of) or framed.resolves
+    named = last_day_named(market.question, question.as_of)
     theirs, slack = (named, SLACK_DAYS) if named else (market.closes, CLOSING_SLACK_DAYS)
     if theirs and all(abs((theirs - day).days) > slack for day in (ours, framed.resolves)):
         return f"It runs to {long_date(theirs)}."

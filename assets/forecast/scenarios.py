@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from assets.forecast import bands
 from assets.forecast.framing import MOST_FURTHER, RESIDUAL, Frame, ask_for_frame, is_on_topic
 from resources.models.chat import Chat
-from resources.text.dates import deadline_in
+from resources.text.deadlines import deadline_in
 from schemas.base import gap
 from schemas.forecast import Proposition, Scenario, Scenarios
 from schemas.intake import Question
@@ -22,7 +22,10 @@ FIRST_COUNTS = " It does not count if a scenario listed before it holds."
 def frame_scenarios(
     question: Question, passages: Sequence[Passage], chat: Chat | None
 ) -> Scenarios:
-    """With no capable model, the question must have options or a range of its own."""
+    """With no capable model, the question must have options or a range of its own.
+
+    Intake saves the deadline with the key. Only older keys have theirs in the wording alone.
+    """
     named = question.resolves or deadline_in(question.text, question.as_of)
     is_whole = question.is_yes_no and named and question.settled_by
     asks = chat and not chat.is_small and not is_whole

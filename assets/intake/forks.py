@@ -9,7 +9,7 @@ from assets.intake.registration import A_FORKS_OWN, Admission, Choices, amended
 from resources.config import Config
 from resources.home import Home
 from resources.slot import Slot
-from resources.text.dates import deadline_in
+from resources.text.periods import periods_in
 from schemas.actors import ActorDossier, actor_named
 from schemas.builds import Build
 from schemas.forecast import Forecast
@@ -22,7 +22,6 @@ from schemas.world import WorldState
 
 INHERITED = ("synthesis", "knowledge_graph", "reference_class", "market_snapshot")
 LONGEST_TEXT = 500
-_ON_A_DAY = re.compile(r"(?:\bon |, (?=\d{4}-))(?=((?:\S+ ){0,2}\S+))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -77,14 +76,26 @@ def _fork(base: Slot, revision: int, asked: WhatIf) -> Fork:
 
 
 def _event(text: str, given: date | None, forecast: Forecast) -> SupposedEvent:
-    dated = (deadline_in(found[1], forecast.as_of) for found in _ON_A_DAY.finditer(text))
-    day = given or next(filter(None, dated), forecast.as_of)
+    day = given or _day_named(text, forecast.as_of)
     if not forecast.as_of <= day <= forecast.resolves:
         raise BadInput(
             f"The event's date {day} is outside the forecast's horizon.",
             f"Give --on a date from {forecast.as_of} to {forecast.resolves}.",
         )
     return SupposedEvent(day=day, text=_text(text))
+
+
+def _day_named(text: str, as_of: date) -> date:
+    """The first day ahead that follows "on", or that is set off by a comma. Else the as-of date."""
+    for found in periods_in(text, as_of):
+        is_led = re.search(r"(\bon|,) $", text[: found.start], re.IGNORECASE)
+        if found.form == "day" and is_led:
+            if not found.period:
+                words = text[found.start : found.end]
+                raise BadInput(f"“{words}” does not name one day.", "Give it as --on YYYY-MM-DD.")
+            if found.period.last >= as_of:
+                return found.period.last
+    return as_of
 
 
 def _text(typed: str) -> str:

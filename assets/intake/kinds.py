@@ -1,116 +1,225 @@
-"""What kind of answer a question wants, and the scale that the user gave for it."""
+"""What kind of answer a question wants, read from its grammar when that allows one reading."""
 
 import re
-from collections.abc import Sequence
-from datetime import date, timedelta
+import unicodedata
+from typing import NamedTuple
 
-from resources.text.dates import day_in
-from resources.text.numbers import quantity_for
-from schemas.intake import MAX_OPTIONS, Question, QuestionKind
-from schemas.quantities import Quantity, as_number
+from resources.text.languages import language_of
+from schemas.intake import YES_NO, QuestionKind
 from schemas.stops import BadInput
 
-NAMED_KINDS: dict[str, QuestionKind] = {
-    **dict.fromkeys(("yes-no", "yes/no", "binary", "options", "multiple-choice"), "options"),
-    **dict.fromkeys(("number", "numeric"), "number"),
-    "date": "date",
-    "open": "open",
+
+class Kind(NamedTuple):
+    name: QuestionKind
+    options: tuple[str, ...] = ()
+
+
+YES_OR_NO, NUMBER, DATE, OPEN = Kind("options", YES_NO), Kind("number"), Kind("date"), Kind("open")
+NAMED_KINDS = {
+    **dict.fromkeys(("yes-no", "yes/no", "binary"), YES_OR_NO),
+    **dict.fromkeys(("options", "multiple-choice"), Kind("options")),
+    **dict.fromkeys(("number", "numeric"), NUMBER),
+    "date": DATE,
+    "open": OPEN,
 }
 
-_CLAUSE = r"(?:^|[,.:;]\s+)\W*"
-_ASKS_WHETHER = re.compile(
-    _CLAUSE + r"(will|won't|would|is|are|was|were|does|do|did|has|have|can|could|should|shall)\b",
-    re.I,
+
+class UnclearKind(BadInput):
+    def __init__(self, why: str) -> None:
+        super().__init__(
+            f"The kind of question is unclear: {why}.",
+            "Give --type yes-no, number, date or open, or an --option for each outcome.",
+        )
+
+
+_VERB = (
+    r"(?:will|won't|would|is|isn't|are|was|were|does|do|did|has|have|can|could|should|shall|might)"
 )
-_WHEN = r"when(?= (will|would|is|are|does|do|can|could|might|should)\b)"
-_ASKS_WHICH = re.compile(_CLAUSE + rf"(\w+\s)?(what|which|who|whom|{_WHEN}|where|why|how)\b", re.I)
+_WH = r"(?:what|which|(?-i:[Ww]ho)m?|whose|when|where|why|how)"
+_PREPOSITION = r"(?:by|in|on|at|to|for|of|from|with|until|before|after|within|during|as of)"
+_OPENS = re.compile(
+    rf"(?:^|[,:;] | - )\W*(?P<clause>(?:{_PREPOSITION} )?(?P<wh>{_WH})\b|{_VERB}\b)", re.I
+)
+_OPENS_LATE = re.compile(rf"^(?:{_PREPOSITION}|if)\b.*? (?P<clause>(?P<wh>{_WH})|will)\b", re.I)
+_SUBORDINATE = re.compile(rf"(?:when|where) (?!{_VERB}\b)\w", re.I)
+_ASKS_AGAIN = re.compile(rf"\b(?:and|or|if so|if not),? (?:{_PREPOSITION} )?{_WH}\b", re.I)
 _ASKS_THE_ODDS = re.compile(
-    r"\b(probability|chances?|odds|likelihood|how likely is it) (that|of)\b", re.I
-)
-_ASKS_WHETHER_IN_CHINESE = re.compile(r"吗|嗎|是否|会不会|會不會|能否|会否|會否")
-_ASKS_WHEN = re.compile(
-    _CLAUSE + rf"(\w+\s)?({_WHEN}|how soon|(what|which) (date|day))\b|何时|何時|什么时候", re.I
-)
-_AMOUNT = (
-    r"(rate|price|number|total|level|value|revenues?|sales|share|percent(age)?|proportion|count"
-    r"|index|yield|temperature|GDP|inflation|growth|turnout|margin|population|size|amount|cost"
-    r"|earnings|profit|deficit|debt|score|volume|output|range|unemployment|bound|cap"
-    r"|CPI|PMI|EPS)\b(?! (decision|talks|ceiling|policy|outcome))"
-)
-_ASKS_HOW_MUCH = re.compile(
-    r"\bhow (many|much|high|low|long|big|large|far|fast|old)\b"
-    rf"|\bwhat (\w+ )?{_AMOUNT}"
-    rf"|\bwhat will be ((?!of )\S+ ){{0,7}}{_AMOUNT}|\bwhat will\b.*\b{_AMOUNT}.*\b(be|reach)\b"
-    r"|\bwhat will\b.*\b(cost|(close|stand|trade) at)\b|多少",
+    r"how (?:un)?(?:likely|probable)\b|(?:what(?:'s| is| are) the |^)(?:\w+ )?"
+    r"(?:probability|chances?|odds|likelihood)"
+    r"(?= (?:that|of|for|an?|the|it|he|she|they|we|there|this|(?-i:[A-Z]\w*))\b)",
     re.I,
 )
+_SIDE = "more|fewer|less|higher|lower|greater|above|below|over|under|better|worse|earlier|later"
+_NO_CHOICE = re.compile(
+    r"\(.*?\)|\bor not\b|\b(?:either|any|one of|both)\b.*?\bor\b|\b(?:on|at|in|by) or \w+"
+    rf"|\bor (?:{_SIDE}|longer|sooner|equal)\b"
+    r"|\b(?:reach|meet|match|equal) or (?:exceed|beat|surpass)\b|, (?:if|as|according)\b.*",
+    re.I,
+)
+_OPPOSITES = re.compile(
+    rf"\b(?:{_SIDE}|rais\w+)\b(?: than)?(?: \S+){{0,2}} or (?:{_SIDE})\b"
+    r"|\bor lower (?:its|the|\w+s)\b",
+    re.I,
+)
+_NO_CHANGE = r"(?:hold|maintain|keep|(?:stay|remain) (?:the same|flat|unchanged))"
+_THREE_WAYS = re.compile(
+    rf"(?<!,) ([a-z]+), ({_NO_CHANGE}|[a-z]+),? or ({_NO_CHANGE}|[a-z]+)\b(?!.*\bor\b)"
+)
+_MEASURE = re.compile(
+    r"(rate|price|number|total|level|value|revenue|sale|share|percent(age)?|proportion|count|index"
+    r"|yield|temperature|GDP|inflation|growth|turnout|margin|population|size|amount|cost|earning"
+    r"|profit|deficit|debt|volume|output|unemployment|bound|cap|CPI|PMI|EPS|probability)s?",
+    re.I,
+)
+_UNIT_OF_TIME = re.compile(r"date|day|month|quarter|year", re.I)
+_IN_CHINESE = [
+    (
+        YES_OR_NO,
+        r"[吗嗎]|是否|能否|[会會]否|可否|([会會能是有])[不没]\1|(概率|可能性|几率)有?是?多[大少高]",
+    ),
+    (DATE, r"何[时時]|什[么麼][时時]候|哪一?[天年日]|哪个月|几月"),
+    (NUMBER, r"多少|多[高大]|几[个次名位家]"),
+    (OPEN, r"[谁誰哪]|什[么麼]|如何|怎[么样]"),
+]
 
 
-def kind_of(text: str, named: str | None, has_options: bool, scale: Sequence[str]) -> QuestionKind:
-    """A file may have a `type` column of its own, so a name that is no kind is only ignored."""
-    if has_options and scale:
-        raise BadInput("The question has both options and a range.", "Give only one of them.")
-    if has_options:
-        return "options"
-    if kind := NAMED_KINDS.get(re.sub(r"[\s_]", "-", (named or "").lower())):
+def kind_named(name: str | None) -> Kind | None:
+    return NAMED_KINDS.get(re.sub(r"[\s_]", "-", (name or "").strip().lower()))
+
+
+def read_kind(text: str) -> Kind:
+    """Raises UnclearKind."""
+    text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    if language_of(text) == "zh":
+        return _in_chinese(text)
+    sentences = re.findall(r"[^?]*\w[^?]*\?", text) or [text]
+    if len(sentences) > 1:
+        raise UnclearKind("it asks more than one thing")
+    return _of_sentence(sentences[0].strip())
+
+
+def _of_sentence(sentence: str) -> Kind:
+    clause = _main_clause(sentence)
+    if _ASKS_AGAIN.search(clause):
+        raise UnclearKind("it asks more than one thing")
+    if _ASKS_THE_ODDS.match(clause):
+        return YES_OR_NO
+    if re.match(rf"{_VERB} you\b.*\b({_WH}|estimate|forecast|predict)\b", clause, re.I):
+        raise UnclearKind("it asks one question inside another")
+    if re.match(_VERB, clause, re.I):
+        return _whether(clause)
+    if kind := _by_question_word(clause):
         return kind
-    if scale:
-        return "date" if day_in(scale[0]) else "number"
-    if _asks_whether(text):
-        return "options"
-    if _ASKS_HOW_MUCH.search(text):
-        return "number"
-    return "date" if _ASKS_WHEN.search(text) else "open"
+    raise UnclearKind("its answer could be a number, a date or something else")
 
 
-def with_scale(question: Question, ends: Sequence[str], thresholds: Sequence[str]) -> Question:
-    if question.kind not in ("number", "date"):
-        if ends or thresholds:
-            raise BadInput(
-                "Only a number or a date can have a range or a threshold.", "Correct --type."
-            )
-        return question
-    marks = sorted({_quantity(text, question) for text in thresholds}, key=as_number)
-    if len(marks) >= MAX_OPTIONS:
-        raise BadInput(f"There are {len(marks)} thresholds.", f"Give fewer than {MAX_OPTIONS}.")
-    span = _span(ends, question) if ends else _implied_span(question, marks)
-    return question.model_copy(update={"span": span, "thresholds": tuple(marks)})
+def _main_clause(sentence: str) -> str:
+    """It opens with a verb or a question word, after any condition or background."""
+    last = re.split(rf"(?<=\w\w[.!]) (?=(?-i:(?=[A-Z]))(?:{_VERB}|{_WH})\b)", sentence, flags=re.I)[
+        -1
+    ]
+    if _ASKS_THE_ODDS.match(last):
+        return last
+    openings = [f for f in _OPENS.finditer(last) if not _SUBORDINATE.match(last, f.start("clause"))]
+    openings = openings or list(_OPENS_LATE.finditer(last))
+    if not openings:
+        raise UnclearKind("it does not open as a question does, with “Will” or “Who” or the like")
+    first = openings[0]
+    if first.start() and first["wh"] and len(openings) > 1:
+        raise UnclearKind("either of two clauses could be the question")
+    return last[first.start("clause") :]
 
 
-def _asks_whether(text: str) -> bool:
-    whether, which = _ASKS_WHETHER.search(text), _ASKS_WHICH.search(text)
-    after_opening = re.match(r"(By|Before|In|On|Within|After|At|If)\b.* will ", text)
-    opens_so = (
-        (whether and whether.start() == 0)
-        or _ASKS_WHETHER_IN_CHINESE.search(text)
-        or _ASKS_THE_ODDS.search(text)
-    )
-    return bool(opens_so or ((whether or after_opening) and not which))
+def _whether(clause: str) -> Kind:
+    """ "A or B" may ask which, or whether either. Up, down or no change can only ask which."""
+    ways = _THREE_WAYS.search(clause)
+    if ways and any(re.fullmatch(_NO_CHANGE, way) for way in ways.groups()):
+        return Kind("options", ways.groups())
+    if _OPPOSITES.search(clause) or re.search(r"\bor\b", _NO_CHOICE.sub("", clause), re.I):
+        raise UnclearKind("its “or” may ask which one, or whether any")
+    return YES_OR_NO
 
 
-def _span(ends: Sequence[str], question: Question) -> tuple[Quantity, Quantity]:
-    read = [_quantity(text, question) for text in ends] if len(ends) == 2 else []
-    if not read or as_number(read[0]) >= as_number(read[1]):
-        raise BadInput(
-            f"The range {'..'.join(ends)!r} does not run from a low end to a higher one.",
-            "Write it as LOW..HIGH.",
-        )
-    return read[0], read[1]
+def _by_question_word(clause: str) -> Kind | None:
+    found = re.match(rf"({_PREPOSITION} )?({_WH})\b(?:'s|'ll)? ?(.*)", clause, re.I)
+    if not found:
+        return None
+    word, rest = found[2].lower(), found[3].rstrip("?. ")
+    if word == "when":
+        return DATE
+    if word == "how":
+        return _how(rest)
+    if word == "where":  # "Where will the index close?" asks for a level
+        return OPEN if re.search(r"\b(be (held|built|\w+ed)|take place)\b", rest) else None
+    if word not in ("what", "which"):
+        return OPEN
+    thing, *predicate = re.split(rf"\b{_VERB}\b", rest, maxsplit=1, flags=re.I)
+    if not thing.strip():
+        return OPEN if word == "which" else _what("".join(predicate).strip())
+    return _which(word, thing, is_led=bool(found[1]))
 
 
-def _implied_span(question: Question, marks: list[Quantity]) -> tuple[Quantity, Quantity] | None:
-    if question.kind == "number":
-        return (marks[0], marks[-1]) if len(marks) > 1 else None
-    days = [day for day in (question.resolves, *marks) if isinstance(day, date)]
-    return (question.as_of, max(*days, question.as_of + timedelta(days=1))) if days else None
+def _how(rest: str) -> Kind | None:
+    if re.match(r"soon\b", rest, re.I):
+        return DATE
+    if re.match(
+        r"(many|much|high|low|big|large|fast|old|long(?! (until|before|till)))\b", rest, re.I
+    ):
+        return NUMBER
+    is_a_move = re.search(r"\b(change|move|perform|compare|grow)\b", rest, re.I)
+    return OPEN if re.match(rf"{_VERB}\b", rest, re.I) and not is_a_move else None
 
 
-def _quantity(text: str, question: Question) -> Quantity:
-    value = quantity_for(text, question)
-    if isinstance(value, date) and not 0 <= (value - question.as_of).days <= 36_500:
-        raise BadInput(
-            f"{value} is not in the hundred years from the as-of date.", "Correct the date."
-        )
-    if isinstance(value, date) and value > (question.resolves or value):
-        raise BadInput(f"{value} is after the question resolves.", "Give a later --resolves.")
-    return value
+def _which(word: str, thing: str, is_led: bool) -> Kind | None:
+    """As in "Which bidder", "What share of the vote" and "By what date"."""
+    head = _head(thing)
+    if _UNIT_OF_TIME.fullmatch(head):
+        return DATE if is_led or word == "what" else None
+    if word == "which" or re.match(r"happens\b|next\b", thing, re.I):
+        return OPEN
+    return NUMBER if _MEASURE.fullmatch(head) else None
+
+
+def _what(predicate: str) -> Kind | None:
+    """From what follows "What will". A noun that it does not know could be a number or a name."""
+    if re.search(r"(?<!\bto )\b(do|happen|decide|choose|be (called|named))\b", predicate, re.I):
+        return OPEN
+    if re.search(
+        r"\b(close|stand|trade|settle|peak) at\b|\bbe worth\b|\b(cost|average)( (in|on|by)\b|$)",
+        predicate,
+        re.I,
+    ):
+        return NUMBER
+    subject, *rest = re.split(r" (?:be|reach)\b", re.sub(r"(?i)^be ", "", predicate), maxsplit=1)
+    head = _head(subject)
+    if re.fullmatch(r"outcome|decision|verdict|name", head, re.I):
+        return OPEN
+    if _UNIT_OF_TIME.fullmatch(head):
+        return DATE if head.lower() == "date" else None
+    is_mass_noun = head.islower() and head != "it" and subject.split()[0] == head
+    if re.search(r"(ship|cy|gy|[ae]nce|ment|ism)$", head):  # leadership and policy are no amounts
+        is_mass_noun = False
+    is_at_a_time = bool(rest and re.match(r" (in|on|at|by|next|this)\b", rest[0]))
+    return NUMBER if _MEASURE.fullmatch(head) or (is_mass_noun and is_at_a_time) else None
+
+
+def _head(phrase: str) -> str:
+    """The noun that a phrase is about: the last word before its first preposition."""
+    owned = re.sub(r"\(.*?\)", "", phrase)
+    first = re.split(rf" {_PREPOSITION} (?!(?:[A-Z]\w+ ?)+'s)", owned)[0].split()
+    if first and first[-1].istitle() and owned.split()[-1].islower():  # the Bank of Japan rate
+        first = re.split(rf" (?!of ){_PREPOSITION} ", owned)[0].split()
+    return first[-1] if first else ""
+
+
+def _in_chinese(text: str) -> Kind:
+    if re.search("还是|還是", text):
+        raise UnclearKind("it offers a choice")
+    kinds = []
+    for kind, pattern in _IN_CHINESE:
+        text, times = re.subn(pattern, "", text)
+        if times:
+            kinds.append(kind)
+    if len(kinds) != 1:
+        raise UnclearKind("it has no question word, or more than one")
+    return kinds[0]

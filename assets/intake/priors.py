@@ -80,7 +80,9 @@ def _earlier(key: str, asked: Registration, home: Home) -> Earlier | None:
     except Refusal:
         return None
     theirs, ours = slot.registration(), asked.question
-    has_same_terms = theirs.question.model_copy(update={"as_of": ours.as_of}) == ours
+    dates = {"as_of": ours.as_of, "resolves": ours.resolves}
+    has_same_deadline = ours.resolves in (theirs.question.resolves, resolves)
+    has_same_terms = has_same_deadline and theirs.question.model_copy(update=dates) == ours
     carried = [*CARRIED, *(["scenarios"] if has_same_terms and resolves >= ours.as_of else [])]
     kept = {name: builds[name].output for name in carried}
     at_hand = {name: digest for name, digest in kept.items() if home.store.has(digest)}

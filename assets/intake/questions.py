@@ -3,17 +3,17 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass
 from datetime import date, timedelta
-from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
 
-from assets.intake.kinds import kind_of, with_scale
-from resources.documents.addresses import web_address
-from resources.documents.tables import Row, read_rows
-from resources.text.dates import parse_date
-from schemas.intake import MAX_OPTIONS, YES_NO, Language, Question
+from assets.intake.deadlines import with_deadline
+from assets.intake.kinds import DATE, NUMBER, Kind, UnclearKind, kind_named, read_kind
+from assets.intake.question_files import read_question_file
+from assets.intake.scales import ends_of, with_scale
+from resources.text.dates import day_in, parse_date
+from resources.text.deadlines import deadline_in
+from schemas.intake import MAX_OPTIONS, Language, Question
 from schemas.stops import BadInput
 
 MAX_QUESTION_CHARACTERS = 2_000
@@ -43,26 +43,36 @@ class Asked:
     every: str | None = None
     until: str | None = None
     outcome: str | None = None  # only a back-test reads it
+    ignored: tuple[str, ...] = ()  # a file's fields that were not read
 
 
 def gather_questions(typed: Asked, file: Path | None) -> list[Asked]:
     """The typed question, or the file's. A field that was typed beats the file's."""
+    if typed.type and not kind_named(typed.type):
+        raise BadInput(f"There is no --type {typed.type}.", "Give yes-no, number, date or open.")
     if file is None:
         return [typed]
     if typed.question:
         raise BadInput("Both a question and a file were given.", "Give only one of them.")
     given = {name: value for name, value in asdict(typed).items() if value not in (None, (), "")}
-    return [replace(asked, **given) for asked in _read_file(file)]
+    return [Asked(**entry | given) for entry in read_question_file(file)]
 
 
-def _read_file(path: Path) -> list[Asked]:
-    rows = read_rows(path, "question")
-    if not rows:
-        raise BadInput(f"{path} holds no question.", "Give it one in a field named question.")
-    return [_from_row(row, path) for row in rows]
+def check_question(asked: Asked, today: date, earlier: Question | None = None) -> Question:
+    """`earlier` is the same question as it was asked before, which settles what is not given."""
+    question, ends = check_words(asked, today), ends_of(asked.range)
+    kind = _kind(asked, question, earlier)
+    question = question.model_copy(update={"kind": kind.name, "options": kind.options})
+    has_own_dates = kind.name == "date" and (ends or asked.thresholds)
+    if not question.resolves:
+        question = _with_deadline_of(earlier, question) or (
+            question if has_own_dates else with_deadline(question)
+        )
+    return with_scale(question, ends, asked.thresholds)
 
 
-def check_question(asked: Asked, today: date) -> Question:
+def check_words(asked: Asked, today: date) -> Question:
+    """With only what was given: its kind, deadline and scale are yet to be read."""
     text = one_line(asked.question)
     if not re.search(r"[^\W\d]", text):
         raise BadInput("The question is empty.", 'Ask one, as in `forecastle ask "Will …?"`.')
@@ -80,24 +90,46 @@ def check_question(asked: Asked, today: date) -> Question:
             f"The question resolves on {resolves}, before its as-of date {as_of}.",
             "Correct --resolves, or give an earlier --as-of.",
         )
-    kind = kind_of(text, asked.type, bool(asked.options), [*_ends(asked.range), *asked.thresholds])
-    question = Question(
+    return Question(
         text=text,
-        kind=kind,
-        options=_check_options(asked.options or YES_NO) if kind == "options" else (),
+        options=_check_options(asked.options) if asked.options else (),
         as_of=as_of,
         resolves=resolves,
         criteria=one_line(asked.criteria or "") or None,
         settled_by=one_line(asked.settled_by or "") or None,
         unit=one_line(asked.unit or "")[:MAX_OPTION_CHARACTERS] or None,
     )
-    return with_scale(question, _ends(asked.range), asked.thresholds)
 
 
-def _ends(span: str | None) -> list[str]:
-    if span and (dashed := re.fullmatch(r"([\d.,]+%?)-([\d.,]+%?)", span)):
-        return list(dashed.groups())
-    return re.split(r"\s*(?:\.{2,3}|…|\||\bto\b|–|(?<=\s)-(?=\s))\s*", span) if span else []
+def _kind(asked: Asked, question: Question, earlier: Question | None) -> Kind:
+    scale = [*ends_of(asked.range), *asked.thresholds]
+    if question.options and scale:
+        raise BadInput("The question has both options and a range.", "Give only one of them.")
+    if question.options:
+        return Kind("options", question.options)
+    named = kind_named(asked.type)
+    if named == Kind("options"):
+        raise BadInput("The question's options are missing.", "Give an --option for each outcome.")
+    if named:
+        return named
+    if scale:
+        return DATE if day_in(scale[0]) else NUMBER
+    if earlier:
+        return Kind(earlier.kind, earlier.options)
+    try:
+        return read_kind(question.text)
+    except UnclearKind:
+        if question.unit:
+            return NUMBER
+        raise
+
+
+def _with_deadline_of(earlier: Question | None, question: Question) -> Question | None:
+    """The deadline that it had, while that is still to come."""
+    if earlier and earlier.as_of == question.as_of:
+        return question.model_copy(update={"resolves": earlier.resolves})
+    day = earlier and (earlier.resolves or deadline_in(earlier.text, earlier.as_of))
+    return question.model_copy(update={"resolves": day}) if day and day >= question.as_of else None
 
 
 def check_date(role: str, text: str | None) -> date | None:
@@ -131,48 +163,6 @@ def _check_options(given: tuple[str, ...]) -> tuple[str, ...]:
     if times > 1:
         raise BadInput(f"The option {option!r} is repeated.", "Give each option once.")
     return options
-
-
-def _from_row(row: Row, path: Path) -> Asked:
-    if unknown := _misspelt(row):
-        raise BadInput(
-            f"{path} has a field named {unknown[0]!r}.", f"If you mean {unknown[1]}, rename it."
-        )
-    row = {"every": row["schedule"]} | row if "schedule" in row else row
-    names = ("question", "id", "as_of", "resolves", "criteria", "type", "unit", "settled_by")
-    texts = {
-        name: _as_typed(row[name]) for name in (*names, "every", "until", "outcome") if name in row
-    }
-    lists = {name: _listed(row.get(name)) for name in ("options", "thresholds")}
-    docs = tuple(
-        web_address(doc) or str(path.parent / Path(doc).expanduser())
-        for doc in _listed(row.get("docs"))
-    )
-    given: dict[str, Any] = texts | lists
-    return Asked(**given, range="|".join(_listed(row.get("range"))) or None, docs=docs)
-
-
-def _as_typed(value: object) -> str:
-    return YES_NO[not value] if isinstance(value, bool) else str(value)
-
-
-def _misspelt(row: Row) -> tuple[str, str] | None:
-    """Extra columns are welcome, but ignoring a misspelt as_of would let later documents in."""
-    known = [field.name for field in fields(Asked)]
-    for name in sorted(row.keys() - set(known)):
-        for field in sorted(set(known) - row.keys() - {"type", "unit", "range", "every", "until"}):
-            likeness = SequenceMatcher(a=name, b=field).ratio()
-            if likeness >= 0.8 or name.replace("_", "") == f"{field.replace('_', '')}date":
-                return name, field
-    return None
-
-
-def _listed(value: Any) -> tuple[str, ...]:
-    if value is None:
-        return ()
-    return tuple(
-        str(item).strip() for item in (value if isinstance(value, list) else str(value).split("|"))
-    )
 
 
 def one_line(text: str) -> str:

@@ -1,18 +1,21 @@
 """Gives a question its key, and settles the settings that are saved with it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from pydantic import ValidationError
-from slugify import slugify
 
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import read_exemplar
+from assets.intake.identity import Identifier, saved_question
 from assets.intake.model_choice import check_models, choose_models
 from assets.intake.priors import pin_priors
-from assets.intake.questions import Asked, check_date, check_language, check_question
+from assets.intake.questions import Asked, check_date, check_language, one_line
 from assets.intake.watches import Schedule, check_watch
 from resources.config import Config
 from resources.documents.addresses import web_address
@@ -22,16 +25,13 @@ from resources.models.names import runs_here
 from resources.signatures import Signatures
 from resources.slot import Slot
 from resources.watchlist import Watchlist
-from schemas.base import digest_of
 from schemas.forks import Fork
 from schemas.intake import Question, Registration, Settings, SkippedFile
-from schemas.keys import is_fork, make_key
+from schemas.keys import is_fork
 from schemas.stops import BadInput
 from schemas.watching import Watch
 
 A_FORKS_OWN = {"actors", "rounds", "seed", "seeds", "simulate", "language", "translate"}
-SLUG_CHARACTERS = 32
-_SLUG_STOPWORDS = ("a", "an", "the", "will", "what", "which", "who", "do", "be", "of", "with")
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,11 @@ class Admission:
 
 def admit(questions: list[Asked], choices: Choices, config: Config) -> list[Admission]:
     admissions: dict[str, Admission] = {}
+    identifier = Identifier(Home(config.home), date.today())
     for asked in questions:
-        admission = _admit(asked, choices, config).watched(Schedule(asked.every, asked.until))
+        with _naming(asked, is_one_of_many=len(questions) > 1):
+            admission = _admit(asked, identifier, choices, config)
+            admission = admission.watched(Schedule(asked.every, asked.until))
         earlier = admissions.setdefault(admission.slot.key, admission)
         if earlier != admission:
             raise BadInput(
@@ -105,18 +108,29 @@ def admit(questions: list[Asked], choices: Choices, config: Config) -> list[Admi
 
 def readmit(key: str, choices: Choices, config: Config) -> Admission:
     slot = Home(config.home).slot(key)
-    return amended(slot, slot.registration(), choices, config)
+    saved = slot.registration().model_copy(update={"question": saved_question(slot)})
+    return amended(slot, saved, choices, config)
 
 
-def _admit(asked: Asked, choices: Choices, config: Config) -> Admission:
-    question = check_question(asked, date.today())
-    slot = _slot_for(asked.id, question, Home(config.home))
+@contextmanager
+def _naming(asked: Asked, is_one_of_many: bool) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        if not is_one_of_many:
+            raise
+        cause = f"In “{shorten(one_line(asked.question), 80, placeholder='…')}”: {error.cause}"
+        raise BadInput(cause, *error.next_actions) from None
+
+
+def _admit(asked: Asked, identifier: Identifier, choices: Choices, config: Config) -> Admission:
+    slot, question = identifier.identify(asked)
     choices = replace(choices, docs=choices.docs or asked.docs or None)
     if slot.is_registered:
         saved = slot.registration()
-        given = question.model_dump(
-            exclude_defaults=True, exclude={"kind"} if not asked.type else None
-        )
+        given = question.model_dump(exclude_defaults=True) | {"kind": question.kind}
+        if saved.question.span and not (asked.range or asked.thresholds):
+            given.pop("span", None)  # it is only implied by the deadline
         updated = Question.model_validate(saved.question.model_dump() | given)
         return amended(slot, saved.model_copy(update={"question": updated}), choices, config)
     asked_now = Registration(question=question, settings=first_settings(choices, config))
@@ -137,31 +151,6 @@ def amended(slot: Slot, saved: Registration, choices: Choices, config: Config) -
             "A fork keeps its base's documents and models.", "Change the base, and fork it again."
         )
     return _checked(slot, saved.model_copy(update={"settings": settings}), saved.settings, config)
-
-
-def usual_id(question: Question) -> str:
-    slug = slugify(
-        question.text, max_length=SLUG_CHARACTERS, word_boundary=True, stopwords=_SLUG_STOPWORDS
-    )
-    return f"{slug or 'question'}-{_identity(question)[:8]}"
-
-
-def _slot_for(given_id: str | None, question: Question, home: Home) -> Slot:
-    question_id = usual_id(question) if given_id is None else given_id
-    slot = home.slot(make_key(question_id, question.as_of))
-    for key in home.key_names(f"{question_id}@*")[:1]:
-        owner = home.slot(key).registration().question
-        if _identity(owner) != _identity(question):
-            raise BadInput(
-                f"The id {question_id} belongs to another question, or to other options or "
-                f"criteria: {owner.text}",
-                "Choose another --id.",
-            )
-    return slot
-
-
-def _identity(question: Question) -> str:
-    return digest_of([question.text, question.options, question.criteria])
 
 
 def _apply(choices: Choices, saved: dict[str, Any], config: Config) -> Settings:

@@ -10,6 +10,8 @@ from difflib import SequenceMatcher
 from assets.research.ledgers.clashes import days_apart
 from assets.research.passages import cut_passages
 from resources.store import Store
+from resources.text.dates import YEAR
+from resources.text.numbers import number_words_in
 from resources.text.phrasing import pull_apart
 from schemas.intake import Document
 
@@ -22,10 +24,7 @@ LONGEST_EDIT = 5
 LEAST_SIZE_RATIO = 0.5  # minutes that quote a whole statement are still another source
 SAME_STORY_DAYS = 5
 _WORD = re.compile(r"[\u3040-\u9fff]|(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*|[^\W\d]+(?:['’]t)?")
-_DATELINE = re.compile(r"^(?=.{0,60}$).*\b(19|20)\d\d\b.*$", re.MULTILINE)
-_FIGURE = re.compile(
-    r"\S*\d\S*|\b(?:\w+illion|thousand|hundred|half|quarter|third|two|three|four|five|ten)\b"
-)
+_DATELINE = re.compile(rf"^(?=.{{0,60}}$).*{YEAR}.*$", re.MULTILINE)
 _UPDATE = re.compile(r"\b(update|correction)\b")
 
 
@@ -72,7 +71,7 @@ def _is_telling(old: list[str], new: list[str]) -> bool:
     one, other = " ".join(old), " ".join(new)
     if max(len(old), len(new)) > LONGEST_EDIT:
         return bool(_UPDATE.search(f"{one} {other}"))
-    changes_figure = bool(old and new) and _FIGURE.findall(one) != _FIGURE.findall(other)
+    changes_figure = bool(old and new) and number_words_in(one) != number_words_in(other)
     return changes_figure or pull_apart(one, other)
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from assets.scoring.resolving import entry_of, scenario_named
 from resources.ledger import Ledger
 from resources.probabilities import normalise
-from resources.text.numbers import quantity_for
+from resources.text.quantities import quantities_for
 from schemas.quantities import Distribution
 from schemas.record import Entry, OwnForecast
 from schemas.stops import BadInput
@@ -39,7 +39,8 @@ def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
 
 
 def _spread(words: Sequence[str], entry: Entry) -> Distribution:
-    values = [quantity_for(word.rpartition("=")[2], entry.question, entry.unit) for word in words]
+    near = entry.distribution.points if entry.distribution else ()
+    values = quantities_for([w.rpartition("=")[2] for w in words], entry.question, entry.unit, near)
     try:
         low, middle, high = values
         return Distribution(p10=low, p50=middle, p90=high)

@@ -9,7 +9,7 @@ from time import monotonic
 
 from resources.ledger import Ledger, band_of
 from resources.markets.client import Markets
-from resources.text.numbers import quantity_for
+from resources.text.quantities import quantity_for
 from resources.web.transport import Failure
 from schemas.intake import option_named
 from schemas.markets import Match
@@ -90,8 +90,8 @@ def _read(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
         return scenario_named(answer, entry), None
     if entry.question.kind == "date" and answer.casefold() == "never":
         return entry.names[-1], None
-    value = quantity_for(answer, entry.question, entry.unit)
     low, middle, high = entry.distribution.points
+    value = quantity_for(answer, entry.question, entry.unit, near=(low, middle, high))
     if isinstance(value, date):
         _check_has_come(value, entry, "the outcome")
     elif abs(value - middle) > FARTHEST * max(high - low, abs(middle)):

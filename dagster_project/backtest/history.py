@@ -4,15 +4,15 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from assets.intake.identity import usual_id
+from assets.intake.kinds import UnclearKind
 from assets.intake.questions import Asked, check_question, gather_questions
-from assets.intake.registration import usual_id
 from resources.config import Config
 from resources.forecastbench import ORIGIN, read_forecastbench
 from resources.home import Home
 from resources.models.readers import Readers
-from resources.text.dates import deadline_in
 from schemas.backtest import Trial
-from schemas.intake import Question, option_named
+from schemas.intake import YES_NO, Question, option_named
 from schemas.priors import Case
 from schemas.stops import BadInput
 
@@ -64,15 +64,15 @@ def _from_file(path: Path) -> list[Trial]:
 
 
 def _trial(asked: Asked) -> Trial:
-    question = check_question(asked, date.today())
-    resolves = question.resolves or deadline_in(question.text, question.as_of)
+    question = _question(asked)
+    resolves = question.resolves
     if not (asked.as_of and resolves):
         raise BadInput("It lacks a date.", "Give each question `as_of` and `resolves`.")
     if not question.options:
         raise BadInput("It has no options.", "Give it `options`: arms are compared on those.")
     trial = Trial(
         question_id=asked.id or usual_id(question),
-        question=question.model_copy(update={"resolves": resolves}),
+        question=question,
         gist=question.text,
         docs=asked.docs,
     )
@@ -81,6 +81,17 @@ def _trial(asked: Asked) -> Trial:
     if resolves > date.today():
         raise BadInput("It has an outcome, yet resolves later.", "Give the day that it was known.")
     return replace(trial, outcome=_outcome(asked.outcome, question), known_on=resolves)
+
+
+def _question(asked: Asked) -> Question:
+    """An outcome of yes or no settles a kind that the wording leaves open."""
+    is_yes_no = asked.outcome and option_named(asked.outcome, YES_NO)
+    try:
+        return check_question(asked, date.today())
+    except UnclearKind:
+        if not is_yes_no:
+            raise
+    return check_question(replace(asked, type="yes-no"), date.today())
 
 
 def _outcome(text: str, question: Question) -> str:

@@ -1,18 +1,21 @@
 """How a run ended, in at most ten lines or as JSON."""
 
 from dagster_project.cli.console import labelled
+from dagster_project.cli.understanding import question_fields, question_object
 from dagster_project.running import Ending
 from schemas.builds import Spending
 from schemas.forecast import Forecast, percent
+from schemas.intake import Question
 from schemas.quantities import spelt
 from schemas.synthesis import BRIEF
 
 SHOWN_SCENARIOS = 4
 
 
-def closing_object(ending: Ending) -> dict[str, object]:
+def closing_object(ending: Ending, question: Question) -> dict[str, object]:
     return {
         "key": ending.key,
+        "question": question_object(question),
         "state": _state(ending),
         "pack": str(ending.pack) if ending.pack else None,
         "cause": ending.stop.cause_in_context if ending.stop else None,
@@ -25,8 +28,11 @@ def closing_object(ending: Ending) -> dict[str, object]:
     }
 
 
-def closing_lines(ending: Ending) -> list[str]:
-    fields = _estimate_fields(ending.estimate) if ending.estimate else _run_fields(ending)
+def closing_lines(ending: Ending, question: Question) -> list[str]:
+    if ending.estimate:
+        fields = question_fields(question) | _estimate_fields(ending.estimate)
+    else:
+        fields = _run_fields(ending)
     return labelled({_state(ending).title(): ending.key, **fields, "Next": _next_action(ending)})
 
 

@@ -13,7 +13,7 @@ from typer import Argument, Context
 from assets.intake.questions import Asked, gather_questions
 from assets.intake.registration import Admission, Choices, admit, readmit
 from dagster_project.cli import options
-from dagster_project.cli.console import clear_errors, print_json, working
+from dagster_project.cli.console import clear_errors, labelled, print_json, working
 from resources.config import Config, load_config
 
 EXAMPLE = Path(__file__).parents[1] / "example" / "question.yaml"
@@ -139,8 +139,24 @@ def demo(
 def _ask(typed: Asked, file: Path | None, flags: dict[str, Any]) -> None:
     with clear_errors(flags["as_json"]):
         config = config_in(flags)
-        admissions = admit(gather_questions(typed, file), choices_in(flags), config)
+        questions = gather_questions(typed, file)
+        if ignored := dict.fromkeys(name for asked in questions for name in asked.ignored):
+            typer.echo(
+                f"Warning: these fields of {file} are ignored: {', '.join(ignored)}.", err=True
+            )
+        admissions = admit(questions, choices_in(flags), config)
+        for admission in () if config.dry_run else admissions:  # an estimate says it all itself
+            _show_question(admission)
         carry_out(admissions, config, flags["as_json"])
+
+
+def _show_question(admission: Admission) -> None:
+    from dagster_project.cli.understanding import question_fields
+
+    question = admission.registration.question
+    typer.echo(
+        "\n".join(labelled({"Question": question.text} | question_fields(question))), err=True
+    )
 
 
 def choices_in(flags: dict[str, Any]) -> Choices:
@@ -166,10 +182,10 @@ def run_and_tell(
     from dagster_project.cli.closing import closing_lines, closing_object
     from dagster_project.running import run_all
 
-    endings = []
+    endings, questions = [], {a.slot.key: a.registration.question for a in admissions}
     with working() as echo:
         for ending in run_all(admissions, config):
             endings.append(ending)
-            echo("\n".join(closing_lines(ending)), err=as_json)
+            echo("\n".join(closing_lines(ending, questions[ending.key])), err=as_json)
     exit_code = min((ending.stop.exit_code for ending in endings if ending.stop), default=0)
-    return [closing_object(ending) for ending in endings], exit_code
+    return [closing_object(ending, questions[ending.key]) for ending in endings], exit_code

@@ -110,7 +110,10 @@ MaxCost = Annotated[
 MaxTokens = Annotated[
     int | None, Option(help="Pause rather than use more, in and out.", rich_help_panel=LIVE)
 ]
-DryRun = Annotated[bool, Option("--dry-run", help="Only estimate the cost.", rich_help_panel=LIVE)]
+DryRun = Annotated[
+    bool,
+    Option("--dry-run", help="Only show the question as read, and the cost.", rich_help_panel=LIVE),
+]
 Replay = Annotated[
     bool,
     Option("--replay", help="Rebuild all from recorded calls, making none.", rich_help_panel=LIVE),
@@ -126,7 +129,9 @@ ResearchOnly = Annotated[
 File = Annotated[Path | None, Option(help="A JSON, YAML, CSV or XLSX file of questions.")]
 Outcomes = Annotated[list[str] | None, Option(help="An outcome. Repeats; none for yes/no.")]
 AsOf = Annotated[str | None, Option(metavar="DATE", help="Use nothing later. Default: today.")]
-Resolves = Annotated[str | None, Option(metavar="DATE", help="When it will be settled.")]
+Resolves = Annotated[
+    str | None, Option(metavar="DATE", help="Its deadline. Default: by its wording.")
+]
 Criteria = Annotated[str | None, Option(help="What exactly settles it.")]
 Id = Annotated[str | None, Option("--id", help="The key's first part.")]
 SettledBy = Annotated[str | None, Option(help="The source that will settle it.")]

@@ -2,33 +2,57 @@
 
 import calendar
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
+from typing import Literal, NamedTuple
 
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
-)
-_DAY, _YEAR = r"\b\d\d?(?:st|nd|rd|th)?\b", r"\b(?:19|20|21)\d\d\b(?![,.]\d)"
-_TIME = re.compile(
-    rf"(?P<day>{_YEAR}-\d\d-\d\d|\b\d\d?/\d\d?/{_YEAR}"
-    rf"|(?:{_DAY} (?:of )?(?i:{_MONTH})|\b(?i:{_MONTH}) {_DAY})(?:,? {_YEAR})?)"
-    rf"|(?P<month>\b(?i:{_MONTH}))(?: of)?,? (?P<month_year>{_YEAR})"
-    rf"|\b(?P<part>Q[1-4]|H[12]|mid|start|beginning)(?: of |[ -])(?P<part_year>{_YEAR})"
-    rf"|(?<=[ynef] )(?P<bare_month>{_MONTH})"
-    rf"|(?<![$€£¥])(?<!above )(?<!below )(?<!than )(?<!hit )(?<!reach )(?P<year>{_YEAR})"
+MONTH_NAMES = tuple(calendar.month_name[1:])
+SHORT_MONTH_NAMES = ("Sept", *(name[:3] for name in MONTH_NAMES if len(name) > 3))
+MONTH_NUMBERS = {
+    spelling.lower(): number
+    for number, name in enumerate(MONTH_NAMES, start=1)
+    for spelling in (name, *SHORT_MONTH_NAMES)
+    if name.startswith(spelling)
+}
+WEEKDAY_NAMES = tuple(calendar.day_name)
+YEARS_AHEAD = {"last year": -1, "this year": 0, "next year": 1}
+
+# Patterns for others to build on. They capture nothing, and expect a month to have its capital.
+_FULL_MONTH, _SHORT_MONTH = "|".join(MONTH_NAMES), "|".join(SHORT_MONTH_NAMES)
+MONTH = rf"(?:(?:{_FULL_MONTH})\b|(?:{_SHORT_MONTH})\b\.?)"
+DAY = r"\b\d\d?(?:st|nd|rd|th)?\b"
+YEAR = r"\b(?:19|20|21)\d\d\b(?![,.]\d)"
+BEFORE_A_NUMBER = ("above", "below", "than", "hit", "reach", "exceed", "over", "under", "at")
+
+_SURE_MONTH = rf"(?:{_FULL_MONTH})\b|(?:{_SHORT_MONTH})\b\.?(?= \d)"  # a lone Jan is a person
+_NO_NUMBER = "(?<![$€£¥])" + "".join(rf"(?<!\b{word} )" for word in BEFORE_A_NUMBER)
+_ANY_DATE = re.compile(
+    rf"{YEAR}-\d\d-\d\d|\b\d\d?[/.]\d\d?[/.]{YEAR}"
+    rf"|(?:{DAY} (?:of )?(?i:{MONTH})|\b(?i:{MONTH}) {DAY})(?:,? {YEAR})?"
+    rf"|\b(?i:{MONTH})(?: of)?,? {YEAR}|\b(?:Q[1-4]|H[12]|mid|start|beginning)(?: of |[ -]){YEAR}"
+    rf"|(?<=[ynef] ){MONTH}|{_NO_NUMBER}{YEAR}"
 )
 _CHINESE_DATE = re.compile(
     r"(?:(\d{4}) ?年 ?)?(?<!\d)(1[0-2]|[1-9]) ?月(?: ?(\d\d?) ?[日号])?(底?之?前)?"
 )
-_PARTS = {f"Q{n}": (3 * n - 2, 3 * n) for n in (1, 2, 3, 4)}
-_PARTS |= {"H1": (1, 6), "H2": (7, 12), "mid": (6, 6), "start": (1, 1), "beginning": (1, 1)}
-_LEADS_TO_A_DEADLINE = re.compile(r"\b(by|before|until|on|through)( the)?( end of)? $", re.I)
-_MONTHS = {name[:3]: name for name in calendar.month_name[1:]}
-_MONTH_NAME = re.compile(
-    rf"\b(?:{'|'.join(_MONTHS.values())}|(?:{'|'.join(_MONTHS)})t?(?=\.? \d))\b"
+_ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
+_DATE_IN_PROSE = re.compile(
+    rf"(?:\b(?P<follows>[^\W\d]+) )?(?:(?P<early>{DAY}) )?"
+    rf"\b(?P<month>{_SURE_MONTH})(?: (?P<late>{DAY})(?:[-–]\d\d?\b)?)?"
+    rf"(?:,? (?:of )?(?P<year>{YEAR}|{'|'.join(YEARS_AHEAD)}))?"
 )
+_BEFORE_A_MONTH = {"in", "by", "since", "until", "of", "the", "our", "its", "early", "late"}
+_AHEAD = re.compile(
+    r"\b(will|would|next|until|due|deadline|expect\w*|plans?|scheduled|upcoming|by)\b"
+)
+_BEHIND = re.compile(r"\b(was|were|had|last|since|\w{3,}ed)\b")
+
+
+class Dated(NamedTuple):
+    day: date
+    precision: Literal["day", "month"]
+    follows: str
 
 
 def parse_date(text: str, day_first: bool | None = None) -> date:
@@ -61,14 +85,14 @@ def usual_order(column: Iterable[str]) -> bool | None:
 
 
 def without_dates(text: str) -> str:
-    return _TIME.sub(" ", text)
+    return _ANY_DATE.sub(" ", text)
 
 
 def dates_in_english(text: str) -> str:
     """2025年6月30日 becomes "by 30 June 2025" if 前 follows it, and else "in 30 June 2025"."""
 
     def spelt(found: re.Match[str]) -> str:
-        month = calendar.month_name[int(found[2])]
+        month = MONTH_NAMES[int(found[2]) - 1]
         return (
             f" {' '.join(filter(None, ['by' if found[4] else 'in', found[3], month, found[1]]))} "
         )
@@ -76,19 +100,27 @@ def dates_in_english(text: str) -> str:
     return _CHINESE_DATE.sub(spelt, text)
 
 
-def deadline_in(text: str, as_of: date) -> date | None:
-    """The end of the period that follows "by", else of an exact one, else of a year."""
-    text = re.sub(r"(\d{4})年", r" \1 ", dates_in_english(text))
-    ends = [
-        (bool(_LEADS_TO_A_DEADLINE.search(before)), not found["year"], end)
-        for found in _TIME.finditer(text)
-        if (end := _last_day(found, before := text[: found.start()], as_of)) and end >= as_of
-    ]
-    return max(ends)[2] if ends else None
+def month_number(name: str) -> int:
+    return MONTH_NUMBERS[name.lower().rstrip(".")]
 
 
 def months_in(text: str) -> set[str]:
-    return {_MONTHS[name[:3]] for name in _MONTH_NAME.findall(dates_in_english(text))}
+    names = re.findall(rf"\b(?:{_SURE_MONTH})", dates_in_english(text))
+    return {MONTH_NAMES[month_number(name) - 1] for name in names}
+
+
+def dates_in(text: str, written: date | None) -> Iterator[Dated]:
+    """The days and months that a statement names. One whose year is in doubt is left out."""
+    spelt = _ISO_DATE.sub(lambda iso: f"{iso[3]} {MONTH_NAMES[int(iso[2]) - 1]} {iso[1]}", text)
+    spelt = dates_in_english(spelt)
+    for match in _DATE_IN_PROSE.finditer(spelt):
+        day, follows = match["early"] or match["late"], (match["follows"] or "").lower()
+        if day or match["year"] or follows in _BEFORE_A_MONTH:  # alone, it may be someone's name
+            with suppress(ValueError):
+                month = month_number(match["month"])
+                year = _year_meant(match["year"], month, spelt, written)
+                number = int(re.sub(r"\D", "", day or "1"))
+                yield Dated(date(year, month, number), "day" if day else "month", follows)
 
 
 def _read(text: str, day_first: bool) -> date:
@@ -109,26 +141,21 @@ def _read(text: str, day_first: bool) -> date:
     return one
 
 
-def _last_day(found: re.Match[str], before: str, as_of: date) -> date | None:
-    if not (period := _period(found, as_of)):
-        return None
-    is_exclusive = before.lower().endswith("before ")
-    return date.fromordinal(period[0].toordinal() - 1) if is_exclusive else period[1]
-
-
-def _period(found: re.Match[str], as_of: date) -> tuple[date, date] | None:
-    if found["day"]:
-        years = ("", f" {as_of.year}", f" {as_of.year + 1}")
-        days = [day for year in years if (day := day_in(found["day"] + year))]
-        day = next((day for day in days if day >= as_of or re.search(_YEAR, found["day"])), None)
-        return (day, day) if day else None
-    if name := found["month"] or found["bare_month"]:
-        month = list(calendar.month_abbr).index(name[:3].title())
-        return _months(int(found["month_year"] or as_of.year + (month < as_of.month)), month, month)
-    if found["part"]:
-        return _months(int(found["part_year"]), *_PARTS[found["part"]])
-    return _months(int(found["year"]), 1, 12)
-
-
-def _months(year: int, first: int, last: int) -> tuple[date, date]:
-    return date(year, first, 1), date(year, last, calendar.monthrange(year, last)[1])
+def _year_meant(stated: str | None, month: int, text: str, written: date | None) -> int:
+    """The nearest such date, unless it is far off and the tense says which way. May raise."""
+    if stated and stated.isdigit():
+        return int(stated)
+    if written is None or (not stated and re.search(rf"{YEAR}|(last|next) year", text)):
+        raise ValueError("it may belong to another year")
+    if stated:
+        return written.year + YEARS_AHEAD[stated]
+    months = {written.year + step: 12 * step + month - written.month for step in (-1, 0, 1)}
+    nearest = min(months, key=lambda year: abs(months[year]))
+    is_ahead, is_behind = bool(_AHEAD.search(text)), bool(_BEHIND.search(text))
+    if abs(months[nearest]) <= 2:
+        return nearest
+    if is_ahead == is_behind:
+        raise ValueError("it could be either year")
+    return min(
+        (y for y in months if (months[y] > 0) == is_ahead), key=lambda year: abs(months[year])
+    )

@@ -1,37 +1,22 @@
-"""Numbers as people type them, and the numbers in a text by their value."""
+"""Amounts as people write them: one grammar, and the figures in a text by their value."""
 
 import re
 
-from resources.text.dates import dates_in_english, months_in, parse_date, without_dates
-from schemas.intake import Question
-from schemas.quantities import Quantity
-from schemas.stops import BadInput
+from resources.text.dates import dates_in_english, months_in, without_dates
 
-DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
-SCALE_WORDS = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-SHORT_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
-CHINESE_SCALES = {"万亿": 1e12, "千万": 1e7, "百万": 1e6, "亿": 1e8, "万": 1e4, "千": 1e3}
-_SCALES = SCALE_WORDS | SHORT_SCALES | CHINESE_SCALES | {"t": 1e12}
 LARGEST = 1e18
-_SCALE_WORD = rf"(?P<word>{'|'.join(SCALE_WORDS)})s?\b"
-_SCALE_LETTERS = rf"(?P<letters>{'|'.join(SHORT_SCALES)}|t)\b"
-_AMOUNT = re.compile(rf"(?P<digits>{DIGITS}|\.\d+)(?:\s?{_SCALE_LETTERS}|\s?{_SCALE_WORD})?", re.I)
-_TYPED = re.compile(
-    rf"(?P<sign>[-−+]?)[$€£¥]?\s?{_AMOUNT.pattern}(?P<power>e[-+]?\d\d?)?[^\d,.]*", re.I
-)
-_NUMBER = re.compile(
-    rf"(?P<digits>{DIGITS})(?:[- ‑](?P<fraction>\d/[1-9])\b)?"
-    rf"(?:[ -]?(?P<scale>{'|'.join([*SCALE_WORDS, *CHINESE_SCALES])}|bn))?"
-)
-_UNITS = "one two three four five six seven eight nine ten eleven twelve"
-_SPELT = dict(zip(_UNITS.split(), range(1, 13), strict=True))
-_SPELT |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100}
+_SCALE_WORDS = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_SCALE_WORDS |= {"lakh": 1e5, "crore": 1e7}
+_SHORT_SCALES = {"mn": 1e6, "mln": 1e6, "bn": 1e9, "bln": 1e9, "tn": 1e12, "trn": 1e12}
+_CHINESE_SCALES = {"万亿": 1e12, "千亿": 1e11, "百亿": 1e10, "十亿": 1e9, "千万": 1e7, "百万": 1e6}
+_CHINESE_SCALES |= {"亿": 1e8, "万": 1e4, "千": 1e3}
+_SCALE_LETTERS = {"k": 1e3, "mm": 1e6, "m": 1e6, "b": 1e9, "t": 1e12}  # or else metres or tonnes
+_SCALES = _SCALE_WORDS | _SHORT_SCALES | _CHINESE_SCALES | _SCALE_LETTERS
+_SMALL = "one two three four five six seven eight nine ten eleven twelve"
+SPELT = dict(zip(_SMALL.split(), range(1, 13), strict=True))
+SPELT |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100}
 _NUMERALS = dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"两": 2}
-_SPELT_NUMBER = re.compile(rf"(?<!the )\b({'|'.join(_SPELT)})\b", re.IGNORECASE)
-_NUMERAL = re.compile(
-    r"[一二三四五六七八九两]?[十百][一二三四五六七八九十百零]*(?=[万亿个名人年周天])"
-)
-_SHORT_SCALE = re.compile(r"([$€£][\d.,]+) ?([bB]n?|[mM])\b")
+CURRENCY_SIGNS = {"$": "dollars", "£": "pounds", "€": "euros", "¥": "yen"}
 _CURRENCIES = {
     "dollars": r"\$|dollar|美元",
     "euros": r"€|\beuros?\b|欧元",
@@ -39,48 +24,60 @@ _CURRENCIES = {
     "yuan": r"yuan|renminbi|人民币|[\d万亿]元",
 }
 
+# Patterns for others to build on. They capture nothing.
+DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
+MONEY = r"(?:[A-Z]{1,2}(?=\$))?[$£€¥]"
+SCALE = (
+    rf"(?i:(?:{'|'.join([*_SCALE_WORDS, *_SHORT_SCALES])})s?(?![a-z])|{'|'.join(_CHINESE_SCALES)})"
+)
+SCALE_LETTER = rf"(?i:(?:{'|'.join(_SCALE_LETTERS)})(?![a-z\d]))"
+
+AMOUNT = re.compile(
+    rf"(?P<currency>{MONEY})?(?P<digits>{DIGITS}|(?<![\w.])\.\d+)(?:[- ‑](?P<fraction>\d/[1-9])\b)?"
+    rf"(?:[\s-]?(?P<scale>{SCALE})|\s?(?P<letter>{SCALE_LETTER}))?"
+)
+_SPELT_NUMBER = re.compile(rf"(?<!the )\b({'|'.join(SPELT)})\b", re.IGNORECASE)
+_NUMBER_WORD = re.compile(
+    rf"\S*\d\S*|\b(?:{'|'.join([*_SCALE_WORDS, *SPELT])}|half|quarter|third)\b(?<!\bone)"
+)
+_NUMERAL = re.compile(
+    r"[一二三四五六七八九两]?[十百][一二三四五六七八九十百零]*(?=[万亿个名人年周天])"
+)
+
 
 def value_of(digits: str, scale: str | None = None, fraction: str | None = None) -> float:
     """Rounded, so that 1.1 million and 1,100,000 are the same float."""
     above, _, below = (fraction or "0/1").partition("/")
     size = float(digits.replace(",", "") or 0) + int(above) / (int(below) or 1)
-    return float(f"{size * _SCALES.get((scale or '').lower(), 1):.15g}")
+    return float(f"{size * _SCALES.get((scale or '').casefold().removesuffix('s'), 1):.15g}")
 
 
-def quantity_for(text: str, question: Question, unit: str | None = None) -> Quantity:
-    """Where the question counts in billions, "2.5bn" is 2.5."""
-    if question.kind == "date":
-        try:
-            return parse_date(text)
-        except ValueError as error:
-            raise BadInput(f"The date {text!r} {error}.", "Write it as YYYY-MM-DD.") from None
-    typed = _TYPED.fullmatch(text.strip())
-    size = _amount(typed) * float(f"1{typed['power'] or ''}") if typed else LARGEST
-    if not typed or size >= LARGEST:
-        raise BadInput(f"{text!r} is not a number.", "Write it as in 1234.5, with a point.")
-    unit = unit or question.unit or ""
-    counted_in = re.search(rf"(?:^\W*|many |\bin ){_SCALE_WORD}", f"{unit} {question.text}", re.I)
-    if typed["letters"] and typed["letters"].casefold() == unit.casefold():  # metres or tonnes
-        size = value_of(typed["digits"])
-    elif counted_in and (typed["letters"] or typed["word"]):
-        size = float(f"{size / value_of('1', counted_in['word']):.15g}")
-    return -size if typed["sign"] in ("-", "−") else size
+def value_of_numeral(numeral: str) -> int:
+    """Of a Chinese numeral below a thousand, such as 二十五."""
+    parts = re.findall(r"([^十百零]?)([十百]?)", numeral.replace("零", ""))
+    places = {"十": 10, "百": 100, "": 1}
+    return sum(_NUMERALS.get(digit, 1) * places[at] for digit, at in parts if digit or at)
 
 
 def amounts_in(text: str) -> set[float]:
     """Without its dates. $64,000 and 64k are one amount."""
-    return set(map(_amount, _AMOUNT.finditer(without_dates(text))))
+    return set(map(_amount, AMOUNT.finditer(without_dates(text))))
 
 
 def with_plain_amounts(text: str) -> str:
-    return _AMOUNT.sub(lambda found: f"{_amount(found):.15g}", text)
+    return AMOUNT.sub(lambda found: f"{found['currency'] or ''}{_amount(found):.15g}", text)
+
+
+def number_words_in(text: str) -> list[str]:
+    """The words, as they are written, that hold a digit or spell a number."""
+    return _NUMBER_WORD.findall(text)
 
 
 def figures_in(text: str) -> set[float]:
     """Those that it asserts. "One" is too often a pronoun."""
-    text = _NUMERAL.sub(_in_digits, _SHORT_SCALE.sub(_in_words, dates_in_english(text)))
-    spelt = {float(_SPELT[word.lower()]) for word in _SPELT_NUMBER.findall(text)} - {1}
-    return spelt | {value_of(**found.groupdict()) for found in _NUMBER.finditer(text)}
+    text = _NUMERAL.sub(lambda found: str(value_of_numeral(found[0])), dates_in_english(text))
+    spelt = {float(SPELT.get(word.lower(), 1)) for word in _SPELT_NUMBER.findall(text)} - {1}
+    return spelt | set(map(_figure, AMOUNT.finditer(text)))
 
 
 def figures_allowed_by(text: str) -> set[float]:
@@ -103,14 +100,10 @@ def currencies_in(text: str) -> set[str]:
 
 
 def _amount(found: re.Match[str]) -> float:
-    return value_of(found["digits"], found["letters"] or found["word"])
+    return value_of(found["digits"], found["scale"] or found["letter"], found["fraction"])
 
 
-def _in_words(found: re.Match[str]) -> str:
-    return f"{found[1]} {'million' if found[2] in 'mM' else 'billion'}"
-
-
-def _in_digits(found: re.Match[str]) -> str:
-    parts = re.findall(r"([^十百零]?)([十百]?)", found[0].replace("零", ""))
-    places = {"十": 10, "百": 100, "": 1}
-    return str(sum(_NUMERALS.get(digit, 1) * places[at] for digit, at in parts if digit or at))
+def _figure(found: re.Match[str]) -> float:
+    """In prose, a lone letter is a scale only in a sum of money."""
+    letter = found["letter"] if found["currency"] else None
+    return value_of(found["digits"], found["scale"] or letter, found["fraction"])

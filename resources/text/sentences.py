@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from resources.text.dates import SHORT_MONTH_NAMES
+
 MIN_WORDS = 6
 
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]+")
@@ -15,7 +17,7 @@ _SENTENCE_END = re.compile(
 )
 _ABBREVIATION = re.compile(
     r"\b([A-Z]|Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|Col|St|Jr|Sr|Nos?|vs|e\.g|i\.e|[ap]\.m|Fig|Art"
-    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)$"
+    rf"|{'|'.join(SHORT_MONTH_NAMES)})$"
 )
 
 

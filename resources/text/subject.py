@@ -1,13 +1,13 @@
 """The names in a question, and whether a text uses any of them."""
 
-import calendar
 import re
+
+from resources.text.dates import MONTH_NAMES, SHORT_MONTH_NAMES, WEEKDAY_NAMES
 
 _CAPITALISED = r"[A-Z][^\W\d]*(?:\.[A-Z])*\b"
 _NAME = re.compile(rf"{_CAPITALISED}(?: (?:of )?{_CAPITALISED})*")
 _SENTENCE_OPENER = re.compile(r"(?:^|(?<=[.?!:] ))[A-Z][a-z']*\b")
-_CALENDAR = [*calendar.month_name[1:], *calendar.month_abbr[1:], *calendar.day_name]
-CALENDAR_WORD = re.compile(rf"\b({'|'.join(_CALENDAR)})\b")
+CALENDAR_WORD = re.compile(rf"\b({'|'.join([*MONTH_NAMES, *SHORT_MONTH_NAMES, *WEEKDAY_NAMES])})\b")
 
 
 def names_in(question: str) -> list[str]:

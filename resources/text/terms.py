@@ -1,15 +1,14 @@
 """A text's words and figures in one form, so that two wordings of a fact can be compared."""
 
-import calendar
 import re
 import unicodedata
 
-from resources.text.numbers import with_plain_amounts
+from resources.text.dates import MONTH_NAMES, MONTH_NUMBERS
+from resources.text.numbers import SPELT, with_plain_amounts
 from resources.text.words import is_common, stem
 
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
-_SPELT = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split()) if number > 1}
-_MONTHS = {name.lower(): name[:3].lower() for name in (*calendar.month_name[1:], "Sept")}
+_SPELT = {word: str(number) for word, number in SPELT.items() if number > 1}
+_MONTHS = {name: MONTH_NAMES[number - 1][:3].lower() for name, number in MONTH_NUMBERS.items()}
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|(?=([\u3040-\u9fff]{2}))|[^\W\d_\u3040-\u9fff]{2,}")
 STEM_LETTERS = 6
 

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.forecast.scenarios import frame_scenarios
-from resources.text.dates import deadline_in
-from resources.text.numbers import amounts_in, quantity_for
+from resources.text.deadlines import deadline_in
+from resources.text.numbers import amounts_in
+from resources.text.quantities import quantity_for
 from schemas.quantities import spelt
 from schemas.stops import BadInput
 from tests.forecast.scripted import asked, scripted
@@ -18,7 +19,7 @@ from tests.forecast.scripted import asked, scripted
     ("text", "kind"),
     [
         ("Will it pass?", "options"),
-        ("法案会在六月前通过吗？", "options"),
+        ("法案会在六月底前通过吗？", "options"),
         ("How many seats will the party win?", "number"),
         ("What will the unemployment rate be in June?", "number"),
         ("What share of the vote will she get?", "number"),
@@ -33,7 +34,7 @@ from tests.forecast.scripted import asked, scripted
     ],
 )
 def test_the_wording_gives_the_kind(text, kind):
-    assert asked(text).kind == kind
+    assert asked(text, resolves="2024-12-31").kind == kind
 
 
 @pytest.mark.parametrize(
@@ -66,6 +67,10 @@ def test_a_spelt_number_reads_back(number, unit):
     ("text", "typed", "number"),
     [
         ("How much?", "2.5 bn", 2.5e9),
+        ("How much?", "3.5万", 35_000),
+        ("How much?", "-$2 crore", -2e7),
+        ("How many users?", "5m", 5e6),
+        ("How many percentage points?", "25bp", 0.25),
         ("How much?", "$5MM", 5e6),
         ("How much?", "1e6", 1e6),
         ("How many billion dollars?", "68.7bn", 68.7),
@@ -73,6 +78,46 @@ def test_a_spelt_number_reads_back(number, unit):
 )
 def test_a_scale_is_read(text, typed, number):
     assert quantity_for(typed, asked(text)) == number
+
+
+@pytest.mark.parametrize(
+    ("typed", "unit", "span"),
+    [
+        ("2..5 billion", None, (2e9, 5e9)),
+        ("$2-5bn", None, (2e9, 5e9)),
+        ("-2 to 5 million", "USD", (-2e6, 5e6)),
+        ("500 million..2 billion", None, (5e8, 2e9)),
+        ("2..5 billion", "USD billion", (2, 5)),
+        ("900m..2.5bn", "$bn", (0.9, 2.5)),
+        ("2..5亿", "亿元", (2, 5)),
+        ("2k..5k", "cases per million", (2000, 5000)),
+        ("25..50bp", "%", (0.25, 0.5)),
+        ("0.25%..75 bps", "basis points", (25, 75)),
+        ("5..9m", "m", (5, 9)),
+    ],
+)
+def test_a_range_is_read_in_the_questions_unit(typed, unit, span):
+    assert asked("How much?", range=typed, unit=unit).span == span
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"range": "500..2 billion"}, "out of all scale"),
+        ({"range": "2..5 billion", "unit": "millions"}, "could be in the question's unit"),
+        ({"range": "2..5 billion", "thresholds": ("3",)}, "out of all scale"),
+        ({"range": "25..50bp"}, "has no unit"),
+        ({"range": "5..9m"}, "a scale or a unit"),
+        ({"range": "5..9m", "unit": "metres"}, "a scale or a unit"),
+        ({"range": "5..9 km", "unit": "miles"}, "not in the question's unit"),
+        ({"range": "€5..€9", "unit": "USD"}, "not in the question's unit"),
+        ({"range": "5..9%", "unit": "seats"}, "not in the question's unit"),
+        ({"range": "1..2 thousand million"}, "is not a number"),
+    ],
+)
+def test_a_number_with_two_readings_is_refused(fields, cause):
+    with pytest.raises(BadInput, match=cause):
+        asked("How much?", **fields)
 
 
 def test_a_count_has_whole_bands_from_zero():

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import Literal, NamedTuple
 
 from assets.research.actors.references import name_pattern, self_pattern
-from assets.research.synthesis.facts import dates_in
+from resources.text.dates import dates_in
 from resources.text.sentences import sentences_of
 from schemas.actors import Actor, Lag, RelationKind, Relationship
 from schemas.ledgers import Research

@@ -1,0 +1,65 @@
+"""The question as it was understood, to be shown before anything is spent on it."""
+
+from assets.forecast.scenarios import USUAL_HORIZON
+from assets.intake.deadlines import deadline_of, origin_of_deadline
+from schemas.intake import Question
+from schemas.quantities import Quantity, spelt
+from schemas.wording import long_date
+
+SHOWN_OPTIONS = 12
+
+
+def question_object(question: Question) -> dict[str, object]:
+    day, terms = deadline_of(question), question.model_dump(mode="json")
+    return {
+        "text": question.text,
+        "kind": _kind(question),
+        "options": terms["options"],
+        "as_of": terms["as_of"],
+        "resolves": day and day.isoformat(),
+        "resolves_from": _origin(question),
+        "range": terms["span"],
+        "thresholds": terms["thresholds"],
+        "unit": question.unit,
+    }
+
+
+def question_fields(question: Question) -> dict[str, str | None]:
+    return {"Kind": _kind_in_full(question), "Deadline": _deadline(question)}
+
+
+def _kind(question: Question) -> str:
+    return "yes-no" if question.is_yes_no else question.kind
+
+
+def _origin(question: Question) -> str:
+    if not deadline_of(question):
+        return "assumed"
+    return "wording" if origin_of_deadline(question) else "given"
+
+
+def _kind_in_full(question: Question) -> str:
+    def listed(values: tuple[Quantity, ...], joint: str) -> str:
+        return joint.join(spelt(value, question.unit) for value in values)
+
+    parts = [_kind(question)]
+    if question.options:
+        more = " | …" if len(question.options) > SHOWN_OPTIONS else ""
+        parts = [f"{_kind(question)}: {' | '.join(question.options[:SHOWN_OPTIONS])}{more}"]
+    if question.span:
+        parts.append(f"from {listed(question.span, ' to ')}")
+    elif question.unit:
+        parts.append(f"in {question.unit}")
+    if question.thresholds:
+        parts.append(f"with thresholds at {listed(question.thresholds, '; ')}")
+    return ", ".join(parts)
+
+
+def _deadline(question: Question) -> str:
+    if not (day := deadline_of(question)):
+        return (
+            f"assumed: {long_date(question.as_of + USUAL_HORIZON)}, unless the model or an earlier "
+            "date of this key gives another. Set it with --resolves."
+        )
+    words = origin_of_deadline(question)
+    return f"{long_date(day)}, " + (f"from “{words}”" if words else "as given or first asked")
