@@ -68,7 +68,7 @@ def test_another_home_seals_the_same_content(user, first_run):
 
 @pytest.mark.parametrize(
     "question",
-    ["Will it snow in Oslo on 31 December?", "Will Pfizer complete its acquisition of Seagen?"],
+    ["Will it snow in Oslo this year?", "Will Pfizer complete its acquisition of Seagen?"],
 )
 def test_documents_that_do_not_bear_on_the_question_are_refused(user, question):
     result = user.json("ask", question, "--docs", user.notes, exit_code=3)

@@ -87,7 +87,7 @@ def test_no_wording_is_misread_and_most_are_read(names):
         *("before Q1 2025 earnings", "by early 2025", "next week", "by next September"),
         *("within 10 business days", "in 2025 or 2026", "at its next meeting", "post-election"),
         *("by the election in 2028", "by 31 June 2025", "by 6/30", "in Q3 of fiscal 2025"),
-        *("2025年初", "六月前", "批准后30天内"),
+        *("by 5 July", "2025年初", "六月前", "批准后30天内"),
     ],
 )
 def test_a_time_that_cannot_be_read_is_asked_for_and_never_assumed(when):

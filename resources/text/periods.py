@@ -18,6 +18,8 @@ from resources.text.dates import (
 )
 from resources.text.numbers import SPELT
 
+JUST_PAST = 7  # days
+
 Form = Literal["day", "part", "month", "relative", "duration", "year"]
 
 
@@ -86,6 +88,8 @@ def _spelt_day(found: re.Match[str], as_of: date) -> Period:
     )
     if last < first or (found["weekday"] and _weekday(found) != period.first.weekday()):
         raise ValueError("it contradicts itself")
+    if not found["year"] and 0 < (as_of - (period.last - relativedelta(years=1))).days <= JUST_PAST:
+        raise ValueError("it could be the day that has just passed")
     return period
 
 
