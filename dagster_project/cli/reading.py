@@ -20,7 +20,16 @@ from resources.web.reading import read_link
 from schemas.intake import Link, SkippedFile
 from schemas.stops import BadInput
 
-SHOWN = {"title", "published", "dated_by", "author", "publisher", "url", "page_starts", "is_private"}
+SHOWN = {
+    "title",
+    "published",
+    "dated_by",
+    "author",
+    "publisher",
+    "url",
+    "page_starts",
+    "is_private",
+}
 
 
 def read(

@@ -19,7 +19,9 @@ from schemas.keys import is_fork
 from schemas.ledgers import VERBS
 
 Ids = list[str] | None
-Reason = Annotated[str, Option(help="Why. Your report shows it, and no export does.", show_default=False)]
+Reason = Annotated[
+    str, Option(help="Why. Your report shows it, and no export does.", show_default=False)
+]
 
 
 def review(
