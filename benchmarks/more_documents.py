@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from datetime import date, timedelta
 from pathlib import Path
 
 from assets.research.passages import cut_passages
@@ -26,6 +27,7 @@ def run(rows: list[dict[str, str]], folder: Path) -> dict[str, float]:
     (docs / "manifest.jsonl").write_text("\n".join(map(json.dumps, rows)))
     options = [word for option in OPTIONS for word in ("--option", option)]
     ask = [FORECASTLE, "ask", QUESTION, *options, "--docs", docs, "--as-of", as_of(), "--json"]
+    ask += ["--resolves", str(date.fromisoformat(as_of()) + timedelta(weeks=6))]
     with StandIn() as server:
         took = measured(ask, standin_environment(folder / "home", server))
     return {

@@ -37,6 +37,7 @@ def ask(
     resolves: date | str | None = None,
     criteria: str | None = None,
     id: str | None = None,
+    type: Literal["yes-no", "number", "date", "open"] | None = None,
     range: tuple[float, float] | tuple[date, date] | None = None,
     web: bool | None = None,
     model: str | None = None,
@@ -61,6 +62,7 @@ def ask(
         str(resolves) if resolves else None,
         criteria,
         docs=tuple(map(str, [docs] if isinstance(docs, str | Path) else docs)),
+        type=type,
         range="..".join(map(str, range)) if range else None,
     )
     choices = Choices(web=web, model=model, depth=depth, simulate=simulate, language=language)

@@ -8,6 +8,7 @@ WHOLE_PERCENT_OPTIONS = 10
 MOST_FOR_FLOORS = 0.02
 STRAY_FACTOR = 3  # no more than the fewest draws, so that the pool stays among the others
 LEAST_REACH = 0.05
+LEAST_STRAY = 0.5  # a nearer draw is a difference of opinion, and counts in full
 
 
 def normalise(weights: Sequence[float]) -> list[float]:
@@ -19,10 +20,10 @@ def normalise(weights: Sequence[float]) -> list[float]:
 
 
 def pool(draws: Sequence[Sequence[float]]) -> list[float]:
-    """The mean, with the farthest of three or more draws winsorized so that it cannot carry it.
+    """The mean, with a stray one of three or more draws winsorized so that it cannot carry it.
 
-    That draw is pulled in to three times the others' spread, or five points if that is more. It is
-    moved whole: medians taken option by option need not sum to anything like one.
+    A stray is over 50 points from the others' mean, and is pulled in to three times their spread.
+    It is moved whole: medians taken option by option need not sum to anything like one.
     """
     centre = _mean(draws)
     if len(draws) < 3:
@@ -30,7 +31,7 @@ def pool(draws: Sequence[Sequence[float]]) -> list[float]:
     *others, farthest = sorted(draws, key=lambda draw: _distance(draw, centre))
     usual = _mean(others)
     reach = max(STRAY_FACTOR * max(_distance(draw, usual) for draw in others), LEAST_REACH)
-    if _distance(farthest, usual) <= reach:
+    if _distance(farthest, usual) <= max(reach, LEAST_STRAY):
         return centre
     share = reach / _distance(farthest, usual) / len(draws)
     return [(1 - share) * rest + share * own for rest, own in zip(usual, farthest, strict=True)]

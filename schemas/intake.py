@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from operator import not_
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field
@@ -157,6 +158,7 @@ class Link(Record):
     publisher: str | None = None
     author: str | None = None
     published: date | None = None
+    visibility: str | None = Field(default=None, exclude_if=not_)
 
 
 class Document(Record):

@@ -46,6 +46,10 @@ class Asked:
     ignored: tuple[str, ...] = ()  # a file's fields that were not read
 
 
+def ignored_fields(questions: list[Asked]) -> list[str]:
+    return list(dict.fromkeys(name for asked in questions for name in asked.ignored))
+
+
 def gather_questions(typed: Asked, file: Path | None) -> list[Asked]:
     """The typed question, or the file's. A field that was typed beats the file's."""
     if typed.type and not kind_named(typed.type):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
+from assets.intake.identity import saved_question
 from assets.intake.priors import pin_priors
 from resources.caps import lift_if_reached
 from resources.home import Home
@@ -92,10 +93,11 @@ class Reruns:
     def _todays_key(self, watch: Watch, latest: Slot, asked: Registration) -> Slot | None:
         if asked.question.as_of >= self.today:
             return latest
-        if (asked.question.resolves or date.max) < self.today:
+        saved = saved_question(latest)  # whose deadline must not move with the date
+        if (saved.resolves or date.max) < self.today:
             return None
         slot = self.home.slot(make_key(watch.question_id, self.today))
-        question = asked.question.model_copy(update={"as_of": self.today})
+        question = saved.model_copy(update={"as_of": self.today})
         again = Registration(
             question=question, settings=asked.settings.model_copy(update={"guided": False})
         )

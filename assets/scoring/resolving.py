@@ -91,6 +91,9 @@ def _read(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
     if entry.question.kind == "date" and answer.casefold() == "never":
         return entry.names[-1], None
     low, middle, high = entry.distribution.points
+    if not (entry.distribution.p10 or entry.distribution.p90):  # all zero, which shows no scale
+        low, high = (end(0, *map(as_number, entry.edges)) for end in (min, max))
+        middle = 0
     value = quantity_for(answer, entry.question, entry.unit, near=(low, middle, high))
     if isinstance(value, date):
         _check_has_come(value, entry, "the outcome")

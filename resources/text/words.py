@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from resources.documents.addresses import without_addresses
 from resources.text.languages import spaced
 from resources.text.subject import CALENDAR_WORD, names_in
 
@@ -33,6 +34,7 @@ def is_common(word: str) -> bool:
 
 def keywords(question: str, most: int = MAX_KEYWORDS) -> str:
     """Its names first, since an index with no key finds only pages that have every word."""
+    question = without_addresses(question)  # one may hold a credential
     named = " ".join(names_in(question)).split()
     words = content_words(question)
     kept = sorted(words, key=lambda word: word not in named)[:most]

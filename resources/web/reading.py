@@ -25,6 +25,10 @@ _SUFFIXES = {
 }
 _NOT_A_DOCUMENT = re.compile(r"(image|audio|video|font)/|.*(json|javascript|css)$")
 _ASK_AGAIN = "ask again as of today, or give a dated copy of the page with --docs"
+MARKED_PRIVATE = (
+    "was not read, since a past date needs the Wayback Machine, and it is marked as private; "
+    "save a dated copy of the page, and give that with --docs"
+)
 CHANGED = f"was fetched after the as-of date, and had changed since then; {_ASK_AGAIN}"
 UNDATED = f"was fetched after the as-of date, and has no date to show its age; {_ASK_AGAIN}"
 
@@ -40,6 +44,8 @@ def read_link(link: Link, as_of: date, web: Web, asked_on: date | None = None) -
     """What the user's list says of a link beats the page. What a search result says does not."""
     if isinstance(link, Hit) and link.abstract and is_live(as_of, asked_on):
         return _abstract(link, link.abstract, web)
+    if (link.visibility or "public").casefold() != "public" and not is_live(as_of, asked_on):
+        return _withheld(link)
     fetch = web.fetch(link.url, as_of, asked_on, is_listed=not isinstance(link, Hit))
     receipt = fetch.receipt
     if not receipt.sha256:
@@ -58,6 +64,17 @@ def read_link(link: Link, as_of: date, web: Web, asked_on: date | None = None) -
         return Reading(receipt.model_copy(update={"extraction": "too late", "cause": cause}))
     seen = {"seen_by_as_of": bool(fetch.modified)}
     return Reading(receipt, document.model_copy(update=seen), is_late=True)
+
+
+def _withheld(link: Link) -> Reading:
+    receipt = Receipt(
+        receipt_id=content_id("rcp", link.url),
+        requested_url=redacted(link.url),
+        route="wayback",
+        fetch="withheld",
+        cause=MARKED_PRIVATE,
+    )
+    return Reading(receipt)
 
 
 def _doubt(own: Document, listed: Document, fetch: Fetch, as_of: date) -> str | None:

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from resources.probabilities import geometric_pool, normalise, pool, publishable
@@ -56,10 +56,17 @@ def test_a_pool_is_coherent_and_lies_among_its_draws(drawn):
 
 
 @given(draws, draws, st.integers(2, 9), st.integers(0, 9))
-def test_one_draw_moves_a_pool_that_agrees_by_under_two_points(agreed, stray, others, place):
+def test_a_stray_moves_a_pool_by_under_two_points_and_a_dissent_counts(
+    agreed, other, others, place
+):
     drawn = [agreed] * others
-    drawn.insert(place, stray)
-    assert pool(drawn) == pytest.approx(agreed, abs=0.02)
+    drawn.insert(place, other)
+    apart = sum(abs(a - b) for a, b in zip(agreed, other, strict=True)) / 2
+    assume(abs(apart - 0.5) > 1e-6)
+    if apart > 0.5:
+        assert pool(drawn) == pytest.approx(agreed, abs=0.02)
+    else:
+        assert pool(drawn) == pytest.approx([sum(c) / len(drawn) for c in zip(*drawn, strict=True)])
 
 
 def test_draws_that_merely_differ_are_averaged():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assets.publication.grounding.grounds import Ground
 from resources.text import chinese_names
-from resources.text.dates import dates_in_english, months_in
+from resources.text.dates import MONTH, dates_in_english, months_in
 from resources.text.languages import has_chinese
 
 NAME = re.compile(r"(?<![A-Za-zÀ-ÿ])[A-ZÀ-Þ][A-Za-zÀ-ÿ]+")
@@ -16,9 +16,8 @@ _SAYS = (
     r"|report(?:s|ed)|observe[sd]|stresse[sd]|acknowledge[sd]|point(?:s|ed) out|announce[sd]"
     r"|confirm(?:s|ed)|signal(?:s|l?ed)|indicate[sd]|believes|conclude[sd]|found)"
 )
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _WHEN = re.compile(
-    rf"\b(?:[Ii]n|[Oo]n) (?:early |mid-|late )?(?:\d\d? )?{_MONTH}(?: \d\d?\b)?(?:,? \d{{4}})?,? ?"
+    rf"\b(?:[Ii]n|[Oo]n) (?:early |mid-|late )?(?:\d\d? )?{MONTH}(?: \d\d?\b)?(?:,? \d{{4}})?,? ?"
     r"|[在于]?(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?日)?，?"
 )
 _CONNECTIVE = re.compile(
