@@ -136,17 +136,15 @@ def _is_current(build: Build, recipe: Recipe, digests: dict[str, str], bench: Wo
 
 
 def _replayed(product: Product, recorded: Build | None, recipe: Recipe) -> Product:
-    """The same inputs must give the same bytes. The recorded build keeps its time and usage."""
-    if recorded is None or recorded.inputs != product.build.inputs:
+    """The same code and inputs must give the same bytes. The recorded build keeps its usage."""
+    if recorded is None or recorded.fingerprint != product.build.fingerprint:
         return product
     if recorded.output != product.build.output:
         raise Refusal(
             f"The replay of {recipe.name} differs from what was recorded.",
-            "Replay it with the version of Forecastle that recorded it, or run without --replay.",
+            "Restore the recorded run's store, or run without --replay.",
         )
-    return replace(
-        product, build=recorded.model_copy(update={"fingerprint": product.build.fingerprint})
-    )
+    return replace(product, build=recorded)
 
 
 def _build(

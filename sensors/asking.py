@@ -8,7 +8,7 @@ from pydantic import Field
 
 from assets.declare import KEYS
 from assets.intake.forks import WhatIf, admit_fork
-from assets.intake.questions import Asked, gather_questions
+from assets.intake.questions import Asked, gather_questions, ignored_fields
 from assets.intake.registration import Admission, Choices, admit
 from resources.caps import ask_with
 from resources.config import load_config
@@ -64,9 +64,15 @@ class AskConfig(Caps):
 @dg.op(description="Checks a question, saves it, and queues its key for the sensor.")
 def register(context: dg.OpExecutionContext, config: AskConfig) -> list[str]:
     with clear_failures():
-        return queue_keys(
-            context, admit(_questions(config), _choices(config), load_config()), config
-        )
+        return queue_questions(context, _questions(config), _choices(config), config)
+
+
+def queue_questions(
+    context: dg.OpExecutionContext, questions: list[Asked], choices: Choices, caps: Caps
+) -> list[str]:
+    if ignored := ignored_fields(questions):
+        context.log.warning("These fields of the file are ignored: %s", ", ".join(ignored))
+    return queue_keys(context, admit(questions, choices, load_config()), caps)
 
 
 def queue_keys(

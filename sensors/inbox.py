@@ -6,13 +6,13 @@ from pathlib import Path
 import dagster as dg
 
 from assets.intake.questions import Asked, gather_questions
-from assets.intake.registration import Choices, admit
+from assets.intake.registration import Choices
 from assets.orphans import IN_FLIGHT
 from resources.config import load_config
 from resources.home import Home
 from resources.signatures import signature
 from schemas.stops import Stop
-from sensors.asking import Caps, queue_keys
+from sensors.asking import Caps, queue_questions
 from sensors.jobs import NO_RETRIES, attempt
 
 NOTE = ".error.txt"
@@ -27,12 +27,11 @@ class InboxConfig(dg.Config):
 
 @dg.op(description="Queues a file's questions and moves it to `accepted`, or leaves a note.")
 def take_in(context: dg.OpExecutionContext, config: InboxConfig) -> None:
-    settings = load_config()
-    file = Home(settings.home).inbox / Path(config.name).name
+    file = Home(load_config().home).inbox / Path(config.name).name
     if not file.exists():
         return
     try:
-        queue_keys(context, admit(gather_questions(Asked(""), file), Choices(), settings), Caps())
+        queue_questions(context, gather_questions(Asked(""), file), Choices(), Caps())
     except Exception as error:
         cause = str(error) if isinstance(error, Stop) else f"{type(error).__name__}: {error}"
         again = "It is read again when it changes, or when this note is deleted."

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from resources.documents.addresses import without_addresses
 from resources.text.languages import language_of
 from schemas.intake import YES_NO, QuestionKind
 from schemas.stops import BadInput
@@ -89,7 +90,7 @@ def kind_named(name: str | None) -> Kind | None:
 
 def read_kind(text: str) -> Kind:
     """Raises UnclearKind."""
-    text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    text = unicodedata.normalize("NFKC", without_addresses(text)).replace("’", "'")
     if language_of(text) == "zh":
         return _in_chinese(text)
     sentences = re.findall(r"[^?]*\w[^?]*\?", text) or [text]

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Context
 
-from assets.intake.questions import Asked, gather_questions
+from assets.intake.questions import Asked, gather_questions, ignored_fields
 from assets.intake.registration import Admission, Choices, admit, readmit
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, labelled, print_json, working
@@ -140,7 +140,7 @@ def _ask(typed: Asked, file: Path | None, flags: dict[str, Any]) -> None:
     with clear_errors(flags["as_json"]):
         config = config_in(flags)
         questions = gather_questions(typed, file)
-        if ignored := dict.fromkeys(name for asked in questions for name in asked.ignored):
+        if ignored := ignored_fields(questions):
             typer.echo(
                 f"Warning: these fields of {file} are ignored: {', '.join(ignored)}.", err=True
             )

@@ -141,4 +141,5 @@ def test_an_undated_document_that_turns_up_after_the_as_of_date_stays_out(tmp_pa
 def test_a_pack_or_a_home_among_the_documents_is_never_read(returning_user, pack):
     assert pack.parent == returning_user.home.parent
     documents, skipped = read(returning_user.folder)
+    assert "is a Forecastle report" in skipped.pop(pack.name)
     assert all(name.startswith("example/") for name in [*documents, *skipped])

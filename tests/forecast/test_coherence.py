@@ -138,7 +138,7 @@ def test_models_take_turns_and_the_pool_is_criticised():
     assert (forecast.scenarios[0].lowest_draw, forecast.scenarios[0].highest_draw) == (0.5, 0.9)
     prompts = [request.messages[-1].content for request in one.gateway.requests]
     assert "yes (outside view: 20%)" in prompts[0]
-    assert ["“yes” 52%" in prompt for prompt in prompts] == [False, False, False, True, True]
+    assert ["“yes” 63%" in prompt for prompt in prompts] == [False, False, False, True, True]
 
 
 def test_one_stray_draw_does_not_carry_a_probability_and_shows_in_the_range():

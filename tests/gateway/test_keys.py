@@ -8,6 +8,7 @@ from resources.models.account import Account
 from resources.models.chat import Chat
 from resources.models.endpoints import endpoint_for
 from resources.models.gateway import Gateway, Route
+from resources.progress import log
 from schemas.stops import BadInput
 from tests.gateway.asking import draw
 from tests.standin.server import error
@@ -134,7 +135,8 @@ def test_the_homes_file_is_trusted_in_the_home_too(settings, monkeypatch):
     assert endpoint_for("m", load_config()).key == "my-FORECASTLE_API_KEY"
 
 
-def test_a_search_key_is_kept_from_the_folders_address(settings, caplog):
+def test_a_search_key_is_kept_from_the_folders_address(settings, caplog, monkeypatch):
+    monkeypatch.setattr(log, "propagate", True)  # an earlier command may have turned it off
     line = f'exa_url = "{THEIRS}"'
     assert settings(line).key_of("exa") is None
     assert "FORECASTLE_EXA_URL" in caplog.text

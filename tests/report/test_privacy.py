@@ -4,14 +4,17 @@ import json
 import re
 import shutil
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pypdfium2
 import pytest
 
+from assets.forecast.public_framing import frame_in_public, is_fit_for_clients
 from dagster_project import load_forecast
 from resources.home import Home
-from schemas.research import Withdrawal
+from schemas.intake import Question
+from schemas.research import Evidence, SourceLedger, Withdrawal
 from tests.standin import StandIn
 from tests.standin.answers import completion, task_of
 from tests.standin.server import Response
@@ -283,3 +286,24 @@ def test_a_source_that_is_marked_private_after_the_seal_stays_home(reviewed, use
     assert "2 private sources were also weighed" in text
     assert not re.search("Inspector|Brekke|River News", text) and not PRIVATE.search(text)
     assert user.json("verify", tmp_path / "client")["verified"]
+
+
+def test_scenarios_are_worded_from_public_passages_and_not_inherited_otherwise(
+    reviewed, standin, chat
+):
+    slot, standin.fault = Home(reviewed.home).slot(KEY), indiscreet
+    ledger, evidence = (
+        slot.artifact("source_ledger", SourceLedger),
+        slot.artifact("evidence", Evidence),
+    )
+    question = Question(text="What will become of the dam?", kind="open", as_of=date(2025, 3, 20))
+    assert any(PRIVATE.search(passage.quote) for passage in evidence.passages[:10])
+    framed = frame_in_public(question, evidence.passages, ledger, chat)
+    assert "Lomma" in json.dumps(standin.exchanges[0].request)
+    assert not PRIVATE.search(framed.model_dump_json())
+    assert is_fit_for_clients(framed, question, ledger)
+    private = next(source.source_id for source in ledger.sources if source.is_private)
+    for read in (None, (private,), (reviewed.struck,)):
+        assert not is_fit_for_clients(
+            framed.model_copy(update={"framed_from": read}), question, ledger
+        )

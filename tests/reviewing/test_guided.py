@@ -93,7 +93,7 @@ def test_the_caps_of_the_ask_job_and_the_api_stay_with_their_keys(user, standin)
     assert launch(user, "ask", "register", **terms).success
     assert "--max-tokens 7:" in user.json("run", KEY, exit_code=4)["cause"]
     with user.acting():
-        key = dagster_project.ask("Will it pass by 2099?", docs=user.notes, max_tokens=8).key
+        key = dagster_project.ask("Will it pass within a year?", docs=user.notes, max_tokens=8).key
     assert launch(user, "review", "record_decisions", key=key, reason="To run it").success
     user.materialize("research_plan", key=key, tags=home.slot(key).ticket().as_tags())
     assert "--max-tokens 8:" in home.slot(key).stop().cause

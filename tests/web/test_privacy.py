@@ -10,8 +10,10 @@ from assets.knowledge.seeding import node
 from assets.research.lanes.running import Brief, remembered_names
 from assets.research.sources import as_sources
 from resources.documents.addresses import web_address
+from resources.documents.links import link_from
 from resources.graph.servers import Graphs
 from resources.home import Home
+from resources.text.words import keywords
 from resources.web.reading import read_link
 from schemas.intake import Document, Documents, LaneSettings, Link, Question
 from schemas.knowledge import Edge, GraphSeedManifest, KnowledgeGraph
@@ -258,3 +260,17 @@ def test_a_rerun_remembers_only_names_that_public_claims_spell_out(tmp_path, rea
     question, documents = Question(text=MERGER, as_of=DAY), Documents(documents=notes)
     brief = Brief(question, PLAN, documents, settings, Priors(earlier=earlier))
     assert remembered_names(brief, Graphs(Home(tmp_path / "home")), readers) == ["Oliver Plainman"]
+
+
+def test_a_page_that_is_listed_as_private_is_marked_and_never_sent_to_the_archive(internet, web):
+    internet.routes["/memo"] = memo()
+    link = link_from({"url": f"{internet.url}/memo", "visibility": "private"})
+    assert read_link(link, date.today(), web).document.is_private
+    internet.asked.clear()
+    public_host = link.model_copy(update={"url": "https://news.example/memo"})
+    assert "marked as private" in read_link(public_host, DAY, web).receipt.cause
+    assert not internet.asked
+
+
+def test_an_address_in_a_question_is_in_no_query():
+    assert "marker" not in keywords("Will https://files.example/marker?k=marker be approved?")
