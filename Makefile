@@ -14,11 +14,11 @@ test: install ## The first tier of tests
 
 # Three at once, since many of these wait for a sensor's tick or a signal.
 test-slow: install ## The second tier: whole runs, real data, the browser, signals, the default local model
-	$(BIN)/pytest -m 'slow and not heavy and not long' --numprocesses 3
+	$(BIN)/pytest -m 'slow and not heavy and not full' --numprocesses 3
 	$(BIN)/pytest -m heavy
 
 test-full: test test-slow ## Both tiers, and the default local model's long runs, which CI leaves out
-	$(BIN)/pytest -m long
+	$(BIN)/pytest -m full
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,13 +1,18 @@
 """Writes Markdown from templates, and keeps outside text from becoming markup in it."""
 
 import re
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from schemas.forecast import percent
 from schemas.quantities import spelt
 from schemas.research import Source
 from schemas.wording import count, long_date
+
+if TYPE_CHECKING:
+    import jinja2
 
 CITATION = re.compile(r"(?<!\\)\[claim:(\w+)\]")
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^[#+=-]|(?<=\s)#+$")
@@ -25,10 +30,17 @@ class Trusted(str):
 
 
 def render(template: Path, /, **values: object) -> str:
+    text = _environment(template.parent).get_template(template.name).render(values)
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+
+@cache
+def _environment(folder: Path) -> "jinja2.Environment":
+    """It keeps the compiled templates, and reloads one that has changed."""
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(template.parent),
+        loader=jinja2.FileSystemLoader(folder),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         finalize=lambda value: value if isinstance(value, Trusted) else escape(str(value)),
@@ -44,8 +56,7 @@ def render(template: Path, /, **values: object) -> str:
         "citation": lambda claim_id: Trusted(f"[claim:{claim_id}]"),
         "citations": lambda ids: Trusted(" ".join(f"[claim:{claim_id}]" for claim_id in ids)),
     }
-    text = environment.get_template(template.name).render(values)
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+    return environment
 
 
 def link(title: str, url: str | None) -> Trusted:

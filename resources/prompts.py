@@ -2,9 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from schemas.chat import Message
+
+if TYPE_CHECKING:
+    import jinja2
 
 _ROLE_LINE = re.compile(r"^\[(system|user|assistant)\]\n", re.MULTILINE)
 
@@ -21,13 +26,14 @@ class Prompt:
         # Split before filling in, so that outside text cannot start a message of its own.
         _, *parts = _ROLE_LINE.split(self.path.read_text(encoding="utf-8"))
         return tuple(
-            Message(role=role, content=_fill(template, values))
+            Message(role=role, content=_compiled(template).render(values).strip())
             for role, template in zip(parts[::2], parts[1::2], strict=True)
         )
 
 
-def _fill(template: str, values: dict[str, object]) -> str:
+@cache
+def _compiled(template: str) -> "jinja2.Template":
     import jinja2
 
     environment = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
-    return environment.from_string(template).render(values).strip()
+    return environment.from_string(template)

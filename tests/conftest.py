@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -29,6 +30,12 @@ for name in [n for n in os.environ if n.endswith("_API_KEY")]:
 if "PYTEST_XDIST_WORKER" in os.environ:  # each worker has one core
     os.environ["OMP_NUM_THREADS"] = "1"
 os.environ |= services_at(CLOSED_PORT)
+gc.set_threshold(100_000)  # as the command line does
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests start first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("longest"))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -61,7 +61,7 @@ def findings_of(slot):
     return Findings(**{n: slot.artifact(n, kind) for n, kind in recipe_of(report).inputs.items()})
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=400):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"

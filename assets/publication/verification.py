@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assets.publication import inspection
-from assets.publication.auditing.consistency import report_problems
 from assets.publication.freeze import freeze_checks, unaccepted_citations
 from assets.publication.receipts import read_receipt, seal_problems
 from resources.pack_files import PackFiles
@@ -50,6 +49,8 @@ def open_verified(folder: Path) -> tuple[PackFiles, FreezeReceipt]:
 
 def _content_problems(files: PackFiles, kind: ReceiptKind) -> list[str]:
     """Hashes can be recomputed by whoever edits a pack, so what the files say is checked too."""
+    from assets.publication.auditing.consistency import report_problems  # slow to import
+
     try:
         problems = _client_problems(files) if kind == "client" else _ledger_problems(files, kind)
         if problems or kind == "research":

@@ -15,9 +15,9 @@ from dagster_pipes import PipesContext, open_dagster_pipes
 from schemas.base import sha256
 from schemas.simulation import PLATFORMS, Action, Decision, SimulationConfig
 
-# OASIS imports these for recommenders that we do not choose, which costs 8 seconds and 400 MB.
+# OASIS imports these for recommenders and a database that we do not use: 8 seconds and 400 MB.
 UNUSED_BY_OASIS = (
-    *("torch", "transformers", "sentence_transformers"),
+    *("torch", "transformers", "sentence_transformers", "neo4j"),
     *("sklearn", "sklearn.feature_extraction.text", "sklearn.metrics.pairwise"),
 )
 
@@ -33,6 +33,7 @@ async def serve(
     config: SimulationConfig, owner: "Connection[Any, Any]", pipes: PipesContext
 ) -> None:
     sys.modules.update({name: MagicMock() for name in UNUSED_BY_OASIS})
+    sys.modules["matplotlib"] = None  # type: ignore[assignment]  # igraph loads it if it can
     from resources.oasis.platforms import Site  # slow, and pointless if the seal is broken
 
     def exchange(reply: object) -> Any:

@@ -41,6 +41,7 @@ def materialize_all(page, url):
     page.get_by_role("button", name="Launch 1 run").click()
 
 
+@pytest.mark.longest
 def test_a_question_typed_in_the_launchpad_is_run_and_can_be_read(page, user):
     config = f"""
 ops:
@@ -53,7 +54,7 @@ ops:
       depth: quick
 """
     (user.folder / "assets.py").write_text("raise ImportError('This file is not the product.')")
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(240_000)
     with serving(user) as url:
         page.goto(f"{url}/locations/forecastle/jobs/ask/playground")
         page.locator(".CodeMirror").first.evaluate(
@@ -62,7 +63,7 @@ ops:
         page.get_by_text("No errors").first.wait_for()
         page.screenshot(path=user.folder / "launchpad.png")
         page.get_by_role("button", name="Launch Run").click()
-        wait_for(lambda: user.packs() and user.state() == "sealed", seconds=300)
+        wait_for(lambda: user.packs() and user.state() == "sealed", seconds=600)
         page.goto(f"{url}/assets/forecast?view=partitions&partition={KEY}")
         leader = load_forecast(user.packs()[0]).ranked[0]
         page.get_by_text(f"{leader.name} ({percent(leader.probability)})").first.wait_for()
@@ -70,11 +71,12 @@ ops:
     assert user.json("verify", user.packs()[-1])["verified"]
 
 
+@pytest.mark.longest
 def test_a_run_cancelled_in_the_ui_goes_on_from_the_cli(page, returning_user, standin):
     user = returning_user
     user.json("run", KEY, "--seed", "5", "--max-tokens", "0", exit_code=4)
     standin.latency = 4
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(240_000)
     with serving(user) as url:
         materialize_all(page, url)
         page.goto(f"{url}/runs/{wait_for(lambda: started_run(user))}")

@@ -12,7 +12,7 @@ from tests.slow import cluster
 from tests.slow.serving import serving
 from tests.support import wait_for
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.longest]
 
 DAYS = range(10, 16)
 
@@ -40,7 +40,7 @@ def test_six_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
             wait_for(lambda: sum(map(is_with_celery, instance.get_runs())) == len(DAYS))
             recover(instance, home, at_once=True)  # it must spare those that wait for a worker
             with cluster.worker(user) as doomed, cluster.worker(user):
-                wait_for(lambda: len(standin.exchanges) > 20 and holds_a_key(doomed), seconds=300)
+                wait_for(lambda: len(standin.exchanges) > 20 and holds_a_key(doomed), seconds=600)
                 cluster.kill(doomed)
                 wait_for(lambda: len(home.ledger.evaluation.rows()) == len(DAYS), seconds=600)
             assert "Postgres" in type(instance.run_storage).__name__

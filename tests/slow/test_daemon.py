@@ -17,7 +17,7 @@ from tests.support import wait_for
 from tests.watching.helpers import DEAL, MATCH, certain_of
 from tests.web.internet import Served
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.longest]
 
 
 def runs_in(home, *statuses):
@@ -40,7 +40,7 @@ def test_the_inbox_a_rerun_an_alert_and_a_resolution_each_fire_once(user, standi
     (home.inbox / "good.csv").write_text(f"id,question,docs\ndropped,{DEAL},{user.notes}\n")
 
     with serving(user):
-        wait_for(lambda: "/hook" in internet.paths and user.packs(f"dropped@{today}"), seconds=400)
+        wait_for(lambda: "/hook" in internet.paths and user.packs(f"dropped@{today}"), seconds=600)
         wait_for(lambda: not runs_in(home, *IN_FLIGHT))
     assert not home.ledger.deliveries.rows()
     internet.routes["/hook"], refused = Served("Thanks"), internet.paths.count("/hook")

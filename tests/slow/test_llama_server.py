@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import API_KEY, read_jsonl
 
-pytestmark = [pytest.mark.slow, pytest.mark.long]
+pytestmark = [pytest.mark.slow, pytest.mark.full]
 
 SERVE = f"""
 import sys

@@ -17,7 +17,7 @@ def test_the_default_model_seals_the_example(user, standin):
     assert result["usage"]["model_calls"] and not standin.exchanges
 
 
-@pytest.mark.long
+@pytest.mark.full
 def test_the_default_model_seals_a_pack_on_real_documents(user, standin):
     report = (ask_and_check(user, "--model", "local") / "report.md").read_text()
     assert MADE_BY in report

@@ -22,6 +22,7 @@ def recordings(user):
     return len(list(user.home.glob("store/calls/*/*")))
 
 
+@pytest.mark.longest
 def test_ten_kills_at_random_moments_end_in_the_same_content(user, standin, first_run):
     chance, total = random.Random(3), first_run.server.usage["model_calls"]
     standin.latency = 0.3
