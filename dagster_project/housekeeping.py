@@ -52,6 +52,8 @@ def remove_key(key: str, home: Home, with_packs: bool) -> None:
     with slot.running():
         if with_packs:
             Removals(home).note(Removal(key=key, question=question))
+        elif slot.latest_revision() and (decisions := slot.folder / "decisions.jsonl").exists():
+            home.staging.write(slot.kept_decisions.path, decisions.read_bytes())
         (slot.folder / "registration.json").unlink(missing_ok=True)
         for shelf in filter(Path.exists, shelves if with_packs else ()):
             shutil.rmtree(shelf)

@@ -209,6 +209,11 @@ class Slot:
         return Journal(self.folder / "approvals.jsonl", Approval)
 
     @property
+    def kept_decisions(self) -> Journal[Decision]:
+        """A removed key's, which stay beside its packs so that their exports still heed them."""
+        return Journal(self.pack(0).parent / "decisions.jsonl", Decision)
+
+    @property
     def interviews(self) -> Journal[Interview]:
         return Journal(self.folder / "interviews.jsonl", Interview)
 

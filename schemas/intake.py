@@ -176,6 +176,7 @@ class Document(Record):
     revised: date | None = None
     seen_by_as_of: bool = False
     is_private: bool = False
+    is_declared_public: bool = Field(default=False, exclude_if=not_)
     page_starts: tuple[int, ...] = ()
     unread_pages: tuple[int, ...] = ()
 

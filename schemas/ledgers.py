@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -21,17 +22,23 @@ ContradictionKind = Literal[
 Decider = Literal["policy", "user"]
 _IN_CONFIDENCE = re.compile(
     r"\b(privately|secretly|confidential(ly)?|in (private|secret|confidence)|off the record"
-    r"|known only to|not (yet )?(been )?(made public|disclosed))\b",
+    r"|known only to)\b",
     re.IGNORECASE,
 )
+_UNDISCLOSED = re.compile(r"\bnot (yet )?(been )?(made public|disclosed)\b", re.IGNORECASE)
 
 
 def is_private(quote: str, source: Source) -> bool:
     """Whether a passage must stay with the analyst.
 
-    What a page with an address reports is already out, however it was first said.
+    What a page with an address reports is already out, however it was first said. And when a
+    publisher says that something was not disclosed, it is not telling what that was.
     """
-    return source.is_private or (not source.url and bool(_IN_CONFIDENCE.search(quote)))
+    if source.is_private or source.url or source.is_declared_public:
+        return source.is_private
+    return bool(
+        _IN_CONFIDENCE.search(quote) or (not source.publisher and _UNDISCLOSED.search(quote))
+    )
 
 
 class Triage(Record):
@@ -98,6 +105,9 @@ class Decision(Stored):
     reason: str = Field(min_length=1)
     control: str | None = None
     text: Digest | None = Field(default=None, description="A source's, in case it is renamed")
+    passage: str | None = Field(
+        default=None, exclude_if=not_, description="A claim's, in case it is reworded"
+    )
 
 
 class Decisions(Artifact):
@@ -106,6 +116,12 @@ class Decisions(Artifact):
     @property
     def latest(self) -> dict[str, Decision]:
         return {made.subject: made for made in self.decisions}
+
+    @property
+    def rejected_passages(self) -> dict[str, Decision]:
+        """Those whose latest decision rejects their claim, by id."""
+        latest = {made.passage: made for made in self.decisions if made.passage}
+        return {passage: made for passage, made in latest.items() if made.status == "rejected"}
 
 
 class Disposition(Record):

@@ -1,6 +1,7 @@
 """The research ledgers: from the plan, through sources and exact quotes, to claims."""
 
 from datetime import date
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -55,6 +56,9 @@ class Source(Record):
     tier: SourceTier = "S3"
     is_private: bool = Field(
         default=False, description="Kept from clients, and from simulated actors but its author"
+    )
+    is_declared_public: bool = Field(
+        default=False, exclude_if=not_, description="By the analyst, so no passage of it is private"
     )
     page_starts: tuple[int, ...] = Field(default=(), description="Offsets of a PDF's pages")
 

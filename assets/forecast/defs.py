@@ -16,7 +16,7 @@ from schemas.forecast import Forecast, Scenarios
 from schemas.forks import ForkOverlay
 from schemas.gates import Handoff, Verdict
 from schemas.intake import ForecastSettings, Question
-from schemas.ledgers import Research
+from schemas.ledgers import Decisions, Research
 from schemas.markets import MarketSnapshot
 from schemas.priors import Priors, ReferenceClass
 from schemas.research import Evidence, SourceLedger
@@ -32,6 +32,7 @@ def scenarios(
     question: Question,
     evidence: Evidence,
     source_ledger: SourceLedger,
+    review_decisions: Decisions,
     research_gate: Handoff,
     priors: Priors,
     forecast_settings: ForecastSettings,
@@ -44,7 +45,9 @@ def scenarios(
         if is_fit_for_clients(earlier, question, source_ledger):
             return earlier
     chat = models[forecast_settings.models[0]]
-    return frame_in_public(question, evidence.passages, source_ledger, chat)
+    rejected = review_decisions.rejected_passages
+    passages = [passage for passage in evidence.passages if passage.evidence_id not in rejected]
+    return frame_in_public(question, passages, source_ledger, chat)
 
 
 @artifact(previews.reference_class)

@@ -8,7 +8,7 @@ from resources.slot import Slot
 from schemas.actors import ActorLane, actor_named
 from schemas.keys import is_fork
 from schemas.ledgers import ClaimReviews, Contradictions, Decision, Status, Waivable
-from schemas.research import Source, SourceLedger
+from schemas.research import Claim, Claims, Source, SourceLedger
 from schemas.stops import BadInput
 
 LONGEST_REASON = 500
@@ -35,9 +35,11 @@ def decide(slot: Slot, subjects: Mapping[Status, Sequence[str]], reason: str, co
     if len(named) > len({subject for subject, _ in named}):
         raise BadInput("Two opposite decisions name one subject.", "Give only one of them.")
     texts = {source.source_id: source.sha256 for source in sources_of(slot)}
+    passages = {claim.claim_id: claim.evidence_ids[0] for claim in _claims_of(slot)}
     for subject, status in named:
         row = {"subject": subject, "status": status, "reason": reason, "control": control or None}
-        slot.record_decision(Decision.model_validate(row | {"text": texts.get(subject)}))
+        row |= {"text": texts.get(subject), "passage": passages.get(subject)}
+        slot.record_decision(Decision.model_validate(row))
 
 
 def checked_reason(typed: str) -> str:
@@ -51,6 +53,11 @@ def checked_reason(typed: str) -> str:
 def sources_of(slot: Slot) -> tuple[Source, ...]:
     ledger = slot.artifact("source_ledger", SourceLedger)
     return ledger.sources if ledger else ()
+
+
+def _claims_of(slot: Slot) -> tuple[Claim, ...]:
+    claims, reviews = slot.artifact("claims", Claims), slot.artifact("claim_reviews", ClaimReviews)
+    return (*claims.claims, *reviews.replacements) if claims and reviews else ()
 
 
 def _check(slot: Slot, name: str) -> str:

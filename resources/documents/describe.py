@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from resources.documents.addresses import redacted, web_address
 from resources.documents.decoding import Unreadable
 from resources.documents.formats.extract import Extract
+from resources.documents.markings import is_marked_private
 from resources.documents.tables import Row, parse_yaml, tidy_row
 from resources.text.dates import day_in
 from schemas.base import sha256
@@ -16,6 +17,7 @@ from schemas.intake import DatedBy, Document
 
 HEAD_LINES = 8
 LONGEST_TITLE = 300
+LONGEST_FOOTER = 60
 MOST_HEADINGS = 1_000
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n---$", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
@@ -25,12 +27,6 @@ _LABELLED = re.compile(
 )
 _DATE_WORDS = re.compile(
     r"^(last |first )?(published|posted|updated|revised|modified|issued|released)( on)?:?\s*", re.I
-)
-_MARKED_PRIVATE = re.compile(
-    r"\b(confidential|internal use|not for (distribution|publication))\b"
-    r"|\bdo not (share|distribute|forward|circulate)\W*$|^\W*(机密|绝密|保密|内部(资料|文件))(\W|$)"
-    r"|^\W*(private|internal)( (memo|note)\b|\W*($|:))",
-    re.IGNORECASE,
 )
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_./]?(\d\d)[-_./]?(\d\d)(?!\d)")
 
@@ -74,6 +70,8 @@ def describe(
     dated_by = next((by for by, day in dates.items() if day), None)
     updates = _days([*map(own.get, _UPDATE_FIELDS), *_HEADING.findall(found.text)[:MOST_HEADINGS]])
     latest = max(filter(None, [found.revised, *in_text, *updates]), default=None)
+    visibility = fields.get("visibility", "").casefold()
+    is_marked = is_marked_private(name, [fields.get("title", ""), *_margins(found, head)])
     return Document(
         name=name,
         sha256=sha256(found.text.encode()),
@@ -86,19 +84,17 @@ def describe(
         published=dates[dated_by] if dated_by else None,
         dated_by=dated_by,
         revised=None if dated_by == "manifest" else latest,
-        is_private=_is_private(name, fields, [*head, *found.headers, *found.stamps]),
+        is_private=visibility != "public" if visibility else is_marked,
+        is_declared_public=visibility == "public",
         page_starts=found.page_starts,
         unread_pages=found.unread_pages,
     )
 
 
-def _is_private(name: str, fields: dict[str, str], margins: list[str]) -> bool:
-    """By its `visibility`, or else by a marking in its name, title, first lines or margins."""
-    if visibility := fields.get("visibility"):
-        return visibility.casefold() != "public"
-    stem = re.sub(r"[-_.]+", " ", PurePosixPath(name).stem)
-    lines = [stem, fields.get("title", ""), *margins]
-    return any(_MARKED_PRIVATE.search(line[:120]) for line in lines)
+def _margins(found: Extract, head: list[str]) -> list[str]:
+    """Where a marking would stand. A plain text's footer is a short last line."""
+    last = found.text.rstrip().rpartition("\n")[2]
+    return [*head, *found.headers, *found.stamps, last if len(last) <= LONGEST_FOOTER else ""]
 
 
 def _own_fields(text: str, head: list[str]) -> Row:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import urlsplit
 
+from resources.documents import own_exports
 from resources.documents.addresses import redacted
 from resources.documents.decoding import Unreadable
 from resources.documents.describe import describe
@@ -53,6 +54,8 @@ def read_link(link: Link, as_of: date, web: Web, asked_on: date | None = None) -
     listed = {} if isinstance(link, Hit) else link.model_dump(exclude_none=True)
     try:
         found = extract(web.store.get(receipt.sha256), _hints(receipt), web.store)
+        if own_exports.is_own_export(found):
+            raise Unreadable(own_exports.CAUSE)
         found, name = _credited(found, fetch, web), receipt.requested_url
         document = describe(name, found, listed | {"url": link.url}, is_witnessed=True)
     except Unreadable as error:

@@ -7,10 +7,11 @@ import openpyxl
 import pytest
 import typst
 
-from assets.research.sources import admit_sources
+from assets.research.sources import admit_sources, as_sources
 from resources.documents.folders import read_documents
 from schemas.intake import Documents
 from schemas.lanes import Lanes
+from schemas.ledgers import is_private
 
 BODY = " ".join(f"The quarry will ship {n} tonnes of stone in week {n}." for n in range(2, 30))
 
@@ -54,6 +55,12 @@ def workbook(path):
         ("a.md", text("Draft. Please do not forward."), True),
         ("a.md", text("内部资料 注意保密"), True),
         ("board_memo-DO-NOT-SHARE.md", text("Quarry"), True),
+        ("a.md", text("DO NOT SHARE OUTSIDE THE DEAL TEAM"), True),
+        ("a.md", text("Not for circulation"), True),
+        ("a.md", text("公司机密"), True),
+        ("a.md", lambda path: path.write_text(f"{BODY}\n\n" * 9 + "CONFIDENTIAL\n"), True),
+        ("DO-NOT-SHARE-memo (1).md", text("Quarry"), True),
+        ("memo-private-v2.md", text("Quarry"), True),
         ("a.docx", word("header"), True),
         ("a.docx", word("footer"), True),
         ("a.pdf", pdf("header: [Confidential]", pages=3), True),
@@ -81,3 +88,19 @@ def test_an_unmarked_copy_of_a_private_note_is_private(tmp_path, store):
     documents = [found.document for found in read_documents([str(notes)], store=store)]
     ledger = admit_sources(Documents(documents=documents), Lanes(), date(2025, 4, 1), store)
     assert [(source.title, source.is_private) for source in ledger.sources] == [("a", True)]
+
+
+@pytest.mark.parametrize(
+    ("opening", "said", "expected"),
+    [
+        ("Quarry", "The owner said privately that it is for sale.", True),
+        ("Visibility: public", "The owner said privately that it is for sale.", False),
+        ("Quarry", "The price of 9 million has not been disclosed.", True),
+        ("Publisher: Quarry News", "The price has not been disclosed.", False),
+    ],
+)
+def test_a_passage_told_in_confidence(tmp_path, opening, said, expected):
+    text(opening)(tmp_path / "a.md")
+    (found,) = read_documents([str(tmp_path)])
+    (source,) = as_sources([found.document], date(2025, 4, 1))
+    assert is_private(said, source) == expected

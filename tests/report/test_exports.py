@@ -107,7 +107,7 @@ def test_a_clients_folder_is_replaced_only_while_it_is_as_we_left_it(returning_u
     folder = exported(user, "client", "for them")
     assert exported(user, "client", "for them") == folder
     (folder / "cover letter.txt").write_text("Dear client")
-    user.json("export", KEY, "--format", "client", "--out", folder, exit_code=2)
+    user.json("export", KEY, "--format", "client", "--out", folder, "--force", exit_code=2)
     assert (folder / "cover letter.txt").exists()
     forced = ("export", KEY, "--format", "client", "--force", "--out", user.packs()[0])
     assert "never changed" in user.json(*forced, exit_code=2)["error"]
@@ -120,11 +120,12 @@ def test_our_exports_among_the_documents_are_skipped_and_named(returning_user):
         exported(user, form, notes / name)
     brief = exported(user, "brief", notes / "f.md")
     brief.write_text(f"Date: 2023-08-30\n\nDear client,\n\n{brief.read_text()}", newline="\r\n")
+    (notes / "g.txt").write_text(user.cli("export", KEY, "--format", "digest", "--preview").stdout)
     for name in ("report.md", "report.html"):
         shutil.copy(user.packs()[0] / name, notes)
     found = list(read_documents([str(notes)]))
     skipped = {file.name: file.cause for file in found if isinstance(file, SkippedFile)}
-    ours = {*made.values(), "f.md", "report.md", "report.html"}
+    ours = {*made.values(), "f.md", "g.txt", "report.md", "report.html"}
     assert skipped == dict.fromkeys(ours, own_exports.CAUSE)
     assert read_exemplar(str(brief)).text  # it may still serve as a pattern, or as a draft
 

@@ -11,10 +11,12 @@ import pypdfium2
 import pytest
 
 from assets.forecast.public_framing import frame_in_public, is_fit_for_clients
+from assets.research.ledgers.closing import close_ledgers
 from dagster_project import load_forecast
 from resources.home import Home
 from schemas.intake import Question
-from schemas.research import Evidence, SourceLedger, Withdrawal
+from schemas.ledgers import ClaimReviews, ClaimTriage, Contradictions, Decisions, Review
+from schemas.research import Claims, Evidence, SourceLedger, Withdrawal
 from tests.standin import StandIn
 from tests.standin.answers import completion, task_of
 from tests.standin.server import Response
@@ -255,6 +257,8 @@ def test_a_pending_decision_stops_an_export_and_force_still_keeps_its_text_home(
     exports = every_export(user, KEY, tmp_path / "out", "--force")
     assert found_in(exports, PRIVATE) == found_in(exports, ANALYSTS_OWN) == {}
     assert "the probabilities still reflect it" in exports["brief.md"]
+    user.json("remove", KEY)
+    assert reviewed.struck in user.json("export", KEY, "--format", "csv", exit_code=3)["error"]
 
 
 def test_an_earlier_revision_shows_nothing_that_was_set_aside_since(reviewed, tmp_path):
@@ -281,7 +285,8 @@ def test_a_source_that_is_marked_private_after_the_seal_stays_home(reviewed, use
     registration.write_text(
         registration.read_text().replace(str(reviewed.folder), str(user.folder))
     )
-    (notes / "manifest.csv").write_text("file,visibility\ninspector.md,private\n")
+    (notes / "moved.md").write_text(f"Confidential\n{NOTES['inspector.md']}")
+    (notes / "inspector.md").unlink()
     text = bytes_and_words(exported(user, "--format", "client", "--out", tmp_path / "client"))
     assert "2 private sources were also weighed" in text
     assert not re.search("Inspector|Brekke|River News", text) and not PRIVATE.search(text)
@@ -307,3 +312,24 @@ def test_scenarios_are_worded_from_public_passages_and_not_inherited_otherwise(
         assert not is_fit_for_clients(
             framed.model_copy(update={"framed_from": read}), question, ledger
         )
+
+
+def test_a_rejection_follows_its_passage_when_the_claim_is_reworded(reviewed):
+    slot = Home(reviewed.home).slot(KEY)
+    rejection = next(made for made in slot.decisions() if made.status == "rejected")
+    claims = slot.artifact("claims", Claims).claims
+    claim = next(c for c in claims if rejection.passage in c.evidence_ids).reworded("Other words.")
+    reviews = [Review(claim_id=claim.claim_id, decision="accepted", reason="It holds.")]
+
+    def accepted_after(*decisions):
+        return close_ledgers(
+            Claims(claims=[claim]),
+            ClaimTriage(decisions=()),
+            ClaimReviews(reviews=reviews, replacements=()),
+            Contradictions(contradictions=()),
+            Decisions(decisions=decisions),
+        ).accepted_ids(reviews)
+
+    assert accepted_after(rejection) == []
+    undone = rejection.model_copy(update={"status": "accepted"})
+    assert accepted_after(rejection, undone) == [claim.claim_id]

@@ -57,12 +57,24 @@ def test_prose_that_was_written_beside_private_text_gives_way_to_quotations(find
     assert "Markertitle" in shown(old, include_private=True)
 
 
+def test_no_title_that_was_written_beside_a_since_rejected_claim_is_shown(findings, shown):
+    section = findings.report_prose.sections[2]
+    assert section.title in shown(findings)
+    rejected = frozenset(section.statements[0].claim_ids)
+    assert section.title not in shown(findings, rejected_claims=rejected)
+
+
 def test_outcomes_that_may_echo_private_text_stop_the_export(findings, shown):
     private = with_first_source(changed(findings, "question", options=()), is_private=True)
     source_id = findings.source_of(findings.on_the_question[0]).source_id
     for read in (None, (source_id,)):
         with pytest.raises(Refusal, match="worded this forecast's outcomes"):
             shown(changed(private, "forecast", framed_from=read))
+    public = changed(
+        changed(findings, "question", options=()), "forecast", framed_from=(source_id,)
+    )
+    with pytest.raises(Refusal, match="set aside"):
+        shown(public, struck_sources=frozenset([source_id]))
     assert source_id not in shown(changed(private, "forecast", framed_from=()))
 
 

@@ -10,7 +10,10 @@ MADE_BY = "A small local model, SmolLM2-1.7B-Instruct, made this forecast"
 
 
 @pytest.mark.heavy
-def test_the_default_model_seals_the_example(user, standin):
+def test_the_default_model_seals_a_short_run(user, standin):
+    for note in user.notes.iterdir():
+        if note.name not in ("extension.md", "staff-memo.md"):
+            note.unlink()
     result = user.ask("--model", "local", "--no-simulation")
     assert user.json("verify", result["pack"])["verified"]
     assert MADE_BY in Path(result["pack"], "report.md").read_text()

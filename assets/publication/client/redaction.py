@@ -81,10 +81,15 @@ class Redaction:
         return [p for p in passages if is_private(p.quote, self._sources[p.source_id])]
 
     @cached_property
-    def _hidden_passages(self) -> set[Passage]:
-        struck = self.restrictions.struck_sources
+    def _set_aside_passages(self) -> list[Passage]:
+        struck, grounds = self.restrictions.struck_sources, self._sealed.grounds
+        rejected = [grounds[claim_id].passage for claim_id in self.restrictions.rejected_claims]
         passages = self.whole.rows("evidence.jsonl", Passage)
-        return {*self._private_passages, *(p for p in passages if p.source_id in struck)}
+        return rejected + [passage for passage in passages if passage.source_id in struck]
+
+    @cached_property
+    def _hidden_passages(self) -> set[Passage]:
+        return {*self._private_passages, *self._set_aside_passages}
 
     @cached_property
     def _source_texts(self) -> dict[Source, str]:
@@ -103,20 +108,19 @@ class Redaction:
         return exemplar.output != Exemplar().digest
 
     def _without_decisions(self, inputs: ReportInputs) -> ReportInputs:
-        """Without the analyst's reasons and file names, and whatever they set aside."""
+        """Without the analyst's reasons and file names, and the actors whom they dropped."""
         restrictions = self.restrictions
         asked = () if self._had_exemplar else [q.text for q in inputs.plan.every_question]
         actors = [a for a in inputs.dossier.actors if a.name not in restrictions.dropped_actors]
-        dossier = inputs.dossier.model_copy(update={"actors": tuple(actors)})
         return replace(
-            inputs.only(inputs.grounds.keys() - restrictions.rejected_claims),
-            dossier=without_findings_from(dossier, restrictions.rejected_claims),
+            inputs,
+            dossier=inputs.dossier.model_copy(update={"actors": tuple(actors)}),
             disclosures=client_notes(self.whole, inputs, restrictions, allowed=asked),
             left_out=LeftOut(later=inputs.left_out.later),
             simulation=None,
             is_for_client=True,
             shows_private=restrictions.include_private,
-            withholds_evidence=bool(restrictions.rejected_claims or self._hidden_passages),
+            withholds_evidence=bool(self._hidden_passages),
         )
 
     def _without_hidden_passages(self, inputs: ReportInputs) -> ReportInputs:
@@ -124,13 +128,13 @@ class Redaction:
         hidden = {c for c, g in inputs.grounds.items() if g.passage in self._hidden_passages}
         rest = inputs.apart_from(hidden)
         admitted = sum(inputs.shows_private or not s.is_private for s in self._sources.values())
-        counts = EvidenceCounts.of(rest.grounds.values(), admitted)
-        rest = replace(
-            rest,
-            dossier=without_findings_from(inputs.dossier, hidden),
-            counts=replace(counts, private_sources=inputs.counts.private_sources),
+        counts = replace(
+            EvidenceCounts.of(rest.grounds.values(), admitted),
+            private_sources=inputs.counts.private_sources,
+            private_passages=inputs.counts.private_passages,
         )
-        unforeseen = self.restrictions.struck_sources or (
+        rest = replace(rest, dossier=without_findings_from(inputs.dossier, hidden), counts=counts)
+        unforeseen = self._set_aside_passages or (
             self.restrictions.private_sources and not inputs.shows_private
         )
         if inputs.proses[0].keeps_private_apart and not unforeseen:
@@ -161,10 +165,7 @@ class Redaction:
         if not simulation or simulation.not_run:
             return replace(shown, simulation=simulation)
         actors, story = {actor.actor_id for actor in shown.dossier.actors}, story_of(simulation)
-        is_tainted = (
-            self._hidden_passages or simulation.claim_ids & self.restrictions.rejected_claims
-        )
-        if is_tainted or not actors >= story.actor_ids:
+        if self._hidden_passages or not actors >= story.actor_ids:
             return shown
         told = {sealed.grounds[claim_id].source for claim_id in simulation.claim_ids}
         speakers = {action.actor_id for action in simulation.actions}
@@ -176,23 +177,24 @@ class Redaction:
         return replace(shown, simulation=simulation, proses=proses)
 
     def _check_frame(self) -> None:
-        """Scenarios cannot be left out of a report, so one that may echo private text stops it."""
-        question, has_private = self._sealed.question, bool(self._private_passages)
-        if question.options or question.span or not has_private:
-            return
-        read = self._sealed.forecast.framed_from
-        if read is None or any(s in self._sources and self._sources[s].is_private for s in read):
+        """Scenarios cannot be left out of a report, so one that may echo hidden text stops it."""
+        question, read = self._sealed.question, self._sealed.forecast.framed_from
+        barred = {passage.source_id for passage in self._set_aside_passages}
+        if not self.restrictions.include_private:
+            barred |= {s.source_id for s in self._sources.values() if s.is_private}
+        if not (question.options or question.span) and (read is None or barred.intersection(read)):
             raise Refusal(
-                "A model may have read a private source when it worded this forecast's outcomes.",
-                "Seal it anew with `forecastle run`, which words them from public evidence.",
+                "A model may have read evidence that is private or set aside when it worded this "
+                "forecast's outcomes.",
+                "Seal it anew with `forecastle run`, and export that revision.",
             )
 
     def _check_suppositions(self, inputs: ReportInputs) -> None:
         public = {actor.name for actor in self._narrowed(inputs, inputs.grounds).dossier.actors}
-        if self._private_passages and any(c.name not in public for c in inputs.fork.changes):
+        if self._hidden_passages and any(c.name not in public for c in inputs.fork.changes):
             raise Refusal(
-                "This fork supposes something of an actor whom only a private source names.",
-                "Fork it again with --event in place of --actor, or give --include-private.",
+                "This fork supposes something of an actor whom only private or struck text names.",
+                "Fork it again, with --event in place of --actor.",
             )
 
 

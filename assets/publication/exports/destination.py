@@ -77,7 +77,8 @@ def _checked(out: Path, usual_name: str, *, is_folder: bool) -> Path:
             raise BadInput(
                 f"{folder} is a sealed pack, which is never changed.", "Give another --out."
             )
-    if is_a_clients_pack:
+    if receipt and is_a_clients_pack:
+        _check_holds_nothing_else(target, {*receipt.files, pack.RECEIPT, pack.CHECKSUMS})
         return target
     if target.is_dir() and (_has_files(target) or not is_folder):
         return _checked(target / usual_name, usual_name, is_folder=is_folder)
@@ -86,6 +87,16 @@ def _checked(out: Path, usual_name: str, *, is_folder: bool) -> Path:
             f"{target} is a file.", "Give --out a new folder, or a name that ends in .zip."
         )
     return target
+
+
+def _check_holds_nothing_else(folder: Path, own: set[str]) -> None:
+    """Not even --force deletes a file that no export wrote."""
+    files = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
+    if other := next((name for name in files if name not in own), None):
+        raise BadInput(
+            f"{folder} is a client's pack, but also holds {other}, which would be lost.",
+            "Move that out, or give another --out.",
+        )
 
 
 def _has_files(folder: Path) -> bool:

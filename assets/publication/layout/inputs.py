@@ -36,6 +36,7 @@ class EvidenceCounts:
     sources: int
     admitted: int
     private_sources: int
+    private_passages: int  # of other sources
     newest: date | None
 
     @classmethod
@@ -45,7 +46,8 @@ class EvidenceCounts:
             claims=len(weighed),
             sources=len({ground.source for ground in weighed}),
             admitted=admitted,
-            private_sources=len({ground.source for ground in weighed if ground.is_private}),
+            private_sources=len({g.source for g in weighed if g.source.is_private}),
+            private_passages=sum(g.is_private and not g.source.is_private for g in weighed),
             newest=max(filter(None, (g.claim.published for g in weighed)), default=None),
         )
 

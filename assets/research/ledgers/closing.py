@@ -34,7 +34,8 @@ def close_ledgers(
     dispositions = list(_parked(triage, reviews))
     resolutions = list(filter(None, map(_by_policy, found.contradictions)))
     waivers, lapsed = [], []
-    for made in decisions.decisions:
+    every = {claim.claim_id: claim for claim in (*claims.claims, *reviews.replacements)}
+    for made in _following_rewordings(decisions, reviews, every):
         row = {"status": made.status, "reason": made.reason, "by": "user"}
         if made.subject in claim_ids:
             dispositions.append(Disposition.model_validate(row | {"claim_id": made.subject}))
@@ -55,10 +56,25 @@ def close_ledgers(
     closures = Closures(
         dispositions=tuple(dispositions), resolutions=tuple(resolutions), waivers=tuple(waivers)
     )
-    every = {claim.claim_id: claim for claim in (*claims.claims, *reviews.replacements)}
     about = {c.contradiction_id: [every[i] for i in c.claim_ids] for c in found.contradictions}
     about |= {claim_id: [claim] for claim_id, claim in every.items()}
     return closures.model_copy(update={"disclosures": tuple(_disclosures(closures, lapsed, about))})
+
+
+def _following_rewordings(
+    decisions: Decisions, reviews: ClaimReviews, claims: Mapping[str, Claim]
+) -> Iterator[Decision]:
+    """A claim's id changes with its wording, so a rejection moves to its passage's present claim."""
+    present = {
+        claims[review.claim_id].evidence_ids[0]: review.claim_id
+        for review in reviews.reviews
+        if review.decision == "accepted" and review.claim_id in claims
+    }
+    for made in decisions.decisions:
+        if made.passage in present and decisions.rejected_passages.get(made.passage) == made:
+            yield made.model_copy(update={"subject": present[made.passage]})
+        else:
+            yield made
 
 
 def _parked(triage: ClaimTriage, reviews: ClaimReviews) -> Iterator[Disposition]:
