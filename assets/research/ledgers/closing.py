@@ -64,7 +64,7 @@ def close_ledgers(
 def _following_rewordings(
     decisions: Decisions, reviews: ClaimReviews, claims: Mapping[str, Claim]
 ) -> Iterator[Decision]:
-    """A claim's id changes with its wording, so a rejection moves to its passage's present claim."""
+    """A claim's id changes with its wording, so a rejection follows its passage."""
     present = {
         claims[review.claim_id].evidence_ids[0]: review.claim_id
         for review in reviews.reviews
