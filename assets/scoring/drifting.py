@@ -12,8 +12,10 @@ from resources.web import transport
 from resources.web.transport import Failure, Request
 from schemas.forecast import percent
 from schemas.keys import id_of, is_fork
+from schemas.ledgers import is_private
 from schemas.record import Entry
-from schemas.stops import Refusal
+from schemas.research import Passage, Source
+from schemas.stops import Refusal, Stop
 from schemas.watching import Comparison, Delivery, Drift
 from schemas.wording import count
 
@@ -59,9 +61,8 @@ def send_alerts(config: Config) -> str | None:
         waiting = [r for r in home.ledger.comparisons.rows() if r.moves and r.alert_id not in sent]
         for alert in waiting[:SENT_AT_ONCE]:
             headers = {"User-Agent": config.user_agent, "Idempotency-Key": alert.alert_id}
-            body = {"alert_id": alert.alert_id, "text": headline(alert)} | alert.model_dump(
-                mode="json"
-            )
+            body = {"alert_id": alert.alert_id, "text": headline(alert)}
+            body |= _fit_to_send(alert, home).model_dump(mode="json")
             try:
                 status = transport.send(Request(url, headers, body=body), WEBHOOK_SECONDS).status
             except Failure as failure:
@@ -72,6 +73,28 @@ def send_alerts(config: Config) -> str | None:
                 Delivery(alert_id=alert.alert_id, delivered_at=datetime.now(UTC))
             )
     return None
+
+
+def _fit_to_send(alert: Comparison, home: Home) -> Comparison:
+    """A webhook is outside, so with any private evidence it is told only what moved."""
+    if not any(_may_have_private(name, home) for name in (alert.before, alert.after)):
+        return alert
+    return alert.model_copy(
+        update=dict.fromkeys(("claims_came", "claims_went", "actors_came", "actors_went"), ())
+        | {"sources_came": {}, "sources_went": {}}
+    )
+
+
+def _may_have_private(name: str, home: Home) -> bool:
+    try:
+        slot, revision = home.revision(name)
+        files = PackFiles.opened(slot.pack(revision))
+        sources = {source.source_id: source for source in files.rows("sources.jsonl", Source)}
+        passages = files.rows("evidence.jsonl", Passage)
+    except Stop:  # its pack is gone or damaged
+        return True
+    has_passage = any(is_private(p.quote, sources[p.source_id]) for p in passages)
+    return has_passage or any(source.is_private for source in sources.values())
 
 
 def _series(home: Home) -> dict[str, list[Entry]]:

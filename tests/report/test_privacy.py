@@ -12,15 +12,20 @@ import pytest
 
 from assets.forecast.public_framing import frame_in_public, is_fit_for_clients
 from assets.research.ledgers.closing import close_ledgers
+from assets.scoring.drifting import send_alerts
 from dagster_project import load_forecast
+from dagster_project.explaining import difference
+from resources.config import load_config
 from resources.home import Home
 from schemas.intake import Question
 from schemas.ledgers import ClaimReviews, ClaimTriage, Contradictions, Decisions, Review
 from schemas.research import Claims, Evidence, SourceLedger, Withdrawal
+from schemas.watching import Shift
 from tests.standin import StandIn
 from tests.standin.answers import completion, task_of
 from tests.standin.server import Response
 from tests.support import User, read_jsonl
+from tests.web.internet import Served
 
 pytestmark = pytest.mark.xdist_group("privacy")
 
@@ -333,3 +338,16 @@ def test_a_rejection_follows_its_passage_when_the_claim_is_reworded(reviewed):
     assert accepted_after(rejection) == []
     undone = rejection.model_copy(update={"status": "accepted"})
     assert accepted_after(rejection, undone) == [claim.claim_id]
+
+
+def test_an_alert_tells_a_webhook_nothing_private(reviewed, user, internet):
+    home = Home(shutil.copytree(reviewed.home, user.home))
+    compared = difference(f"{KEY}:r1", f"{KEY}:r2", home)
+    moved = Shift(scenario="yes", before=0.1, after=0.9, spread=0)
+    came = {"sources_came": {"src_0": "Board note privatetitle"}, "shifts": (moved,)}
+    home.ledger.comparisons.append(compared.model_copy(update=came))
+    internet.routes["/hook"] = Served("Thanks")
+    assert send_alerts(load_config(home=home.root, webhook_url=f"{internet.url}/hook")) is None
+    (sent,) = (json.dumps(asked.params) for asked in internet.asked)
+    assert "from 10% to 90%" in sent
+    assert not PRIVATE.search(sent) and not ANALYSTS_OWN.search(sent)

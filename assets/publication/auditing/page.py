@@ -1,6 +1,6 @@
 """Checks that the HTML page says what the Markdown does, and shows each passage as it is.
 
-It compares words and not markup, so that it holds for a page of any release's design.
+It compares words and not markup, so that a change of style fails no older pack.
 """
 
 import re
