@@ -16,6 +16,7 @@ from schemas.knowledge import GraphSeedManifest
 from schemas.stops import Pause, Stop
 
 START_SECONDS = 60
+PROBE_SECONDS = 1
 CONNECT_SECONDS = 10
 DUMP = "dump.rdb"
 
@@ -99,7 +100,7 @@ class Graphs:
 
 
 def _start_from(saved: Path, children: Nursery) -> Any:
-    with suppress(FileNotFoundError, Stop):  # a lost or damaged file only means a rebuild
+    with suppress(FileNotFoundError, Stop):  # a file that does not load only means a rebuild
         shutil.copyfile(saved, children.folder / DUMP)
         return start_server(children)
     (children.folder / DUMP).unlink(missing_ok=True)
@@ -117,10 +118,11 @@ def start_server(children: Nursery) -> Any:
     server = children.start([falkordb_bin.get_redis_server(), *listen, "--loadmodule", *module])
     deadline = time.monotonic() + START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
-        with suppress(redis.ConnectionError):
-            database = falkordb.FalkorDB(unix_socket_path=socket)
-            database.connection.ping()
-            return database
+        # Once in a while it deadlocks as it loads a saved graph, and would never answer.
+        probe = redis.Redis(unix_socket_path=socket, socket_timeout=PROBE_SECONDS, retry=None)
+        with suppress(redis.ConnectionError, redis.TimeoutError), probe:
+            probe.ping()
+            return falkordb.FalkorDB(unix_socket_path=socket)
         time.sleep(0.02)
     server.kill()
     raise Stop(

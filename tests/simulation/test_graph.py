@@ -1,3 +1,4 @@
+import signal
 from datetime import date
 
 import psutil
@@ -7,15 +8,15 @@ from assets.knowledge.extraction import extract
 from assets.knowledge.ontology import FROM_TEMPLATE, design_ontology
 from assets.knowledge.resolution import grow
 from assets.knowledge.seeding import node
-from resources.children import nursery
+from resources.children import Nursery, nursery
 from resources.graph.search import search
 from resources.graph.servers import Graphs, start_server
 from resources.home import Home
-from schemas.knowledge import Edge, GraphSeedManifest
+from schemas.knowledge import Edge, GraphSeedManifest, Node
 from schemas.stops import Pause, Stop
 from tests.forecast.scripted import scripted
 from tests.gateway.asking import CLAIMS, QUESTION
-from tests.support import CLOSED_PORT, KEY
+from tests.support import CLOSED_PORT, KEY, wait_for
 
 AWKWARD = "O'Neil \"}) DETACH DELETE n // \\ $rows 中文 \n end"
 MANIFEST = GraphSeedManifest(
@@ -152,3 +153,25 @@ def test_facts_are_tied_to_passages_resolved_and_pruned():
         ("lee", "ev_1"),
     ]
     assert (extracted.ungrounded, merged, pruned) == (1, 3, 2)
+
+
+def test_a_server_that_hangs_as_it_loads_gives_way_to_a_rebuild(tmp_path, monkeypatch):
+    graphs, started, start = Graphs(Home(tmp_path)), [], Nursery.start
+    manifest = GraphSeedManifest(nodes=(Node(node_id="n", label="Claim", properties={}),), edges=())
+    with graphs.open(manifest):
+        pass
+
+    def start_and_freeze_the_first(children, command):
+        started.append(server := start(children, command))
+        if len(started) == 1:
+            wait_for((children.folder / "graph.sock").exists)
+            server.send_signal(signal.SIGSTOP)
+        else:
+            monkeypatch.undo()
+        return server
+
+    monkeypatch.setattr("resources.graph.servers.START_SECONDS", 1)
+    monkeypatch.setattr(Nursery, "start", start_and_freeze_the_first)
+    with graphs.open(manifest) as graph:
+        assert not graph.differences(manifest)
+    assert len(started) == 2
