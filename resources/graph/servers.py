@@ -111,15 +111,18 @@ def start_server(children: Nursery) -> Any:
     import falkordb
     import falkordb_bin
     import redis
+    from redis.backoff import NoBackoff
+    from redis.retry import Retry
 
     socket = str(children.folder / "graph.sock")
     listen = ["--port", "0", "--unixsocket", socket, "--unixsocketperm", "700", "--save", ""]
     module = [falkordb_bin.get_falkordb_module(), "RESULTSET_SIZE", "-1", "TIMEOUT", "0"]
     server = children.start([falkordb_bin.get_redis_server(), *listen, "--loadmodule", *module])
+    once = Retry(NoBackoff(), 0)
     deadline = time.monotonic() + START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         # Once in a while it deadlocks as it loads a saved graph, and would never answer.
-        probe = redis.Redis(unix_socket_path=socket, socket_timeout=PROBE_SECONDS, retry=None)
+        probe = redis.Redis(unix_socket_path=socket, socket_timeout=PROBE_SECONDS, retry=once)
         with suppress(redis.ConnectionError, redis.TimeoutError), probe:
             probe.ping()
             return falkordb.FalkorDB(unix_socket_path=socket)
