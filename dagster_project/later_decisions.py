@@ -3,7 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from assets.intake.decisions import with_quotes
 from assets.publication.client.restrictions import Restrictions
+from assets.publication.grounding.grounds import grounds_in
+from assets.rejections import rejection_of
 from assets.research.sources import as_sources
 from assets.research.striking import Bans
 from resources.documents.folders import ReadDocument, read_documents
@@ -14,7 +17,7 @@ from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.intake import Question
 from schemas.keys import id_of, is_fork
-from schemas.ledgers import ON_SOURCES, Decision, Decisions
+from schemas.ledgers import ON_SOURCES, Decision
 from schemas.prose import Prose
 from schemas.research import Passage, Source, Strike
 from schemas.stops import BadInput
@@ -56,15 +59,15 @@ def _latest(slot: Slot) -> PackFiles:
 def _set_aside(files: PackFiles, decisions: list[Decision], slot: Slot) -> Restrictions:
     bans = Bans(decisions, slot.home.ledger.standing_withdrawals())
     status = {made.subject: made.status for made in decisions}
-    passages = Decisions(decisions=decisions).rejected_passages
+    quoted = with_quotes(decisions, slot)
     sources = files.rows("sources.jsonl", Source)
     actors = files.one("actors.json", ActorDossier).actors
     return Restrictions(
         struck_sources=frozenset(s.source_id for s in sources if bans.strike_of(s)),
         rejected_claims=frozenset(
             claim_id
-            for claim_id, claim in files.accepted_claims().items()
-            if status.get(claim_id) == "rejected" or claim.evidence_ids[0] in passages
+            for claim_id, ground in grounds_in(files).items()
+            if status.get(claim_id) == "rejected" or rejection_of(ground.passage.quote, quoted)
         ),
         dropped_actors=frozenset(a.name for a in actors if status.get(a.name) == "dropped"),
     )
@@ -93,18 +96,18 @@ def _marked_private(files: PackFiles, slot: Slot) -> frozenset[str]:
     """The sources that were sealed as public, but are private on disk or in a later revision."""
     on_disk, as_of = _documents_now(slot), files.one("question.json", Question).as_of
     private = [found for found in on_disk if found.document.is_private]
-    still_public = {found.document.sha256 for found in on_disk if not found.document.is_private}
+    still_public = {text for d, _ in on_disk if not d.is_private for text in d.texts}
     marked = [s for s in _latest(slot).rows("sources.jsonl", Source) if s.is_private]
     marked += as_sources([found.document for found in private], as_of)
-    names = {name for source in marked for name in (source.source_id, source.sha256)}
+    names = {name for source in marked for name in (source.source_id, *source.texts)}
     passages = files.rows("evidence.jsonl", Passage)
     # The first release knew fewer markings, and the document may no longer be there to read.
     is_early = not files.one(pack.PROSE, Prose).keeps_private_apart
 
     def is_private_now(source: Source) -> bool:
-        if names & {source.source_id, source.sha256}:
+        if names & {source.source_id, *source.texts}:
             return True
-        if source.url or source.sha256 in still_public:
+        if source.url or still_public & {*source.texts}:
             return False
         quotes = [passage.quote for passage in passages if passage.source_id == source.source_id]
         has_moved = any(quote in found.text for found in private for quote in quotes)

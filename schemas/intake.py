@@ -24,7 +24,9 @@ SearchService = Literal[
     "openalex",
     "semanticscholar",
 ]
-DatedBy = Literal["manifest", "text", "file name", "file properties", "assumption", "guess"]
+DatedBy = Literal[
+    "manifest", "text", "file name", "e-mail", "last row", "file properties", "assumption", "guess"
+]
 Language = Literal["en", "zh"]
 LANGUAGES: dict[Language, str] = {"en": "English", "zh": "Chinese"}
 QuestionKind = Literal["options", "number", "date", "open"]
@@ -179,6 +181,36 @@ class Document(Record):
     is_declared_public: bool = Field(default=False, exclude_if=not_)
     page_starts: tuple[int, ...] = ()
     unread_pages: tuple[int, ...] = ()
+    ocr_pages: tuple[int, ...] = Field(default=(), exclude_if=not_)
+    encoding: str | None = Field(default=None, exclude_if=not_, description="Unless it is UTF-8")
+    language: str = Field(default="en", exclude_if="en".__eq__)
+    is_table: bool = Field(default=False, exclude_if=not_)
+    written_between: tuple[date, date] | None = Field(
+        default=None, exclude_if=not_, description="For a date such as “December 2026”"
+    )
+    later_parts: int = Field(
+        default=0, exclude_if=not_, description="Rows, columns and entries cut at the as-of date"
+    )
+    other_texts: tuple[Digest, ...] = Field(
+        default=(), exclude_if=not_, description="The same file uncut, and as it was once read"
+    )
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (self.sha256, *self.other_texts)
+
+    def is_later_than(self, as_of: date) -> bool:
+        """A file saved after the date may hold an older text, so it is only as good as undated."""
+        written = None if self.dated_by in ("file properties", "guess") else self.published
+        earliest = self.written_between and self.written_between[0]
+        days = filter(None, [written, earliest, self.revised])
+        return not self.seen_by_as_of and any(day > as_of for day in days)
+
+    def is_known_by(self, as_of: date) -> bool:
+        """A date that is merely somewhere on a page could be any date, and so admits nothing."""
+        latest = self.written_between[1] if self.written_between else self.published
+        is_early = self.dated_by != "guess" and (latest or date.max) <= as_of
+        return self.seen_by_as_of or (is_early and not self.is_later_than(as_of))
 
 
 class SkippedFile(Record):

@@ -105,8 +105,8 @@ class Decision(Stored):
     reason: str = Field(min_length=1)
     control: str | None = None
     text: Digest | None = Field(default=None, description="A source's, in case it is renamed")
-    passage: str | None = Field(
-        default=None, exclude_if=not_, description="A claim's, in case it is reworded"
+    quote: str | None = Field(
+        default=None, exclude_if=not_, description="A claim's, in case it is reworded or recut"
     )
 
 
@@ -116,12 +116,6 @@ class Decisions(Artifact):
     @property
     def latest(self) -> dict[str, Decision]:
         return {made.subject: made for made in self.decisions}
-
-    @property
-    def rejected_passages(self) -> dict[str, Decision]:
-        """Those whose latest decision rejects their claim, by id."""
-        latest = {made.passage: made for made in self.decisions if made.passage}
-        return {passage: made for passage, made in latest.items() if made.status == "rejected"}
 
 
 class Disposition(Record):

@@ -61,6 +61,15 @@ class Source(Record):
         default=False, exclude_if=not_, description="By the analyst, so no passage of it is private"
     )
     page_starts: tuple[int, ...] = Field(default=(), description="Offsets of a PDF's pages")
+    ocr_pages: tuple[int, ...] = Field(default=(), exclude_if=not_)
+    language: str = Field(default="en", exclude_if="en".__eq__)
+    other_texts: tuple[Digest, ...] = Field(
+        default=(), exclude_if=not_, description="The same file uncut, and as it was once read"
+    )
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (self.sha256, *self.other_texts)
 
     def __hash__(self) -> int:
         return hash(self.source_id)
@@ -75,9 +84,8 @@ class Withdrawal(Stored):
     is_active: bool = True
 
     def covers(self, source: Source) -> bool:
-        return source.sha256 in self.texts or bool(
-            source.url and source.source_id in self.source_ids
-        )
+        has_text = not set(source.texts).isdisjoint(self.texts)
+        return has_text or bool(source.url and source.source_id in self.source_ids)
 
 
 class Strike(Record):
@@ -113,6 +121,10 @@ class Passage(Record):
     quote: str = Field(min_length=1)
     speaker: str | None = Field(description="Whose words they are, if that is known")
     key_question_id: str | None = Field(description="Null for one that only describes an actor")
+    is_ocr: bool = Field(default=False, exclude_if=not_, description="It was read from a picture")
+    heading: str | None = Field(default=None, exclude_if=not_, description="The one above it")
+    before: str | None = Field(default=None, exclude_if=not_, description="The previous passage")
+    after: str | None = Field(default=None, exclude_if=not_, description="The next passage")
 
 
 class Evidence(Artifact):

@@ -7,6 +7,7 @@ from assets.forecast.markets import need_no_refetch, take_snapshot
 from assets.forecast.outside_view import find_reference_class
 from assets.forecast.public_framing import frame_in_public, is_fit_for_clients
 from assets.forecast.task import Task
+from assets.rejections import rejection_of
 from resources.markets.client import Markets
 from resources.models.hub import ChatModels
 from resources.models.readers import Readers
@@ -45,8 +46,8 @@ def scenarios(
         if is_fit_for_clients(earlier, question, source_ledger):
             return earlier
     chat = models[forecast_settings.models[0]]
-    rejected = review_decisions.rejected_passages
-    passages = [passage for passage in evidence.passages if passage.evidence_id not in rejected]
+    decisions = review_decisions.decisions
+    passages = [p for p in evidence.passages if not rejection_of(p.quote, decisions)]
     return frame_in_public(question, passages, source_ledger, chat)
 
 

@@ -1,15 +1,17 @@
 """Checks the user's decisions, and adds them to the key's ledger."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import get_args
 
+from resources.pack_files import PackFiles
 from resources.slot import Slot
 from schemas.actors import ActorLane, actor_named
 from schemas.keys import is_fork
 from schemas.ledgers import ClaimReviews, Contradictions, Decision, Status, Waivable
-from schemas.research import Claim, Claims, Source, SourceLedger
-from schemas.stops import BadInput
+from schemas.research import Claim, Claims, Evidence, Passage, Source, SourceLedger
+from schemas.stops import BadInput, Refusal
 
 LONGEST_REASON = 500
 
@@ -34,11 +36,11 @@ def decide(slot: Slot, subjects: Mapping[Status, Sequence[str]], reason: str, co
     }
     if len(named) > len({subject for subject, _ in named}):
         raise BadInput("Two opposite decisions name one subject.", "Give only one of them.")
-    texts = {source.source_id: source.sha256 for source in sources_of(slot)}
-    passages = {claim.claim_id: claim.evidence_ids[0] for claim in _claims_of(slot)}
+    texts = {source.source_id: source.texts[-1] for source in sources_of(slot)}
+    quotes = _current_quotes(slot)
     for subject, status in named:
         row = {"subject": subject, "status": status, "reason": reason, "control": control or None}
-        row |= {"text": texts.get(subject), "passage": passages.get(subject)}
+        row |= {"text": texts.get(subject), "quote": quotes.get(subject)}
         slot.record_decision(Decision.model_validate(row))
 
 
@@ -55,9 +57,42 @@ def sources_of(slot: Slot) -> tuple[Source, ...]:
     return ledger.sources if ledger else ()
 
 
-def _claims_of(slot: Slot) -> tuple[Claim, ...]:
+def with_quotes(decisions: Sequence[Decision], slot: Slot) -> list[Decision]:
+    """Format 1 recorded only a claim's id, so its quote is looked up once and then remembered."""
+    store, quoted = slot.home.store, []
+    for made in decisions:
+        if made.subject.startswith("clm_") and not made.quote:
+            quote = store.recall("quotes", made.subject)
+            if not quote and (quote := _find_quote(made.subject, slot)):
+                store.remember("quotes", made.subject, quote)
+            made = made.model_copy(update={"quote": quote})
+        quoted.append(made)
+    return quoted
+
+
+def _find_quote(claim_id: str, slot: Slot) -> str | None:
+    for revision in range(slot.latest_revision(), 0, -1):
+        with suppress(Refusal):  # a pack that was moved or damaged
+            files = PackFiles.opened(slot.pack(revision))
+            sealed = _quotes(
+                files.rows("claims.jsonl", Claim), files.rows("evidence.jsonl", Passage)
+            )
+            if claim_id in sealed:
+                return sealed[claim_id]
+    return _current_quotes(slot).get(claim_id)
+
+
+def _current_quotes(slot: Slot) -> dict[str, str]:
     claims, reviews = slot.artifact("claims", Claims), slot.artifact("claim_reviews", ClaimReviews)
-    return (*claims.claims, *reviews.replacements) if claims and reviews else ()
+    evidence, lane = slot.artifact("evidence", Evidence), slot.artifact("actor_lane", ActorLane)
+    if not (claims and reviews and evidence and lane):
+        return {}
+    return _quotes([*claims.claims, *reviews.replacements], [*evidence.passages, *lane.passages])
+
+
+def _quotes(claims: Iterable[Claim], passages: Iterable[Passage]) -> dict[str, str]:
+    by_id = {passage.evidence_id: passage.quote for passage in passages}
+    return {c.claim_id: by_id[c.evidence_ids[0]] for c in claims if c.evidence_ids[0] in by_id}
 
 
 def _check(slot: Slot, name: str) -> str:

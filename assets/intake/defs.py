@@ -2,8 +2,9 @@
 
 from assets.declare import artifact
 from assets.intake import previews
+from assets.intake.decisions import with_quotes
 from assets.intake.documents import store_documents
-from assets.intake.exemplars import read_exemplar
+from assets.intake.exemplars import store_exemplar
 from resources.models.names import is_small
 from resources.slot import Slot
 from resources.store import Store
@@ -88,7 +89,7 @@ def gate_settings(registration: Registration) -> GateSettings:
 @artifact()
 def exemplar(registration: Registration, store: Store) -> Exemplar:
     """A report whose method the plan borrows, if one was given."""
-    return read_exemplar(registration.settings.exemplar, store)
+    return store_exemplar(registration.settings.exemplar, registration.question.as_of, store)
 
 
 @artifact(previews.review_decisions)
@@ -107,7 +108,11 @@ def actor_decisions(slot: Slot) -> Decisions:
 def review_decisions(slot: Slot) -> Decisions:
     """What the user has decided about claims, contradictions and checks, in order."""
     earlier = (*ON_SOURCES, *ON_ACTORS)
-    return Decisions(decisions=[made for made in slot.decisions() if made.status not in earlier])
+    return Decisions(
+        decisions=with_quotes(
+            [made for made in slot.decisions() if made.status not in earlier], slot
+        )
+    )
 
 
 @artifact()

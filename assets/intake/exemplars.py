@@ -1,24 +1,38 @@
 """Reads the report whose method the plan is to borrow."""
 
+from datetime import date
 from pathlib import Path
 
+from assets.as_of.cutting import as_it_stood
 from resources.documents.folders import ReadDocument, read_documents
+from resources.models.readers import Readers
 from resources.store import Store
-from schemas.intake import Exemplar, SkippedFile
+from schemas.base import gap
+from schemas.intake import Document, Exemplar, SkippedFile
 from schemas.stops import BadInput
 
 FEWEST_WORDS = 30
 
 
-def read_exemplar(path: str | None, store: Store | None = None) -> Exemplar:
-    """One that cannot be read is reported: its method is never guessed from its name."""
+def store_exemplar(path: str | None, as_of: date, store: Store) -> Exemplar:
+    """As it stood on the as-of date, since a plan could give the outcome away."""
     if path is None:
         return Exemplar()
+    document = as_it_stood(as_of, read_exemplar(path, store), Readers(store))
+    if document.is_later_than(as_of):
+        return Exemplar(
+            disclosures=(gap("The exemplar is later than the as-of date, and was not used."),)
+        )
+    return Exemplar(title=document.title, text=document.sha256)
+
+
+def read_exemplar(path: str, store: Store | None = None) -> Document:
+    """One that cannot be read is reported: its method is never guessed from its name."""
     is_file = Path(path).is_file()
     found = list(read_documents([path], store=store, as_evidence=False)) if is_file else []
     match found:
         case [ReadDocument(document, text)] if len(text.split()) >= FEWEST_WORDS:
-            return Exemplar(title=document.title, text=document.sha256)
+            return document
         case [SkippedFile(cause=cause)]:
             pass
         case _:

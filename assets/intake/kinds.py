@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from resources.documents.addresses import without_addresses
 from resources.text.languages import language_of
+from resources.web.addresses import without_addresses
 from schemas.intake import YES_NO, QuestionKind
 from schemas.stops import BadInput
 

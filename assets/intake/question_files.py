@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from assets.intake.kinds import kind_named
-from resources.documents.addresses import web_address
-from resources.documents.tables import Row, read_rows
+from resources.documents.records import Row, read_rows
+from resources.web.addresses import web_address
 from schemas.intake import YES_NO
 from schemas.stops import BadInput
 

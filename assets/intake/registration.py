@@ -18,13 +18,13 @@ from assets.intake.priors import pin_priors
 from assets.intake.questions import Asked, check_date, check_language, one_line
 from assets.intake.watches import Schedule, check_watch
 from resources.config import Config
-from resources.documents.addresses import web_address
 from resources.documents.folders import read_documents
 from resources.home import Home
 from resources.models.names import runs_here
 from resources.signatures import Signatures
 from resources.slot import Slot
 from resources.watchlist import Watchlist
+from resources.web.addresses import web_address
 from schemas.forks import Fork
 from schemas.intake import Question, Registration, Settings, SkippedFile
 from schemas.keys import is_fork
@@ -193,7 +193,7 @@ def _checked(slot: Slot, asked: Registration, saved: Settings | None, config: Co
         raise BadInput("There is nothing to research.", "Give --docs, or leave out --no-web.")
     if settings.docs and not (saved and saved.docs == settings.docs):
         check_documents(settings)
-    if settings.exemplar != (saved and saved.exemplar):
+    if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
         read_exemplar(settings.exemplar)
     known = saved.search if saved and saved.searches_web else ()
     for service in settings.search if settings.searches_web and config.sends_calls else ():

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from assets.intake.decisions import checked_reason, sources_of
-from resources.documents.addresses import canonical_address, web_address
 from resources.documents.folders import ReadDocument, read_documents
 from resources.home import Home
+from resources.web.addresses import canonical_address, web_address
 from schemas.research import Source, SourceLedger, Withdrawal
 from schemas.stops import BadInput
 
@@ -13,20 +13,20 @@ from schemas.stops import BadInput
 def plan_withdrawal(name: str, reason: str, home: Home) -> tuple[Withdrawal, list[str]]:
     """With the keys that have it among their sources. `name` is its id, address or file."""
     held = {key: sources_of(home.slot(key)) for key in home.key_names()}
-    digest, url = _digest_of_file(name), web_address(name)
+    digests, url = _texts_of_file(name, home), web_address(name)
     found = {
-        (source.sha256, source.url): source
+        (source.texts[-1], source.url): source
         for sources in held.values()
         for source in sources
-        if name == source.source_id or digest == source.sha256 or _is_at(source, url)
+        if name == source.source_id or digests & {*source.texts} or _is_at(source, url)
     }
     if not found:
         raise BadInput(f"No key has the source {name!r}.", "Give its id, address or file.")
-    if len({address or text for text, address in found}) > 1 and not digest:
+    if len({address or text for text, address in found}) > 1 and not digests:
         raise BadInput(f"Different documents have the id {name}.", "Give the file's path.")
     withdrawal = Withdrawal(
         source_ids=tuple(sorted({source.source_id for source in found.values()})),
-        texts=tuple(sorted({text for text, _ in found})),
+        texts=tuple(sorted({text for source in found.values() for text in source.texts})),
         reason=checked_reason(reason),
     )
     return withdrawal, [key for key, own in held.items() if any(map(withdrawal.covers, own))]
@@ -53,6 +53,7 @@ def _is_at(source: Source, url: str | None) -> bool:
     return bool(url and source.url and canonical_address(source.url) == canonical_address(url))
 
 
-def _digest_of_file(name: str) -> str | None:
-    found = read_documents([name]) if len(name) < 4096 and Path(name).is_file() else ()
-    return next((one.document.sha256 for one in found if isinstance(one, ReadDocument)), None)
+def _texts_of_file(name: str, home: Home) -> set[str]:
+    is_file = len(name) < 4096 and Path(name).is_file()
+    found = read_documents([name], store=home.store) if is_file else ()
+    return {text for one in found if isinstance(one, ReadDocument) for text in one.document.texts}

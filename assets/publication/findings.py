@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from resources.documents.addresses import canonical_address
 from resources.store import Store
+from resources.web.addresses import canonical_address
 from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.base import Disclosure, gap, json_lines

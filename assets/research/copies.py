@@ -1,96 +1,78 @@
-"""Finds the documents that are copies of one story, such as a wire report on many sites."""
+"""Finds the versions of one story, such as a wire report on many sites, and its mere copies."""
 
-import heapq
 import re
-import zlib
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from difflib import SequenceMatcher
+from functools import cache, partial
+from typing import NamedTuple
+
+from rensa import RMinHash, RMinHashLSH
 
 from assets.research.ledgers.clashes import days_apart
-from assets.research.passages import cut_passages
+from assets.research.passages import passages_with_headings
 from resources.store import Store
-from resources.text.dates import YEAR
-from resources.text.numbers import number_words_in
-from resources.text.phrasing import pull_apart
+from resources.text.bylines import days_in
+from resources.text.sentences import bare, sentences_of
 from schemas.intake import Document
 
-SHINGLE_WORDS = 5
-SKETCH = 32
-SHARED_IN_SKETCH = 0.3
+SHINGLE_WORDS = 4
+SAMPLED_CHARACTERS = 200_000
+PERMUTATIONS, BANDS = 128, 32
+SAME_STORY = 0.5  # Jaccard similarity of the shingles
 MOST_COMPARED = 5
-COPIED_SHARE = 0.8
-LONGEST_EDIT = 5
-LEAST_SIZE_RATIO = 0.5  # minutes that quote a whole statement are still another source
 SAME_STORY_DAYS = 5
-_WORD = re.compile(r"[\u3040-\u9fff]|(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*|[^\W\d]+(?:['’]t)?")
-_DATELINE = re.compile(rf"^(?=.{{0,60}}$).*{YEAR}.*$", re.MULTILINE)
-_UPDATE = re.compile(r"\b(update|correction)\b")
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+_PLACE_LINE = re.compile(r"^[^a-z]{3,30}(,[^(]{1,20})? ?\([^)]{1,30}\) ?[-–—]+ ")  # LONDON (Wire) -
 
 
-def originals_of(documents: Sequence[Document], store: Store) -> dict[int, Document]:
-    """For the index of each copy, the first document in the sequence that it repeats."""
-    holders: dict[int | str, list[int]] = defaultdict(list)
-    copies = {}
-    for index, document in enumerate(documents):
-        marks = _sketch(document, store)
-        shared = Counter(other for mark in marks for other in holders[mark])
-        likely = [
-            n
-            for n, same in shared.most_common(MOST_COMPARED)
-            if same >= SHARED_IN_SKETCH * len(marks)
-        ]
-        repeated = (n for n in sorted(likely) if _is_copy(document, documents[n], store))
-        if (original := next(iter(holders[document.sha256]), next(repeated, None))) is not None:
-            copies[index] = documents[original]
-        else:
-            holders[document.sha256].append(index)
-            for mark in marks:
-                holders[mark].append(index)
-    return copies
+class Version(NamedTuple):
+    original: int
+    is_copy: bool  # it has no sentence of its own
 
 
-def _is_copy(one: Document, other: Document, store: Store) -> bool:
-    """A periodical repeats its wording, so a later issue or a telling change is a new source."""
-    few, many = sorted((_shingles(_words(document, store)) for document in (one, other)), key=len)
-    if len(few) < LEAST_SIZE_RATIO * len(many) or len(few & many) < COPIED_SHARE * len(few):
-        return False
-    ours, theirs = (
-        _WORD.findall(_DATELINE.sub("", store.text(d.sha256)).lower()) for d in (one, other)
-    )
-    if days_apart(one.published, other.published) > SAME_STORY_DAYS:
-        return ours == theirs
-    edits = SequenceMatcher(a=ours, b=theirs).get_opcodes()
-    return not any(
-        _is_telling(ours[a:b], theirs[c:d]) for kind, a, b, c, d in edits if kind != "equal"
-    )
+def find_versions(documents: Sequence[Document], store: Store) -> dict[int, Version]:
+    """For each document that retells an earlier one in the sequence, which that is; by index."""
+    index = RMinHashLSH(threshold=SAME_STORY, num_perm=PERMUTATIONS, num_bands=BANDS)
+    sentences = cache(partial(_sentences, store))
+    hashes: dict[int, RMinHash] = {}
+    by_text: dict[str, int] = {}
+    versions = {}
+    for number, document in enumerate(documents):
+        if (twin := by_text.setdefault(document.sha256, number)) != number:
+            is_copy = twin in versions and versions[twin].is_copy
+            versions[number] = versions[twin] if is_copy else Version(twin, is_copy=True)
+            continue
+        own = hashes[number] = _min_hash(store.text(document.sha256))
+        likeness = {other: own.jaccard(hashes[other]) for other in sorted(index.query(own))}
+        for other in sorted(likeness, key=lambda other: -likeness[other])[:MOST_COMPARED]:
+            if likeness[other] < SAME_STORY:
+                break
+            ours, theirs = sentences(document.sha256), sentences(documents[other].sha256)
+            # A periodical repeats its wording, so a later issue is a story of its own.
+            is_near = days_apart(document.published, documents[other].published) <= SAME_STORY_DAYS
+            if ours and (ours <= theirs if is_near else ours == theirs):
+                versions[number] = Version(other, is_copy=True)
+                break
+            if is_near:
+                versions.setdefault(number, Version(other, is_copy=False))
+        if number not in versions or not versions[number].is_copy:
+            index.insert(number, own)
+    return versions
 
 
-def _is_telling(old: list[str], new: list[str]) -> bool:
-    """A site adds its own name and boilerplate. A few changed words can turn the story round."""
-    one, other = " ".join(old), " ".join(new)
-    if max(len(old), len(new)) > LONGEST_EDIT:
-        return bool(_UPDATE.search(f"{one} {other}"))
-    changes_figure = bool(old and new) and number_words_in(one) != number_words_in(other)
-    return changes_figure or pull_apart(one, other)
+def _min_hash(text: str) -> RMinHash:
+    words = _WORD.findall(text[:SAMPLED_CHARACTERS].casefold())
+    found = RMinHash(num_perm=PERMUTATIONS, seed=0)
+    starts = range(max(1, len(words) - SHINGLE_WORDS + 1))
+    found.update([" ".join(words[n : n + SHINGLE_WORDS]) for n in starts])
+    return found
 
 
-def _sketch(document: Document, store: Store) -> list[int]:
-    """The lowest hashes of its shingles, which two copies mostly share."""
-
-    def compute(_: object) -> list[list[int]]:
-        return [heapq.nsmallest(SKETCH, _shingles(_words(document, store)))]
-
-    return store.recall_or_compute(
-        "sketches", f"{SHINGLE_WORDS} {SKETCH} {_WORD.pattern}", [document.sha256], compute
-    )[0]
-
-
-def _words(document: Document, store: Store) -> list[str]:
-    text = store.text(document.sha256)
-    return [w for start, end in cut_passages(text) for w in _WORD.findall(text[start:end].lower())]
-
-
-def _shingles(words: list[str]) -> set[int]:
-    starts = range(len(words) - SHINGLE_WORDS + 1)
-    return {zlib.crc32(" ".join(words[n : n + SHINGLE_WORDS]).encode()) for n in starts}
+def _sentences(store: Store, digest: str) -> set[str]:
+    """Without what each site adds of its own: the headline, the date and the place."""
+    text = store.text(digest)
+    cuts = list(passages_with_headings(text))
+    body = [cut for n, cut in enumerate(cuts) if n or not cut.is_heading]
+    passages = (_PLACE_LINE.sub("", text[slice(*cut.span)]) for cut in body)
+    return {
+        bare(s) for words in passages if not days_in([words], "en") for s in sentences_of(words)
+    }

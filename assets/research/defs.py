@@ -197,9 +197,12 @@ def closures(
     claim_reviews: ClaimReviews,
     contradictions: Contradictions,
     review_decisions: Decisions,
+    quotes: Quotes,
 ) -> Closures:
     """Dispositions, resolutions and waivers, by policy and by the user. The latest row wins."""
-    return close_ledgers(claims, claim_triage, claim_reviews, contradictions, review_decisions)
+    return close_ledgers(
+        claims, claim_triage, claim_reviews, contradictions, review_decisions, quotes
+    )
 
 
 @artifact()

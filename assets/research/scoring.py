@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from assets.research.candidates import Candidate
 from assets.research.passages import SIGNPOST
 from resources.models.readers import Readers
-from resources.text.languages import has_chinese
+from resources.text.languages import has_chinese, spaced
 from resources.text.subject import names_in, uses_any
 from schemas.intake import Question
 from schemas.research import KeyQuestion, Source
@@ -42,6 +42,8 @@ RECENCY_WEIGHT = 0.3
 FUTURE_WEIGHT = 0.12
 PAST_WEIGHT = 0.08
 OPTION_WEIGHT = 0.08
+BREVITY_WEIGHT = 0.3
+FULL_WORDS = 6
 
 _FUTURE = re.compile(
     r"\b(will|would|shall|should|expects?|expected to|anticipates?|intends?|plans?|(?:un)?likely"
@@ -90,7 +92,7 @@ def find_topical(
     question: Question, passages: list[Candidate], readers: Readers
 ) -> TopicalPassages | None:
     """None when nothing plainly matches the question."""
-    vectors = np.array(readers.embed([passage.text for passage in passages]))
+    vectors = np.array(readers.embed([passage.in_context for passage in passages]))
     asked = np.array(readers.embed([question.with_options])[0])
     anchors = _anchors(question, passages, vectors @ asked, readers) if passages else []
     if not anchors:
@@ -108,7 +110,9 @@ def find_topical(
         passages=on_topic,
         vectors=vectors[kept],
         centre=centre,
-        standing=closeness + RECENCY_WEIGHT * _recency(on_topic, question.as_of),
+        standing=closeness
+        + RECENCY_WEIGHT * _recency(on_topic, question.as_of)
+        - BREVITY_WEIGHT * np.array(list(map(_brevity, on_topic))),
         outlook=outlook + OPTION_WEIGHT * (names_option[:, kept].any(axis=0) & (outlook > 0)),
     )
 
@@ -117,7 +121,7 @@ def _anchors(
     question: Question, passages: list[Candidate], likeness: Vector, readers: Readers
 ) -> list[int]:
     nearest = [int(index) for index in np.argsort(-likeness, kind="stable")[:RERANKED]]
-    ranks = readers.rank(question.text, [passages[index].text for index in nearest])
+    ranks = readers.rank(question.text, [passages[index].in_context for index in nearest])
     naming = _sources_naming(names_in(question.text), passages)
 
     def is_anchor(rank: float, index: int) -> bool:
@@ -176,6 +180,12 @@ def _age_in_days(passage: Candidate, newest: date) -> int:
     years = [int(year) for year in re.findall(r"\b(?:19|20)\d\d\b", passage.quote)]
     looks_back = written and years and max(years) < written.year
     return age + YEAR // 4 if looks_back else age
+
+
+def _brevity(passage: Candidate) -> float:
+    """From 0 to 1. A heading or a label is near the topic, but seldom says much about it."""
+    words = len(re.findall(r"[^\W\d]+", spaced(passage.text)))
+    return 1 if passage.is_heading else max(0, 1 - words / FULL_WORDS)
 
 
 def _outlook(text: str) -> float:

@@ -10,7 +10,7 @@ from assets.research.candidates import Candidate, Shortlist
 from assets.research.speakers import speaker_of
 from resources.models.readers import Readers
 from resources.store import Store
-from resources.text.languages import language_of
+from resources.text.languages import language_code, language_of
 from schemas.intake import Question
 from schemas.research import KeyQuestion, Source
 
@@ -41,9 +41,14 @@ class Shelf:
         if not citable:
             return self
         shortlist = self.shortlist.plus(citable, self.store)
-        texts = [shortlist.question.text, *(passage.quote for passage in shortlist.passages)]
-        needing = [text for text in texts if language_of(text) == "zh"]
-        return Shelf(shortlist, self.store, self.readers.suited_to(*needing))
+        languages = {language_code(shortlist.question.text)}
+        languages |= {passage.source.language for passage in shortlist.passages}
+        is_english = languages == {"en"} and all(
+            language_of(p.quote) == "en" for p in shortlist.passages
+        )
+        return Shelf(
+            shortlist, self.store, self.readers if is_english else self.readers.multilingual()
+        )
 
     @cached_property
     def topical(self) -> "TopicalPassages | None":
@@ -88,5 +93,9 @@ class Shelf:
 
         passages = self.shortlist.passages
         return dict(
-            zip(passages, np.array(self.readers.embed([p.text for p in passages])), strict=True)
+            zip(
+                passages,
+                np.array(self.readers.embed([p.in_context for p in passages])),
+                strict=True,
+            )
         )

@@ -2,20 +2,31 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from typing import NamedTuple
 
-from assets.research.copies import originals_of
+from assets.research.copies import find_versions
+from assets.research.source_notes import reading_notes
 from assets.research.striking import Bans
 from assets.research.tiers import tier_of
-from resources.documents.addresses import canonical_address
 from resources.store import Store
-from schemas.base import Disclosure, content_id, gap
-from schemas.intake import DatedBy, Document, Documents, Exemplar, SkippedFile
+from resources.web.addresses import canonical_address
+from schemas.base import content_id, gap
+from schemas.intake import Document, Documents, Exemplar, SkippedFile
 from schemas.lanes import Lanes
-from schemas.research import Source, SourceLedger
-from schemas.wording import count
+from schemas.research import Source, SourceLedger, Strike
 
 NO_BANS = Bans()
+LATER = "was written or revised after the as-of date"
 UNDATED = "has no date, so it may be later than the as-of date"
+UNCLEAR = "has an unclear date, which could be after the as-of date; write it as YYYY-MM-DD"
+
+
+class Admission(NamedTuple):
+    """What became of one document. With neither a cause nor a strike, it is a source."""
+
+    document: Document
+    cause: str | None = None
+    strike: Strike | None = None
 
 
 def admit_sources(
@@ -26,64 +37,72 @@ def admit_sources(
     exemplar: Exemplar | None = None,
     bans: Bans = NO_BANS,
 ) -> SourceLedger:
-    """Of the copies of one story, the user's own is kept, or else the earliest."""
-    brought = [*sorted(found.documents, key=_oldest_first), *sorted(lanes.pages, key=_oldest_first)]
-    lent = _copies_of(exemplar, brought, store) if exemplar and exemplar.text else []
-    brought = [document for document in brought if document not in lent]
-    known = [document for document in brought if is_known_by(document, as_of)]
-    undated = [d for d in brought if not (is_known_by(d, as_of) or _is_later(d, as_of))]
-    copies = originals_of(known, store)
-    stories = [copies.get(index, document) for index, document in enumerate(known)]
-    strikes = map(bans.strike_of, as_sources(known, as_of)) if bans != NO_BANS else ()
-    struck = {story: strike for story, strike in zip(stories, strikes, strict=False) if strike}
-    # A copy that lost its marking when it was saved as text is as private as the marked one.
-    private = {story for story, d in zip(stories, known, strict=True) if d.is_private}
-    admitted = [
-        d.model_copy(update={"is_private": True}) if d in private and not d.url else d
-        for n, d in enumerate(known)
-        if n not in copies and d not in struck
-    ]
-    copies = {index: story for index, story in copies.items() if story not in struck}
+    decided = decide_admissions(found, lanes, as_of, store, exemplar, bans)
+    admitted = [document for document, cause, strike in decided if not (cause or strike)]
+    struck = {one.strike.source_id: one.strike for one in decided if one.strike}.values()
     told = [
-        gap(f"The analyst struck the source {s.source_id}: {s.reason.rstrip('.')}.")
-        for s in struck.values()
+        gap(f"The analyst struck the source {s.source_id}: {s.reason.rstrip('.')}.") for s in struck
     ]
     left_out = [
-        *found.skipped,
-        *lanes.skipped,
-        *(SkippedFile(name=document.name, cause="is the exemplar") for document in lent),
-        *(SkippedFile(name=document.name, cause=UNDATED) for document in undated),
-        *(
-            SkippedFile(name=known[n].name, cause=f"is a copy of {d.name}")
-            for n, d in copies.items()
-        ),
+        SkippedFile(name=one.document.name, cause=one.cause)
+        for one in decided
+        if one.cause and one.cause != LATER
     ]
     return SourceLedger(
         sources=tuple(sorted(as_sources(admitted, as_of, found.documents), key=_newest_first)),
-        later=len(brought) - len(known) - len(undated),
-        left_out=tuple(left_out),
-        disclosures=(*_weak_dates(admitted), *_unread_pages(admitted), *told),
-        struck=tuple(struck.values()),
+        later=sum(one.cause == LATER for one in decided),
+        left_out=(*found.skipped, *lanes.skipped, *left_out),
+        disclosures=(*reading_notes(admitted), *(exemplar.disclosures if exemplar else ()), *told),
+        struck=tuple(struck),
     )
 
 
-def _copies_of(exemplar: Exemplar, documents: list[Document], store: Store) -> list[Document]:
+def decide_admissions(
+    found: Documents, lanes: Lanes, as_of: date, store: Store, exemplar: Exemplar | None, bans: Bans
+) -> list[Admission]:
+    """Of the copies of one story, the user's own is kept, or else the earliest."""
+    brought = [*sorted(found.documents, key=_oldest_first), *sorted(lanes.pages, key=_oldest_first)]
+    lent = _versions_of(exemplar, brought, store) if exemplar and exemplar.text else []
+    causes = ["is the exemplar" if d in lent else _fault_of_date(d, as_of) for d in brought]
+    known = [document for document, cause in zip(brought, causes, strict=True) if not cause]
+    barred = [Admission(d, cause) for d, cause in zip(brought, causes, strict=True) if cause]
+    return barred + _among_versions(known, as_of, store, bans)
+
+
+def _among_versions(
+    known: list[Document], as_of: date, store: Store, bans: Bans
+) -> list[Admission]:
+    """A strike or a marking on one version of a story holds for all of them."""
+    versions, stories = find_versions(known, store), list(range(len(known)))
+    for number, version in versions.items():
+        stories[number] = stories[version.original]
+    strikes = map(bans.strike_of, as_sources(known, as_of)) if bans != NO_BANS else ()
+    struck = {story: strike for story, strike in zip(stories, strikes, strict=False) if strike}
+    private = {story for story, d in zip(stories, known, strict=True) if d.is_private}
+    decided = []
+    for number, (story, document) in enumerate(zip(stories, known, strict=True)):
+        if story in private and not (document.url or document.is_declared_public):
+            document = document.model_copy(update={"is_private": True})
+        is_copy = number in versions and versions[number].is_copy and story not in struck
+        cause = f"is a copy of {known[versions[number].original].name}" if is_copy else None
+        decided.append(Admission(document, cause, struck.get(story)))
+    return decided
+
+
+def _fault_of_date(document: Document, as_of: date) -> str | None:
+    if document.is_known_by(as_of):
+        return None
+    if document.is_later_than(as_of):
+        return LATER
+    return UNCLEAR if document.written_between else UNDATED
+
+
+def _versions_of(exemplar: Exemplar, documents: list[Document], store: Store) -> list[Document]:
     own = Document(name="", sha256=exemplar.text, title="")
-    copies = originals_of([own, *documents], store)
-    return [documents[place - 1] for place, original in copies.items() if original == own]
-
-
-def is_known_by(document: Document, as_of: date) -> bool:
-    """A date that is merely somewhere on a page could be any date, and so admits nothing."""
-    day = None if document.dated_by == "guess" else document.published
-    return not _is_later(document, as_of) and (document.seen_by_as_of or (day or date.max) <= as_of)
-
-
-def _is_later(document: Document, as_of: date) -> bool:
-    """A file saved after the date may hold an older text, so it is only as good as undated."""
-    written = None if document.dated_by in ("file properties", "guess") else document.published
-    revised = None if document.seen_by_as_of else document.revised
-    return any(day > as_of for day in (written, revised) if day)
+    versions = find_versions([own, *documents], store).items()
+    return [
+        documents[place - 1] for place, (original, is_copy) in versions if is_copy and not original
+    ]
 
 
 def as_sources(
@@ -116,24 +135,3 @@ def _oldest_first(document: Document) -> date:
 
 def _newest_first(source: Source) -> tuple[int, str]:
     return -(source.published or date.min).toordinal(), source.source_id
-
-
-def _weak_dates(documents: list[Document]) -> tuple[Disclosure, ...]:
-    phrases: dict[DatedBy | None, str] = {
-        "assumption": "The date of {} was assumed, with --assume-date.",
-        "file name": "The date of {} was read from the file name or address.",
-        "file properties": "The date of {} is only the day on which the file was saved.",
-        "guess": "The date of {} is a guess from the dates on the page.",
-        None: "There is no date for {}.",
-    }
-    tallies = {by: sum(document.dated_by == by for document in documents) for by in phrases}
-    return tuple(gap(phrases[by].format(count(n, "source"))) for by, n in tallies.items() if n)
-
-
-def _unread_pages(documents: list[Document]) -> list[Disclosure]:
-    partial = [
-        f"{d.name} ({count(len(d.unread_pages), 'page')})" for d in documents if d.unread_pages
-    ]
-    return [
-        gap(f"Pages that are blank or only images were not read in {', '.join(partial[:10])}.")
-    ] * bool(partial)

@@ -17,7 +17,7 @@ class Bans:
         about = source.model_dump(include={"source_id", "title", "url"})
         for made in {made.subject: made for made in self.decisions}.values():
             if made.status == "struck" and (
-                made.subject == source.source_id or made.text == source.sha256
+                made.subject == source.source_id or made.text in source.texts
             ):
                 return Strike(**about | {"source_id": made.subject}, reason=made.reason)
         for withdrawal in self.withdrawals:

@@ -17,6 +17,7 @@ from dagster_project.cli import (
     reviewing,
     scoring,
     sharing,
+    showing,
 )
 
 app = typer.Typer(
@@ -30,6 +31,7 @@ for command in (
     forecasting.run,
     forecasting.demo,
     inspecting.status,
+    showing.show,
     sharing.export,
     sharing.chat,
     explaining.why,

@@ -78,9 +78,13 @@ def _reason_lines(reason: Reason) -> Iterator[str]:
     yield f"  {reason.claim_id} ({reason.direction}) {reason.origin}: {reason.text}"
     for passage in reason.passages:
         words = plain(passage.quote)
-        where = f"characters {passage.start} to {passage.end}" + f", page {passage.page}" * bool(
-            passage.page
-        )
+        where = f"characters {passage.start} to {passage.end}"
+        if passage.page:
+            where += f", page {passage.page}"
+        if passage.heading:
+            where += f", under “{plain(passage.heading)}”"
+        if passage.is_ocr:
+            where += ", read by OCR"
         yield f"    {passage.evidence_id}, {where}: " + (
             "quoted" if words == reason.text else f"“{words}”"
         )

@@ -3,92 +3,83 @@
 import re
 from contextlib import suppress
 from datetime import date
-from itertools import takewhile
 from pathlib import PurePosixPath
 
-from resources.documents.addresses import redacted, web_address
 from resources.documents.decoding import Unreadable
+from resources.documents.formats import mail
 from resources.documents.formats.extract import Extract
 from resources.documents.markings import is_marked_private
-from resources.documents.tables import Row, parse_yaml, tidy_row
-from resources.text.dates import day_in
+from resources.documents.records import Row, parse_yaml, tidy_row
+from resources.text import bylines
+from resources.text.datelines import days_meant
+from resources.web.addresses import redacted, web_address
 from schemas.base import sha256
 from schemas.intake import DatedBy, Document
 
-HEAD_LINES = 8
 LONGEST_TITLE = 300
 LONGEST_FOOTER = 60
-MOST_HEADINGS = 1_000
-_FRONT_MATTER = re.compile(r"---\n(.*?)\n---$", re.DOTALL | re.MULTILINE)
-_HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
-_UPDATE_FIELDS = ("updated", "modified", "lastmod", "last_modified", "last_updated", "revised")
-_LABELLED = re.compile(
-    r"[*_]*(title|author|publisher|published|date|url|visibility)[*_]*:[*_]*\s*(.+)", re.I
-)
-_DATE_WORDS = re.compile(
-    r"^(last |first )?(published|posted|updated|revised|modified|issued|released)( on)?:?\s*", re.I
-)
-_DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_./]?(\d\d)[-_./]?(\d\d)(?!\d)")
+_AS_READ = {"page_starts", "unread_pages", "ocr_pages", "encoding", "language", "is_table"}
+_IN_A_MESSAGE = re.compile(rf"\{mail.SUFFIX}(/|$)", re.IGNORECASE)
 
 
 def describe(
-    name: str,
-    found: Extract,
-    listed: Row,
-    assume_date: date | None = None,
-    *,
-    is_witnessed: bool = False,
+    name: str, found: Extract, listed: Row, assume_date: date | None = None, seen: date = date.max
 ) -> Document:
-    """A witnessed text is known to be early enough, so an unclear date in it does no harm."""
-    head = [line.strip() for line in found.text[:3000].split("\n") if line.strip()][:HEAD_LINES]
-    head = (
-        list(takewhile(lambda line: " = " not in line and not day_in(line.partition(":")[0]), head))
-        if found.is_table
-        else head
-    )
+    """`seen` is when the text is known to have existed, so a later date is not its own."""
+    head = bylines.head_of(found.text)
     stated = found.model_dump(include={"title", "author", "publisher", "url"}, exclude_none=True)
-    own = _own_fields(found.text, head) | stated
+    own = bylines.labelled_fields(head) | _front_matter(found.text) | stated
     fields = {field: _as_text(value) for field, value in (own | listed).items()}
-    declared = own.get("published") or own.get("date")
-    in_text = _days([declared, *_byline_parts([*head, *found.headers])])
-    in_name = _days_in_name(PurePosixPath(name).name) or _days_in_name(name)
-    dates: dict[DatedBy, date | None] = {
-        "manifest": listed.get("published"),
-        "text": found.published or next(iter(in_text), None),
-        "file name": max(in_name, default=None),
+    declared = _as_text(own.get("published") or own.get("date") or "")
+    in_text = bylines.days_in([declared, *head, *found.headers], found.language)
+    dates: dict[DatedBy, list[date | None]] = {
+        "manifest": [listed.get("published")],
+        "text": [found.published, *in_text],
+        "file name": list(bylines.days_in_name(name)),
+        "e-mail": [listed.get("sent")],
         # A file may be saved long after its text was written, so the user's word beats that.
-        "file properties": found.saved
-        if found.saved and found.saved <= (assume_date or date.max)
-        else None,
-        "assumption": assume_date,
-        "guess": found.guessed,
+        "file properties": [
+            found.saved if (found.saved or seen) <= (assume_date or seen) else None
+        ],
+        "assumption": [assume_date and min(assume_date, seen)],
+        "guess": [found.guessed],
     }
-    if declared and not (is_witnessed or dates["manifest"] or found.published or day_in(declared)):
-        raise Unreadable(
-            f"gives its date as “{_as_text(declared)[:40]}”, which is not one clear day"
-        )
-    dated_by = next((by for by, day in dates.items() if day), None)
-    updates = _days([*map(own.get, _UPDATE_FIELDS), *_HEADING.findall(found.text)[:MOST_HEADINGS]])
-    latest = max(filter(None, [found.revised, *in_text, *updates]), default=None)
+    vague = days_meant(declared, language=found.language) or bylines.year_in(declared)
+    vague = vague if vague and not vague.day and vague.first <= seen else None
+    possible = (
+        (by, day)
+        for by, days in dates.items()
+        for day in days
+        if day and day <= seen
+        if not vague
+        or by == "manifest"
+        or (vague.first <= day <= vague.last and by != "assumption")
+    )
+    dated_by, published = next(possible, (None, None))
+    revisions = [found.revised, *bylines.revisions(found.text, own, found.language)]
+    revised = max((day for day in revisions if day and day <= seen), default=None)
     visibility = fields.get("visibility", "").casefold()
     is_marked = is_marked_private(name, [fields.get("title", ""), *_margins(found, head)])
+    url = web_address(fields.get("url", "").replace(" ", "%20"))
     return Document(
         name=name,
         sha256=sha256(found.text.encode()),
         title=fields.get("title", "")[:LONGEST_TITLE] or PurePosixPath(name).stem,
-        url=redacted(url)
-        if (url := web_address(fields.get("url", "").replace(" ", "%20")))
-        else None,
+        url=url and redacted(url),
         publisher=fields.get("publisher"),
         author=fields.get("author"),
-        published=dates[dated_by] if dated_by else None,
+        published=published,
         dated_by=dated_by,
-        revised=None if dated_by == "manifest" else latest,
-        is_private=visibility != "public" if visibility else is_marked,
+        written_between=(vague.first, vague.last) if vague and not published else None,
+        revised=None if dated_by == "manifest" else revised,
+        is_private=visibility != "public" if visibility else is_marked or _is_mail(name, url),
         is_declared_public=visibility == "public",
-        page_starts=found.page_starts,
-        unread_pages=found.unread_pages,
+        **found.model_dump(include=_AS_READ),
     )
+
+
+def _is_mail(name: str, url: str | None) -> bool:
+    return not url and bool(_IN_A_MESSAGE.search(name))
 
 
 def _margins(found: Extract, head: list[str]) -> list[str]:
@@ -97,34 +88,14 @@ def _margins(found: Extract, head: list[str]) -> list[str]:
     return [*head, *found.headers, *found.stamps, last if len(last) <= LONGEST_FOOTER else ""]
 
 
-def _own_fields(text: str, head: list[str]) -> Row:
-    fields = {m[1].lower(): m[2] for line in head if (m := _LABELLED.fullmatch(line))}
-    if heading := next((_HEADING.match(line) for line in head if line.startswith("# ")), None):
-        fields.setdefault("title", heading[1])
-    if front_matter := _FRONT_MATTER.match(text):
-        with suppress(ValueError, AttributeError):  # then it was only a pair of rules
-            fields |= tidy_row(parse_yaml(front_matter[1]))
-    return fields
-
-
-def _byline_parts(head: list[str]) -> list[str]:
-    """Each short line whole, and the pieces of ones such as "By Ann Lee | Published 4 May 2025"."""
-    pieces = [
-        piece
-        for line in head
-        if len(line) <= 120
-        for piece in re.split(r" [|/·•—–-] | (?=[A-Z][a-z]+day, )", line)
-    ]
-    return [_DATE_WORDS.sub("", piece.strip("*_# ")) for piece in pieces]
-
-
-def _days(candidates: list[object]) -> list[date]:
-    """Only a line that is nothing but a date counts: one in a sentence may be any date at all."""
-    return list(filter(None, map(day_in, candidates)))
-
-
-def _days_in_name(name: str) -> list[date]:
-    return _days(["-".join(parts) for parts in _DATE_IN_NAME.findall(name)])
+def _front_matter(text: str) -> Row:
+    if block := bylines.FRONT_MATTER.match(text):
+        try:
+            with suppress(ValueError, AttributeError):  # then it was only a pair of rules
+                return tidy_row(parse_yaml(block[1]))
+        except RecursionError:
+            raise Unreadable("has front matter that is nested too deeply; remove it") from None
+    return {}
 
 
 def _as_text(value: object) -> str:

@@ -3,27 +3,29 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
+import anydoc
+
 from resources.documents import decoding
-from resources.documents.decoding import Unreadable, canonical, to_text
-from resources.documents.formats import office, pages, pdf, sheets, wikitext
+from resources.documents.decoding import Unreadable, canonical, decode
+from resources.documents.formats import mail, ocr, office, pages, pdf, plain_text, wikitext
 from resources.documents.formats.extract import Extract
 from resources.store import Store
+from resources.text import flow, tables
+from resources.text.languages import language_code
 from schemas.base import digest_of, sha256
 
 TEXT = {"", ".txt", ".text", ".md", ".markdown"}
 PAGES = {".html", ".htm", ".xhtml"}
 TABLES = {".csv", ".tsv"}
-PACKAGED = {".pdf": "PDF", ".docx": "DOCX", ".xlsx": "XLSX"}
-SUFFIXES = TEXT | PAGES | TABLES | PACKAGED.keys()
-OTHER_FORMAT = "is not a PDF, DOCX, XLSX, HTML, Markdown, text or CSV file"
-
-_OLD_OFFICE = bytes.fromhex("d0cf11e0")
+IMAGES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"}
+LIBRARIES = ("firecrawl-anydoc", "liteparse", "trafilatura", "chardet")
+OTHER_FORMAT = "is not a PDF, office document, e-mail, picture, HTML, Markdown, text or CSV file"
 _PAGE = re.compile(
-    r"\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body)\b", re.I | re.S
+    r"\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|table)\b", re.I | re.S
 )
-_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"' ]*([\w-]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,6 @@ class Hints:
     """What a file's name, or its server, says that it is."""
 
     suffix: str
-    charset: str | None = None
     url: str | None = None
 
 
@@ -39,11 +40,17 @@ def suffix_of(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
+def is_known_suffix(suffix: str) -> bool:
+    return suffix in {*TEXT, *PAGES, *TABLES, *IMAGES, mail.SUFFIX} or bool(
+        anydoc.format_from_extension(suffix)
+    )
+
+
 def extract(data: bytes, hints: Hints, store: Store | None = None) -> Extract:
     """With a store, the same bytes are parsed only once, even if they prove unreadable."""
     if store is None:
         return _extract(data, hints)
-    identity = [_version(), sha256(data), vars(hints)]
+    identity = [_version(), ocr.is_installed(), sha256(data), vars(hints)]
     known = store.recall("extractions", identity) or {}
     if "cause" in known:
         raise Unreadable(known["cause"])
@@ -63,34 +70,47 @@ def _extract(data: bytes, hints: Hints) -> Extract:
     if not data.strip():
         raise Unreadable("is empty")
     with decoding.parsing():
-        found = _by_content(data, hints)
+        found = _by_format(data, hints)
     if not found.text.strip():
         raise Unreadable("has no text")
     if len(found.text.encode()) > decoding.MAX_BYTES:
         raise Unreadable(f"{decoding.TOO_LARGE} once unpacked")
-    return found.model_copy(update={"text": canonical(found.text)})
+    text = canonical(found.text)
+    return found.model_copy(update={"text": text, "language": language_code(text)})
 
 
-def _by_content(data: bytes, hints: Hints) -> Extract:
-    if data.lstrip().startswith(b"%PDF") or (hints.suffix == ".pdf" and b"%PDF" in data[:1024]):
-        return pdf.read(data)
-    if data.startswith(b"PK\3\4"):
-        return office.read(data)
-    if data.startswith(_OLD_OFFICE):
-        raise Unreadable("has a password, or is in an old Office format; save it anew as DOCX")
-    if hints.suffix in PACKAGED:
-        raise Unreadable(f"is not the {PACKAGED[hints.suffix]} file that its name says it is")
-    declared = _CHARSET.search(data[:20_000])
-    text = to_text(data, hints.charset or (declared[1].decode() if declared else None))
+def _by_format(data: bytes, hints: Hints) -> Extract:
+    if hints.suffix == mail.SUFFIX:
+        return mail.read(data)
+    if found := anydoc.format_from_bytes(data):
+        return pdf.read(data) if found == "pdf" else office.OfficeFile(data).extract()
+    if hints.suffix in IMAGES:
+        return pdf.read_image(data)
+    if anydoc.format_from_extension(hints.suffix) not in (None, "csv") and hints.suffix not in (
+        ".xls",
+        ".doc",
+    ):
+        kind = hints.suffix[1:].upper()
+        raise Unreadable(
+            f"is not the {kind} file that its name says, or is damaged or has a password"
+        )
+    text, encoding = pages.decode(data) if hints.suffix in PAGES else decode(data)
+    return _of_text(text, hints).model_copy(update={"encoding": encoding})
+
+
+def _of_text(text: str, hints: Hints) -> Extract:
+    """Many sites give a page or a CSV file the name of an Excel workbook."""
     if hints.suffix == wikitext.SUFFIX:
         return wikitext.read(text)
     if hints.suffix in PAGES or _PAGE.match(text[:2_000]):
         return pages.read(text, hints.url)
-    return sheets.read_csv(text) if hints.suffix in TABLES else Extract(text=text)
+    is_table = hints.suffix in (*TABLES, ".xls")
+    return plain_text.read_csv(text) if is_table else plain_text.read_markdown(text)
 
 
 @cache
 def _version() -> str:
     here = Path(__file__)
-    files = [here, here.with_name("decoding.py"), *sorted(here.parent.glob("formats/*.py"))]
-    return digest_of([sha256(file.read_bytes()) for file in files])
+    files = [here, *sorted(here.parent.glob("formats/*.py"))]
+    files += [Path(str(module.__file__)) for module in (decoding, flow, tables)]
+    return digest_of([*(sha256(file.read_bytes()) for file in files), *map(version, LIBRARIES)])

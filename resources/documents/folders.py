@@ -1,27 +1,29 @@
 """Finds and reads the documents under the paths given with --docs."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from resources.documents import extraction, own_exports
-from resources.documents.addresses import redacted, web_address
-from resources.documents.decoding import Unreadable, read_bytes, to_text
+from resources.documents import extraction, history, own_exports
+from resources.documents.decoding import Unreadable, read_bytes
 from resources.documents.describe import describe
-from resources.documents.links import link_from, links_in_table, links_in_text
+from resources.documents.formats import mail
+from resources.documents.links import link_from, listed_links
 from resources.documents.manifests import MANIFESTS, manifest_rows, normal_name
-from resources.documents.tables import Row
+from resources.documents.records import Row, tidy_row
 from resources.progress import track
 from resources.store import Store
+from resources.web.addresses import redacted, web_address
 from schemas import pack
+from schemas.base import sha256
 from schemas.intake import Document, Link, SkippedFile
 from schemas.stops import BadInput
 
 MAX_DOCUMENTS = 5_000
-LONGEST_LIST = 2_000_000
 CLUTTER = {"thumbs.db", "desktop.ini", "icon\r", "__macosx"}
 
 
@@ -70,38 +72,46 @@ class Reader:
         listed, links = manifest_rows(root, files)
         for file in track(files, "Reading documents", len(files)):
             name = normal_name(file.relative_to(root).as_posix())
-            try:
-                yield from self._file(file, name, listed.pop(name.casefold(), {}))
-            except Unreadable as error:
-                yield SkippedFile(name=name, cause=str(error))
+            yield from self._read(name, partial(_content, file), listed.pop(name.casefold(), {}))
         if path.is_dir():
             yield from _links(links)
             for row in listed.values():
                 name = Path(normal_name(str(row["file"]))).name
                 yield SkippedFile(name=name, cause="is in the manifest but not in the folder")
 
-    def _file(self, file: Path, name: str, listed: Row) -> Iterable[Found]:
-        if file.is_dir():  # only a pack's folder is listed
-            raise Unreadable(own_exports.CAUSE)
+    def _read(self, name: str, content: Callable[[], bytes], listed: Row) -> Iterator[Found]:
+        try:
+            data, suffix = content(), extraction.suffix_of(name)
+            if not (extraction.is_known_suffix(suffix) or data.startswith(b"%PDF-")):
+                raise Unreadable(extraction.OTHER_FORMAT)
+            if rows := listed_links(data, suffix, name):
+                yield from _links(rows)
+                return
+            yield (found := self._document(name, data, listed))
+        except Unreadable as error:
+            yield SkippedFile(name=name, cause=str(error))
+            return
+        inherited = {"sent": found.document.published, "visibility": listed.get("visibility")}
+        for attached, part in mail.attachments(data) if suffix == mail.SUFFIX else ():
+            yield from self._read(f"{name}/{attached}", partial(bytes, part), tidy_row(inherited))
+
+    def _document(self, name: str, data: bytes, listed: Row) -> ReadDocument:
         suffix = extraction.suffix_of(name)
-        if suffix not in extraction.SUFFIXES and not _starts_as_pdf(file):
-            raise Unreadable(extraction.OTHER_FORMAT)
-        data = read_bytes(file)
-        if rows := _listed_links(data, suffix, name):
-            return _links(rows)
         url = web_address(str(listed.get("url"))) if suffix in extraction.PAGES else None
-        found = extraction.extract(data, extraction.Hints(suffix, url=url), self.store)
+        found = extraction.extract(data, hints := extraction.Hints(suffix, url), self.store)
         if self.as_evidence and own_exports.is_own_export(found):
             raise Unreadable(own_exports.CAUSE)
-        return [ReadDocument(describe(name, found, listed, self.assume_date), found.text)]
+        text = sha256(found.text.encode())
+        others = history.other_texts(data, hints, text, self.store) if self.store else ()
+        seen = history.first_seen([text, *others], self.store) if self.store else date.today()
+        document = describe(name, found, listed, self.assume_date, seen)
+        return ReadDocument(document.model_copy(update={"other_texts": others}), found.text)
 
 
-def _listed_links(data: bytes, suffix: str, name: str) -> list[Row]:
-    if len(data) > LONGEST_LIST or b"://" not in data[:4000].replace(b"\0", b""):
-        return []
-    if suffix in extraction.TABLES:
-        return links_in_table(to_text(data), name)
-    return links_in_text(to_text(data)) if suffix and suffix in extraction.TEXT else []
+def _content(file: Path) -> bytes:
+    if file.is_dir():  # only a pack's folder is listed
+        raise Unreadable(own_exports.CAUSE)
+    return read_bytes(file)
 
 
 def _links(rows: Iterable[Row]) -> Iterator[Link | SkippedFile]:
@@ -110,15 +120,6 @@ def _links(rows: Iterable[Row]) -> Iterator[Link | SkippedFile]:
             yield link_from(row)
         except Unreadable as error:
             yield SkippedFile(name=redacted(str(row["url"]))[:100], cause=str(error))
-
-
-def _starts_as_pdf(file: Path) -> bool:
-    """A download is often named by its address, as 2401.01234 is."""
-    try:
-        with file.open("rb") as opened:
-            return opened.read(5) == b"%PDF-"
-    except OSError:
-        return False
 
 
 def _files_under(path: Path) -> list[Path]:

@@ -2,16 +2,18 @@
 
 import re
 
-from resources.documents.addresses import web_address
-from resources.documents.decoding import Unreadable
-from resources.documents.formats.sheets import csv_rows
+from resources.documents.decoding import Unreadable, decode
+from resources.documents.extraction import TABLES, TEXT
+from resources.documents.formats.plain_text import csv_rows
 from resources.documents.manifests import dated
-from resources.documents.tables import Row, named_rows
+from resources.documents.records import Row, named_rows
+from resources.web.addresses import web_address
 from schemas.intake import Link
 
 _LISTED = re.compile(
     r"(?:[-*+•]|\d+[.)])?\s*(?:\[[^\]]*\]\((\S+)\)|[\"<]?((?:https?://|www\.)[^\s\">]*[^\s\">,;]))"
 )
+LONGEST_LIST = 2_000_000
 LONGEST_LINE = 300
 LONGEST_HEADING = 60
 
@@ -26,7 +28,16 @@ def link_from(row: Row) -> Link:
     )
 
 
-def links_in_text(text: str) -> list[Row]:
+def listed_links(data: bytes, suffix: str, name: str) -> list[Row]:
+    """Empty unless the file is a list of addresses."""
+    if len(data) > LONGEST_LIST or b"://" not in data[:4000].replace(b"\0", b""):
+        return []
+    if suffix in TABLES:
+        return _in_table(decode(data)[0], name)
+    return _in_text(decode(data)[0]) if suffix and suffix in TEXT else []
+
+
+def _in_text(text: str) -> list[Row]:
     """Most lines start with an address, and the others are short headings or # comments."""
     lines = [
         line.strip()
@@ -47,12 +58,12 @@ def links_in_text(text: str) -> list[Row]:
     ]
 
 
-def links_in_table(text: str, name: str) -> list[Row]:
+def _in_table(text: str, name: str) -> list[Row]:
     """A table with a url column, and no figures or long texts that would make it data."""
     try:
-        rows = named_rows(csv_rows(text), "url")
+        rows = named_rows(list(csv_rows(text)), "url")
     except ValueError:
-        return links_in_text(text)
+        return _in_text(text)
     others = [
         str(v)
         for row in rows

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from resources.documents.tables import Row, read_rows
+from resources.documents.records import Row, read_rows
 from resources.text.dates import parse_date, usual_order
 from schemas.stops import BadInput
 

@@ -1,9 +1,10 @@
 """Small encoders that read text for every chat model: embed, rank, find names, check.
 
-The English ones are quicker, so a multilingual one is used only where there is Chinese.
+The English ones are quicker, so a multilingual one is used only where there is another language.
 """
 
 import base64
+import math
 import struct
 import threading
 from collections.abc import Callable, Sequence
@@ -15,7 +16,7 @@ from resources.models.downloads import download
 from resources.progress import track
 from resources.store import Store
 from resources.text.chinese_names import chinese_names
-from resources.text.languages import has_chinese, language_of
+from resources.text.languages import is_english, language_of
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,7 +48,10 @@ class Readers:
 
     def suited_to(self, *texts: str) -> "Readers":
         """Two models' vectors cannot be compared, so whoever embeds chooses once, for all."""
-        return Readers(self.store, is_multilingual=True) if has_chinese(*texts) else self
+        return self if is_english(*texts) else self.multilingual()
+
+    def multilingual(self) -> "Readers":
+        return Readers(self.store, is_multilingual=True)
 
     def embed(self, texts: Sequence[str]) -> list[tuple[float, ...]]:
         """Unit vectors, so that a dot product is a cosine."""
@@ -57,7 +61,7 @@ class Readers:
 
     def rank(self, query: str, texts: Sequence[str]) -> list[float]:
         """How directly each text answers the query, from about -11 to 11."""
-        model = MULTILINGUAL[RERANKER] if has_chinese(query, *texts) else RERANKER
+        model = RERANKER if is_english(query, *texts) else MULTILINGUAL[RERANKER]
         return self._each(model, "Ranking passages", [(query, t) for t in texts], _rank)
 
     def find_names(self, texts: Sequence[str]) -> list[list[Name]]:
@@ -79,10 +83,17 @@ class Readers:
         """For each pair of statements, the probability that the first rules out the second."""
         return [odds["contradiction"] for odds in self._inferences("Comparing claims", pairs)]
 
+    def entailment_logs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The logarithm of `support`, for comparing two statements that are both unlikely."""
+        return [
+            math.log(max(odds["entailment"], 1e-6))
+            for odds in self._inferences("Telling records from plans", pairs)
+        ]
+
     def _inferences(self, label: str, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
         found: dict[tuple[str, str], dict[str, float]] = {}
         for model in (CHECKER, MULTILINGUAL[CHECKER]):
-            own = [pair for pair in pairs if has_chinese(*pair) == (model != CHECKER)]
+            own = [pair for pair in pairs if is_english(*pair) == (model == CHECKER)]
             found.update(zip(own, self._each(model, label, own, _infer), strict=True))
         return [found[pair] for pair in pairs]
 
@@ -122,7 +133,7 @@ def _infer(model: str, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
     checker = _cross_encoder(model)
     odds = checker.predict(pairs, apply_softmax=True, show_progress_bar=False)
     labels = checker.config.label2id
-    return [{label: round(float(row[n]), 3) for label, n in labels.items()} for row in odds]
+    return [{label: float(f"{row[n]:.3g}") for label, n in labels.items()} for row in odds]
 
 
 def _find_names(model: str, texts: list[str]) -> list[list[Name]]:

@@ -79,7 +79,7 @@ def day_in(text: object) -> date | None:
 
 def usual_order(column: Iterable[str]) -> bool | None:
     """Whether a column puts the day first, if its dates prove one order and not the other."""
-    numeric = filter(None, (re.match(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d{4}", text) for text in column))
+    numeric = filter(None, (re.match(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d\d", text) for text in column))
     orders = {int(m[1]) > 12 for m in numeric if max(int(m[1]), int(m[2])) > 12}
     return orders.pop() if len(orders) == 1 else None
 

@@ -1,10 +1,14 @@
-"""Which of the two languages a text is in, and the words of a Chinese one."""
+"""Which language a text is in, and the words of a Chinese one."""
 
 import re
+from functools import cache, lru_cache
+from typing import Any
 
 from schemas.intake import Language
 
 HAN = r"\u3400-\u9fff"
+SURE = 0.9
+SAMPLE = 1_500
 _HAN = re.compile(f"[{HAN}]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 
@@ -14,7 +18,7 @@ def has_chinese(*texts: str) -> bool:
 
 
 def language_of(text: str) -> Language:
-    """A Chinese word has about two characters. A name or two in the other script change nothing."""
+    """Of the two that a report is written in. A name or two in the other script change nothing."""
     lower_case = [word for word in _LATIN_WORD.findall(text) if word.islower()]
     return "zh" if len(_HAN.findall(text)) > 2 * len(lower_case) else "en"
 
@@ -26,3 +30,27 @@ def spaced(text: str) -> str:
     import rjieba
 
     return re.sub(f"[{HAN}]+", lambda run: f" {' '.join(rjieba.cut(run[0]))} ", text)
+
+
+def language_code(text: str) -> str:
+    """Of any language. It is English unless the identifier is sure that it is not."""
+    middle = max(0, len(text) - SAMPLE) // 2
+    return _identify(text[middle : middle + SAMPLE])
+
+
+def is_english(*texts: str) -> bool:
+    return not has_chinese(*texts) and all(language_code(text) == "en" for text in texts)
+
+
+@lru_cache(maxsize=8192)
+def _identify(sample: str) -> str:
+    words = " ".join(dict.fromkeys(re.findall(r"[^\W\d_]+", sample)))  # a table repeats its labels
+    code, probability = _identifier().classify(words)
+    return str(code) if probability >= SURE else "zh" if language_of(sample) == "zh" else "en"
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

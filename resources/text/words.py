@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from resources.documents.addresses import without_addresses
 from resources.text.languages import spaced
 from resources.text.subject import CALENDAR_WORD, names_in
+from resources.web.addresses import without_addresses
 
 MAX_KEYWORDS = 6
 _COMMON = frozenset(

@@ -8,10 +8,10 @@ from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
 from resources.config import Config
-from resources.documents.addresses import redacted, without_marks
 from resources.home import Home
 from resources.store import Store
 from resources.web import engines, indexes, wayback, wikipedia
+from resources.web.addresses import redacted, without_marks
 from resources.web.guard import Guard, Resolver, system_resolver
 from resources.web.manners import Manners
 from resources.web.results import Adapter, Query, collect

@@ -6,12 +6,12 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from resources.documents import own_exports
-from resources.documents.addresses import redacted
 from resources.documents.decoding import Unreadable
 from resources.documents.describe import describe
-from resources.documents.extraction import SUFFIXES, Hints, extract, suffix_of
+from resources.documents.extraction import Hints, extract, is_known_suffix, suffix_of
 from resources.documents.formats import wikitext
 from resources.documents.formats.extract import Extract
+from resources.web.addresses import redacted
 from resources.web.client import Web, is_live
 from schemas.base import content_id
 from schemas.intake import Document, Link
@@ -57,13 +57,13 @@ def read_link(link: Link, as_of: date, web: Web, asked_on: date | None = None) -
         if own_exports.is_own_export(found):
             raise Unreadable(own_exports.CAUSE)
         found, name = _credited(found, fetch, web), receipt.requested_url
-        document = describe(name, found, listed | {"url": link.url}, is_witnessed=True)
+        document = describe(name, found, listed | {"url": link.url})
     except Unreadable as error:
         return Reading(receipt.model_copy(update={"extraction": "unreadable", "cause": str(error)}))
     receipt = receipt.model_copy(update={"extraction": "read"})
     if not fetch.is_late:
         return Reading(receipt, _witnessed(document, fetch))
-    if cause := _doubt(describe(name, found, {}, is_witnessed=True), document, fetch, as_of):
+    if cause := _doubt(describe(name, found, {}), document, fetch, as_of):
         return Reading(receipt.model_copy(update={"extraction": "too late", "cause": cause}))
     seen = {"seen_by_as_of": bool(fetch.modified)}
     return Reading(receipt, document.model_copy(update=seen), is_late=True)
@@ -93,13 +93,12 @@ def _doubt(own: Document, listed: Document, fetch: Fetch, as_of: date) -> str | 
 
 
 def _hints(receipt: Receipt) -> Hints:
-    kind, _, options = (receipt.content_type or "").lower().partition(";")
+    kind = (receipt.content_type or "").lower().partition(";")[0]
     if _NOT_A_DOCUMENT.match(kind.strip()):
         raise Unreadable(f"is not a document but {kind.strip()}")
     named = suffix_of(urlsplit(receipt.requested_url).path)
-    charset = re.search(r"charset=\"?([\w-]+)", options)
-    suffix = _SUFFIXES.get(kind.strip(), named if named in SUFFIXES else "")
-    return Hints(suffix, charset[1] if charset else None, receipt.requested_url)
+    suffix = _SUFFIXES.get(kind.strip(), named if is_known_suffix(named) else "")
+    return Hints(suffix, receipt.requested_url)
 
 
 def _credited(found: Extract, fetch: Fetch, web: Web) -> Extract:
@@ -138,7 +137,5 @@ def _abstract(paper: Hit, abstract: str, web: Web) -> Reading:
     )
     return Reading(
         receipt,
-        _witnessed(
-            describe(receipt.requested_url, found, {}, is_witnessed=True), Fetch(receipt=receipt)
-        ),
+        _witnessed(describe(receipt.requested_url, found, {}), Fetch(receipt=receipt)),
     )

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import date
 from html import unescape
 
-from resources.documents.addresses import canonical_address, web_address
 from resources.documents.decoding import canonical
 from resources.text.dates import parse_date
+from resources.web.addresses import canonical_address, web_address
 from resources.web.service import Service
 from resources.web.transport import Failure
 from schemas.web import Hit

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from resources.documents.addresses import has_credential, may_have_credential, web_address
+from resources.web.addresses import has_credential, may_have_credential, web_address
 from resources.web.guard import Guard
 from resources.web.service import Service
 from resources.web.sites import follow

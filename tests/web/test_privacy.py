@@ -9,11 +9,11 @@ import time_machine
 from assets.knowledge.seeding import node
 from assets.research.lanes.running import Brief, remembered_names
 from assets.research.sources import as_sources
-from resources.documents.addresses import web_address
 from resources.documents.links import link_from
 from resources.graph.servers import Graphs
 from resources.home import Home
 from resources.text.words import keywords
+from resources.web.addresses import web_address
 from resources.web.reading import read_link
 from schemas.intake import Document, Documents, LaneSettings, Link, Question
 from schemas.knowledge import Edge, GraphSeedManifest, KnowledgeGraph

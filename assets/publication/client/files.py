@@ -34,7 +34,7 @@ FIELDS = {
     "ForkOverlay": "events changes base_revision base_odds base_shares",
     "Source": "source_id title url snapshot_url publisher author published text_path is_private "
     "is_declared_public",
-    "Passage": "evidence_id source_id start end page quote speaker key_question_id",
+    "Passage": "evidence_id source_id start end page quote speaker key_question_id is_ocr",
     "Claim": "claim_id text evidence_ids key_question_id verbatim kind origin published",
     "Actor": "name aliases kind title tier own_claim_ids mention_claim_ids",
     "Prose": "language sections signposts interviews glossary",

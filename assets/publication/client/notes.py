@@ -20,6 +20,7 @@ SUMMARIES = {
     r"The dossier is thin on ": gap("The dossier is thin on some of the actors."),
     r"The analyst (added|dropped) the actor ": gap("The analyst changed the list of actors."),
     r"Pages that are blank ": gap("Some pages were blank or only images, and were not read."),
+    r"The text is not UTF-8": gap("The encoding of some text had to be detected."),
     r"The service \S+ failed ": gap("A search service failed, so some pages may be missing."),
     r"Prices from \S+ may be ": gap("An exchange failed, so some prices may be missing."),
     r"The judge did not pass ": gap("A judge did not pass some of the research."),

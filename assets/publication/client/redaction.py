@@ -17,9 +17,9 @@ from assets.publication.layout.story import story_of
 from assets.publication.layout.wording import Wording
 from assets.publication.writing.extracting import extracted_prose
 from assets.publication.writing.translating import UNTITLED
-from resources.documents.addresses import grants_access
 from resources.markdown import CITATION
 from resources.pack_files import PackFiles
+from resources.web.addresses import grants_access
 from schemas.base import gap, substitute
 from schemas.intake import Exemplar
 from schemas.ledgers import is_private

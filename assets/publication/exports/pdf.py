@@ -55,6 +55,8 @@ def credit_of(ground: Ground, edition: Edition) -> str:
     parts = [w.ours(ground.claim.origin), ground.source.title]
     parts += [w.say("page {page}", page=page)] * bool(page)
     parts.append(w.date(ground.claim.published))
+    if ground.passage.is_ocr:
+        parts.append(w.label("Read by OCR"))
     if ground.is_private:
         parts.append(w.label("Private"))
     return " · ".join(dict.fromkeys(parts))

@@ -1,15 +1,15 @@
 """One lane's use of the web, within its allowance of pages."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import partial
 from itertools import zip_longest
 from typing import TypeVar
 
-from resources.documents.addresses import canonical_address
+from assets.as_of.cutting import as_it_stood
 from resources.models.readers import Readers
 from resources.threads import in_parallel
+from resources.web.addresses import canonical_address
 from resources.web.client import Web
 from resources.web.reading import Reading, read_link
 from resources.web.results import Query
@@ -48,8 +48,14 @@ class Gathering:
 
     def read(self, links: Sequence[Link]) -> list[Reading]:
         self.tried |= {canonical_address(link.url) for link in links}
-        read = partial(read_link, as_of=self.question.as_of, web=self.web, asked_on=self.asked_on)
-        return self._each("Reading pages", read, links)
+        return self._each("Reading pages", self._read, links)
+
+    def _read(self, link: Link) -> Reading:
+        as_of = self.question.as_of
+        reading = read_link(link, as_of, self.web, self.asked_on)
+        if not (page := reading.document) or page.seen_by_as_of:
+            return reading
+        return replace(reading, document=as_it_stood(as_of, page, self.readers))
 
     def _best_new(self, query: str, answers: list[Answer]) -> list[Hit]:
         """The services take turns, and results that look beside the point go last."""
@@ -60,7 +66,8 @@ class Gathering:
             if not is_later and address not in self.tried:
                 new.setdefault(address, hit)
         hits = list(new.values())
-        ranks = self.readers.rank(query, [f"{hit.title or hit.url}. {hit.snippet}" for hit in hits])
+        leads = [f"{hit.title or hit.url}. {hit.snippet}" for hit in hits]
+        ranks = self.readers.rank(query, leads)
         poor = {hit.url for hit, rank in zip(hits, ranks, strict=True) if rank < POOR_RANK}
         return sorted(hits, key=lambda hit: hit.url in poor)
 

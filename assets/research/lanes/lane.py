@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from assets.research.candidates import Candidate
 from assets.research.lanes.gathering import Gathering, Haul
 from assets.research.shelf import Shelf
-from assets.research.sources import as_sources, is_known_by
-from resources.documents.addresses import (
+from assets.research.sources import as_sources
+from resources.text.words import content_words, stems
+from resources.web.addresses import (
     addresses_in,
     may_have_credential,
     web_address,
     without_addresses,
 )
-from resources.text.words import content_words, stems
 from resources.web.reading import Reading
 from schemas.base import content_id
 from schemas.intake import Question
@@ -84,7 +84,7 @@ class Lane:
     def _shelve(self, readings: list[Reading]) -> None:
         self.readings += readings
         as_of = self.gathering.question.as_of
-        pages = [r.document for r in readings if r.document and is_known_by(r.document, as_of)]
+        pages = [r.document for r in readings if r.document and r.document.is_known_by(as_of)]
         self.shelf = self.shelf.plus(as_sources(pages, as_of))
 
 

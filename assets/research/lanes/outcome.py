@@ -3,7 +3,7 @@
 from collections import Counter
 
 from assets.research.lanes.lane import Lane
-from resources.documents.addresses import canonical_address
+from resources.web.addresses import canonical_address
 from resources.web.client import is_live, timed
 from resources.web.reading import Reading
 from resources.workbench import Workbench

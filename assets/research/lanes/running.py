@@ -11,8 +11,7 @@ from assets.research.lanes.gathering import Gathering
 from assets.research.lanes.lane import Lane
 from assets.research.lanes.outcome import sum_up
 from assets.research.shelf import Shelf
-from assets.research.sources import as_sources, is_known_by
-from resources.documents.addresses import canonical_address
+from assets.research.sources import as_sources
 from resources.graph.search import search
 from resources.graph.servers import Graphs
 from resources.models.chat import Chat
@@ -21,6 +20,7 @@ from resources.models.readers import Readers
 from resources.store import Store
 from resources.text.words import keywords
 from resources.threads import in_parallel
+from resources.web.addresses import canonical_address
 from resources.web.client import Web
 from schemas.base import Disclosure, gap, substitute
 from schemas.intake import Document, Documents, LaneSettings, Question
@@ -77,7 +77,7 @@ def run_lanes(
 
     listed = gathering(0).read(brief.documents.links)
     brought = [*brief.documents.documents, *filter(None, (reading.document for reading in listed))]
-    known = [document for document in brought if is_known_by(document, question.as_of)]
+    known = [document for document in brought if document.is_known_by(question.as_of)]
     sources, aged_from = (
         as_sources(known, question.as_of, brought),
         _aged_from(brief, known, web.store),

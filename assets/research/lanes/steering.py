@@ -11,12 +11,12 @@ from typing import Any
 from assets.research.actors.names import mentions_in
 from assets.research.candidates import Candidate
 from assets.research.lanes.lane import Lane
-from resources.documents.addresses import without_addresses
 from resources.models.chat import Chat
 from resources.models.readers import Readers
 from resources.models.tools import tool
 from resources.prompts import Prompt
 from resources.text.words import content_words, keywords
+from resources.web.addresses import without_addresses
 from schemas.chat import ChatRequest
 from schemas.ledgers import is_private
 from schemas.research import KeyQuestion

@@ -52,7 +52,7 @@ def write_claims(question: Question, plan: ResearchPlan, found: Quotes, chat: Ch
         return Claims(claims=tuple(quotes), disclosures=(QUOTES_STAND_IN,))
     lane = found.actor_lane
     kept_whole = {e for m in lane.cast for e in (*m.position, *(a.matched for a in m.attempts))}
-    write = partial(_paraphrase, question, quotes, chat)
+    write = partial(_paraphrase, question, quotes, found, chat)
     written = {
         claim.evidence_ids: claim
         for claims in chat.each("Writing claims", write, plan.every_question)
@@ -88,17 +88,17 @@ def _teller(source: Source) -> str:
 
 
 def _paraphrase(
-    question: Question, quotes: list[Claim], chat: Chat, key_question: KeyQuestion
+    question: Question, quotes: list[Claim], found: Quotes, chat: Chat, key_question: KeyQuestion
 ) -> list[Claim]:
     offered = {
         q.evidence_ids[0]: q for q in quotes if q.key_question_id == key_question.key_question_id
     }
-    ask = partial(_take_notes, question, key_question, chat)
+    ask = partial(_take_notes, question, key_question, found, chat)
     return chat.with_what_fits(offered, ask) if offered else []
 
 
 def _take_notes(
-    question: Question, key_question: KeyQuestion, chat: Chat, offered: list[Claim]
+    question: Question, key_question: KeyQuestion, found: Quotes, chat: Chat, offered: list[Claim]
 ) -> list[Claim]:
     def accept(notes: Notes) -> list[Claim]:
         for note in notes.claims:
@@ -107,7 +107,9 @@ def _take_notes(
                 raise ValueError(f"the passages are numbered from 1 to {len(offered)}")
         return [_noted(offered[note.passage - 1], note) for note in notes.claims]
 
-    messages = PROMPT.messages(question=question, key_question=key_question, passages=offered)
+    messages = PROMPT.messages(
+        question=question, key_question=key_question, passages=offered, quotes=found
+    )
     request = ChatRequest(messages=messages, max_tokens=200 + 150 * len(offered))
     bounds = {
         "claims": {"maxItems": len(offered)},

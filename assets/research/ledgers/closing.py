@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from textwrap import shorten
 from typing import get_args
 
+from assets.rejections import rejection_of
 from schemas.base import Disclosure, gap
 from schemas.ledgers import (
     ClaimReviews,
@@ -14,6 +15,7 @@ from schemas.ledgers import (
     Decision,
     Decisions,
     Disposition,
+    Quotes,
     Resolution,
     Waivable,
     Waiver,
@@ -28,6 +30,7 @@ def close_ledgers(
     reviews: ClaimReviews,
     found: Contradictions,
     decisions: Decisions,
+    quotes: Quotes,
 ) -> Closures:
     claim_ids = {review.claim_id for review in reviews.reviews}
     contradiction_ids = {contradiction.contradiction_id for contradiction in found.contradictions}
@@ -35,7 +38,7 @@ def close_ledgers(
     resolutions = list(filter(None, map(_by_policy, found.contradictions)))
     waivers, lapsed = [], []
     every = {claim.claim_id: claim for claim in (*claims.claims, *reviews.replacements)}
-    for made in _following_rewordings(decisions, reviews, every):
+    for made in _following_quotes(decisions, reviews, every, quotes):
         row = {"status": made.status, "reason": made.reason, "by": "user"}
         if made.subject in claim_ids:
             dispositions.append(Disposition.model_validate(row | {"claim_id": made.subject}))
@@ -61,20 +64,19 @@ def close_ledgers(
     return closures.model_copy(update={"disclosures": tuple(_disclosures(closures, lapsed, about))})
 
 
-def _following_rewordings(
-    decisions: Decisions, reviews: ClaimReviews, claims: Mapping[str, Claim]
+def _following_quotes(
+    decisions: Decisions, reviews: ClaimReviews, claims: Mapping[str, Claim], quotes: Quotes
 ) -> Iterator[Decision]:
-    """A claim's id changes with its wording, so a rejection follows its passage."""
-    present = {
-        claims[review.claim_id].evidence_ids[0]: review.claim_id
-        for review in reviews.reviews
-        if review.decision == "accepted" and review.claim_id in claims
+    """Each rejection is made of the claims that now have its words."""
+    accepted = [claims[r.claim_id] for r in reviews.reviews if r.decision == "accepted"]
+    rejections = {
+        claim.claim_id: rejection_of(quotes.passage_of(claim).quote, decisions.decisions)
+        for claim in accepted
     }
     for made in decisions.decisions:
-        if made.passage in present and decisions.rejected_passages.get(made.passage) == made:
-            yield made.model_copy(update={"subject": present[made.passage]})
-        else:
-            yield made
+        subjects = [claim_id for claim_id, rejection in rejections.items() if rejection == made]
+        for subject in subjects or [made.subject]:
+            yield made.model_copy(update={"subject": subject})
 
 
 def _parked(triage: ClaimTriage, reviews: ClaimReviews) -> Iterator[Disposition]:

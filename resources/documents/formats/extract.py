@@ -1,5 +1,6 @@
 """What every format's reader gives."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from pydantic import Field
@@ -26,4 +27,11 @@ class Extract(Stored):
     stamps: tuple[str, ...] = Field(default=(), description="Footers, banners and watermarks")
     page_starts: tuple[int, ...] = ()
     unread_pages: tuple[int, ...] = ()
+    ocr_pages: tuple[int, ...] = ()
+    encoding: str | None = None
+    language: str = "en"
     is_table: bool = False
+
+
+def paragraphs(lines: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map(str.strip, lines))) + "\n"

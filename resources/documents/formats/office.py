@@ -1,90 +1,89 @@
-"""Word documents and Excel workbooks."""
+"""Word, Excel, PowerPoint, OpenDocument, RTF and EPUB files, read by anydoc."""
 
-import io
-import zipfile
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Iterator, Sequence
 
-from resources.documents import decoding
+import anydoc
+
 from resources.documents.decoding import Unreadable
-from resources.documents.formats import sheets
-from resources.documents.formats.extract import RAISED, Extract
-
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WATERMARK = "{urn:schemas-microsoft-com:vml}textpath"
-_BREAKS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}noBreakHyphen": "-"}
-# Struck-out words, a phonetic guide, a paragraph's tab stops, and a text box's second copy.
-_UNREAD = {f"{_W}{name}" for name in ("del", "moveFrom", "rt", "pPr")} | {
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-}
+from resources.documents.formats.extract import RAISED, Extract, paragraphs
+from resources.documents.formats.visible import visible_part
+from resources.text.tables import Cells, table_lines
 
 
-def read(data: bytes) -> Extract:
-    parts = parts_of(data)
-    if any(name.startswith("word/") for name in parts):
-        return _read_word(data)
-    if any(name.startswith("xl/") for name in parts):
-        return sheets.read_tables(sheets.workbook_rows(data))
-    raise Unreadable("is an archive, but not a DOCX or XLSX file")
+class OfficeFile:
+    def __init__(self, data: bytes) -> None:
+        self._kind = anydoc.format_from_bytes(data) or ""
+        if self._kind == "ppt":  # its hidden slides and struck-out words cannot be told
+            raise Unreadable("is in PowerPoint's old format; save it as PPTX")
+        self._shown = visible_part(data, self._kind)
+        try:
+            self._document = anydoc.to_document(self._shown.data)
+        except anydoc.EncryptedError:
+            raise Unreadable("has a password; save a copy without it") from None
+        except anydoc.ResourceLimitError:
+            raise Unreadable("has too many cells or parts to be read; split it") from None
 
-
-def parts_of(data: bytes) -> list[str]:
-    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    if sum(part.file_size for part in parts) > decoding.MAX_BYTES:
-        raise Unreadable(f"{decoding.TOO_LARGE} once unpacked")
-    return [part.filename for part in parts]
-
-
-def _read_word(data: bytes) -> Extract:
-    """Its author and dates are not taken: they are usually those of a template."""
-    import docx
-
-    document = docx.Document(io.BytesIO(data))
-    marks = {style.style_id: _mark(style.name or "") for style in document.styles}
-    parts = document.part.rels.values()
-    heads, feet = (
-        [part.target_part.element for part in parts if part.reltype.endswith(kind)]
-        for kind in ("header", "footer")
-    )
-    watermarks = [mark.get("string", "") for head in heads for mark in head.iter(_WATERMARK)]
-    return Extract(
-        text=sheets.paragraphs(_blocks(document.element.body, marks)),
-        title=document.core_properties.title or None,
-        headers=tuple(line for head in heads for line in _blocks(head, {})),
-        stamps=(*watermarks, *(line for foot in feet for line in _blocks(foot, {}))),
-    )
-
-
-def _mark(style: str) -> str:
-    kind, _, level = style.lower().partition(" ")
-    if kind == "heading" and level.isdigit():
-        return "#" * min(int(level), 6) + " "
-    return {"title": "# ", "list": "- ", "quote": "> ", "toc": "| "}.get(kind, "")
-
-
-def _blocks(parent: Any, marks: dict[str, str]) -> Iterator[str]:
-    for element in parent:
-        if element.tag == f"{_W}tbl":
-            yield from sheets.table_lines(map(_cells, element.iterchildren(f"{_W}tr")))
-        elif element.tag != f"{_W}p":
-            yield from _blocks(element, marks)
-        elif words := _words(element).strip():
-            yield marks.get(element.style, "") + words
-
-
-def _cells(row: Any) -> list[str]:
-    cells = row.iterchildren(f"{_W}tc")
-    return [text for cell in cells for text in [_words(cell), *[""] * (cell.grid_span - 1)]]
-
-
-def _words(element: Any) -> str:
-    """Unlike python-docx's own text, it has tracked insertions, form fields and text boxes."""
-    if element.tag == f"{_W}t":
-        return element.text or ""
-    inner = "".join(_words(child) for child in element if child.tag not in _UNREAD)
-    if element.tag == f"{_W}r" and element.rPr is not None:
-        is_struck = any(
-            mark is not None and mark.val for mark in (element.rPr.strike, element.rPr.vanish)
+    def extract(self) -> Extract:
+        """Its author and dates are not taken: they are usually those of a template."""
+        is_workbook, shown = self._kind in ("xlsx", "ods"), self._shown
+        text = paragraphs(self._rows() if is_workbook else self._body())
+        stamps = tuple(margin for margin in shown.margins if margin not in text)
+        return Extract(
+            text=text, title=shown.title, headers=shown.headers, stamps=stamps, is_table=is_workbook
         )
-        return "" if is_struck else inner.translate(RAISED) if element.rPr.superscript else inner
-    return f"\n{inner}\n" if element.tag == f"{_W}p" else _BREAKS.get(element.tag, inner)
+
+    def sheets(self) -> dict[str, list[Cells]]:
+        sheets, name = {}, ""
+        for block in self._document.blocks:
+            if table := block.table:
+                sheets[name] = self._grid(table)
+            name = self._words(block.content or ())
+        return {name: rows for name, rows in sheets.items() if any(map(any, rows))}
+
+    def _rows(self) -> Iterator[str]:
+        for name, rows in (sheets := self.sheets()).items():
+            for line in table_lines(rows):
+                yield f"{line}; sheet = {name}" if len(sheets) > 1 and " = " in line else line
+
+    def _body(self) -> Iterator[str]:
+        yield from self._lines(self._document.blocks)
+        for number, note in enumerate(self._document.notes, start=1):
+            yield f"[^{number}]: {self._flat(note.blocks)}"
+
+    def _lines(self, blocks: Sequence[anydoc.Block], mark: str = "") -> Iterator[str]:
+        for block in blocks:
+            if table := block.table:
+                yield from table_lines(self._grid(table))
+            elif listed := block.list:
+                yield from (
+                    line for item in listed.items for line in self._lines(item.blocks, "- ")
+                )
+            elif quoted := block.blocks:
+                yield from self._lines(quoted, "> ")
+            elif words := (block.text or self._words(block.content or ())).strip():
+                yield f"{'#' * block.level} {words}" if block.level else mark + words
+
+    def _grid(self, table: anydoc.Table) -> list[Cells]:
+        rows: list[list[str]] = []
+        for slots in table.grid:
+            rows.append([])
+            for slot in slots:
+                cell = slot.cell
+                merged = "" if cell else rows[slot.origin_row or 0][slot.origin_col or 0]
+                rows[-1].append(self._flat(cell.blocks) if cell else merged)
+        return list(rows)
+
+    def _flat(self, blocks: Sequence[anydoc.Block]) -> str:
+        return " ".join(re.sub(r"^#+ ", "", line) for line in self._lines(blocks))
+
+    def _words(self, inlines: Sequence[anydoc.Inline]) -> str:
+        return "".join(map(self._inline, inlines))
+
+    def _inline(self, part: anydoc.Inline) -> str:
+        style, text = part.style, part.text or self._words(part.content or ())
+        if style and style.strike:
+            return ""
+        if style and style.italic and self._shown.italic_is_raised:
+            return text.translate(RAISED)
+        return "\n" if part.kind == "line_break" else text

@@ -5,9 +5,9 @@ import warnings
 from datetime import date
 from typing import Any
 
-from resources.documents.decoding import Unreadable
-from resources.documents.formats.extract import LONGEST_STAMP, RAISED, Extract
-from resources.documents.formats.sheets import paragraphs, table_lines
+from resources.documents.decoding import MAX_BYTES, Unreadable, canonical
+from resources.documents.formats.extract import LONGEST_STAMP, Extract, paragraphs
+from resources.documents.formats.visible_html import visible_tree
 from resources.text.dates import day_in
 
 _LOWER = "translate(concat(@property, @name, @itemprop, @http-equiv), 'DIMPU', 'dimpu')"
@@ -22,8 +22,6 @@ _PUBLISHED = (
 )
 _REVISED = _STAMPS.format(f"contains({_LOWER}, 'modified') or contains({_LOWER}, 'updated')")
 _IN_JSON = r'"date{}"\s*:\s*"([^"]+)"'
-_RAISED = re.compile(r"<sup\b[^>]*>(.{1,200}?)</sup>", re.IGNORECASE | re.DOTALL)
-_STRUCK = re.compile(r"<(del|s|strike)\b[^>]*>.{0,2000}?</\1>", re.IGNORECASE | re.DOTALL)
 _WALL = re.compile(
     r"enable javascript|are (you )?(a )?(human|robot)|checking your browser"
     r"|access denied|(subscribe|sign in|log in) to (continue|read)",
@@ -35,21 +33,22 @@ _ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content
 _INLINE = {"hi", "ref", "lb", "del", "code"}
 
 
+def decode(data: bytes) -> tuple[str, str | None]:
+    """The markup, and a note if it is not UTF-8. A page often has a few stray bytes."""
+    html = _trafilatura().utils.decode_file(data, MAX_BYTES)
+    return canonical(html), None if html.encode() == data else "a legacy encoding"
+
+
 def read(html: str, url: str | None) -> Extract:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "SOCKS support")  # for its downloads, which we never use
-        import trafilatura
+    trafilatura = _trafilatura()
     from lxml.html import document_fromstring
 
     # The declaration's encoding no longer applies, and a fragment is not taken for a page.
     html = re.sub(r"^\s*<\?xml.*?>", "", html)
     html = html if re.search("<html", html, re.I) else f"<html><body>{html}</body></html>"
-    html = _RAISED.sub(
-        lambda sup: re.sub("<[^>]*>", "", sup[1]).translate(RAISED), _STRUCK.sub("", html)
-    )
     tree = document_fromstring(html)
     url = url or next((a for a in tree.xpath(_ADDRESS) if a.startswith("http")), None)
-    found: Any = trafilatura.bare_extraction(html, url=url, include_comments=False)
+    found: Any = trafilatura.bare_extraction(visible_tree(html), url=url, include_comments=False)
     text = paragraphs(_lines(found.body)) if found else ""
     if not text or (len(text) < LONGEST_WALL and _WALL.search(text)):
         raise Unreadable("has no text that can be read without a browser or a login")
@@ -70,6 +69,22 @@ def read(html: str, url: str | None) -> Extract:
     )
 
 
+def whole_text(html: str) -> str:
+    """All that a message shows, since it has no site around it."""
+    tree = visible_tree(html)
+    for block in tree.iter("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4"):
+        block.tail = f"\u2028{block.tail or ''}"
+    shown = "".join(tree.xpath("//body//text()[not(ancestor::script | ancestor::style)]"))
+    return paragraphs(map(_spaced, shown.split("\u2028")))
+
+
+def _trafilatura() -> Any:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "SOCKS support")  # for its downloads, which we never use
+        import trafilatura
+    return trafilatura
+
+
 def _banners(tree: Any) -> tuple[str, ...]:
     """The first and last few texts of the page, which are seldom part of its article."""
     shown = tree.xpath("//body//text()[not(ancestor::script | ancestor::style | ancestor::a)]")
@@ -79,8 +94,6 @@ def _banners(tree: Any) -> tuple[str, ...]:
 
 
 def _lines(element: Any) -> list[str]:
-    if element.tag == "table":
-        return table_lines([_words(cell) for cell in row] for row in element)
     if all(child.tag in _INLINE for child in element):
         mark = {"head": "## ", "item": "- ", "quote": "> "}.get(element.tag, "")
         return [mark + line for line in _words(element).split("\n") if line]

@@ -1,152 +1,168 @@
-"""PDFs: the lines of each page with their places, which `layout` and `flow` turn into prose."""
+"""PDFs and pictures of pages. liteparse finds the blocks of a page and their reading order."""
 
-import cmath
+import io
 import re
 import sys
 import threading
-from collections import Counter
-from collections.abc import Iterator
 from contextlib import closing, suppress
-from ctypes import c_double
+from dataclasses import replace
 from datetime import date, datetime
-from statistics import median
+from functools import partial
 from typing import Any
 
-from resources.documents.decoding import Unreadable, canonical
-from resources.documents.formats import flow, layout
-from resources.documents.formats.extract import LONGEST_STAMP, Extract
-from resources.documents.formats.layout import Line
-
-MIN_CHARACTERS_A_PAGE = 10
-MAX_SLANT = 0.2  # radians; more is a watermark
-MARGIN = 0.11  # of the page
-TITLE_HEIGHT = 1.25
-_PLACEHOLDER = re.compile(r"(?i)untitled|microsoft |\.\w{2,4}$|^\S*$")
-# \x02 and \ufffe are PDFium's marks for a hyphen that ends a line.
-_SPELLINGS = str.maketrans(
-    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"} | dict.fromkeys("\x02\ufffe\xad", "-")
+import pypdfium2
+from liteparse import LiteParse, ParsedPage
+from pypdfium2.raw import (
+    FPDF_PAGEOBJ_IMAGE,
+    FPDF_PAGEOBJ_PATH,
+    FPDF_PAGEOBJ_SHADING,
+    FPDFText_GetCharIndexFromTextIndex,
 )
-# A run of digits is placed by itself, since it may be a footnote's raised number.
-_WORD = re.compile(r"\d+|[^\s\d\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+
+from resources.documents.decoding import Unreadable, canonical
+from resources.documents.formats import ocr
+from resources.documents.formats.extract import LONGEST_STAMP, RAISED, Extract
+from resources.documents.formats.page_blocks import blocks_of
+from resources.text.flow import Block, join_pages, without_margins
+from resources.text.sentences import bare
+
+MOST_SCANNED_PAGES = 300
+FEWEST_CHARACTERS = 40  # a scan may have a stamp or a page number as text
+SCAN_PIXELS = 1_800
+_PLACEHOLDER = re.compile(r"(?i)untitled|microsoft |\.\w{2,4}$|^\S*$")
+_STRAIGHTENED = str.maketrans("‘’“”–—−⁰¹²³⁴⁵⁶⁷⁸⁹", "''\"\"---0123456789")
+_LAST_DIGITS = re.compile(r"(?<=\S)\d\d?(?=[,.;:)]?(\s|$))")
 _pdfium = threading.Lock()  # it is not safe for threads
 
 
 def read(data: bytes) -> Extract:
-    import pypdfium2
-
     # PDFium would show what it can of half a file, as if that were all.
     if b"%%EOF" not in data.rstrip(b"\0")[-2048:]:
         raise Unreadable("is a PDF that was cut off")
     try:
         with _pdfium, closing(pypdfium2.PdfDocument(data)) as document:
-            pages = [_lines(page) for page in document]
-            first_page = _all_text(document[0]) if pages else ""
-            properties = document.get_metadata_dict()
+            parsed, properties = _parse(data), document.get_metadata_dict()
+            first_page = canonical(document[0].get_textpage().get_text_range())
+            scans = _scans(parsed, document)
+            pages = [_blocks(page, document[n]) for n, page in enumerate(parsed)]
+            for number in scans if ocr.is_installed() else ():
+                page = document[number - 1]
+                image = page.render(scale=SCAN_PIXELS / max(page.get_size())).to_pil()
+                pages[number - 1] = _recognised(image)
     except pypdfium2.PdfiumError as error:
-        has_password = "password" in str(error).lower()
-        raise Unreadable(
-            f"is a PDF that {'has a password' if has_password else 'is damaged'}"
-        ) from None
-    if sum(len(line.text) for page in pages for line in page) < MIN_CHARACTERS_A_PAGE * max(
-        1, sum(map(bool, pages))
-    ):
-        raise Unreadable("is a scanned PDF with no text layer; run OCR on it first")
-    bodies, headers = layout.without_margins(pages)
-    text, page_starts = flow.join_pages([layout.in_reading_order(body) for body in bodies])
+        cause = "has a password" if "password" in str(error).lower() else "is damaged"
+        raise Unreadable(f"is a PDF that {cause}") from None
+    if len(scans) == len(pages) and not ocr.is_installed():
+        raise Unreadable(f"is a scanned PDF; {ocr.ADVICE}")
+    found = _extract(pages, scans if ocr.is_installed() else ())
+    lines = [line for line in first_page.split("\n") if len(line) <= LONGEST_STAMP]
+    body = bare(found.text[:20_000])
+    outside = [line for line in lines if bare(line) not in body]
+    stated = properties["Title"].strip()
+    return found.model_copy(
+        update={
+            "title": found.title if _PLACEHOLDER.search(stated) else stated,
+            "saved": _saved(properties["ModDate"] or properties["CreationDate"]),
+            "headers": (*found.headers, *outside),
+            "stamps": (*found.stamps, *lines[-2:]),
+        }
+    )
+
+
+def read_image(data: bytes) -> Extract:
+    from PIL import Image, ImageOps, ImageSequence
+
+    if not ocr.is_installed():
+        raise Unreadable(f"is a picture; {ocr.ADVICE}")
+    image = Image.open(io.BytesIO(data))
+    _check_scans(count := getattr(image, "n_frames", 1) if image.format == "TIFF" else 1)
+    frames = ImageSequence.Iterator(image)
+    with _pdfium:
+        pages = [_recognised(ImageOps.exif_transpose(frames[n])) for n in range(count)]
+    return _extract(pages, tuple(range(1, count + 1)))
+
+
+def _parse(data: bytes) -> list[ParsedPage]:
+    wanted = ("extract_blocks", "extract_annotations", "extract_vector_graphics", "emit_word_boxes")
+    options: dict[str, Any] = dict.fromkeys(
+        (*wanted, "skip_diagonal_text", "extract_text_metadata", "quiet"), True
+    )
+    return (
+        LiteParse(ocr_enabled=False, extract_links=False, max_pages=sys.maxsize, **options)
+        .parse(data)
+        .pages
+    )
+
+
+def _scans(pages: list[ParsedPage], document: Any) -> tuple[int, ...]:
+    """The pages that have something drawn on them, and next to no text."""
+
+    def is_scan(page: ParsedPage) -> bool:
+        text = "".join(item.text for item in page.text_items)
+        drawn = [FPDF_PAGEOBJ_IMAGE] if text else [FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH]
+        return len(text) < FEWEST_CHARACTERS and _has(document[page.page_num - 1], *drawn)
+
+    scans = tuple(page.page_num for page in pages if is_scan(page))
+    _check_scans(len(scans) if ocr.is_installed() else 0)
+    return scans
+
+
+def _check_scans(count: int) -> None:
+    if count > MOST_SCANNED_PAGES:
+        raise Unreadable(f"has more than the limit of {MOST_SCANNED_PAGES} scanned pages; split it")
+
+
+def _recognised(image: Any) -> list[Block]:
+    lines, outline = ocr.recognise(image)
+    return blocks_of(
+        replace(_parse(outline)[0], text_items=lines), has_pictures=True, is_recognised=True
+    )
+
+
+def _blocks(parsed: ParsedPage, page: Any) -> list[Block]:
+    """liteparse straightens quotes and dashes, and runs raised digits into a figure."""
+    with closing(page), closing(page.get_textpage()) as characters:
+        blocks = blocks_of(parsed, _has(page, FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_SHADING))
+        text = _LAST_DIGITS.sub(partial(_raised, characters), characters.get_text_range())
+    words = set(text.split())
+    printed = {word.translate(_STRAIGHTENED): word for word in words if not word.isascii()}
+    printed |= {word.replace("-", ""): word for word in words if re.search(r"[A-Z]-[a-z]", word)}
+
+    def mend(line: str) -> str:
+        return " ".join(word if word in words else printed.get(word, word) for word in line.split())
+
+    return [
+        b._replace(text=mend(b.text), rows=[list(map(mend, row)) for row in b.rows]) for b in blocks
+    ]
+
+
+def _raised(characters: Any, digits: re.Match[str]) -> str:
+    first = FPDFText_GetCharIndexFromTextIndex(characters, digits.start() - 1)
+    _, foot, _, head = characters.get_charbox(first, loose=True)
+    feet = (characters.get_charbox(first + 1 + n)[1] for n in range(len(digits[0])))
+    return "".join(
+        digit.translate(RAISED) if 0.4 < (own - foot) / (head - foot or 1) < 0.9 else digit
+        for digit, own in zip(digits[0], feet, strict=True)
+    )
+
+
+def _has(page: Any, *kinds: int) -> bool:
+    return any(page.get_objects(kinds))
+
+
+def _extract(pages: list[list[Block]], ocr_pages: tuple[int, ...]) -> Extract:
+    bodies, margins = without_margins(pages)
+    text, page_starts = join_pages(bodies)
+    headings = [block for block in bodies[0] if block.kind == "heading"]
     return Extract(
         text=text,
-        title=_title(properties["Title"].strip(), bodies[0]),
-        saved=_saved(properties["ModDate"] or properties["CreationDate"]),
-        headers=tuple(headers),
-        stamps=_stamps(first_page, pages[0]),
+        title=max(headings, key=lambda block: block.size).text[:200] if headings else None,
+        headers=tuple(block.text for block in margins if block.place < 0.5),
+        stamps=tuple(block.text for block in margins),
         page_starts=tuple(page_starts),
-        unread_pages=tuple(number for number, body in enumerate(bodies, start=1) if not body),
+        unread_pages=tuple(n for n, page in enumerate(bodies, start=1) if not page),
+        ocr_pages=tuple(n for n in ocr_pages if bodies[n - 1]),
     )
-
-
-def _all_text(page: Any) -> str:
-    with closing(page), closing(page.get_textpage()) as characters:
-        return str(characters.get_text_range())
-
-
-def _stamps(all_text: str, lines: list[Line]) -> tuple[str, ...]:
-    """A page's lines in the margins, and those that `_lines` left out, such as a watermark."""
-    upright = "".join("".join(line.text.split()) for line in lines)
-    turned = [text for text in all_text.splitlines() if "".join(text.split()) not in upright]
-    stamps = [*(line.text for line in lines if line.in_margin), *turned]
-    return tuple(canonical(text) for text in stamps if len(text) <= LONGEST_STAMP)
-
-
-def _lines(page: Any) -> list[Line]:
-    """Words that run another way than most, such as a stamp in the margin, are left out."""
-    with closing(page), closing(page.get_textpage()) as characters:
-        words = list(_words(characters, page.get_bbox()))
-    usual = Counter(turns for turns, _ in words).most_common(1)
-    lines: list[Line] = []
-    for word in (word for turns, word in words if turns == usual[0][0]):
-        if lines and lines[-1].is_followed_by(word):
-            lines[-1] = lines[-1].joined(word)
-        else:
-            lines.append(word)
-    return lines
-
-
-def _words(characters: Any, bounds: tuple[float, ...]) -> Iterator[tuple[int, Line]]:
-    """Each word with the quarter turns that it is rotated by, and its box once turned upright."""
-    from pypdfium2 import raw
-
-    # One at a time, since the page's whole text does not keep to the characters' numbers.
-    codes = (raw.FPDFText_GetUnicode(characters, n) for n in range(characters.count_chars()))
-    text = "".join(chr(code) if 0 < code <= sys.maxunicode else " " for code in codes)
-    for word in (part for whole in _WORD.finditer(text) for part in _parts(whole, characters)):
-        origin, upward = _placement(characters, word.start())
-        turns = round(cmath.phase(upward / 1j) / (cmath.pi / 2))
-        upright = 1j**-turns
-        spelt = canonical(word[0].translate(_SPELLINGS)).strip()
-        if spelt and upward and abs(cmath.phase(upward * upright / 1j)) < MAX_SLANT:
-            boxes = [characters.get_charbox(n, loose=True) for n in (word.start(), word.end() - 1)]
-            xs = [(complex(*box[n : n + 2]) * upright).real for box in boxes for n in (0, 2)]
-            base = -(origin * upright).imag
-            spaced = text[word.start() - 1 : word.start()].isspace()
-            top, foot = sorted(-(complex(*bounds[n : n + 2]) * upright).imag for n in (0, 2))
-            in_margin = min(base - top, foot - base) < MARGIN * (foot - top)
-            yield (
-                turns % 4,
-                Line(spelt, min(xs), max(xs), base - abs(upward), base, spaced, in_margin),
-            )
-
-
-def _parts(word: re.Match[str], characters: Any) -> list[re.Match[str]]:
-    """Digits that change size, as a figure and its footnote's number do, are two words."""
-    start, end = word.span()
-    sizes = (
-        [abs(_placement(characters, n)[1]) for n in range(start, end)] if word[0].isdigit() else []
-    )
-    cut = next((start + n for n, size in enumerate(sizes) if size < 0.85 * sizes[0]), end)
-    return [*_WORD.finditer(word.string, start, cut), *_WORD.finditer(word.string, cut, end)]
-
-
-def _placement(characters: Any, index: int) -> tuple[complex, complex]:
-    """Where a character stands, and a vector as long as its font size that points up it."""
-    from pypdfium2 import raw
-
-    x, y, matrix = c_double(), c_double(), raw.FS_MATRIX()
-    raw.FPDFText_GetCharOrigin(characters, index, x, y)
-    raw.FPDFText_GetMatrix(characters, index, matrix)
-    size = raw.FPDFText_GetFontSize(characters, index) * abs(complex(matrix.c, matrix.d))
-    along = cmath.rect(1, cmath.phase(complex(matrix.a, matrix.b)))
-    return complex(x.value, y.value), size * along * 1j
-
-
-def _title(stated: str, first_page: list[Line]) -> str | None:
-    """The file's own, unless its program made one up; else the largest print, if it stands out."""
-    if not _PLACEHOLDER.search(stated):
-        return stated
-    worded = [line for line in first_page if re.search(r"[^\W\d]{2}", line.text)]
-    largest = max((line.height for line in worded), default=0)
-    if not worded or largest < TITLE_HEIGHT * median(line.height for line in worded):
-        return None
-    return " ".join(line.text for line in worded if line.height > 0.98 * largest)[:200]
 
 
 def _saved(stamp: str) -> date | None:

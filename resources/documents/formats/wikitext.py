@@ -3,24 +3,22 @@
 import re
 from typing import Any
 
-from resources.documents.formats.extract import RAISED, Extract
-from resources.documents.formats.sheets import paragraphs
+from resources.documents.formats.extract import RAISED, Extract, paragraphs
+from resources.documents.formats.visible_html import cell_grid
+from resources.text.tables import table_lines
 
 CONTENT_TYPE = "text/x-wiki"
 SUFFIX = ".wikitext"
 LOST = "{…}"
 
-_END_MATTER = re.compile(
-    r"^==\s*(See also|Notes|References|Further reading|External links)\s*==", re.M
-)
-_UNREAD_TAGS = {"ref", "table", "gallery", "references", "timeline", "imagemap", "math", "s", "del"}
+_UNREAD_TAGS = {"gallery", "references", "timeline", "imagemap", "s", "del"}
 _UNREAD_LINKS = re.compile(r"\s*(file|image|category):", re.IGNORECASE)
 _SAYS_NOTHING = re.compile(
     r"sfn|efn|refn|harv|cite|citation|ipa|respell|anchor|(r|rp|cn|fact|update|when|who|by whom)$"
     r"|.*(needed|inline|verification)$|clarify|dubious"
 )
 _WRAPS_WORDS = {"nowrap", "nobr", "small", "lang", "transl", "transliteration", "em", "sic"}
-_NAMES_FIRST = {"ill", "abbr", "tooltip", "flag", "formatnum"}
+_NAMES_FIRST = {"ill", "abbr", "tooltip", "flag", "yes", "no", "nts", "dts", "formatnum"}
 _MARKS = {
     "nbsp": " ",
     "'": "'",
@@ -35,8 +33,11 @@ _MARKS = {
 def read(wikitext: str) -> Extract:
     import mwparserfromhell
 
-    body = _END_MATTER.split(wikitext)[0]
-    text = _words(mwparserfromhell.parse(body, skip_style_tags=True))
+    code = mwparserfromhell.parse(wikitext, skip_style_tags=True)
+    notes = [_words(tag.contents) for tag in code.filter_tags(matches=lambda tag: tag.tag == "ref")]
+    notes += [_words(t.params[-1].value) for t in code.filter_templates() if t.name.matches("efn")]
+    worded = [note for note in notes if note.replace(LOST, "").strip(" .")]
+    text = "\n".join([_words(code), *(f"[^{n}]: {note}" for n, note in enumerate(worded, start=1))])
     lines = (" ".join(re.sub(r"'{2,}|__[A-Z]+__", "", line).split()) for line in text.split("\n"))
     # A template that fills a line is a box or a notice, not a part of a sentence.
     return Extract(text=paragraphs(line for line in lines if line.replace(LOST, "").strip("- ")))
@@ -64,9 +65,27 @@ def _of_node(node: Any) -> str:
 
 
 def _of_tag(tag: Any, name: str) -> str:
+    if name == "table":
+        return "\n".join(["", *table_lines(cell_grid(_rows(tag)), has_header=True), ""])
     opening = {"li": "- ", "blockquote": "\n> ", "br": " "}.get(name, "")
-    words = "" if name in _UNREAD_TAGS else opening + _words(tag.contents)
+    words = "" if name in (*_UNREAD_TAGS, "ref") else opening + _words(tag.contents)
     return words.translate(RAISED) if name == "sup" else words
+
+
+def _rows(table: Any) -> list[list[tuple[str, str, str]]]:
+    """Each cell's words, rowspan and colspan. The first row needs no mark of its own."""
+
+    def cell(tag: Any) -> tuple[str, str, str]:
+        down, across = (str(tag.get(n).value) if tag.has(n) else "" for n in ("rowspan", "colspan"))
+        return _words(tag.contents).replace("'''", ""), down, across
+
+    def tags(parent: Any, *names: str) -> list[Any]:
+        return [tag for tag in parent.contents.filter_tags(recursive=False) if tag.tag in names]
+
+    cells = [tags(row, "td", "th") for row in (table, *tags(table, "tr"))]
+    captions = [[tag] for tag in cells[0] if str(tag).startswith("|+")]
+    cells[0] = cells[0][len(captions) :]
+    return [list(map(cell, row)) for row in (*captions, *cells)]
 
 
 def _of_template(template: Any) -> str:
@@ -75,8 +94,12 @@ def _of_template(template: Any) -> str:
     values = [_words(part.value).strip() for part in template.params if not part.showkey]
     if name in _MARKS or _SAYS_NOTHING.match(name):
         return _MARKS.get(name, "")
+    if name.startswith("infobox"):
+        fields = ((str(part.name).strip(), _words(part.value).split()) for part in template.params)
+        filled = [(label, " ".join(words)) for label, words in fields if set(words) - {LOST}]
+        return "".join(f"\n{label.replace('_', ' ')}: {value}\n" for label, value in filled)
     if not values:
-        return LOST
+        return {"yes": "Yes", "no": "No", "n/a": "n/a"}.get(name, LOST)
     if name in ("convert", "cvt"):
         has_second_figure = (
             len(values) > 3 and values[2][:1].isdigit()

@@ -1,6 +1,5 @@
 """Rows of named fields from a JSON, JSON Lines, YAML, CSV or XLSX file."""
 
-import csv
 import io
 import json
 import re
@@ -11,11 +10,11 @@ from typing import Any
 
 from resources.documents.decoding import Unreadable, parsing, read_bytes, read_text
 from resources.documents.formats import office
-from resources.documents.formats.sheets import Cells, workbook_rows
+from resources.documents.formats.plain_text import csv_rows
+from resources.text.tables import Cells
 from schemas.stops import BadInput
 
 Row = dict[str, Any]
-SEPARATORS = ",;\t"
 HEADER_LINES = 20
 MOST_ROWS = 50_000
 
@@ -34,7 +33,7 @@ def read_rows(path: Path, *required: str) -> list[Row]:
         ) from None
     except Unreadable as error:
         raise BadInput(f"{path} {error}.", "Check the file's name and content.") from None
-    except (ValueError, csv.Error, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         cause = " ".join(str(error).split())
         raise BadInput(f"{path} cannot be read: {cause}.", "Correct the file.") from None
     tidy = [tidy_row(row) if isinstance(row, dict) else {} for row in rows]
@@ -73,11 +72,11 @@ def parse_yaml(text: str) -> Any:
 def _parse(path: Path, required: tuple[str, ...]) -> Iterable[Any]:
     match suffix := path.suffix.lower():
         case ".csv" | ".tsv":
-            return named_rows(_csv_table(read_text(path), required), *required)
-        case ".xlsx":
+            filled = (cells for cells in csv_rows(read_text(path)) if "".join(cells).strip())
+            return named_rows(_at_most(filled, spare=HEADER_LINES), *required)
+        case ".xlsx" | ".xls" | ".ods":
             with parsing():
-                office.parts_of(data := read_bytes(path))
-                first_sheet = next(iter(workbook_rows(data).values()))
+                first_sheet = next(iter(office.OfficeFile(read_bytes(path)).sheets().values()), [])
             return named_rows(first_sheet, *required)
         case ".jsonl":
             lines = enumerate(io.StringIO(read_text(path)), start=1)
@@ -102,19 +101,6 @@ def _parse_line(number: int, line: str) -> Any:
         return json.loads(line)
     except json.JSONDecodeError as error:
         raise ValueError(f"line {number}: {error.msg}") from None
-
-
-def _csv_table(text: str, required: tuple[str, ...]) -> list[Cells]:
-    """From the first line that names a required field, under whichever separator."""
-    lines = text.split("\n", HEADER_LINES)
-    for start, line in enumerate(lines[:HEADER_LINES]):
-        for separator in SEPARATORS:
-            header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if not set(map(_field, header)).isdisjoint(required):
-                body = io.StringIO("\n".join(lines[start:]))
-                table = csv.reader(body, delimiter=separator, skipinitialspace=True)
-                return _at_most((cells for cells in table if "".join(cells).strip()), spare=1)
-    return []
 
 
 def _named(cells: Cells, header: list[str], number: int) -> Row:

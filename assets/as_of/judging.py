@@ -1,0 +1,83 @@
+"""Tells the parts that were written after the as-of date from those that are only scheduled.
+
+One dated after the day on which its text was first seen can only be scheduled. For the days
+between the two, the NLI model says whether it reads as a record or as an entry in a calendar.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from statistics import mean
+
+from assets.as_of.parts import Form, Part
+from resources.models.readers import Readers
+from schemas.intake import Document
+
+PAST, UPCOMING = "This is a report of a past event.", "This is an upcoming event."
+# A part stays if the log of the ratio of those two entailments is below the limit for its form.
+LIMITS: dict[Form, float] = {
+    "figures": -1,
+    "cell": -1,
+    "section": 0,
+    "row": 0.75,
+    "entry": 0.75,
+    "sentence": 1.2,
+}
+IN_A_TIMETABLE = 0.7  # added to the limit
+MOST_JUDGED = 60  # more later rows than this are a record
+LONGEST_MONTH = 31
+
+
+@dataclass(frozen=True)
+class Window:
+    """The days on which a document may have been added to, unknown to the forecast."""
+
+    as_of: date
+    seen: date
+    document: Document
+    readers: Readers
+
+    def later_parts(self, parts: list[Part], text: str) -> list[Part]:
+        groups = defaultdict(list)
+        for part in parts:
+            groups[part.form, part.group].append(part)
+        return [part for group in groups.values() for part in self._later_in(group, text)]
+
+    def _later_in(self, group: list[Part], text: str) -> list[Part]:
+        form, suspects = group[0].form, [part for part in group if self._is_suspect(part, text)]
+        looks_ahead = any(part.days and part.days.first > self.seen for part in group)
+        is_diary = form == "section" and len(group) > len(suspects) and not looks_ahead
+        said = list(dict.fromkeys(words for part in suspects for words in part.words))
+        if (
+            form == "update"
+            or is_diary
+            or not said
+            or (form != "sentence" and len(said) > MOST_JUDGED)
+        ):
+            return suspects
+        pastness = dict(zip(said, self._pastness(said), strict=True))
+        limit = LIMITS[form]
+        if form in ("row", "entry", "section") and (looks_ahead or mean(pastness.values()) < limit):
+            limit += IN_A_TIMETABLE
+        return [
+            p for p in suspects if not p.words or mean(map(pastness.__getitem__, p.words)) >= limit
+        ]
+
+    def _is_suspect(self, part: Part, text: str) -> bool:
+        if not (days := part.days):  # an undated update, unless the note is nothing else
+            rest = text[: part.span.start] + text[part.span.end :]
+            is_vouched = self.document.dated_by == "manifest" or self.document.revised
+            return not is_vouched and bool(re.search(r"[.!?。](\s|$)", rest))
+        starts_later = self.as_of < days.first <= self.seen
+        if days.is_period and not self.document.is_table:  # a report's years are its projections
+            return starts_later and (days.last - days.first).days <= LONGEST_MONTH
+        return starts_later or self.as_of < days.last <= self.seen
+
+    def _pastness(self, texts: list[str]) -> list[float]:
+        premises = [f"{text.rstrip('.')}." for text in texts]
+        past, upcoming = (
+            self.readers.entailment_logs([(premise, hypothesis) for premise in premises])
+            for hypothesis in (PAST, UPCOMING)
+        )
+        return [one - other for one, other in zip(past, upcoming, strict=True)]

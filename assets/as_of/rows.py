@@ -1,0 +1,83 @@
+"""The dated rows and columns of a text's tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from assets.as_of.parts import DateReader, Form, Part
+from resources.text.datelines import Days
+from resources.text.dates import MONTH_NUMBERS
+from resources.text.sentences import Span
+from resources.text.tables import cells_of, is_row, kind_of_cell
+
+FEWEST_MONTHS = 4
+
+
+def dated_rows(text: str, read: DateReader) -> list[Part]:
+    groups: dict[tuple[str, str], list[Part]] = defaultdict(list)
+    for line in re.finditer(r"(?m)^.* = .*", text):
+        if is_row(line[0]):
+            for part in (*_of_row(line, read), *_of_cells(line, read)):
+                groups[part.form, part.group].append(part)
+    return [part for group in groups.values() for part in _by_the_month(group, read)]
+
+
+def _of_row(line: re.Match[str], read: DateReader) -> Iterator[Part]:
+    """A row of figures has no words after its date, which could tell what came of it."""
+    cells = [cell for cell in cells_of(line[0]) if cell[0] not in ("sheet", "section")]
+    kinds = [kind_of_cell(value) for _, value in cells]
+    places = [n for n, kind in enumerate(kinds) if kind == "date"]
+    dates = [cells[n][1] for n in places] or _in_columns(cells)
+    after = kinds[places[0] if places else 0 :]
+    form: Form = "figures" if "figure" in kinds and "text" not in after else "row"
+    words = ", ".join(
+        value if kind in ("text", "blank") else f"{name} {value}"
+        for (name, value), kind in zip(cells, kinds, strict=True)
+        if kind not in ("date", "year")
+    )
+    for days in filter(None, map(read, dates)):
+        yield Part(form, Span(*line.span()), days, (words,), cells[0][0])
+
+
+def _in_columns(cells: list[tuple[str, str]]) -> list[str]:
+    """A date that a table gives in up to three columns, unless the months are its columns."""
+    named = {name.casefold(): value for name, value in cells}
+    month = named.get("month", "")
+    if not (year := _year_of(cells)) or not named.keys().isdisjoint(MONTH_NUMBERS):
+        return []
+    if quarter := named.get("quarter"):
+        return [f"{year} Q{quarter[-1]}"]
+    parts = [year, str(MONTH_NUMBERS.get(month.lower(), month)), month and named.get("day", "")]
+    return ["-".join(filter(None, parts))]
+
+
+def _year_of(cells: list[tuple[str, str]]) -> str:
+    years = (value for n, (name, value) in enumerate(cells) if not n or name.casefold() == "year")
+    return next((year for year in years if kind_of_cell(year) == "year"), "")
+
+
+def _of_cells(line: re.Match[str], read: DateReader) -> Iterator[Part]:
+    """Where a column's name is a date, or has one among its labels."""
+    (first, *cells), year = cells_of(line[0]), ""
+    if any(name.lower() in MONTH_NUMBERS for name, _ in cells):
+        year = _year_of([first, *cells])
+    start = line.start() + len(" = ".join(first))
+    for name, value in cells:
+        span = Span(start, start := start + len(f"; {name} = {value}"))
+        label = f"{name} {year}".split()
+        runs = (" ".join(label[n : n + k]) for k in (3, 2, 1) for n in range(len(label) - k + 1))
+        if re.search(r"\d\d", name + year) and (dated := next(filter(read, runs), None)):
+            words = " ".join(label).replace(dated, "").strip()
+            yield Part("cell", span, read(dated), (words,) if words else (), first[0])
+
+
+def _by_the_month(group: list[Part], read: DateReader) -> list[Part]:
+    """A monthly series may give each month as its first day."""
+    days = {part.days.day for part in group if part.days}
+    if len(days) < FEWEST_MONTHS or not all(day and day.day == 1 for day in days):
+        return group
+
+    def month(first: Days | None) -> Days | None:
+        return read(f"{first.first:%Y-%m}") if first else None
+
+    return [part._replace(days=month(part.days)) for part in group]

@@ -1,0 +1,43 @@
+"""E-mail messages."""
+
+import email
+import email.policy
+from email.message import EmailMessage
+
+from resources.documents.decoding import canonical
+from resources.documents.formats import pages
+from resources.documents.formats.extract import Extract
+
+SUFFIX = ".eml"
+
+
+def read(data: bytes) -> Extract:
+    message = _parse(data)
+    body = message.get_body(preferencelist=("plain", "html"))
+    text = canonical(body.get_content()) if body else ""
+    is_page = body and body.get_content_subtype() == "html"
+    senders = message["From"].addresses if message["From"] else ()
+    sent = message["Date"] and message["Date"].datetime
+    return Extract(
+        text=(pages.whole_text(text) if is_page else text).strip() or message["Subject"] or "",
+        title=message["Subject"] and str(message["Subject"]),
+        author=next((sender.display_name or sender.addr_spec for sender in senders), None),
+        published=sent.date() if sent else None,
+    )
+
+
+def attachments(data: bytes) -> list[tuple[str, bytes]]:
+    """Each one's name and content. A picture within the text, such as a logo, is none."""
+    found = []
+    for number, part in enumerate(_parse(data).iter_attachments(), start=1):
+        if part.get_content_type() == "message/rfc822":
+            found.append((f"message {number}{SUFFIX}", bytes(part.get_content())))
+        elif part.is_attachment() or part.get_content_maintype() != "image":
+            content = part.get_payload(decode=True)
+            name = part.get_filename() or f"attachment {number}"
+            found.append((name, content if isinstance(content, bytes) else b""))
+    return found
+
+
+def _parse(data: bytes) -> EmailMessage:
+    return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)

@@ -1,0 +1,56 @@
+"""Text, Markdown and CSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from resources.documents.decoding import Unreadable
+from resources.documents.formats.extract import Extract, paragraphs
+from resources.text.tables import SAMPLED_ROWS, Cells, table_lines
+
+_NOT_SHOWN = re.compile(
+    r"(?<!~)~~[^\s~][^~]{0,2000}(?<=\S)~~ ?|<(del|s|strike)>.{0,2000}?</\1> ?|<!--.{0,9999}?-->",
+    re.DOTALL,
+)
+_PIPE_TABLE = re.compile(r"^(?=.*\|).+\n(?=.*--)[-|: ]+$(?:\n(?=.*\|).+)+", re.MULTILINE)
+
+
+def read_markdown(text: str) -> Extract:
+    return Extract(text=_PIPE_TABLE.sub(_as_rows, _NOT_SHOWN.sub("", text)))
+
+
+def read_csv(text: str) -> Extract:
+    return Extract(text=paragraphs(table_lines(csv_rows(text), has_header=True)), is_table=True)
+
+
+def csv_rows(text: str) -> Iterator[Cells]:
+    """The separator is Excel's `sep=`, or else the one that gives most rows one width."""
+    declared = re.match(r"\"?sep=(.)\"?\n", text)
+    body = text[declared.end() :] if declared else text
+    sample = body[:100_000].split("\n")[:SAMPLED_ROWS]
+
+    def fit(separator: str) -> tuple[int, int]:
+        widths = Counter(map(len, csv.reader(sample, delimiter=separator)))
+        return max(((times, width) for width, times in widths.items() if width > 1), default=(0, 0))
+
+    try:
+        separator = declared[1] if declared else max(",;\t|", key=fit)
+        yield from csv.reader(
+            io.StringIO(body), delimiter=separator, skipinitialspace=True, strict=True
+        )
+    except csv.Error as error:
+        raise Unreadable(f"is not a valid CSV file ({error}); check its quotation marks") from None
+
+
+def _as_rows(table: re.Match[str]) -> str:
+    from markdown_it import MarkdownIt
+
+    rows: list[list[str]] = []
+    for token in MarkdownIt("js-default").parse(table[0]):
+        if token.type == "tr_open":
+            rows.append([])
+        elif rows and token.type == "inline":
+            rows[-1].append("".join(part.content for part in token.children or ()))
+    return f"\n{paragraphs(table_lines(rows, has_header=True))}" if rows else table[0]

@@ -1,0 +1,81 @@
+"""A page as its reader sees it: nothing hidden or struck out, and its tables as quotable rows."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from resources.documents.formats.extract import RAISED
+from resources.text.tables import Cells, table_lines
+
+WIDEST_SPAN = 100
+_NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
+_DATA_TABLES = "//table[not(.//table | .//h1 | .//h2 | .//form)][count(.//tr[*[2]]) > 1]"
+
+
+def visible_tree(html: str) -> Any:
+    from lxml.html import builder, document_fromstring
+
+    tree = document_fromstring(html)
+    styled = (
+        node for node in tree.xpath("//body//*[@style]") if _NOT_SHOWN.search(node.get("style"))
+    )
+    unseen = {
+        *tree.xpath("//del | //s | //strike | //body//*[@hidden]"),
+        *styled,
+        *_ruled_out(tree),
+    }
+    # What holds the page's heading or its article is only waiting for a script to show it.
+    for node in (
+        n
+        for n in unseen
+        if not n.xpath("descendant-or-self::*[self::h1 or self::article or self::body]")
+    ):
+        node.clear(keep_tail=True)
+    for node in tree.xpath("//sup"):
+        node[:], node.text = [], node.text_content().translate(RAISED)
+        node.drop_tag()
+    for table in tree.xpath(_DATA_TABLES):
+        caption = [node.text_content() for node in table.iter("caption")]
+        lines = table_lines(_grid(table), has_header=bool(table.xpath(".//tr[count(th) > 1]")))
+        table.tag, table[:] = "div", [builder.P(line) for line in caption + lines]
+    return tree
+
+
+def _ruled_out(tree: Any) -> list[Any]:
+    """The elements that the page's own style sheets hide on every screen."""
+    import tinycss2
+    from cssselect import SelectorError
+
+    found = []
+    for sheet in tree.xpath("//style[not(@media='print')][not(ancestor::noscript)]/text()"):
+        for rule in tinycss2.parse_stylesheet(sheet) if _NOT_SHOWN.search(sheet) else ():
+            if rule.type == "qualified-rule" and _NOT_SHOWN.search(
+                tinycss2.serialize(rule.content)
+            ):
+                with suppress(SelectorError):
+                    found += tree.cssselect(tinycss2.serialize(rule.prelude))
+    return found
+
+
+def cell_grid(rows: list[list[tuple[str, str, str]]]) -> list[Cells]:
+    """From each cell's words, rowspan and colspan, to its words in each place that it covers."""
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    for index, row in enumerate(rows):
+        for words, down, across in row:
+            start = next(n for n in range(len(grid[index]) + 1) if n not in grid[index])
+            for covered in grid[index : index + _span(down)]:
+                covered |= dict.fromkeys(range(start, start + _span(across)), words)
+    return [[row.get(n, "") for n in range(max(row, default=-1) + 1)] for row in grid]
+
+
+def _grid(table: Any) -> list[Cells]:
+    for part in table.iter("br", "p", "li", "div"):
+        part.tail = f" {part.tail or ''}"
+    rows = [row.xpath("td | th") for row in table.iter("tr")]
+    return cell_grid(
+        [[(c.text_content(), c.get("rowspan", ""), c.get("colspan", "")) for c in r] for r in rows]
+    )
+
+
+def _span(stated: str) -> int:
+    return min(max(1, int(stated)), WIDEST_SPAN) if stated.isdecimal() else 1

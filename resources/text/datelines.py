@@ -1,0 +1,82 @@
+"""The days that a dateline, a diary's heading or a table's cell may stand for."""
+
+import calendar
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from resources.text.dates import MONTH_NUMBERS, YEAR, day_in
+
+LONGEST = 60
+_QUARTER = re.compile(r"(?:(\d{4})[- ]?)?([QH])([1-4])(?:[- ](\d{4}))?")
+_MONTH = re.compile(r"(\d{4}) ?[-/M年] ?(0?[1-9]|1[0-2]) ?月?|(0?[1-9]|1[0-2])/(\d{4})")
+_NAMED_MONTH = re.compile(r"([^\W\d]+)\.?(?:,? (\d{4})|-(\d\d|\d{4}))")
+_NUMERIC = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:,? \d\d?:.*)?")
+_CHINESE = re.compile(r"(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]")
+
+
+class Days(NamedTuple):
+    first: date
+    last: date
+    is_period: bool = False  # all of them are meant, and not one that cannot be told
+
+    @property
+    def day(self) -> date | None:
+        return self.first if self.first == self.last else None
+
+
+@lru_cache(maxsize=4096)
+def days_meant(text: str, day_first: bool | None = None, language: str = "en") -> Days | None:
+    """For a text that is a date, a month, a quarter or a year, and nothing else."""
+    text = text.strip("*_# .()[]")
+    if len(text) > LONGEST or not re.search(r"\d\d", text):
+        return None
+    with suppress(ValueError):
+        if numeric := _NUMERIC.fullmatch(text):
+            return _either_order(*map(int, numeric.groups()), day_first)
+        if period := _period(text):
+            return period
+        day = day_in(_CHINESE.sub(r"\1-\2-\3", text)) or _in_language(text, language)
+        return Days(day, day) if day else None
+    return None
+
+
+def _either_order(one: int, other: int, year: int, day_first: bool | None) -> Days | None:
+    year = year if year > 99 else datetime.strptime(f"{year:02}", "%y").year
+    days = []
+    for is_day_first, (month, day) in ((True, (other, one)), (False, (one, other))):
+        with suppress(ValueError):
+            days += [date(year, month, day)] if day_first in (None, is_day_first) else []
+    return Days(min(days), max(days)) if days else None
+
+
+def _period(text: str) -> Days | None:
+    if re.fullmatch(r"(1[89]|2[01])\d\d", text):
+        return _months(int(text), 1, 12)
+    if (part := _QUARTER.fullmatch(text)) and (year := part[1] or part[4]):
+        length = 3 if part[2] == "Q" else 6
+        return _months(int(year), length * (int(part[3]) - 1) + 1, length)
+    if month := _MONTH.fullmatch(text):
+        return _months(int(month[1] or month[4]), int(month[2] or month[3]), 1)
+    if (named := _NAMED_MONTH.fullmatch(text)) and named[1].lower() in MONTH_NUMBERS:
+        year = named[2] or named[3]
+        number = datetime.strptime(year, "%Y" if len(year) == 4 else "%y").year
+        return _months(number, MONTH_NUMBERS[named[1].lower()], 1)
+    return None
+
+
+def _months(year: int, first: int, count: int) -> Days:
+    last = first + count - 1
+    return Days(date(year, first, 1), date(year, last, calendar.monthrange(year, last)[1]), True)
+
+
+def _in_language(text: str, language: str) -> date | None:
+    if language == "en" or not re.search(YEAR, text):
+        return None
+    import dateparser
+
+    strict = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    found = dateparser.parse(text, languages=[language], settings=strict)  # type: ignore[arg-type]
+    return found.date() if found else None

@@ -1,0 +1,35 @@
+"""The paragraphs of a stored text, and the marks that say what each one is."""
+
+import re
+from collections.abc import Iterator
+
+from resources.text.sentences import Span
+from resources.text.tables import is_row
+
+WRAP_WIDTHS = range(40, 121)
+HEADING = re.compile(r"\s*(#{1,6})\s+")
+ITEM_MARK = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]|\[\^\w{1,12}\]:)\s+")
+_STANDS_ALONE = re.compile(r"\s*(#{1,6}\s|\||```|[-=_*]{3,}\s*$)")
+
+
+def paragraph_spans(text: str, start: int = 0) -> Iterator[Span]:
+    """A line is a paragraph, unless the text was wrapped to a fixed width."""
+    lines = list(re.compile(r"^.*\S", re.MULTILINE).finditer(text, start))
+    lengths = sorted(len(line[0]) for line in lines)
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    first = None
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        first = line.start() if first is None else first
+        adjacent = following and text.count("\n", line.end(), following.start()) == 1
+        if not (following and adjacent and _runs_on(line[0], following[0], width)):
+            yield Span(first, line.end())
+            first = None
+
+
+def _runs_on(line: str, following: str, width: int) -> bool:
+    if any(_STANDS_ALONE.match(one) or is_row(one) for one in (line, following)):
+        return False
+    if ITEM_MARK.match(following):
+        return False
+    was_full = width in WRAP_WIDTHS and len(line) + len(following.split()[0]) >= width * 0.85
+    return was_full or following.lstrip()[0].islower()

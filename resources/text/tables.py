@@ -1,0 +1,237 @@
+"""Writes each row of a table with all its labels, so that it can be quoted alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, zip_longest
+from typing import Literal, NamedTuple
+
+Cells = Sequence[str]
+CellKind = Literal["blank", "year", "date", "figure", "term", "text"]
+
+SAMPLED_ROWS = 60
+LONGEST_LABEL = 80
+MOST_HEADER_ROWS = 3
+WIDE_SHARE = 0.6
+_KINDS: dict[CellKind, re.Pattern[str]] = {
+    "blank": re.compile(r"[-–—.:*?]*|#?n[./]?[ad]\.?|nan|null|tb[acd]", re.IGNORECASE),
+    "year": re.compile(r"(FY ?)?(1[89]|20)\d\d([-/]\d\d)?[AEF*]?"),
+    "date": re.compile(
+        r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d.*)?|\d{4}[- ]?[QMH]\d\d?|[QH]\d \d{4}"
+        r"|(\d\d?[- .]+)?[^\W\d]{3,9}\.?[- ](\d\d?,? )?(\d{4}|(?<=-)\d\d)"
+    ),
+    # Without a currency, 3m may as well be three months and head a column.
+    "term": re.compile(r"\d+ ?[^\W\d]{1,2}"),
+    "figure": re.compile(r"[-+−(<>~≈]* ?([A-Z]{0,2}[$£€¥])? ?[-−]?\.?\d[\d.,:/ '–-]*\S{0,4}"),
+}
+_LEADER = re.compile(r"\.{4,}")
+_ROW = re.compile(r"[^=\n]{1,200} = [^\n]+; [^=\n]{1,200} = ")
+_NEXT_CELL = re.compile(r"; (?=[^;=]{1,200} = )")
+
+
+class Table(NamedTuple):
+    titles: list[Cells]
+    header: list[Cells]
+    body: list[Cells]
+
+
+def table_lines(
+    rows: Iterable[Cells], *, has_header: bool = False, labels_spread: bool = True
+) -> list[str]:
+    """A line for each row, as `column = value; ...`, or as `label: value; ...` with no header.
+
+    A merged cell's text is to be given in each place that it covers. `has_header` is the
+    format's word that there is one. `labels_spread` says that a label above several columns
+    stands in the first of them, as it does in a spreadsheet and not on a printed page.
+    """
+    parts = [split_table(part, has_header) for part in _separate_tables(rows)]
+    return [line for part in parts for line in _lines(part, labels_spread) if line]
+
+
+def is_row(line: str) -> bool:
+    return bool(_ROW.match(line))
+
+
+def cells_of(row: str) -> list[tuple[str, str]]:
+    """The columns and values of a line that `table_lines` wrote."""
+    return [cell.partition(" = ")[::2] for cell in _NEXT_CELL.split(row)]
+
+
+def row_of(cells: Iterable[tuple[str, str]]) -> str:
+    return "; ".join(f"{column} = {value}" for column, value in cells)
+
+
+def kind_of_cell(cell: str) -> CellKind:
+    return next((kind for kind, form in _KINDS.items() if form.fullmatch(cell)), "text")
+
+
+def split_table(rows: list[Cells], has_header: bool = False) -> Table:
+    """The header is the first wide row, unless that is of a kind with the rows below it."""
+    sample = rows[:SAMPLED_ROWS]
+    widest = max(map(_filled, sample), default=0)
+    wide = [
+        n
+        for n, row in enumerate(sample)
+        if _filled(row) + (not row[0] and all(row[1:])) >= max(2, widest * WIDE_SHARE)
+    ]
+    if len(wide) < 2 or widest < 2:
+        return Table([], [], rows)
+    kinds = [_usual_kind(column) for column in zip(*(rows[n] for n in wide[1:]), strict=True)]
+    top = _below_notes(rows, wide)
+    if not _is_header(rows[top], kinds, has_header):
+        return Table(rows[:top], [], rows[top:])
+    end = top + 1
+    while end < min(len(rows) - 1, top + MOST_HEADER_ROWS) and _adds_labels(rows, end, kinds):
+        end += 1
+    if top and _is_group_row(rows[top - 1]):
+        top -= 1
+    return Table(rows[:top], rows[top:end], rows[end:])
+
+
+def _separate_tables(table: Iterable[Cells]) -> Iterator[list[Cells]]:
+    """A row of labels starts a new table when it follows figures and a blank row."""
+    rows: list[Cells] = []
+    follows_blank = False
+    for row in ([" ".join(_LEADER.sub(" ", cell).split()) for cell in row] for row in table):
+        if follows_blank and any(row) and _starts_table(row, rows[-3:]):
+            yield _squared(rows)
+            rows = []
+        follows_blank = not any(row)
+        if any(row):
+            rows.append(row)
+    yield _squared(rows)
+
+
+def _starts_table(row: Cells, above: list[Cells]) -> bool:
+    def has_data(cells: Cells) -> bool:
+        kinds = list(map(kind_of_cell, cells))
+        return "figure" in kinds or kinds[0] in ("year", "date")
+
+    return any(map(has_data, above)) and _filled(row) > 1 and not has_data(row)
+
+
+def _squared(rows: list[Cells]) -> list[Cells]:
+    """With rows of one length, and no empty column."""
+    columns = filter(any, zip_longest(*rows, fillvalue=""))
+    return list(zip(*columns, strict=True))
+
+
+def _filled(row: Cells) -> int:
+    """A title that is merged across the table counts once."""
+    cells = list(filter(None, row))
+    return 1 if len(set(cells)) == 1 and kind_of_cell(cells[0]) == "text" else len(cells)
+
+
+def _usual_kind(column: Cells) -> CellKind:
+    kinds = Counter(kind for kind in map(kind_of_cell, column) if kind != "blank")
+    return max(kinds, key=lambda kind: (kinds[kind], kind != "text"), default="blank")
+
+
+def _below_notes(rows: list[Cells], wide: list[int]) -> int:
+    """A series may have notes such as `Unit, Percent` above its header, as wide as that is."""
+    dated = [n for n in wide if kind_of_cell(rows[n][0]) in ("year", "date")]
+    is_series = dated and all(kind_of_cell(cell) != "text" for cell in rows[dated[0]])
+    labels = [
+        n
+        for n in wide
+        if is_series and n < dated[0] and all(kind_of_cell(c) in ("text", "term") for c in rows[n])
+    ]
+    return labels[-1] if labels and not _has_spans(rows[wide[0]]) else wide[0]
+
+
+def _is_header(row: Cells, kinds: list[CellKind], has_header: bool) -> bool:
+    """Two columns of words are as likely to be names and their values, such as a deal's terms."""
+    if row[0].endswith(":") or (set(kinds) <= {"text"} and max(map(len, row)) > LONGEST_LABEL):
+        return False
+    if any(_labels(cell, kind) for cell, kind in zip(row, kinds, strict=True)):
+        return True
+    is_all_words = all(kind_of_cell(cell) in ("text", "blank") for cell in row)
+    return is_all_words and set(kinds) <= {"text", "blank"} and (has_header or len(row) > 2)
+
+
+def _labels(cell: str, usual: CellKind) -> bool:
+    """Whether the cell cannot be one of its column's values, going by their form."""
+    kind = kind_of_cell(cell)
+    if usual in ("text", "blank") or kind == "blank":
+        return usual == "text" and kind in ("year", "date")
+    return kind != usual and (kind, usual) not in (("figure", "term"), ("date", "year"))
+
+
+def _adds_labels(rows: list[Cells], index: int, kinds: list[CellKind]) -> bool:
+    """Whether the row divides the labels above it, or gives their units."""
+    row = rows[index]
+    values = [pair for pair in zip(row, kinds, strict=True) if pair[1] in ("figure", "term")]
+    are_labels = 2 * sum(_labels(*pair) for pair in values) > len(values)
+    return are_labels and (_has_spans(rows[index - 1]) or kind_of_cell(row[0]) == "blank")
+
+
+def _has_spans(row: Cells) -> bool:
+    return any(left and right in ("", left) for left, right in pairwise(row))
+
+
+def _is_group_row(row: Cells) -> bool:
+    """Labels above the header's own. A title or a note starts in the first column."""
+    return _has_spans(row) and (not row[0] or len(set(filter(None, row))) > 2)
+
+
+def _lines(table: Table, labels_spread: bool) -> Iterator[str]:
+    yield from map(_unlabelled, table.titles)
+    if not table.header:
+        yield from map(_unlabelled, table.body)
+        return
+    names, section = _column_names(table.header, labels_spread), ""
+    for row in _with_row_labels(table.body):
+        cells = [(name, cell) for name, cell in zip(names, row, strict=True) if cell]
+        if _filled(row) == 1 and len(cells) in (1, len(row)) and (len(cells) > 2 or not row[1]):
+            section = row[0] if len(cells) > 1 else section
+            yield cells[0][1]
+        elif row not in table.header:
+            yield row_of([*cells, ("section", section)] if section else cells)
+
+
+def _unlabelled(row: Cells) -> str:
+    first, *rest = filter(None, row)
+    if _filled(row) == 1:
+        return first
+    if len(first) > LONGEST_LABEL:  # the table only lays text out
+        return "\n\n".join([first, *rest])
+    return f"{first.rstrip(':')}: {'; '.join(rest)}"
+
+
+def _column_names(header: list[Cells], labels_spread: bool) -> list[str]:
+    rows = [header[-1]]
+    for upper in reversed(header[:-1]):
+        rows.insert(0, _spread(upper, rows[0], labels_spread))
+    columns = (dict.fromkeys(filter(_is_label, column)) for column in zip(*rows, strict=True))
+    return [" ".join(column) or "item" for column in columns]
+
+
+def _is_label(cell: str) -> bool:
+    return bool(cell.strip("-–—"))
+
+
+def _spread(upper: Cells, lower: Cells, labels_spread: bool) -> list[str]:
+    """Gives each column the label above its group. Labels that come round again mark groups."""
+    groups: list[list[int]] = []
+    repeats = [n for n, label in enumerate(lower) if label and lower.count(label) > 1]
+    for n in repeats:
+        if not groups or lower[n] in (lower[other] for other in groups[-1]):
+            groups.append([])
+        groups[-1].append(n)
+    spread = list(upper)
+    for n in range(1, len(upper)):
+        if labels_spread and lower[n] and not spread[n] and n > 1:
+            spread[n] = spread[n - 1] if lower[n - 1] else ""
+    for group in groups:
+        if len(labels := {upper[n] for n in group} - {""}) == 1:
+            spread[group[0] : group[-1] + 1] = [*labels] * (group[-1] + 1 - group[0])
+    return spread
+
+
+def _with_row_labels(body: list[Cells]) -> Iterator[Cells]:
+    """A first cell that is left blank means the one above, if the second cells come round again."""
+    seconds, above = Counter(row[1] for row in body), ""
+    for row in body:
+        is_ditto = not row[0] and seconds[row[1]] > 1 and kind_of_cell(row[1]) != "figure"
+        above = row[0] or above
+        yield (above, *row[1:]) if is_ditto and row[1] else row
