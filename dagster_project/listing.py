@@ -60,6 +60,8 @@ def notes_on(document: Document) -> Iterator[str]:
         yield f"revised on {document.revised}"
     if document.later_parts:
         yield f"{count(document.later_parts, 'later part')} left out"
+    if document.withheld:
+        yield f"{count(len(document.withheld), 'passage')} withheld for repeating a struck source"
     if document.ocr_pages:
         yield f"{count(len(document.ocr_pages), 'page')} read by OCR"
     if document.unread_pages:

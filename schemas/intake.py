@@ -191,6 +191,9 @@ class Document(Record):
     later_parts: int = Field(
         default=0, exclude_if=not_, description="Rows, columns and entries cut at the as-of date"
     )
+    withheld: tuple[int, ...] = Field(
+        default=(), exclude_if=not_, description="Offsets of passages that repeat a struck source"
+    )
     other_texts: tuple[Digest, ...] = Field(
         default=(), exclude_if=not_, description="The same file uncut, and as it was once read"
     )

@@ -63,6 +63,9 @@ class Source(Record):
     page_starts: tuple[int, ...] = Field(default=(), description="Offsets of a PDF's pages")
     ocr_pages: tuple[int, ...] = Field(default=(), exclude_if=not_)
     language: str = Field(default="en", exclude_if="en".__eq__)
+    withheld: tuple[int, ...] = Field(
+        default=(), exclude_if=not_, description="Offsets of passages that repeat a struck source"
+    )
     other_texts: tuple[Digest, ...] = Field(
         default=(), exclude_if=not_, description="The same file uncut, and as it was once read"
     )

@@ -20,11 +20,13 @@ LIMITS: dict[Form, float] = {
     "figures": -1,
     "cell": -1,
     "section": 0,
-    "row": 0.75,
-    "entry": 0.75,
+    "row": 0.15,
+    "entry": 0.15,
     "sentence": 1.2,
 }
-IN_A_TIMETABLE = 0.7  # added to the limit
+IN_A_TIMETABLE = 0.25  # added to the limit
+# A label such as "Vote" is judged more steadily with a day before it.
+LABEL_FRAMES = ("Monday: {}.", "On Monday: {}.")
 MOST_JUDGED = 60  # more later rows than this are a record
 LONGEST_MONTH = 31
 
@@ -56,7 +58,7 @@ class Window:
             or (form != "sentence" and len(said) > MOST_JUDGED)
         ):
             return suspects
-        pastness = dict(zip(said, self._pastness(said), strict=True))
+        pastness = dict(zip(said, self._pastness(said, form), strict=True))
         limit = LIMITS[form]
         if form in ("row", "entry", "section") and (looks_ahead or mean(pastness.values()) < limit):
             limit += IN_A_TIMETABLE
@@ -74,10 +76,12 @@ class Window:
             return starts_later and (days.last - days.first).days <= LONGEST_MONTH
         return starts_later or self.as_of < days.last <= self.seen
 
-    def _pastness(self, texts: list[str]) -> list[float]:
-        premises = [f"{text.rstrip('.')}." for text in texts]
+    def _pastness(self, texts: list[str], form: Form) -> list[float]:
+        frames = LABEL_FRAMES if form in ("row", "entry") else ("{}.",)
+        premises = [frame.format(text.rstrip(".")) for text in texts for frame in frames]
         past, upcoming = (
             self.readers.entailment_logs([(premise, hypothesis) for premise in premises])
             for hypothesis in (PAST, UPCOMING)
         )
-        return [one - other for one, other in zip(past, upcoming, strict=True)]
+        ratios = [one - other for one, other in zip(past, upcoming, strict=True)]
+        return [mean(ratios[n : n + len(frames)]) for n in range(0, len(ratios), len(frames))]

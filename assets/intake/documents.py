@@ -1,6 +1,5 @@
 """Takes the user's documents into the store."""
 
-
 from assets.as_of.cutting import as_it_stood
 from resources.documents.folders import ReadDocument, check_count, read_documents
 from resources.models.readers import Readers

@@ -103,7 +103,9 @@ class Shortlist:
             cuts = list(passages_with_headings(text, source.language))
             safe = [cut for cut in cuts if not addresses_a_model(text, cut.span)]
             searched, withheld = searched + len(cuts), withheld + len(cuts) - len(safe)
-            best += self._candidates(source, text, safe)
+            best += self._candidates(
+                source, text, [c for c in safe if c.span.start not in source.withheld]
+            )
             if len(best) > 2 * MAX_CANDIDATES:
                 best = _best(best)
         kept = sorted(_best(best), key=_place)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rensa import RMinHash, RMinHashLSH
 
 from assets.research.ledgers.clashes import days_apart
-from assets.research.passages import passages_with_headings
+from assets.research.passages import cut_passages, passages_with_headings
 from resources.store import Store
 from resources.text.bylines import days_in
 from resources.text.sentences import bare, sentences_of
@@ -35,7 +35,7 @@ def find_versions(documents: Sequence[Document], store: Store) -> dict[int, Vers
     sentences = cache(partial(_sentences, store))
     hashes: dict[int, RMinHash] = {}
     by_text: dict[str, int] = {}
-    versions = {}
+    versions: dict[int, Version] = {}
     for number, document in enumerate(documents):
         if (twin := by_text.setdefault(document.sha256, number)) != number:
             is_copy = twin in versions and versions[twin].is_copy
@@ -59,6 +59,17 @@ def find_versions(documents: Sequence[Document], store: Store) -> dict[int, Vers
     return versions
 
 
+def repeats(document: Document, others: Sequence[Document], store: Store) -> tuple[int, ...]:
+    """Where each of its passages starts that has a sentence of one of the others."""
+    text = store.text(document.sha256)
+    theirs = set().union(*(_sentences(store, other.sha256) for other in others))
+    return tuple(
+        span.start
+        for span in cut_passages(text, document.language)
+        if not theirs.isdisjoint(_bare_sentences(text[span.start : span.end]))
+    )
+
+
 def _min_hash(text: str) -> RMinHash:
     words = _WORD.findall(text[:SAMPLED_CHARACTERS].casefold())
     found = RMinHash(num_perm=PERMUTATIONS, seed=0)
@@ -72,7 +83,9 @@ def _sentences(store: Store, digest: str) -> set[str]:
     text = store.text(digest)
     cuts = list(passages_with_headings(text))
     body = [cut for n, cut in enumerate(cuts) if n or not cut.is_heading]
-    passages = (_PLACE_LINE.sub("", text[slice(*cut.span)]) for cut in body)
-    return {
-        bare(s) for words in passages if not days_in([words], "en") for s in sentences_of(words)
-    }
+    passages = (text[cut.span.start : cut.span.end] for cut in body)
+    return {s for words in passages if not days_in([words], "en") for s in _bare_sentences(words)}
+
+
+def _bare_sentences(passage: str) -> list[str]:
+    return list(map(bare, sentences_of(_PLACE_LINE.sub("", passage))))

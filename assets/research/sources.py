@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from assets.research.copies import find_versions
+from assets.research.copies import find_versions, repeats
 from assets.research.source_notes import reading_notes
 from assets.research.striking import Bans
 from assets.research.tiers import tier_of
@@ -72,20 +72,25 @@ def decide_admissions(
 def _among_versions(
     known: list[Document], as_of: date, store: Store, bans: Bans
 ) -> list[Admission]:
-    """A strike or a marking on one version of a story holds for all of them."""
-    versions, stories = find_versions(known, store), list(range(len(known)))
+    """A marking holds for every version of a story. A strike holds for what they repeat of it."""
+    versions = find_versions(known, store)
+    stories, originals = list(range(len(known))), list(range(len(known)))
     for number, version in versions.items():
         stories[number] = stories[version.original]
+        originals[number] = originals[version.original] if version.is_copy else number
     strikes = map(bans.strike_of, as_sources(known, as_of)) if bans != NO_BANS else ()
-    struck = {story: strike for story, strike in zip(stories, strikes, strict=False) if strike}
+    struck = {first: strike for first, strike in zip(originals, strikes, strict=False) if strike}
     private = {story for story, d in zip(stories, known, strict=True) if d.is_private}
     decided = []
-    for number, (story, document) in enumerate(zip(stories, known, strict=True)):
+    for number, (story, first, document) in enumerate(zip(stories, originals, known, strict=True)):
         if story in private and not (document.url or document.is_declared_public):
             document = document.model_copy(update={"is_private": True})
-        is_copy = number in versions and versions[number].is_copy and story not in struck
-        cause = f"is a copy of {known[versions[number].original].name}" if is_copy else None
-        decided.append(Admission(document, cause, struck.get(story)))
+        if retold := [
+            known[other] for other in struck if stories[other] == story and first not in struck
+        ]:
+            document = document.model_copy(update={"withheld": repeats(document, retold, store)})
+        cause = None if first == number or first in struck else f"is a copy of {known[first].name}"
+        decided.append(Admission(document, cause, struck.get(first)))
     return decided
 
 

@@ -79,4 +79,6 @@ def revisions(text: str, fields: Mapping[str, object], language: str) -> list[da
     stamps = [*_REVISION.findall(f"{text[:3000]}\n{text[-500:]}")]
     stamps += [str(fields[name]) for name in _REVISION_FIELDS if name in fields]
     meant = (days_meant(stamp, language=language) for stamp in stamps)
-    return [days.first if days.is_period else days.last for days in meant if days]
+    spanned = (days_in([line], language)[1:] for line in head_of(text))  # as in "1 May - 9 June"
+    stamped = [days.first if days.is_period else days.last for days in meant if days]
+    return stamped + [day for later in spanned for day in later]

@@ -30,12 +30,12 @@ class Days(NamedTuple):
 @lru_cache(maxsize=4096)
 def days_meant(text: str, day_first: bool | None = None, language: str = "en") -> Days | None:
     """For a text that is a date, a month, a quarter or a year, and nothing else."""
-    text = text.strip("*_# .()[]")
+    text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", text.strip("*_# ."))
     if len(text) > LONGEST or not re.search(r"\d\d", text):
         return None
     with suppress(ValueError):
         if numeric := _NUMERIC.fullmatch(text):
-            return _either_order(*map(int, numeric.groups()), day_first)
+            return _either_order(int(numeric[1]), int(numeric[2]), int(numeric[3]), day_first)
         if period := _period(text):
             return period
         day = day_in(_CHINESE.sub(r"\1-\2-\3", text)) or _in_language(text, language)
@@ -78,5 +78,5 @@ def _in_language(text: str, language: str) -> date | None:
     import dateparser
 
     strict = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    found = dateparser.parse(text, languages=[language], settings=strict)  # type: ignore[arg-type]
+    found = dateparser.parse(text, languages=[language], settings=strict)
     return found.date() if found else None

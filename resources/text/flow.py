@@ -69,11 +69,11 @@ def without_margins(pages: list[list[Block]]) -> tuple[list[list[Block]], list[B
 
 
 def joined(lines: Sequence[str], mended: str = "") -> str:
-    """A hyphen that ends a line stays, unless `mended` has the word without it."""
+    """A hyphen that ends a line only breaks a word, unless `mended` has the word with it."""
     text = lines[0]
     for line in lines[1:]:
         head, tail = re.search(r"(\w+)-$", text[-40:]), re.match(r"\w*", line)
-        if head and tail and tail[0].islower() and head[1] + tail[0] in mended:
+        if head and tail and tail[0].islower() and f"{head[0]}{tail[0]}" not in mended:
             text = text[:-1]
         elif not (head or text.endswith("/") or _UNSPACED.match(line)):
             text += " "

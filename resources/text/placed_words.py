@@ -57,16 +57,16 @@ def paragraphs_in(text: str, lines: list[Word]) -> list[tuple[str, Word]]:
 
 
 def by_column(runs: list[Word]) -> list[Word] | None:
-    """Columns of only two or three lines are too short for a layout library to notice."""
-    lines = lines_of(runs)
-    is_grid = len(lines) > 1 and len(lines[0]) > 1 and len(set(map(len, lines))) == 1
-    if not is_grid or any(len(run.text) < OPENING for run in runs):
+    """Columns of only a few lines are too short for a layout library to notice."""
+    columns: list[list[Word]] = []
+    for run in sorted(runs, key=lambda run: run.left):
+        if not columns or run.left > max(other.right for other in columns[-1]):
+            columns.append([])
+        columns[-1].append(run)
+    are_prose = (sum(len(run.text) >= OPENING for run in column) > 1 for column in columns)
+    if len(columns) < 2 or not all(are_prose):
         return None
-    columns = list(zip(*lines, strict=True))
-    is_apart = all(
-        max(a.right for a in one) < min(b.left for b in other) for one, other in pairwise(columns)
-    )
-    return [run for column in columns for run in column] if is_apart else None
+    return [run for column in columns for line in lines_of(column) for run in line]
 
 
 def line_numbers(words: list[Word]) -> set[Word]:

@@ -15,9 +15,9 @@ MOST_HEADER_ROWS = 3
 WIDE_SHARE = 0.6
 _KINDS: dict[CellKind, re.Pattern[str]] = {
     "blank": re.compile(r"[-–—.:*?]*|#?n[./]?[ad]\.?|nan|null|tb[acd]", re.IGNORECASE),
-    "year": re.compile(r"(FY ?)?(1[89]|20)\d\d([-/]\d\d)?[AEF*]?"),
+    "year": re.compile(r"(FY ?)?(1[89]|20)\d\d([-/](1[3-9]|[2-9]\d))?[AEF*]?"),
     "date": re.compile(
-        r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d.*)?|\d{4}[- ]?[QMH]\d\d?|[QH]\d \d{4}"
+        r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d.*)?|(1[89]|20)\d\d([-/]|[- ]?[QMH])\d\d?|[QH]\d \d{4}"
         r"|(\d\d?[- .]+)?[^\W\d]{3,9}\.?[- ](\d\d?,? )?(\d{4}|(?<=-)\d\d)"
     ),
     # Without a currency, 3m may as well be three months and head a column.
@@ -160,7 +160,9 @@ def _labels(cell: str, usual: CellKind) -> bool:
 def _adds_labels(rows: list[Cells], index: int, kinds: list[CellKind]) -> bool:
     """Whether the row divides the labels above it, or gives their units."""
     row = rows[index]
-    values = [pair for pair in zip(row, kinds, strict=True) if pair[1] in ("figure", "term")]
+    values = [
+        pair for pair in zip(row, kinds, strict=True) if pair[0] and pair[1] in ("figure", "term")
+    ]
     are_labels = 2 * sum(_labels(*pair) for pair in values) > len(values)
     return are_labels and (_has_spans(rows[index - 1]) or kind_of_cell(row[0]) == "blank")
 
@@ -184,7 +186,7 @@ def _lines(table: Table, labels_spread: bool) -> Iterator[str]:
         cells = [(name, cell) for name, cell in zip(names, row, strict=True) if cell]
         if _filled(row) == 1 and len(cells) in (1, len(row)) and (len(cells) > 2 or not row[1]):
             section = row[0] if len(cells) > 1 else section
-            yield cells[0][1]
+            yield row[0] if kind_of_cell(row[0]) == "text" else row_of(cells)
         elif row not in table.header:
             yield row_of([*cells, ("section", section)] if section else cells)
 

@@ -1,8 +1,57 @@
-"""Small documents in real formats."""
+"""Small documents in real formats, and what the product takes from them."""
 
 import io
+import zipfile
+from datetime import date
+from pathlib import Path
 
 import docx
+import openpyxl
+
+from assets.intake.documents import store_documents
+from assets.research.passages import cut_passages
+from assets.research.sources import admit_sources
+from resources.documents.extraction import Hints, extract
+from schemas.intake import YES_NO, Question, Registration, Settings
+from schemas.lanes import Lanes
+
+AS_OF = date(2024, 3, 14)
+# One memo, workbook and deck with hidden, struck-out and raised text, as LibreOffice saves them.
+FILES = Path(__file__).with_name("files")
+
+
+def text_of(data, suffix):
+    return extract(data.encode() if isinstance(data, str) else data, Hints(suffix)).text
+
+
+def passages_of(text):
+    return [text[start:end] for start, end in cut_passages(text)]
+
+
+def ledger_of(folder, store, assume_date=None, as_of=AS_OF):
+    asked = Registration(
+        question=Question(text="Will it?", options=YES_NO, as_of=as_of),
+        settings=Settings(
+            model="local", depth="quick", docs=[str(folder)], assume_date=assume_date
+        ),
+    )
+    return admit_sources(store_documents(asked, store), Lanes(), as_of, store)
+
+
+def workbook(*rows, edit=lambda sheet: None):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    edit(book.active)
+    book.save(data)
+    return data.getvalue()
+
+
+def zipped(name, data):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as opened:
+        opened.writestr(name, data)
+    return archive.getvalue()
 
 
 def pdf(*pages, info=""):

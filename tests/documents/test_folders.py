@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.intake.documents import store_documents
-from assets.research.sources import UNDATED, admit_sources
+from assets.research.sources import admit_sources
 from resources.documents import decoding
 from resources.documents.folders import ReadDocument, read_documents
 from resources.text.dates import parse_date
 from schemas.base import sha256
-from schemas.intake import YES_NO, Documents, Question, Registration, Settings, SkippedFile
+from schemas.intake import YES_NO, Question, Registration, Settings, SkippedFile
 from schemas.lanes import Lanes
 from schemas.stops import BadInput
 
@@ -101,29 +101,6 @@ def test_a_partial_or_impossible_date_is_refused(text):
         parse_date(text)
 
 
-@pytest.mark.parametrize("backdated", [True, False])
-def test_only_sources_known_by_the_as_of_date_are_admitted(tmp_path, store, backdated):
-    texts = {"on": "2024-03-14\nA", "twin": "2024-03-14\nA", "after": "2024-03-15\nB", "when": "C"}
-    for name, text in texts.items():
-        (tmp_path / f"{name}.txt").write_text(text)
-    seen = {"seen_by_as_of": not backdated}
-    documents = read(tmp_path, store=store)[0].values()
-    found = Documents(documents=[document.model_copy(update=seen) for document in documents])
-    ledger = admit_sources(found, Lanes(), date(2024, 3, 14), store)
-    assert [source.title for source in ledger.sources] == (["on"] if backdated else ["on", "when"])
-    assert ledger.later == 1
-    assert {f.cause for f in ledger.left_out} == {"is a copy of on.txt", *[UNDATED] * backdated}
-    assert b"after" not in ledger.to_bytes()
-
-
-@pytest.mark.parametrize("declared", ["04/05/2025", "April 2025"])
-def test_an_unclear_declared_date_is_never_replaced_by_the_assumed_one(tmp_path, declared):
-    (tmp_path / "a.md").write_text(f"---\ndate: {declared}\n---\nText.")
-    documents, skipped = read(tmp_path, date(2020, 1, 1))
-    assert not documents
-    assert declared in skipped["a.md"]
-
-
 def test_an_undated_document_that_turns_up_after_the_as_of_date_stays_out(tmp_path, store):
     folder, yesterday = tmp_path / "docs", date.today() - timedelta(days=1)
     folder.mkdir()
@@ -136,6 +113,11 @@ def test_an_undated_document_that_turns_up_after_the_as_of_date_stays_out(tmp_pa
     )
     ledger = admit_sources(store_documents(asked, store), Lanes(), yesterday, store)
     assert [source.title for source in ledger.sources] == ["old"]
+
+
+def test_front_matter_that_is_nested_too_deeply_is_a_named_cause(tmp_path):
+    (tmp_path / "a.md").write_text(f"---\nx: {'[' * 600}{']' * 600}\n---\nText.")
+    assert "nested too deeply" in read(tmp_path)[1]["a.md"]
 
 
 def test_a_pack_or_a_home_among_the_documents_is_never_read(returning_user, pack):

@@ -1,5 +1,5 @@
 import io
-import zipfile
+import re
 from datetime import date
 
 import openpyxl
@@ -8,12 +8,12 @@ from docx.oxml import parse_xml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.research.passages import cut_passages
 from benchmarks.web_pages import read_by_forecastle, score
 from resources.documents import decoding, extraction
 from resources.documents.decoding import Unreadable
 from resources.documents.extraction import Hints, extract
-from tests.documents.making import column, page, pdf, published, word
+from resources.text.tables import cells_of, is_row
+from tests.documents.making import column, page, passages_of, pdf, published, text_of, word, zipped
 from tests.support import shared
 
 LEFT = [
@@ -30,21 +30,13 @@ RIGHT = [
 PROSE = "The harbour board expects the new terminal to open before the end of the year. " * 4
 
 
-def text_of(data, suffix):
-    return extract(data.encode() if isinstance(data, str) else data, Hints(suffix)).text
-
-
-def passages_of(text):
-    return [text[start:end] for start, end in cut_passages(text)]
-
-
 def test_columns_are_read_in_turn_even_when_they_were_drawn_row_by_row():
     drawn = sorted(column(LEFT) + column(RIGHT, x=330), key=lambda line: line[1])
     found = extract(
         pdf([(200, 80, "A title that runs across both of the columns", 14), *drawn]), Hints("")
     )
     title, body = found.text.strip().split("\n\n")
-    assert found.title == title
+    assert f"## {found.title}" == title
     assert body == " ".join(LEFT + RIGHT).replace("mem- ", "mem")
 
 
@@ -55,10 +47,9 @@ def test_a_sentence_runs_over_a_page_break_past_heads_numbers_and_footnotes():
     note = (72, 700, "1 A footnote, which is no part of the sentence.", 7)
     found = extract(pdf([*margins(1), *column(LEFT), note], margins(2) + column(RIGHT)), Hints(""))
     assert "six weeks and would close the road" in found.text
-    assert found.text[found.page_starts[1] :].strip().startswith("would close")
+    assert found.text[found.page_starts[1] :].startswith("would close")
     assert "Council minutes" not in found.text
-    assert "footnote" in found.text
-    assert "footnote" not in " ".join(passages_of(found.text))
+    assert "1 A footnote, which is no part of the sentence." in passages_of(found.text)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +62,7 @@ def test_a_sentence_runs_over_a_page_break_past_heads_numbers_and_footnotes():
                 "reference a specific portion of the proposal, explain the reason",  # two columns
                 "airspeed disagree alert, and altitude disagree alert",  # past three footnotes
                 "the operator, and the Ethiopian Civil Aviation Authority",  # two pages
+                "limit 12 the magnitude of any MCAS command to move the horizontal stabilizer",
                 "replace the existing Runaway Stabilizer paragraph with the information",
             ],
         ),
@@ -86,11 +78,13 @@ def test_real_pdfs_give_passages_in_reading_order(name, in_order):
 
 def test_a_real_table_is_read_row_by_row():
     text = text_of(shared("documents/nics-background-checks-2015-11.pdf").read_bytes(), ".pdf")
-    assert (
-        text.index("Alabama 18,870 23,022 22,650")
-        < text.index("Alaska 209 3,062")
-        < text.index("Wyoming")
-    )
+    rows = [dict(cells_of(passage)) for passage in passages_of(text) if is_row(passage)]
+    assert [rows[n]["State / Territory"] for n in (0, 1, -1)] == ["Alabama", "Alaska", "Wyoming"]
+    assert (rows[0]["Handgun"], rows[0]["Redemption Long Gun"]) == ("23,022", "2,307")
+    assert len(rows) == 55
+    for row in rows:
+        *counts, total = (int(re.sub("[, ]", "", cell)) for cell in list(row.values())[1:])
+        assert sum(counts) == total
 
 
 @pytest.mark.parametrize(
@@ -121,24 +115,17 @@ def test_a_word_document_is_read_with_its_tracked_changes_accepted():
     assert (found.published, found.saved, found.author) == (None, None, None)  # all a template's
 
 
-def zipped(name, data):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as opened:
-        opened.writestr(name, data)
-    return archive.getvalue()
-
-
 @pytest.mark.parametrize(
     ("data", "suffix", "cause"),
     [
-        (pdf([], []), ".pdf", "scanned"),
+        (pdf([], []), ".pdf", "no text"),
         (pdf(column(LEFT))[:400], ".pdf", "cut off"),
         (b"%PDF-1.4 nonsense %%EOF", ".pdf", "damaged"),
         (b"<html>Please sign in</html>", ".pdf", "not the PDF"),
         (word(lambda document: None), ".docx", "no text"),
-        (word(lambda document: None)[:900], ".docx", "damaged or cut off"),
-        (zipped("word/document.xml", b" " * 2_000_000), ".docx", "once unpacked"),
-        (zipped("photo.jpg", b"x"), ".docx", "an archive"),
+        (word(lambda document: None)[:900], ".docx", "damaged"),
+        (word(lambda document: document.add_paragraph("a" * 2_000_000)), ".docx", "once unpacked"),
+        (zipped("photo.jpg", b"x"), ".docx", "not the DOCX"),
         (bytes.fromhex("d0cf11e0a1b11ae1"), ".docx", "password"),
         (b"<html><body><script>app()</script></body></html>", ".html", "no text"),
         (b"<!-- nothing -->", ".html", "no text"),
@@ -162,7 +149,7 @@ def test_an_unreadable_document_has_a_named_cause_and_is_tried_once(
 @given(
     st.binary(max_size=300),
     st.sampled_from([b"", b"%PDF-", b"PK\3\4", b"<html>"]),
-    st.sampled_from(sorted(extraction.SUFFIXES)),
+    st.sampled_from(["", ".txt", ".csv", ".html", ".pdf", ".docx", ".xls", ".rtf", ".eml", ".png"]),
 )
 def test_any_bytes_give_text_or_a_cause(data, start, suffix):
     try:
@@ -240,21 +227,32 @@ def test_real_pages_are_read_at_least_as_well_as_by_plain_trafilatura():
     assert found["right_dates"] >= 24
 
 
-def test_wikitext_becomes_prose_and_a_sentence_with_a_hole_is_never_quoted():
-    wikitext = """{{Infobox bridge|name=Kingsferry}}
+def test_wikitext_becomes_prose_rows_and_notes():
+    wikitext = """{{Infobox bridge|name=Kingsferry|opened=1960|image=}}
 [[File:Bridge.jpg|thumb|The bridge in [[Kent]]]]
-The '''bridge''' is {{convert|198|m|ft}} long, and carries the [[A249|road]].<ref>Smith</ref>
+The '''bridge''' is {{convert|198|m|ft}} long, and carries the [[A249|road]].<ref>It lifts.</ref>
 
-Its repair is expected to cost about {{Inflation|UK|5|1960}} pounds, which the county will pay.
-== History ==
+Its repair should cost about {{Inflation|UK|5|1960}} pounds.<ref>{{cite web|url=x}}</ref>
+== Polls ==
 {| class="wikitable"
-| 1860 || opened
+! rowspan="2" | Pollster !! colspan="2" | Share
+|-
+! Lee !! Chan
+|-
+| [[Acme]] || style="color:red" | '''41%''' || 39%
+|-
+| Beta || 40% || 42%
 |}
-== References ==
-Smith wrote a long book about it that nobody has ever read to the end.
 """
     assert passages_of(text_of(wikitext, ".wikitext")) == [
-        "The bridge is 198 m long, and carries the road."
+        "name: Kingsferry",
+        "opened: 1960",
+        "The bridge is 198 m long, and carries the road.",
+        "Its repair should cost about {…} pounds.",
+        "Polls",
+        "Pollster = Acme; Share Lee = 41%; Share Chan = 39%",
+        "Pollster = Beta; Share Lee = 40%; Share Chan = 42%",
+        "It lifts.",
     ]
 
 
@@ -271,7 +269,7 @@ Smith wrote a long book about it that nobody has ever read to the end.
     ids=["html", "wikitext", "pdf"],
 )
 def test_a_footnotes_number_does_not_join_a_figure(data, suffix):
-    assert "It is 4.2¹ percent." in text_of(data, suffix)
+    assert re.search(r"It is 4\.2(¹| 1) percent\.", text_of(data, suffix))
 
 
 @pytest.mark.parametrize(

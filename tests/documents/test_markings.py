@@ -87,7 +87,10 @@ def test_an_unmarked_copy_of_a_private_note_is_private(tmp_path, store):
     text("Confidential")(notes / "b.md")
     documents = [found.document for found in read_documents([str(notes)], store=store)]
     ledger = admit_sources(Documents(documents=documents), Lanes(), date(2025, 4, 1), store)
-    assert [(source.title, source.is_private) for source in ledger.sources] == [("a", True)]
+    assert sorted((source.title, source.is_private) for source in ledger.sources) == [
+        ("a", True),
+        ("b", True),
+    ]
 
 
 @pytest.mark.parametrize(

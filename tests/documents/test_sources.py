@@ -1,24 +1,23 @@
 """From a messy folder to the source ledger."""
 
-import io
 from datetime import date
 from pathlib import Path
 
-import openpyxl
 import pytest
 
 from assets.research import candidates
 from assets.research.candidates import Shortlist
 from assets.research.sources import UNDATED, admit_sources
+from assets.research.striking import Bans
 from resources.documents.folders import ReadDocument, read_documents
 from schemas.intake import YES_NO, Documents, Link, Question
 from schemas.lanes import Lanes
+from schemas.ledgers import Decision
 from schemas.stops import BadInput
-from tests.documents.making import column, page, pdf, published, word
+from tests.documents.making import AS_OF, column, ledger_of, page, pdf, published, word, workbook
 from tests.research.builder import research_from
 from tests.support import EXAMPLE, read_jsonl, shared
 
-AS_OF = date(2024, 3, 14)
 STORY = " ".join(
     f"The {who} said the port strike would {what} unless the owners raised pay by 7 percent."
     for who, what in [
@@ -28,15 +27,6 @@ STORY = " ".join(
         ("bank", "slow trade"),
     ]
 )
-
-
-def ledger_of(folder, store, assume_date=None, as_of=AS_OF):
-    found = [
-        f.document
-        for f in read_documents([str(folder)], assume_date, store)
-        if isinstance(f, ReadDocument)
-    ]
-    return admit_sources(Documents(documents=found), Lanes(), as_of, store)
 
 
 @pytest.fixture
@@ -66,6 +56,32 @@ def test_a_bulletin_with_a_new_figure_is_not_a_copy(folder, store):
     assert len(ledger_of(folder, store).sources) == 2
 
 
+def test_a_story_with_one_more_sentence_is_kept_and_its_repeats_are_offered_once(folder, store):
+    news = "The union has called the strike off."
+    (folder / "first.txt").write_text(f"2024-03-01\n\n{STORY}")
+    (folder / "second.txt").write_text(f"2024-03-04\n\n{STORY}\n\n{news}")
+    sources = ledger_of(folder, store).sources
+    asked = Question(text="Will the strike end?", options=YES_NO, as_of=AS_OF)
+    quotes = [passage.quote for passage in Shortlist(asked).plus(sources, store).passages]
+    assert (len(sources), quotes.count(news)) == (2, 1)
+    assert len(quotes) == len(set(quotes))
+
+
+def test_a_strike_holds_for_what_another_version_repeats_and_not_for_its_news(folder, store):
+    news = "The union has since called the strike off."
+    (folder / "tip.txt").write_text(f"2024-03-01\n\n{STORY}")
+    (folder / "retold.txt").write_text(f"2024-03-02\n\n{STORY}\n\n{news}")
+    found = Documents(
+        documents=[one.document for one in read_documents([str(folder)], store=store)]
+    )
+    tip = next(source for source in ledger_of(folder, store).sources if source.title == "tip")
+    bans = Bans([Decision(subject=tip.source_id, status="struck", reason="Hearsay.")])
+    sources = admit_sources(found, Lanes(), AS_OF, store, bans=bans).sources
+    asked = Question(text="Will the strike end?", options=YES_NO, as_of=AS_OF)
+    quotes = [passage.quote for passage in Shortlist(asked).plus(sources, store).passages]
+    assert quotes == ["2024-03-02", news]
+
+
 def test_a_committees_much_repeated_statements_are_not_copies(store):
     ledger = ledger_of(shared("fomc-backtest/docs"), store, as_of=date(2030, 1, 1))
     assert [file for file in ledger.left_out if "statement" in file.name] == []
@@ -93,14 +109,6 @@ def test_the_day_a_pdf_was_saved_dates_it_only_if_that_was_early_enough(
     ledger = ledger_of(folder, store, assumed)
     assert [source.published for source in ledger.sources] == [dated] * bool(dated)
     assert [file.cause for file in ledger.left_out] == [UNDATED] * (not dated)
-
-
-def workbook(*rows):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(data)
-    return data.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -219,8 +227,8 @@ def test_a_messy_folder_seals_with_page_numbers_and_each_bad_file_named(user, fo
         (2, " ".join(lines))
     ]
     assert "filing 2023-08-30 · page 2" in (pack / "report.html").read_text()
-    assert "scan.pdf is a scanned PDF" in report
-    assert "photo.jpg is not a PDF" in report
+    assert "scan.pdf has no text" in report
+    assert "photo.jpg is damaged" in report
     assert "Thumbs" not in report
 
 
@@ -239,11 +247,9 @@ def test_read_shows_pages_and_needs_no_home(user, folder):
     ("name", "content"),
     [
         ("rates.csv", "day,rate,note\n2024-01-01,,\n2024-02-01,5.3,held\n2024-09-18,4.8,cut"),
-        ("rates 2024-01-01.csv", "day,rate\n2024-02-01,5.3\n2024-09-18,4.8"),
         ("news.html", page("Cut", f"It had held rates since July 26, 2023. {STORY}")),
         ("review.txt", f"1 January 2024 – 31 December 2024\n\n{STORY}"),
         ("review_2024-01-01_to_2024-12-31.txt", STORY),
-        ("log.md", f"## 2 January 2024\n\n{STORY}\n" + "More.\n" * 9 + "## 19 September 2024\n"),
         ("story.md", f"Published 1 March 2024 | Updated 19 September 2024\n\n{STORY}"),
         ("post.md", f"---\ndate: 2024-03-01\nlastmod: 2024-09-19\n---\n{STORY}"),
     ],

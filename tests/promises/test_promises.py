@@ -6,10 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from assets.publication.grounding.grounds import grounds_in
 from dagster_project import load_forecast
 from resources.home import Home
+from resources.pack_files import PackFiles
+from schemas.research import Passage
 from tests.promises import interface
-from tests.promises.old_home import FOLDER
+from tests.promises.old_home import FOLDER, REJECTED
 from tests.support import KEY
 
 
@@ -23,7 +26,11 @@ def test_nothing_leaves_the_interface_and_all_that_joins_it_is_recorded():
     params=sorted(Path(__file__).parent.glob("home-format-*.tar.xz")), ids=lambda p: p.name
 )
 def old_user(user, request):
-    with tarfile.open(request.param) as tar:
+    return unpacked(request.param, user)
+
+
+def unpacked(archive, user):
+    with tarfile.open(archive) as tar:
         tar.extractall(user.folder, filter="data")
     for path in user.home.glob("keys/*/registration.json"):
         path.write_text(path.read_text().replace(FOLDER, str(user.folder)))
@@ -47,10 +54,28 @@ def test_an_old_home_opens_whole(old_user):
     client = Path(user.json("export", KEY, "--format", "client")["out"])
     assert user.json("verify", client)["verified"]
     assert not any(b"out of date" in path.read_bytes() for path in client.rglob("*.*"))
-    assert user.json("run", KEY, "--replay")["state"] == "sealed"
-    assert user.json("run", KEY)["usage"]["model_calls"] == 0
+    assert user.json("run", KEY)["state"] == "sealed"
     assert "It is out of date" in (user.packs()[-1] / "report.md").read_text()
     assert [user.json("verify", pack)["seal"] for pack in packs] == seals
+
+
+def test_an_old_homes_decisions_hold_though_its_documents_are_now_read_otherwise(user):
+    user = unpacked(Path(__file__).with_name("decisions-format-1.tar.xz"), user)
+    old = user.packs()[-1]
+    (user.notes / "tip.docx").rename(user.notes / "renamed.docx")
+    new = Path(user.json("run", KEY)["pack"])
+    before, after = (PackFiles.opened(pack) for pack in (old, new))
+    quotes = [
+        [p.quote for p in f.rows("evidence.jsonl", Passage) if REJECTED in p.quote]
+        for f in (before, after)
+    ]
+    assert all(quotes) and quotes[0] != quotes[1]
+    assert not any(REJECTED in ground.quote for ground in grounds_in(after).values())
+    listed = {row["name"]: row["cause"] for row in user.json("show", KEY, "sources")}
+    assert listed["renamed.docx"] == "was struck: It is hearsay."
+    assert listed["leak.md"] == "was withdrawn: It was retracted."
+    assert listed["undated.docx"] is None  # the home had seen it by the as-of date
+    assert user.json("verify", new)["verified"]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_each_document_has_the_answer_and_only_the_whole_one_has_the_simulation(
 def test_a_clients_pack_verifies_and_holds_no_more_than_the_quoted_passages(returning_user):
     user, unquoted = returning_user, "The canteen serves lunch until two in the afternoon"
     for note in user.notes.iterdir():
-        note.write_text(f"{note.read_text().rstrip()} {unquoted}\n")
+        note.write_text(f"{note.read_text().rstrip()}¹ {unquoted}\n")  # the mark ends a passage
     whole = user.packs()[0].with_name("r2")
     assert user.json("run", KEY, "--no-simulation")["pack"] == str(whole)
     assert unquoted in (whole / "report.html").read_text()
@@ -127,7 +127,7 @@ def test_our_exports_among_the_documents_are_skipped_and_named(returning_user):
     skipped = {file.name: file.cause for file in found if isinstance(file, SkippedFile)}
     ours = {*made.values(), "f.md", "g.txt", "report.md", "report.html"}
     assert skipped == dict.fromkeys(ours, own_exports.CAUSE)
-    assert read_exemplar(str(brief)).text  # it may still serve as a pattern, or as a draft
+    assert read_exemplar(str(brief)).sha256  # it may still serve as a pattern, or as a draft
 
 
 def test_a_formula_in_a_cell_is_text(publication):

@@ -24,7 +24,7 @@ from schemas.watching import Shift
 from tests.standin import StandIn
 from tests.standin.answers import completion, task_of
 from tests.standin.server import Response
-from tests.support import User, read_jsonl
+from tests.support import User, findings_of, read_jsonl
 from tests.web.internet import Served
 
 pytestmark = pytest.mark.xdist_group("privacy")
@@ -119,7 +119,7 @@ def indiscreet(request):
 
 
 def row_with(word, pack, name):
-    return next(row for row in read_jsonl(pack / name) if word in json.dumps(row))
+    return next(row for row in read_jsonl(pack / name) if word in row.get("quote", json.dumps(row)))
 
 
 @pytest.fixture(scope="module")
@@ -323,7 +323,9 @@ def test_a_rejection_follows_its_passage_when_the_claim_is_reworded(reviewed):
     slot = Home(reviewed.home).slot(KEY)
     rejection = next(made for made in slot.decisions() if made.status == "rejected")
     claims = slot.artifact("claims", Claims).claims
-    claim = next(c for c in claims if rejection.passage in c.evidence_ids).reworded("Other words.")
+    quotes = findings_of(slot)
+    claim = next(c for c in claims if quotes.passage_of(c).quote == rejection.quote)
+    claim = claim.reworded("Other words.")
     reviews = [Review(claim_id=claim.claim_id, decision="accepted", reason="It holds.")]
 
     def accepted_after(*decisions):
@@ -333,6 +335,7 @@ def test_a_rejection_follows_its_passage_when_the_claim_is_reworded(reviewed):
             ClaimReviews(reviews=reviews, replacements=()),
             Contradictions(contradictions=()),
             Decisions(decisions=decisions),
+            quotes,
         ).accepted_ids(reviews)
 
     assert accepted_after(rejection) == []

@@ -53,6 +53,7 @@ def decided(research, *decisions):
         research.claim_reviews,
         research.contradictions,
         Decisions(decisions=made),
+        research,
     )
     return replace(research, closures=closures)
 

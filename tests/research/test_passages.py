@@ -1,11 +1,16 @@
+import re
 import textwrap
+from datetime import date
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assets.research.candidates import Shortlist
 from assets.research.passages import cut_passages
 from resources.text.plain import plain
+from schemas.intake import Question
+from tests.research.builder import research_from
 
 FIRST = "The council will vote on the harbour plan before the end of the month."
 SECOND = "Most members expect it to pass, although the mayor has doubts about the cost."
@@ -29,25 +34,50 @@ def test_passages_lie_in_order_inside_any_text(pieces):
         previous_end = end
 
 
-@pytest.mark.parametrize("mark", ["1", "12", "[3]", "[^note]", "²"])
+@pytest.mark.parametrize("mark", ["1", "12", "[^note]", "²"])
 def test_a_footnote_mark_is_never_quoted(mark):
     assert quotes(f"{FIRST}{mark} {SECOND}{mark}") == [FIRST, SECOND]
 
 
 @pytest.mark.parametrize(
-    "debris",
+    ("mark", "body"),
     [
-        "1. These views are my own and not those of the council or its staff.",
-        "7. See the annual report of the harbour board for the details. Return to text",
-        "[^1]: These views are my own and not those of the council or its staff.",
-        "References\nLee, Ann (2020). A study of the ways in which harbours are paid for.",
-        "# A heading that is long enough to be taken for a sentence of the text.",
-        "```\nThis is some code that happens to read like a sentence of prose.\n```",
-        "Present were Ann Lee, Chair; Bo Chan, Vice Chair; Cy Dunn; Di Eze; and Ed Fox.",
+        ("- ", "Deal blocked"),
+        ("", "The deal is off."),
+        ("1. ", "These views are my own."),
+        ("[^1]: ", "These views are my own."),
+        ("References\n\n", "[3] Annual report of the Ports Authority."),
+        ("References\n\nAppendix\n\n", "Norvale has agreed to sell two ships."),
+        ("", "It has cleared nine of the last ten mergers [3]."),
+        ("# ", "Regulator blocks the merger"),
+        ("", "Present were Ann Lee, Chair; Bo Chan, Vice Chair; Cy Dunn; Di Eze; and Ed Fox."),
     ],
 )
-def test_debris_is_left_out(debris):
-    assert quotes(f"{FIRST}1\n\n{debris}\n") == [FIRST]
+def test_all_body_text_can_be_quoted(mark, body):
+    assert quotes(f"Date: 2024-03-01\nAuthor: Ann Lee\n\n{FIRST}\n\n{mark}{body}\n")[-1] == body
+
+
+def test_a_documents_own_fields_are_no_passage():
+    assert quotes(f"---\ntags: [a]\n---\nTitle: Harbour\nDate: 2024-03-01\n\n{FIRST}") == [FIRST]
+
+
+@given(st.lists(st.sampled_from([FIRST, "word " * 400, "x" * 2000, "Yes.", "\n", "\n\n- ", " "])))
+def test_no_word_is_lost_however_long_its_sentence(pieces):
+    text = " ".join(pieces)
+    assert re.sub(r"\W", "", "".join(quotes(text))) == re.sub(r"\W", "", text)
+
+
+def test_a_passage_carries_its_heading_and_neighbours_but_none_told_in_confidence(store):
+    said, secret = "It said that it would appeal.", "The mayor said privately that he will quit."
+    text = f"## Reaction\n\n{FIRST}\n\n{said}\n\n{SECOND}\n\n{secret}"
+    sources = research_from(store, ("A", text)).source_ledger.sources
+    shortlist = Shortlist(Question(text="Will it pass?", as_of=date(2024, 1, 1))).plus(
+        sources, store
+    )
+    passages = {found.quote: found.as_passage(None, store) for found in shortlist.passages}
+    context = passages[said].model_dump(include={"heading", "before", "after"})
+    assert context == {"heading": "Reaction", "before": FIRST, "after": SECOND}
+    assert (passages[SECOND].after, passages[secret].before) == (None, SECOND)
 
 
 def test_a_numbered_list_is_not_taken_for_footnotes():

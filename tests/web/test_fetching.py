@@ -97,7 +97,7 @@ def test_a_pdf_at_an_address_with_no_extension_has_page_numbers(fetch, web):
 @pytest.mark.parametrize(
     ("served", "cause"),
     [
-        (Served(pdf([]), type="application/pdf"), "scanned"),
+        (Served(pdf([]), type="application/pdf"), "has no text"),
         (Served(pdf(column([PROSE]))[:300], type="application/pdf"), "cut off"),
         (Served(b"\x89PNG", type="image/png"), "image/png"),
         (Served("Gone", 410), "answered 410"),

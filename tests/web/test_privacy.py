@@ -7,11 +7,13 @@ import pytest
 import time_machine
 
 from assets.knowledge.seeding import node
+from assets.research.lanes.gathering import Gathering
 from assets.research.lanes.running import Brief, remembered_names
 from assets.research.sources import as_sources
 from resources.documents.links import link_from
 from resources.graph.servers import Graphs
 from resources.home import Home
+from resources.models.readers import Readers
 from resources.text.words import keywords
 from resources.web.addresses import web_address
 from resources.web.reading import read_link
@@ -157,10 +159,7 @@ def test_a_login_is_sent_to_no_one(internet, web):
             memo(published("2024-03-10"), **{"Last-Modified": "Sat, 16 Mar 2024 12:00:00 GMT"}),
             "had changed",
         ),
-        (
-            Served(f"Date: 2024-03-10\n\n{PROSE}\n\n## 2024-03-16\n\nDone.", type="text/plain"),
-            "had changed",
-        ),
+        (Served(f"Date: 2024-03-10\nUpdated 2024-03-16\n\n{PROSE}", type="text/plain"), "changed"),
     ],
 )
 def test_a_page_fetched_days_later_must_show_that_it_is_no_later(internet, web, served, cause):
@@ -169,6 +168,15 @@ def test_a_page_fetched_days_later_must_show_that_it_is_no_later(internet, web, 
     assert internet.paths == ["/robots.txt", "/memo"]
     assert bool(reading.document) == (cause is None)
     assert cause is None or cause in reading.receipt.cause
+
+
+def test_a_page_fetched_days_later_loses_its_later_entries(internet, web):
+    log = f"Date: 2024-03-10\n\n{PROSE}\n\nUpdate, 16 March 2024: It has opened."
+    internet.routes["/log"] = Served(log, type="text/plain")
+    question = Question(text="Will it open?", as_of=DAY)
+    gathering = Gathering(question, DAY, (), 0, web, Readers(web.store))
+    (reading,) = gathering.read([Link(url=f"{internet.url}/log")])
+    assert web.store.text(reading.document.sha256).strip().endswith(PROSE.strip())
 
 
 def test_the_date_in_a_list_does_not_hide_a_later_edit(internet, web):

@@ -90,11 +90,14 @@ def _teller(source: Source) -> str:
 def _paraphrase(
     question: Question, quotes: list[Claim], found: Quotes, chat: Chat, key_question: KeyQuestion
 ) -> list[Claim]:
-    offered = {
-        q.evidence_ids[0]: q for q in quotes if q.key_question_id == key_question.key_question_id
-    }
+    """Private passages have a call of their own, so that they colour no public claim."""
+    own = [quote for quote in quotes if quote.key_question_id == key_question.key_question_id]
+    batches = [
+        {quote.evidence_ids[0]: quote for quote in own if found.is_private(quote) == is_private}
+        for is_private in (False, True)
+    ]
     ask = partial(_take_notes, question, key_question, found, chat)
-    return chat.with_what_fits(offered, ask) if offered else []
+    return [claim for batch in batches if batch for claim in chat.with_what_fits(batch, ask)]
 
 
 def _take_notes(

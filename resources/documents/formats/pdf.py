@@ -23,6 +23,7 @@ from resources.documents.decoding import Unreadable, canonical
 from resources.documents.formats import ocr
 from resources.documents.formats.extract import LONGEST_STAMP, RAISED, Extract
 from resources.documents.formats.page_blocks import blocks_of
+from resources.text.bylines import HEAD_LINES
 from resources.text.flow import Block, join_pages, without_margins
 from resources.text.sentences import bare
 
@@ -63,7 +64,7 @@ def read(data: bytes) -> Extract:
         update={
             "title": found.title if _PLACEHOLDER.search(stated) else stated,
             "saved": _saved(properties["ModDate"] or properties["CreationDate"]),
-            "headers": (*found.headers, *outside),
+            "headers": (*found.headers, *outside, *lines[:HEAD_LINES]),
             "stamps": (*found.stamps, *lines[-2:]),
         }
     )
@@ -87,11 +88,8 @@ def _parse(data: bytes) -> list[ParsedPage]:
     options: dict[str, Any] = dict.fromkeys(
         (*wanted, "skip_diagonal_text", "extract_text_metadata", "quiet"), True
     )
-    return (
-        LiteParse(ocr_enabled=False, extract_links=False, max_pages=sys.maxsize, **options)
-        .parse(data)
-        .pages
-    )
+    parser = LiteParse(ocr_enabled=False, extract_links=False, max_pages=sys.maxsize, **options)
+    return list(parser.parse(data).pages)
 
 
 def _scans(pages: list[ParsedPage], document: Any) -> tuple[int, ...]:

@@ -110,6 +110,8 @@ def _of_package(package: zipfile.ZipFile) -> Visible:
         select = etree.XPath(path, namespaces=_NAMESPACES, extensions=styled)
         return [node for tree in trees.values() for node in select(tree)]
 
+    for name in (name for name, tree in trees.items() if tree.get("show") == "0"):
+        parts.pop(name.replace("/slides/", "/slides/_rels/") + ".rels", None)  # a slide's notes
     _edit(everywhere)
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as written:
