@@ -20,13 +20,14 @@ LIMITS: dict[Form, float] = {
     "figures": -1,
     "cell": -1,
     "section": 0,
-    "row": 0.15,
-    "entry": 0.15,
+    "row": 0.75,
+    "entry": 0.75,
     "sentence": 1.2,
 }
-IN_A_TIMETABLE = 0.25  # added to the limit
-# A label such as "Vote" is judged more steadily with a day before it.
-LABEL_FRAMES = ("Monday: {}.", "On Monday: {}.")
+# A row or an entry must also pass with a day before it. In a timetable that test is the only one,
+# since a bare label such as "Vote" reads as past.
+AS_IT_IS, DATED = ("{}.",), ("Monday: {}.", "On Monday: {}.")
+DATED_LIMIT, TIMETABLE_LIMIT = 0.15, 0.4
 MOST_JUDGED = 60  # more later rows than this are a record
 LONGEST_MONTH = 31
 
@@ -58,13 +59,19 @@ class Window:
             or (form != "sentence" and len(said) > MOST_JUDGED)
         ):
             return suspects
-        pastness = dict(zip(said, self._pastness(said, form), strict=True))
-        limit = LIMITS[form]
-        if form in ("row", "entry", "section") and (looks_ahead or mean(pastness.values()) < limit):
-            limit += IN_A_TIMETABLE
-        return [
-            p for p in suspects if not p.words or mean(map(pastness.__getitem__, p.words)) >= limit
-        ]
+        tests = [(AS_IT_IS, LIMITS[form])]
+        if form in ("row", "entry"):
+            is_timetable = looks_ahead or (
+                len(said) > 1 and mean(self._pastness(said, DATED)) < DATED_LIMIT
+            )
+            tests = [(DATED, TIMETABLE_LIMIT)] if is_timetable else [*tests, (DATED, DATED_LIMIT)]
+        later = {part for part in suspects if not part.words}
+        for frames, limit in tests:
+            pastness = dict(zip(said, self._pastness(said, frames), strict=True))
+            later |= {
+                p for p in suspects if p.words and mean(pastness[w] for w in p.words) >= limit
+            }
+        return [part for part in suspects if part in later]
 
     def _is_suspect(self, part: Part, text: str) -> bool:
         if not (days := part.days):  # an undated update, unless the note is nothing else
@@ -76,8 +83,7 @@ class Window:
             return starts_later and (days.last - days.first).days <= LONGEST_MONTH
         return starts_later or self.as_of < days.last <= self.seen
 
-    def _pastness(self, texts: list[str], form: Form) -> list[float]:
-        frames = LABEL_FRAMES if form in ("row", "entry") else ("{}.",)
+    def _pastness(self, texts: list[str], frames: tuple[str, ...]) -> list[float]:
         premises = [frame.format(text.rstrip(".")) for text in texts for frame in frames]
         past, upcoming = (
             self.readers.entailment_logs([(premise, hypothesis) for premise in premises])

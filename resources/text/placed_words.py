@@ -21,6 +21,19 @@ class Word(NamedTuple):
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
+    def is_crossed_by(self, left: float, right: float, level: float) -> bool:
+        is_level = -0.15 * self.size < level - self.middle < 0.2 * self.size
+        return is_level and left < self.right and self.left < right
+
+
+def struck_by(left: float, right: float, level: float, words: list[Word]) -> set[Word]:
+    """None, if the line runs on beyond the words, as a chart's axis or a table's rule does."""
+    crossed = {w for w in words if w.is_crossed_by(left, right, level) and left < w.centre < right}
+    reach = max((b.right + 2 * b.size for b in crossed), default=0) - min(
+        (a.left for a in crossed), default=0
+    )
+    return crossed if right - left < reach else set()
+
 
 def lines_of(words: list[Word]) -> list[list[Word]]:
     lines: list[list[Word]] = []
@@ -74,7 +87,7 @@ def line_numbers(words: list[Word]) -> set[Word]:
     numbers: set[Word] = set()
     lines = lines_of(words)
     for first, *_ in lines:
-        if first.text == str(len(numbers) + 1):
+        if first.text.partition(" ")[0] == str(len(numbers) + 1):
             numbers.add(first)
     is_numbered = len(numbers) >= max(FEWEST_NUMBERED_LINES, 0.7 * len(lines))
     is_ranking = is_numbered and sum(len(_cells(line)) > 2 for line in lines) > len(lines) / 2

@@ -17,8 +17,8 @@ _KINDS: dict[CellKind, re.Pattern[str]] = {
     "blank": re.compile(r"[-–—.:*?]*|#?n[./]?[ad]\.?|nan|null|tb[acd]", re.IGNORECASE),
     "year": re.compile(r"(FY ?)?(1[89]|20)\d\d([-/](1[3-9]|[2-9]\d))?[AEF*]?"),
     "date": re.compile(
-        r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d.*)?|(1[89]|20)\d\d([-/]|[- ]?[QMH])\d\d?|[QH]\d \d{4}"
-        r"|(\d\d?[- .]+)?[^\W\d]{3,9}\.?[- ](\d\d?,? )?(\d{4}|(?<=-)\d\d)"
+        r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d.*)?|(1[89]|20)\d\d([-/]|[- ]?[QMH])\d\d?"
+        r"|[QH]\d \d{4}|(\d\d?[- .]+)?[^\W\d]{3,9}\.?[- ](\d\d?,? )?(\d{4}|(?<=-)\d\d)"
     ),
     # Without a currency, 3m may as well be three months and head a column.
     "term": re.compile(r"\d+ ?[^\W\d]{1,2}"),

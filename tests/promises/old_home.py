@@ -19,7 +19,7 @@ from tests.support import KEY, User
 # Where the user's documents were. The test puts its own folder here.
 FOLDER = "/where/it/was"
 DERIVED = ("dagster", "graphs", "limits", "staging", "readings", "status", "inputs", "lock")
-REJECTED = "Microsoft is certain to complete its acquisition of Activision Blizzard by 18 October"
+REJECTED = "Traders expect Microsoft to complete the Activision acquisition, as the shares show"
 
 
 def live_in(user):

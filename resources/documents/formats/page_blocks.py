@@ -1,83 +1,117 @@
 """The blocks of a PDF's page, as liteparse orders them, without words that cannot be seen."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from liteparse import ParsedPage, TextItem
-from liteparse.types import AnnotationRect, LayoutBlock, WordBox
+from liteparse.types import AnnotationRect, LayoutBlock
 
+from resources.text import placed_words
 from resources.text.flow import Block, BlockKind, joined
-from resources.text.placed_words import (
-    Word,
-    by_column,
-    grid_of,
-    line_numbers,
-    lines_of,
-    paragraphs_in,
-    text_of,
-)
+from resources.text.placed_words import Word, lines_of, text_of
 from resources.text.plain import plain
 from resources.text.tables import Cells
 
 _WHITE = "ffffffff"
-_KINDS: dict[str, BlockKind] = {"heading": "heading", "list_item": "item"}
+_KINDS: dict[str, BlockKind] = {"heading": "heading", "list_item": "item", "table": "table"}
 _TWO_ROWS = re.compile(r"\d[\d,.]*%? -?\d[\d,.]*%?")
 
 
-def blocks_of(page: ParsedPage, has_pictures: bool, is_recognised: bool = False) -> list[Block]:
-    """liteparse has only a stand-in for the words of a page that was read by OCR."""
-    items = [item for item in page.text_items if not item.rotation]
-    words = [word for item in items for word in _words(item)]
-    unseen = {*_struck(words, page), *(() if has_pictures else _white(items, page))}
-    if numbers := line_numbers(words):
-        lines = lines_of([word for word in words if word not in numbers | unseen])
-        return [_block("line", text_of(line), line[0], page) for line in lines]
-    runs, blocks = [_placed(item, item) for item in items], []
-    regions = [
-        (b, b.bbox) for b in page.blocks or () if b.bbox and b.kind not in ("rule", "figure")
-    ]
-    for is_table, group in groupby(regions, lambda pair: pair[0].kind == "table"):
-        found = list(group)
-        if is_table and any(_has_merged_rows(region) for region, _ in found):
-            own = [word for _, box in found for word in _within(box, words) if word not in unseen]
-            blocks.append(_block("table", "", own[0], page)._replace(rows=grid_of(lines_of(own))))
-            continue
-        for region, box in found:
-            is_rebuilt = is_recognised or bool(_within(box, list(unseen)))
-            own = _within(
-                box, [word for word in words if word not in unseen] if is_rebuilt else runs
+@dataclass(frozen=True)
+class Page:
+    """Few pages need the place of each word, or to know of pictures, and both cost time."""
+
+    parsed: ParsedPage
+    with_word_boxes: Callable[[], ParsedPage]
+    has_pictures: Callable[[], bool]
+    is_recognised: bool = False  # then liteparse saw only a stand-in for its words
+
+    def blocks(self) -> Iterator[Block]:
+        if placed_words.line_numbers(self._runs):
+            unread = placed_words.line_numbers(self._words) | self._unseen
+            lines = lines_of([word for word in self._words if word not in unread])
+            yield from (self._block("line", text_of(line), line[0]) for line in lines)
+            return
+        regions = [b for b in self.parsed.blocks or () if b.kind not in ("rule", "figure")]
+        for kind, group in groupby(regions, lambda region: region.kind):
+            alike = list(group)
+            if kind == "table" and any(map(_has_merged_rows, alike)):
+                yield from self._grid([w for one in alike for w in _within(one.bbox, self._words)])
+            else:
+                yield from (block for region in alike for block in self._of_region(region))
+
+    def _of_region(self, region: LayoutBlock) -> Iterator[Block]:
+        is_rebuilt = self.is_recognised or _within(region.bbox, list(self._unseen))
+        own = _within(region.bbox, self._words if is_rebuilt else self._runs)
+        kind = _KINDS.get(region.kind, "paragraph")
+        if not (own := [word for word in own if word not in self._unseen]):
+            return
+        if kind == "table":
+            given = self._block(kind, "", own[0])._replace(rows=_rows(region))
+            yield from self._grid(own) if is_rebuilt else [given]
+            return
+        text = re.sub(r"\\(\W|_)", r"\1", plain(region.text or " ".join(region.lines or ())))
+        if is_rebuilt:
+            text = joined(list(map(text_of, lines_of(own))), text).removeprefix(region.marker or "")
+        elif columns := placed_words.by_column(own):
+            text = joined([run.text for run in columns], text)
+        text = f"{region.marker} {text.strip()}" if region.ordered else text.strip()
+        yield from (self._block(kind, *p) for p in placed_words.paragraphs_in(text, own) if p[0])
+
+    def _grid(self, words: list[Word]) -> Iterator[Block]:
+        if lines := lines_of([word for word in words if word not in self._unseen]):
+            yield self._block("table", "", lines[0][0])._replace(rows=placed_words.grid_of(lines))
+
+    def _block(self, kind: BlockKind, text: str, first: Word) -> Block:
+        return Block(kind, text, first.size, first.middle / self.parsed.height)
+
+    @cached_property
+    def _runs(self) -> list[Word]:
+        return _placed(self.parsed.text_items)
+
+    @cached_property
+    def _words(self) -> list[Word]:
+        return _placed(self.with_word_boxes().text_items)
+
+    @cached_property
+    def _unseen(self) -> set[Word]:
+        """Words with a line through them, drawn or annotated, and white ones on nothing."""
+        drawn, notes = self.parsed.vector_graphics, self.parsed.annotations or ()
+        shapes = {shape.bbox: shape for shape in drawn.shapes} if drawn else {}
+        rules = [AnnotationRect(*box) for box in shapes if box[3] < 2.5]
+        rules += [
+            box for n in notes if n.subtype.lower() == "strikeout" for box in n.quadpoint_rects
+        ]
+        unseen = set()
+        for rule in rules:
+            line = (rule.x, rule.x + rule.width, rule.y + rule.height / 2)
+            if any(run.is_crossed_by(*line) for run in self._runs):
+                unseen |= placed_words.struck_by(*line, self._words)
+        regions = [region.bbox for region in self.parsed.blocks or ()]
+        grounds = [
+            AnnotationRect(*b) for b, s in shapes.items() if s.fill and s.fill_color != _WHITE
+        ]
+        for item in (item for item in self.parsed.text_items if item.fill_color == _WHITE):
+            is_read, is_seen = (
+                any(_within(b, _placed([item])) for b in boxes) for boxes in (regions, grounds)
             )
-            blocks += _of_region(region, own, is_rebuilt, page) if own else ()
-    return blocks
+            if is_read and not (is_seen or self.has_pictures()):
+                unseen.update(
+                    _within(AnnotationRect(item.x, item.y, item.width, item.height), self._words)
+                )
+        return unseen
 
 
-def _of_region(
-    region: LayoutBlock, own: list[Word], is_rebuilt: bool, page: ParsedPage
-) -> list[Block]:
-    if region.kind == "table":
-        rows = grid_of(lines_of(own)) if is_rebuilt else _rows(region)
-        return [_block("table", "", own[0], page)._replace(rows=rows)]
-    text = re.sub(r"\\(\W|_)", r"\1", plain(region.text or " ".join(region.lines or ())))
-    if is_rebuilt:
-        text = joined(list(map(text_of, lines_of(own))), text).removeprefix(region.marker or "")
-    elif columns := by_column(own):
-        text = joined([run.text for run in columns], text)
-    text = f"{region.marker} {text.strip()}" if region.ordered else text.strip()
-    parts = paragraphs_in(text, own)
-    return [_block(_KINDS.get(region.kind, "paragraph"), *part, page) for part in parts if part[0]]
-
-
-def _block(kind: BlockKind, text: str, first: Word, page: ParsedPage) -> Block:
-    return Block(kind, text, first.size, first.middle / page.height)
-
-
-def _words(item: TextItem) -> list[Word]:
-    return [_placed(word, item) for word in item.words] or [_placed(item, item)]
-
-
-def _placed(part: TextItem | WordBox, line: TextItem) -> Word:
-    return Word(part.text, part.x, part.x + part.width, line.y + line.height / 2, line.height)
+def _placed(items: list[TextItem]) -> list[Word]:
+    return [
+        Word(part.text, part.x, part.x + part.width, item.y + item.height / 2, item.height)
+        for item in items
+        if not item.rotation
+        for part in item.words or [item]
+    ]
 
 
 def _rows(table: LayoutBlock) -> list[Cells]:
@@ -88,33 +122,8 @@ def _has_merged_rows(table: LayoutBlock) -> bool:
     return any(sum(bool(_TWO_ROWS.fullmatch(cell)) for cell in row) > 1 for row in _rows(table))
 
 
-def _within(box: AnnotationRect, words: list[Word]) -> list[Word]:
-    level = (word for word in words if box.y - 1 <= word.middle <= box.y + box.height + 1)
-    return [word for word in level if box.x - 1 <= word.centre <= box.x + box.width + 1]
-
-
-def _white(items: list[TextItem], page: ParsedPage) -> Iterator[Word]:
-    """White words with nothing behind them."""
-    words = [word for item in items if item.fill_color == _WHITE for word in _words(item)]
-    shapes = page.vector_graphics.shapes if page.vector_graphics and words else []
-    grounds = [AnnotationRect(*s.bbox) for s in shapes if s.fill and s.fill_color != _WHITE]
-    return (word for word in words if not any(_within(ground, [word]) for ground in grounds))
-
-
-def _struck(words: list[Word], page: ParsedPage) -> Iterator[Word]:
-    """Those with a line through their middle, whether it is drawn or an annotation."""
-    shapes = page.vector_graphics.shapes if page.vector_graphics else []
-    boxes = [AnnotationRect(*shape.bbox) for shape in shapes if shape.bbox[3] < 2.5]
-    for note in (note for note in page.annotations or () if note.subtype.lower() == "strikeout"):
-        boxes += note.quadpoint_rects
-    for box in boxes:
-        middle = box.y + box.height / 2
-        level = [word for word in words if -0.15 < (middle - word.middle) / (word.size or 1) < 0.2]
-        crossed = [word for word in level if box.x < word.centre < box.x + box.width]
-        # A chart's axis or a table's rule runs on beyond the words.
-        if (
-            crossed
-            and box.width
-            < max(w.right for w in crossed) - min(w.left for w in crossed) + 2 * crossed[0].size
-        ):
-            yield from crossed
+def _within(box: AnnotationRect | None, words: list[Word]) -> list[Word]:
+    if not box:
+        return []
+    top, bottom, left, right = box.y - 1, box.y + box.height + 1, box.x - 1, box.x + box.width + 1
+    return [word for word in words if top <= word.middle <= bottom and left <= word.centre <= right]

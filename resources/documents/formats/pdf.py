@@ -1,13 +1,16 @@
 """PDFs and pictures of pages. liteparse finds the blocks of a page and their reading order."""
 
 import io
+import math
 import re
-import sys
 import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
+from itertools import chain, pairwise
 from typing import Any
 
 import pypdfium2
@@ -22,7 +25,7 @@ from pypdfium2.raw import (
 from resources.documents.decoding import Unreadable, canonical
 from resources.documents.formats import ocr
 from resources.documents.formats.extract import LONGEST_STAMP, RAISED, Extract
-from resources.documents.formats.page_blocks import blocks_of
+from resources.documents.formats.page_blocks import Page
 from resources.text.bylines import HEAD_LINES
 from resources.text.flow import Block, join_pages, without_margins
 from resources.text.sentences import bare
@@ -30,9 +33,20 @@ from resources.text.sentences import bare
 MOST_SCANNED_PAGES = 300
 FEWEST_CHARACTERS = 40  # a scan may have a stamp or a page number as text
 SCAN_PIXELS = 1_800
+BATCH = 40
+_OPTIONS: dict[str, Any] = {
+    "ocr_enabled": False,  # its own would fetch a model
+    "extract_links": False,
+    "extract_blocks": True,
+    "extract_annotations": True,
+    "extract_vector_graphics": True,
+    "extract_text_metadata": True,
+    "skip_diagonal_text": True,
+    "quiet": True,
+}
 _PLACEHOLDER = re.compile(r"(?i)untitled|microsoft |\.\w{2,4}$|^\S*$")
 _STRAIGHTENED = str.maketrans("‘’“”–—−⁰¹²³⁴⁵⁶⁷⁸⁹", "''\"\"---0123456789")
-_LAST_DIGITS = re.compile(r"(?<=\S)\d\d?(?=[,.;:)]?(\s|$))")
+_LAST_DIGITS = re.compile(r"\d(?<=\S\d)\d?(?=[,.;:)]?(\s|$))")
 _pdfium = threading.Lock()  # it is not safe for threads
 
 
@@ -42,11 +56,11 @@ def read(data: bytes) -> Extract:
         raise Unreadable("is a PDF that was cut off")
     try:
         with _pdfium, closing(pypdfium2.PdfDocument(data)) as document:
-            parsed, properties = _parse(data), document.get_metadata_dict()
+            properties = document.get_metadata_dict()
             first_page = canonical(document[0].get_textpage().get_text_range())
-            scans = _scans(parsed, document)
-            pages = [_blocks(page, document[n]) for n, page in enumerate(parsed)]
-            for number in scans if ocr.is_installed() else ():
+            pages = [_blocks(page, document, data) for page in _in_batches(data, len(document))]
+            scans = tuple(n + 1 for n, page in enumerate(pages) if _is_scan(page, document, n))
+            for number in _within_limit(scans) if ocr.is_installed() else ():
                 page = document[number - 1]
                 image = page.render(scale=SCAN_PIXELS / max(page.get_size())).to_pil()
                 pages[number - 1] = _recognised(image)
@@ -76,55 +90,61 @@ def read_image(data: bytes) -> Extract:
     if not ocr.is_installed():
         raise Unreadable(f"is a picture; {ocr.ADVICE}")
     image = Image.open(io.BytesIO(data))
-    _check_scans(count := getattr(image, "n_frames", 1) if image.format == "TIFF" else 1)
-    frames = ImageSequence.Iterator(image)
+    count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    scans, frames = _within_limit(tuple(range(1, count + 1))), ImageSequence.Iterator(image)
     with _pdfium:
-        pages = [_recognised(ImageOps.exif_transpose(frames[n])) for n in range(count)]
-    return _extract(pages, tuple(range(1, count + 1)))
+        return _extract([_recognised(ImageOps.exif_transpose(frames[n - 1])) for n in scans], scans)
 
 
-def _parse(data: bytes) -> list[ParsedPage]:
-    wanted = ("extract_blocks", "extract_annotations", "extract_vector_graphics", "emit_word_boxes")
-    options: dict[str, Any] = dict.fromkeys(
-        (*wanted, "skip_diagonal_text", "extract_text_metadata", "quiet"), True
-    )
-    parser = LiteParse(ocr_enabled=False, extract_links=False, max_pages=sys.maxsize, **options)
+def _parse(data: bytes, pages: str, *, word_boxes: bool = False) -> list[ParsedPage]:
+    parser = LiteParse(target_pages=pages, emit_word_boxes=word_boxes, **_OPTIONS)
     return list(parser.parse(data).pages)
 
 
-def _scans(pages: list[ParsedPage], document: Any) -> tuple[int, ...]:
-    """The pages that have something drawn on them, and next to no text."""
-
-    def is_scan(page: ParsedPage) -> bool:
-        text = "".join(item.text for item in page.text_items)
-        drawn = [FPDF_PAGEOBJ_IMAGE] if text else [FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH]
-        return len(text) < FEWEST_CHARACTERS and _has(document[page.page_num - 1], *drawn)
-
-    scans = tuple(page.page_num for page in pages if is_scan(page))
-    _check_scans(len(scans) if ocr.is_installed() else 0)
-    return scans
+def _in_batches(data: bytes, count: int) -> Iterator[ParsedPage]:
+    """Each is parsed while the last is mended. They are even, since heads are found within one."""
+    size = math.ceil(count / math.ceil(count / BATCH))
+    ranges = (f"{n + 1}-{min(count, n + size)}" for n in range(0, count, size))
+    with ThreadPoolExecutor(max_workers=1) as parser:
+        batches = (parser.submit(_parse, data, pages) for pages in ranges)
+        for batch, _next in pairwise(chain(batches, [None])):
+            yield from batch.result() if batch else ()
 
 
-def _check_scans(count: int) -> None:
-    if count > MOST_SCANNED_PAGES:
+def _is_scan(blocks: list[Block], document: Any, index: int) -> bool:
+    """Whether the page has something drawn on it, and next to no text."""
+    length = sum(len(block.text) + FEWEST_CHARACTERS * len(block.rows) for block in blocks)
+    drawn = [FPDF_PAGEOBJ_IMAGE] if length else [FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH]
+    return length < FEWEST_CHARACTERS and any(document[index].get_objects(drawn))
+
+
+def _within_limit(scans: tuple[int, ...]) -> tuple[int, ...]:
+    if len(scans) > MOST_SCANNED_PAGES:
         raise Unreadable(f"has more than the limit of {MOST_SCANNED_PAGES} scanned pages; split it")
+    return scans
 
 
 def _recognised(image: Any) -> list[Block]:
     lines, outline = ocr.recognise(image)
-    return blocks_of(
-        replace(_parse(outline)[0], text_items=lines), has_pictures=True, is_recognised=True
-    )
+    parsed = replace(_parse(outline, "1")[0], text_items=lines)
+    return list(Page(parsed, lambda: parsed, lambda: True, is_recognised=True).blocks())
 
 
-def _blocks(parsed: ParsedPage, page: Any) -> list[Block]:
+def _blocks(parsed: ParsedPage, document: Any, data: bytes) -> list[Block]:
     """liteparse straightens quotes and dashes, and runs raised digits into a figure."""
-    with closing(page), closing(page.get_textpage()) as characters:
-        blocks = blocks_of(parsed, _has(page, FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_SHADING))
+    number = parsed.page_num
+    with closing(document[number - 1]) as page, closing(page.get_textpage()) as characters:
         text = _LAST_DIGITS.sub(partial(_raised, characters), characters.get_text_range())
+        blocks = list(
+            Page(
+                parsed,
+                lambda: _parse(data, str(number), word_boxes=True)[0],
+                lambda: any(page.get_objects([FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_SHADING])),
+            ).blocks()
+        )
     words = set(text.split())
     printed = {word.translate(_STRAIGHTENED): word for word in words if not word.isascii()}
-    printed |= {word.replace("-", ""): word for word in words if re.search(r"[A-Z]-[a-z]", word)}
+    printed |= {word.replace("-", ""): word for word in re.findall(r"\b[A-Z]+-[a-z]\S*", text)}
 
     def mend(line: str) -> str:
         return " ".join(word if word in words else printed.get(word, word) for word in line.split())
@@ -142,10 +162,6 @@ def _raised(characters: Any, digits: re.Match[str]) -> str:
         digit.translate(RAISED) if 0.4 < (own - foot) / (head - foot or 1) < 0.9 else digit
         for digit, own in zip(digits[0], feet, strict=True)
     )
-
-
-def _has(page: Any, *kinds: int) -> bool:
-    return any(page.get_objects(kinds))
 
 
 def _extract(pages: list[list[Block]], ocr_pages: tuple[int, ...]) -> Extract:
