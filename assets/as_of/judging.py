@@ -59,7 +59,7 @@ class Window:
             or (form != "sentence" and len(said) > MOST_JUDGED)
         ):
             return suspects
-        tests = [(AS_IT_IS, LIMITS[form])]
+        tests: list[tuple[tuple[str, ...], float]] = [(AS_IT_IS, LIMITS[form])]
         if form in ("row", "entry"):
             is_timetable = looks_ahead or (
                 len(said) > 1 and mean(self._pastness(said, DATED)) < DATED_LIMIT

@@ -7,6 +7,7 @@ the margins are kept aside, because a marking or a date may stand there.
 import io
 import re
 import zipfile
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -15,65 +16,53 @@ from resources.documents import decoding
 from resources.documents.decoding import Unreadable
 from resources.documents.formats.extract import LONGEST_STAMP, RAISED
 
+# In the older formats, hidden becomes struck out and raised takes the place of italic, since anydoc
+# reports those. Word's codes are sprmCFVanish, sprmCFItalic and sprmCIss, each with its "on".
 _SWAPS = {
-    "rtf": [
-        (rb"(?<!\\)\\v(?=0?\b)", rb"\\strike"),
-        (rb"(?<!\\)\\i(?=0?\b)", rb"\\scaps"),
-        (rb"(?<!\\)\\super\b", rb"\\i"),
-        (rb"(?<!\\)\\nosupersub\b", rb"\\i0"),
-    ],
-    # The codes are sprmCFVanish, sprmCFItalic and sprmCIss, each with its "on".
-    "doc": [
-        (rb"\x3c(?=\x08[\x01\x81])", b"\x37"),
-        (rb"\x36(?=\x08[\x01\x81])", b"\x3a"),
-        (rb"\x48\x2a(?=\x01)", b"\x36\x08"),
-    ],
+    "rtf": {
+        rb"(?<!\\)\\v(?=0?\b)": rb"\\strike",
+        rb"(?<!\\)\\i(?=0?\b)": rb"\\scaps",
+        rb"(?<!\\)\\super\b": rb"\\i",
+        rb"(?<!\\)\\nosupersub\b": rb"\\i0",
+    },
+    "doc": {
+        rb"\x3c(?=\x08[\x01\x81])": b"\x37",
+        rb"\x36(?=\x08[\x01\x81])": b"\x3a",
+        rb"\x48\x2a(?=\x01)": b"\x36\x08",
+    },
 }
-_SYMBOLS = dict(
-    zip(b"-\xb1\xb3\xa3\xb4\xb8\xb9\xbb\xb0\xae\xad\xafDm", "−±≥≤×÷≠≈°→↑↓Δμ", strict=True)
-)
+_SYMBOLS = dict(zip(b"-\xb1\xb3\xa3\xb4\xb8\xb9\xbb\xb0\xad\xafDm", "−±≥≤×÷≠≈°↑↓Δμ", strict=True))
 _UNSAVED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>')
-_ON = "[not(@w:val='0' or @w:val='false')]"
-_ODF_STYLE = "@*[local-name()='style-name']"
-_STYLED = "(w:rPr/w:rStyle | ../w:pPr/w:pStyle)/@w:val"
-# Each pair selects the styles that have a look, and then the elements that have it, given those.
-_HIDDEN = (
-    f"//w:style[w:rPr/w:vanish{_ON}]/@w:styleId | //style:style[*/@*[local-name()='display']"
-    "[.='none' or .='false'] or */@*[local-name()='visibility']='hidden']/@style:name",
-    f"//w:r[w:rPr/w:vanish{_ON} or styled({_STYLED}) and not(w:rPr/w:vanish)]"
-    " | /p:sld[@show='0']//p:spTree/* | //p:sp[*/p:cNvPr/@hidden='1']"
-    f" | //x:r[x:rPr/x:strike[not(@val='0' or @val='false')]] | //x:c[styled(@s)]/*"
-    f" | //office:body//*[styled({_ODF_STYLE}) or @text:display='none']"
-    " | //table:table-row[@table:visibility!='visible'] | //text:page-number",
-)
-_SUPERSCRIPT = (
-    "//w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId"
-    " | //style:style[*/@style:text-position[starts-with(., 'super') or "
-    "substring-before(., '%') > 0]]/@style:name",
-    f"//w:r[w:rPr/w:vertAlign/@w:val='superscript' or styled({_STYLED})]/w:t"
-    " | //a:r[a:rPr/@baseline > 0]/a:t | //x:r[x:rPr/x:vertAlign/@val='superscript']/x:t"
-    f" | //text:span[styled({_ODF_STYLE})]",
-)
+_SHEET_MARGIN = re.compile(rb"<(?:odd|even|first)(?:Header|Footer)>([^<]*)")
+
+_OOXML = {"w": "wordprocessing", "x": "spreadsheet", "p": "presentation", "a": "drawing"}
+_NAMESPACES = {p: f"http://schemas.openxmlformats.org/{n}ml/2006/main" for p, n in _OOXML.items()}
+for _name in ("office", "style", "table", "text"):
+    _NAMESPACES[_name] = f"urn:oasis:names:tc:opendocument:xmlns:{_name}:1.0"
+_ON = "[not(@*[local-name()='val'][.='0' or .='false'])]"
+_STYLED = "styled(w:rPr/w:rStyle/@w:val | ../w:pPr/w:pStyle/@w:val | @*[local-name()='style-name'])"
+_HIDDEN_STYLES = f"""//w:style[w:rPr/w:vanish{_ON}]/@w:styleId
+    | //style:style[*/@*[local-name()='display' or local-name()='visibility']
+        [.='none' or .='false' or .='hidden']]/@style:name"""
+_HIDDEN = f"""//w:r[w:rPr/w:vanish{_ON} or not(w:rPr/w:vanish) and {_STYLED}]
+    | /p:sld[@show='0']//p:spTree/* | //p:sp[*/p:cNvPr/@hidden='1']
+    | //x:r[x:rPr/x:strike{_ON}] | //x:c[styled(@s)]/*
+    | //office:body//*[{_STYLED} or @text:display='none' or self::text:page-number]
+    | //table:table-row[@table:visibility!='visible']"""
+_RAISED_STYLES = """//w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId
+    | //style:style[*/@style:text-position[starts-with(., 'super')
+        or substring-before(., '%') > 0]]/@style:name"""
+_RAISED = f"""//w:r[w:rPr/w:vertAlign/@w:val='superscript' or {_STYLED}]/w:t
+    | //a:r[a:rPr/@baseline > 0]/a:t | //x:r[x:rPr/x:vertAlign/@val='superscript']/x:t
+    | //text:span[{_STYLED}]"""
 _HEADERS = "/w:hdr//w:p | //style:header//text:p"
-_MARGINS = (
-    "/w:ftr//w:p | /w:hdr//@string | //style:footer//text:p | //x:headerFooter/*"
-    " | /p:sldMaster//a:p | /p:sldLayout//a:p | //p:sp[.//p:ph/@type='ftr']"
-)
-_OOXML = "http://schemas.openxmlformats.org/{}ml/2006/main"
-_NAMESPACES = {
-    prefix: _OOXML.format(name)
-    for prefix, name in zip(
-        "wxpa", ("wordprocessing", "spreadsheet", "presentation", "drawing"), strict=True
-    )
-} | {
-    name: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"
-    for name in ("office", "style", "table", "text")
-}
+_MARGINS = """/w:ftr//w:p | /w:hdr//@string | //style:footer//text:p
+    | /p:sldMaster//a:p | /p:sldLayout//a:p | //p:sp[.//p:ph/@type='ftr']"""
 
 
 class Visible(NamedTuple):
     data: bytes
-    margins: tuple[str, ...]
+    margins: list[str]
     headers: tuple[str, ...] = ()
     title: str | None = None
     italic_is_raised: bool = False
@@ -81,87 +70,98 @@ class Visible(NamedTuple):
 
 def visible_part(data: bytes, kind: str) -> Visible:
     if data.startswith(b"PK"):
-        return _of_package(zipfile.ZipFile(io.BytesIO(data)))
+        return Package(data).visible_part(kind)
     # The older formats have no parts to look in, so any short string may be a margin's.
-    strings = re.findall(rb"[ -\[\]-z]{8,}", data.replace(b"\0", b""))
-    margins = tuple({_text(s.decode()): None for s in strings if len(s) <= LONGEST_STAMP})
-    # Hidden becomes struck out, and raised takes the place of italic, since anydoc reports those.
-    for formatting, instead in _SWAPS.get(kind, ()):
+    strings = set(re.findall(rb"[ -\[\]-z]{8,}", data.replace(b"\0", b"")))
+    margins = sorted(_text(s.decode()) for s in strings if len(s) <= LONGEST_STAMP)
+    for formatting, instead in _SWAPS.get(kind, {}).items():
         data = re.sub(formatting, instead, data)
     return Visible(data, margins, italic_is_raised=kind in _SWAPS)
 
 
-def _of_package(package: zipfile.ZipFile) -> Visible:
-    if sum(part.file_size for part in package.infolist()) > decoding.MAX_BYTES:
-        raise Unreadable(f"{decoding.TOO_LARGE} once unpacked")
-    parts = {name: package.read(name) for name in package.namelist()}
-    if any(_UNSAVED_FORMULA.search(part) for name, part in parts.items() if "/worksheets/" in name):
-        raise Unreadable("has formulas with no saved values; open and save it in a spreadsheet")
-    parser = etree.XMLParser(resolve_entities=False)
-    trees = {
-        name: etree.fromstring(part, parser)
-        for name, part in parts.items()
-        if name.endswith(".xml") and part
-    }
+class Package:
+    """The parts of an Office Open XML or OpenDocument file."""
 
-    def everywhere(path: str, styles: frozenset[str] = frozenset()) -> list[Any]:
-        styled = {(None, "styled"): lambda _, names: not styles.isdisjoint(names)}
-        path = path if styles else re.sub(r"styled\((\([^)]*\)|[^()]|\(\))*\)", "false()", path)
+    def __init__(self, data: bytes) -> None:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) > decoding.MAX_BYTES:
+            raise Unreadable(f"{decoding.TOO_LARGE} once unpacked")
+        self._parts = parts = {name: archive.read(name) for name in archive.namelist()}
+        self._sheets = {name: part for name, part in parts.items() if "/worksheets/" in name}
+        if any(map(_UNSAVED_FORMULA.search, self._sheets.values())):
+            raise Unreadable("has formulas with no saved values; open and save it in a spreadsheet")
+        has_strikes = b"<strike" in parts.get("xl/styles.xml", b"")  # else a sheet needs no change
+        self._trees = {
+            name: etree.fromstring(part, etree.XMLParser(resolve_entities=False))
+            for name, part in parts.items()
+            if name.endswith(".xml") and part and (has_strikes or name not in self._sheets)
+        }
+
+    def visible_part(self, kind: str) -> Visible:
+        self._clear_hidden()
+        self._spell_out()
+        with zipfile.ZipFile(copy := io.BytesIO(), "w") as written:
+            for name, part in self._parts.items():
+                tree = self._trees.get(name)
+                written.writestr(name, part if tree is None else etree.tostring(tree))
+        in_sheets = (m.decode() for s in self._sheets.values() for m in _SHEET_MARGIN.findall(s))
+        margins = list(map(_text, [*self._select(_MARGINS), *in_sheets]))
+        titles = self._select("/*/*[local-name()='title']/text()") if kind == "docx" else []
+        headers = tuple(map(_text, self._select(_HEADERS)))
+        return Visible(copy.getvalue(), margins, headers, next(map(str, titles), None))
+
+    def _clear_hidden(self) -> None:
+        for name in (name for name, tree in self._trees.items() if tree.get("show") == "0"):
+            self._parts.pop(name.replace("/slides/", "/slides/_rels/") + ".rels", None)  # its notes
+        for column in self._select("//table:table-column[@table:visibility!='visible']"):
+            _clear_column(column)
+        fonts = self._select("//x:fonts/x:font")
+        struck_fonts = set(self._select(f"//x:fonts/x:font[x:strike{_ON}]"))
+        cell_fonts = enumerate(self._select("//x:cellXfs/x:xf/@fontId"))
+        struck = [str(style) for style, font in cell_fonts if fonts[int(font)] in struck_fonts]
+        for node in self._select(_HIDDEN, {*self._select(_HIDDEN_STYLES), *struck}):
+            node.clear(keep_tail=True)
+
+    def _spell_out(self) -> None:
+        for node in self._select(_RAISED, set(self._select(_RAISED_STYLES))):
+            node.text = (node.text or "").translate(RAISED)
+        for node in self._select("//w:sym"):
+            code = int(node.get(_tag("w", "char")), 16) % 256
+            sign = _SYMBOLS.get(code, chr(code) if code < ord("@") else "□")
+            node.tag, node.text = (
+                _tag("w", "t"),
+                sign if node.get(_tag("w", "font")) == "Symbol" else "□",
+            )
+        for day in self._select("//table:table-cell[text:p]/@office:date-value"):
+            day.getparent()[-1].text = day.removesuffix("T00:00:00")  # as shown, it may be 3/4/24
+
+    def _select(self, path: str, styles: Collection[str] = ()) -> list[Any]:
+        styled = {(None, "styled"): lambda _, names: any(name in styles for name in names)}
         select = etree.XPath(path, namespaces=_NAMESPACES, extensions=styled)
-        return [node for tree in trees.values() for node in select(tree)]
-
-    for name in (name for name, tree in trees.items() if tree.get("show") == "0"):
-        parts.pop(name.replace("/slides/", "/slides/_rels/") + ".rels", None)  # a slide's notes
-    _edit(everywhere)
-    copy = io.BytesIO()
-    with zipfile.ZipFile(copy, "w") as written:
-        for name, part in parts.items():
-            written.writestr(name, etree.tostring(trees[name]) if name in trees else part)
-    margins, headers = (tuple(map(_text, everywhere(path))) for path in (_MARGINS, _HEADERS))
-    titles = everywhere("/*/*[local-name()='title']/text()") if "word/document.xml" in parts else []
-    return Visible(copy.getvalue(), margins, headers, next(map(str, titles), None))
+        return [node for tree in self._trees.values() for node in select(tree)]
 
 
-def _edit(everywhere: Any) -> None:
-    fonts = [
-        bool(len(f.xpath("*[local-name()='strike'][not(@val='0' or @val='false')]")))
-        for f in everywhere("//x:fonts/x:font")
-    ]
-    struck = [
-        str(n) for n, font in enumerate(everywhere("//x:cellXfs/x:xf/@fontId")) if fonts[int(font)]
-    ]
-    for column in everywhere("//table:table-column[@table:visibility!='visible']"):
-        _blank_column(column)
-    for node in everywhere(_HIDDEN[1], frozenset([*everywhere(_HIDDEN[0]), *struck])):
-        node.clear(keep_tail=True)
-    for node in everywhere(_SUPERSCRIPT[1], frozenset(everywhere(_SUPERSCRIPT[0]))):
-        node.text = (node.text or "").translate(RAISED)
-    for node in everywhere("//w:sym"):
-        font, code = (node.get(f"{{{_NAMESPACES['w']}}}{name}") for name in ("font", "char"))
-        sign = int(code, 16) % 256
-        node.tag = f"{{{_NAMESPACES['w']}}}t"
-        node.text = _SYMBOLS.get(sign, chr(sign) if sign < 64 else "□") if font == "Symbol" else "□"
-    for day in everywhere("//table:table-cell[text:p]/@office:date-value"):
-        day.getparent()[-1].text = day.removesuffix("T00:00:00")  # as shown, it may be 3/4/24
-
-
-def _blank_column(column: Any) -> None:
+def _clear_column(column: Any) -> None:
     def width(node: Any) -> int:
-        return int(node.get(f"{{{_NAMESPACES['table']}}}number-columns-repeated", 1))
+        return int(node.get(_tag("table", "number-columns-repeated"), 1))
 
-    (table,) = column.xpath("ancestor::table:table[1]", namespaces=_NAMESPACES)
+    table = next(column.iterancestors(_tag("table", "table")))
     columns = list(table.iter(column.tag))
     start = sum(map(width, columns[: columns.index(column)]))
-    for row in table.iter("{*}table-row"):
+    for row in table.iter(_tag("table", "table-row")):
         place = 0
         for cell in row:
             if start <= place < start + width(column):
                 cell[:] = []
-                etree.strip_attributes(cell, f"{{{_NAMESPACES['office']}}}*")
+                etree.strip_attributes(cell, _tag("office", "*"))
             place += width(cell)
+
+
+def _tag(prefix: str, name: str) -> str:
+    return f"{{{_NAMESPACES[prefix]}}}{name}"
 
 
 def _text(node: Any) -> str:
     """Without Excel's codes for a header's place and font."""
     text = str(node) if isinstance(node, str) else "".join(node.itertext())
-    return re.sub(r'&("[^"]*"|\d+|[A-Z])', " ", text).strip()
+    return re.sub(r'&(amp;)?("[^"]*"|\d+|[A-Z])', " ", text).strip()
