@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date, timedelta
 
 from assets.as_of.parts import DateReader, Form, Part
 from resources.text.datelines import Days
@@ -11,6 +12,8 @@ from resources.text.sentences import Span
 from resources.text.tables import cells_of, is_row, kind_of_cell
 
 FEWEST_MONTHS = 4
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+_OF_DATES = re.compile(r"(?i)(?<![a-z])(date|datum|fecha)(?![a-z])|^(day|week|month|period)$")
 
 
 def dated_rows(text: str, read: DateReader) -> list[Part]:
@@ -24,7 +27,7 @@ def dated_rows(text: str, read: DateReader) -> list[Part]:
 
 def _of_row(line: re.Match[str], read: DateReader) -> Iterator[Part]:
     """A row of figures has no words after its date, which could tell what came of it."""
-    cells = [cell for cell in cells_of(line[0]) if cell[0] not in ("sheet", "section")]
+    cells = [_spelt(*cell) for cell in cells_of(line[0]) if cell[0] not in ("sheet", "section")]
     kinds = [kind_of_cell(value) for _, value in cells]
     places = [n for n, kind in enumerate(kinds) if kind == "date"]
     dates = [cells[n][1] for n in places] or _in_columns(cells)
@@ -37,6 +40,15 @@ def _of_row(line: re.Match[str], read: DateReader) -> Iterator[Part]:
     )
     for days in filter(None, map(read, dates)):
         yield Part(form, Span(*line.span()), days, (words,), cells[0][0])
+
+
+def _spelt(name: str, value: str) -> tuple[str, str]:
+    """In a column of dates, 45366 is a spreadsheet's count of days, and 20240315 has no dashes."""
+    if _OF_DATES.search(name) and re.fullmatch(r"[2-5]\d{4}(\.\d+)?", value):
+        return name, str(SPREADSHEET_EPOCH + timedelta(days=float(value)))
+    if _OF_DATES.search(name) and re.fullmatch(r"(19|20)\d{6}", value):
+        return name, f"{value[:4]}-{value[4:6]}-{value[6:]}"
+    return name, value
 
 
 def _in_columns(cells: list[tuple[str, str]]) -> list[str]:

@@ -173,7 +173,8 @@ def _has_spans(row: Cells) -> bool:
 
 def _is_group_row(row: Cells) -> bool:
     """Labels above the header's own. A title or a note starts in the first column."""
-    return _has_spans(row) and (not row[0] or len(set(filter(None, row))) > 2)
+    is_spaced = len(set(filter(None, row))) > 1 and row[1] in ("", row[0]) and row[0][-1:] != ":"
+    return _has_spans(row) and (not row[0] or is_spaced or len(set(filter(None, row))) > 2)
 
 
 def _lines(table: Table, labels_spread: bool) -> Iterator[str]:
@@ -187,7 +188,7 @@ def _lines(table: Table, labels_spread: bool) -> Iterator[str]:
         if _filled(row) == 1 and len(cells) in (1, len(row)) and (len(cells) > 2 or not row[1]):
             section = row[0] if len(cells) > 1 else section
             yield row[0] if kind_of_cell(row[0]) == "text" else row_of(cells)
-        elif row not in table.header:
+        elif row not in table.header and any(map(_is_label, row)):
             yield row_of([*cells, ("section", section)] if section else cells)
 
 
