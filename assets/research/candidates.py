@@ -16,6 +16,7 @@ from resources.text.plain import plain
 from resources.text.sentences import Span, bare
 from resources.text.subject import names_in
 from resources.text.words import content_words, stem
+from resources.text.tables import is_row
 from schemas.base import content_id
 from schemas.intake import Question
 from schemas.ledgers import is_private
@@ -42,18 +43,23 @@ class Candidate:
     before: str | None = field(default=None, compare=False)
     after: str | None = field(default=None, compare=False)
     is_heading: bool = field(default=False, compare=False)
+    lead: str = field(default="", compare=False)  # the text that leads up to it
 
     @cached_property
     def text(self) -> str:
         return plain(self.quote)
 
     @cached_property
-    def in_context(self) -> str:
-        """What is embedded and ranked. A short passage alone may not say what it is about."""
+    def context(self) -> str:
+        """What a short passage is about, which it may not say itself. Empty for any other."""
         if len(self.text) >= SELF_CONTAINED or self.is_heading:
-            return self.text
-        context = [self.source.title, self.heading, (self.before or "")[-SELF_CONTAINED:]]
-        return plain(" ".join([self.text, *dict.fromkeys(filter(None, context))]))
+            return ""
+        parts = dict.fromkeys(filter(None, [self.source.title, self.heading, self.lead]))
+        return plain(". ".join(parts))
+
+    @property
+    def in_context(self) -> str:
+        return f"{self.context} {self.text}".strip()
 
     @cached_property
     def evidence_id(self) -> str:
@@ -137,6 +143,11 @@ class Shortlist:
                 before=None if previous in headings else previous,
                 after=None if following in headings else following,
                 is_heading=cut.is_heading,
+                lead=""
+                if is_row(quote or "")
+                else " ".join(filter(None, quotes[max(0, number - 2) : number + 1]))[
+                    -2 * SELF_CONTAINED :
+                ],
             )
 
     def _share_in(self, lower: str) -> float:

@@ -44,6 +44,7 @@ PAST_WEIGHT = 0.08
 OPTION_WEIGHT = 0.08
 BREVITY_WEIGHT = 0.3
 FULL_WORDS = 6
+CONTEXT_WEIGHT = 0.7
 
 _FUTURE = re.compile(
     r"\b(will|would|shall|should|expects?|expected to|anticipates?|intends?|plans?|(?:un)?likely"
@@ -92,7 +93,7 @@ def find_topical(
     question: Question, passages: list[Candidate], readers: Readers
 ) -> TopicalPassages | None:
     """None when nothing plainly matches the question."""
-    vectors = np.array(readers.embed([passage.in_context for passage in passages]))
+    vectors = embed_passages(passages, readers)
     asked = np.array(readers.embed([question.with_options])[0])
     anchors = _anchors(question, passages, vectors @ asked, readers) if passages else []
     if not anchors:
@@ -115,6 +116,17 @@ def find_topical(
         - BREVITY_WEIGHT * np.array(list(map(_brevity, on_topic))),
         outlook=outlook + OPTION_WEIGHT * (names_option[:, kept].any(axis=0) & (outlook > 0)),
     )
+
+
+def embed_passages(passages: Sequence[Candidate], readers: Readers) -> Vector:
+    """A short passage's vector leans towards that of its context."""
+    vectors = np.array(readers.embed([passage.text for passage in passages]))
+    short = [index for index, passage in enumerate(passages) if passage.context]
+    for index, context in zip(
+        short, readers.embed([passages[n].context for n in short]), strict=True
+    ):
+        vectors[index] = _unit(vectors[index] + CONTEXT_WEIGHT * np.array(context))
+    return vectors
 
 
 def _anchors(

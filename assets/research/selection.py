@@ -58,6 +58,7 @@ def _pick(
         if search.adds_a_cue and search.key_question_id in aims:
             asked = aims[search.key_question_id]
             picker.add(asked, topical.answering(asked, [search.query], readers))
+    picker.add_sources(first, scores[first])
     picker.top_up(first, scores[first])
     picker.add_rivals()
     return {topical.passages[index]: asked for index, asked in picker.picked.items()}
@@ -92,6 +93,15 @@ class Picker:
             is_new = author and author not in heard and len(heard) < VOICES
             if is_new and self.topical.outlook[index] > 0 and not self._repeats(index):
                 heard.add(author)
+                self.picked[index] = key_question
+
+    def add_sources(self, key_question: KeyQuestion, scores: list[float]) -> None:
+        """While few sources are heard, each other one on the topic gets its best passage."""
+        heard = set(map(self._source, self.picked))
+        for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
+            is_new = self._source(index) not in heard and len(heard) < VOICES
+            if is_new and not (self._repeats(index) or self.topical.passages[index].is_heading):
+                heard.add(self._source(index))
                 self.picked[index] = key_question
 
     def top_up(self, key_question: KeyQuestion, scores: list[float]) -> None:

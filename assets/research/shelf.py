@@ -89,13 +89,7 @@ class Shelf:
 
     @cached_property
     def _vectors(self) -> dict[Candidate, "Vector"]:
-        import numpy as np
+        from assets.research.scoring import embed_passages
 
         passages = self.shortlist.passages
-        return dict(
-            zip(
-                passages,
-                np.array(self.readers.embed([p.in_context for p in passages])),
-                strict=True,
-            )
-        )
+        return dict(zip(passages, embed_passages(passages, self.readers), strict=True))
