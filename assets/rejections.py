@@ -5,13 +5,16 @@ The id changes when a model rewords the claim, and when the text is cut into oth
 
 import re
 from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
 
 from resources.text.plain import plain
 from resources.text.sentences import bare, sentences_of
 from resources.text.tables import cells_of, is_row
 from schemas.ledgers import Decision
 
-FEWEST_CHARACTERS = 20  # a shorter sentence, such as "I agree.", could be anyone's
+# A short sentence, such as "I agree." or "It declined to comment.", could be in any passage.
+FEWEST_CHARACTERS, TELLING_CHARACTERS = 20, 45
+_FIGURE = re.compile(r"[$£€¥]?(?P<sign>[-−(])?[$£€¥]?(?P<digits>\d{1,15}(\.\d{1,12})?)\d*\D{0,4}")
 
 
 def rejection_of(quote: str, decisions: Iterable[Decision]) -> Decision | None:
@@ -20,19 +23,27 @@ def rejection_of(quote: str, decisions: Iterable[Decision]) -> Decision | None:
     return next((made for made in latest if made.status == "rejected"), None)
 
 
-def _overlap(one: str, other: str) -> bool:
-    if is_row(one) and is_row(other):
-        return _values(one) <= _values(other) or _values(other) <= _values(one)
-    return _repeats(one, other) or _repeats(other, one)
+def _overlap(rejected: str, other: str) -> bool:
+    if is_row(rejected) and is_row(other):
+        few, many = sorted(([v for _, v in cells_of(row)] for row in (rejected, other)), key=len)
+        rest = iter(many)  # a reader may now add labels, and the as-of date may cut columns
+        return all(any(_is_same_value(value, another) for another in rest) for value in few)
+    ours, theirs = bare(plain(rejected)), bare(plain(other))
+    shared = [s for s in map(bare, sentences_of(plain(rejected))) if s in theirs]
+    is_a_part = len(theirs) >= FEWEST_CHARACTERS and theirs in ours
+    return (
+        is_a_part
+        or sum(map(len, shared)) >= min(TELLING_CHARACTERS, max(FEWEST_CHARACTERS, len(ours) / 2))
+        or ours == theirs
+    )
 
 
-def _repeats(one: str, other: str) -> bool:
-    whole, sentences = bare(plain(other)), map(bare, sentences_of(plain(one)))
-    shares_one = any(len(s) >= FEWEST_CHARACTERS and s in whole for s in sentences)
-    return shares_one or bare(plain(one)) == whole
-
-
-def _values(row: str) -> set[str]:
-    """A row's labels, and the format of its figures, may have been read in another way."""
-    figures = (re.sub(r"^\W*([\d,.]+?)(\.0+)?\D{0,3}$", r"\1", value) for _, value in cells_of(row))
-    return set(map(bare, figures))
+def _is_same_value(one: str, other: str) -> bool:
+    """A workbook's figures were once read unrounded, so 1234.567 is 1,235."""
+    figures = [_FIGURE.fullmatch(value.replace(",", "")) for value in (one, other)]
+    if not (figures[0] and figures[1]):
+        return bare(one) == bare(other)
+    numbers = [Decimal(figure["digits"]) for figure in figures if figure]
+    coarser = max(numbers, key=lambda number: int(number.as_tuple().exponent))
+    is_same_sign = bool(figures[0]["sign"]) == bool(figures[1]["sign"])
+    return is_same_sign and all(n.quantize(coarser, ROUND_HALF_UP) == coarser for n in numbers)

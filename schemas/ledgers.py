@@ -20,6 +20,7 @@ ContradictionKind = Literal[
     "direct", "scope", "temporal", "definition", "evidence", "overgeneralisation"
 ]
 Decider = Literal["policy", "user"]
+SPEAKERS_NOTE = "Speaker's note: "
 _IN_CONFIDENCE = re.compile(
     r"\b(privately|secretly|confidential(ly)?|in (private|secret|confidence)|off the record"
     r"|known only to)\b",
@@ -36,7 +37,7 @@ def is_private(quote: str, source: Source) -> bool:
     """
     if source.is_private or source.url or source.is_declared_public:
         return source.is_private
-    return bool(
+    return quote.startswith(SPEAKERS_NOTE) or bool(
         _IN_CONFIDENCE.search(quote) or (not source.publisher and _UNDISCLOSED.search(quote))
     )
 

@@ -7,9 +7,9 @@ from datetime import date
 from itertools import accumulate
 from typing import Any
 
-from assets.as_of.entries import dated_entries
+from assets.as_of.entries import Prose
 from assets.as_of.judging import Window
-from assets.as_of.parts import Part, date_reader
+from assets.as_of.parts import DateReader, Part
 from assets.as_of.rows import dated_rows
 from assets.code_version import source_digest
 from resources.documents.history import first_seen
@@ -38,8 +38,8 @@ def as_it_stood(as_of: date, document: Document, readers: Readers) -> Document:
 def _changes(document: Document, window: Window) -> dict[str, Any]:
     store, as_of = window.readers.store, window.as_of
     text = store.text(document.sha256)
-    read = date_reader(text, document.language)
-    parts = [*dated_rows(text, read), *dated_entries(text, document.published or as_of, read)]
+    dates = DateReader.of(text, document.language, document.published)
+    parts = [*dated_rows(text, dates), *Prose(text, dates).dated_parts()]
     changes: dict[str, Any] = {}
     if document.is_known_by(as_of):
         later = window.later_parts(parts, text)

@@ -51,6 +51,9 @@ class Window:
         form, suspects = group[0].form, [part for part in group if self._is_suspect(part, text)]
         looks_ahead = any(part.days and part.days.first > self.seen for part in group)
         is_diary = form == "section" and len(group) > len(suspects) and not looks_ahead
+        has_a_past = any(part.days and part.days.last <= self.as_of for part in group)
+        if form in ("figures", "cell") and looks_ahead and not has_a_past:
+            return []  # they are projections
         said = list(dict.fromkeys(words for part in suspects for words in part.words))
         if (
             form == "update"

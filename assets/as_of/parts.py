@@ -1,8 +1,8 @@
-"""A part of a text that has a date of its own."""
+"""A part of a text that has a date of its own, and how such dates are read."""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from datetime import date
 from typing import Literal, NamedTuple
 
 from resources.text.datelines import Days, days_meant
@@ -10,7 +10,9 @@ from resources.text.dates import usual_order
 from resources.text.sentences import Span
 
 Form = Literal["row", "figures", "cell", "section", "entry", "update", "sentence"]
-DateReader = Callable[[str], Days | None]
+
+YEAR_END_DAYS = 300  # a yearless date this long before the last one is in the next year
+_NUMBERS_ALONE = re.compile(r"\d\d?[/.]\d\d?\.?")
 
 
 class Part(NamedTuple):
@@ -21,7 +23,28 @@ class Part(NamedTuple):
     group: str = ""  # the same for the rows of one table, or the entries of one list
 
 
-def date_reader(text: str, language: str) -> DateReader:
+@dataclass(frozen=True)
+class DateReader:
     """For the dates of one text, any of which may show whether it puts the day first."""
-    day_first = usual_order(re.findall(r"\b\d\d?[-/.]\d\d?[-/.]\d{2,4}\b", text))
-    return partial(days_meant, day_first=day_first, language=language)
+
+    day_first: bool | None
+    language: str
+    written: date | None
+
+    @classmethod
+    def of(cls, text: str, language: str, written: date | None) -> "DateReader":
+        return cls(
+            usual_order(re.findall(r"\b\d\d?[-/.]\d\d?[-/.]\d{2,4}\b", text)), language, written
+        )
+
+    def read(self, text: str) -> Days | None:
+        return days_meant(text, self.day_first, self.language)
+
+    def read_yearless(self, text: str, latest: date | None = None) -> Days | None:
+        """In the year of the last date before it, or else of the text."""
+        if not (near := latest or self.written):
+            return None
+        form = f"{text.rstrip('.')}/{{}}" if _NUMBERS_ALONE.fullmatch(text) else f"{text} {{}}"
+        days = self.read(form.format(near.year))
+        is_next_year = days and (near - days.last).days > YEAR_END_DAYS
+        return self.read(form.format(near.year + 1)) if is_next_year else days

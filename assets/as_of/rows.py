@@ -2,44 +2,59 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 
-from assets.as_of.parts import DateReader, Form, Part
+from assets.as_of.parts import DateReader, Part
 from resources.text.datelines import Days
-from resources.text.dates import MONTH_NUMBERS
+from resources.text.dates import MONTH, MONTH_NUMBERS, YEAR
 from resources.text.sentences import Span
-from resources.text.tables import cells_of, is_row, kind_of_cell
+from resources.text.tables import CellKind, cells_of, is_row, kind_of_cell
 
 FEWEST_MONTHS = 4
+LONGEST_DATE = 24
+_DAY_AND_MONTH = re.compile(rf"\d[- ]{MONTH}|{MONTH} \d")
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 _OF_DATES = re.compile(r"(?i)(?<![a-z])(date|datum|fecha)(?![a-z])|^(day|week|month|period)$")
 
 
-def dated_rows(text: str, read: DateReader) -> list[Part]:
+def dated_rows(text: str, dates: DateReader) -> list[Part]:
     groups: dict[tuple[str, str], list[Part]] = defaultdict(list)
-    for line in re.finditer(r"(?m)^.* = .*", text):
-        if is_row(line[0]):
-            for part in (*_of_row(line, read), *_of_cells(line, read)):
-                groups[part.form, part.group].append(part)
-    return [part for group in groups.values() for part in _by_the_month(group, read)]
+    above: list[tuple[str, str]] = []
+    for line in (line for line in re.finditer(r"(?m)^.* = .*", text) if is_row(line[0])):
+        cells = [_spelt(*cell) for cell in cells_of(line[0]) if cell[0] not in ("sheet", "section")]
+        lacks_first = above[1:] and cells and cells[0][0] == above[1][0]
+        if lacks_first and _in_cell(above[0][1], kind_of_cell(above[0][1]), dates):
+            cells.insert(0, above[0])  # a date that is left blank means the one above
+        for part in (*_of_row(Span(*line.span()), cells, dates), *_of_cells(line, dates.read)):
+            groups[part.form, part.group].append(part)
+        above = cells
+    return [part for group in groups.values() for part in _by_the_month(group, dates.read)]
 
 
-def _of_row(line: re.Match[str], read: DateReader) -> Iterator[Part]:
-    """A row of figures has no words after its date, which could tell what came of it."""
-    cells = [_spelt(*cell) for cell in cells_of(line[0]) if cell[0] not in ("sheet", "section")]
+def _of_row(span: Span, cells: list[tuple[str, str]], dates: DateReader) -> Iterator[Part]:
+    """A row of figures has few words after its date, which could tell what came of it."""
     kinds = [kind_of_cell(value) for _, value in cells]
-    places = [n for n, kind in enumerate(kinds) if kind == "date"]
-    dates = [cells[n][1] for n in places] or _in_columns(cells)
-    after = kinds[places[0] if places else 0 :]
-    form: Form = "figures" if "figure" in kinds and "text" not in after else "row"
+    found = {
+        n: days for n, cell in enumerate(cells) if (days := _in_cell(cell[1], kinds[n], dates))
+    }
+    after = [kind for n, kind in enumerate(kinds) if n not in found and n >= min(found, default=0)]
+    is_data = after.count("figure") > after.count("text") or (
+        "figure" in kinds and "text" not in after
+    )
     words = ", ".join(
         value if kind in ("text", "blank") else f"{name} {value}"
-        for (name, value), kind in zip(cells, kinds, strict=True)
-        if kind not in ("date", "year")
+        for n, ((name, value), kind) in enumerate(zip(cells, kinds, strict=True))
+        if n not in found and kind != "year"
     )
-    for days in filter(None, map(read, dates)):
-        yield Part(form, Span(*line.span()), days, (words,), cells[0][0])
+    for days in found.values() or filter(None, map(dates.read, _in_columns(cells))):
+        yield Part("figures" if is_data else "row", span, days, (words,), cells[0][0])
+
+
+def _in_cell(value: str, kind: CellKind, dates: DateReader) -> Days | None:
+    if kind != "date" and not _DAY_AND_MONTH.search(value[:LONGEST_DATE]):
+        return None
+    return dates.read(value) or (None if re.search(YEAR, value) else dates.read_yearless(value))
 
 
 def _spelt(name: str, value: str) -> tuple[str, str]:
@@ -68,7 +83,7 @@ def _year_of(cells: list[tuple[str, str]]) -> str:
     return next((year for year in years if kind_of_cell(year) == "year"), "")
 
 
-def _of_cells(line: re.Match[str], read: DateReader) -> Iterator[Part]:
+def _of_cells(line: re.Match[str], read: Callable[[str], Days | None]) -> Iterator[Part]:
     """Where a column's name is a date, or has one among its labels."""
     (first, *cells), year = cells_of(line[0]), ""
     if any(name.lower() in MONTH_NUMBERS for name, _ in cells):
@@ -83,7 +98,7 @@ def _of_cells(line: re.Match[str], read: DateReader) -> Iterator[Part]:
             yield Part("cell", span, read(dated), (words,) if words else (), first[0])
 
 
-def _by_the_month(group: list[Part], read: DateReader) -> list[Part]:
+def _by_the_month(group: list[Part], read: Callable[[str], Days | None]) -> list[Part]:
     """A monthly series may give each month as its first day."""
     days = {part.days.day for part in group if part.days}
     if len(days) < FEWEST_MONTHS or not all(day and day.day == 1 for day in days):

@@ -15,8 +15,8 @@ from resources.text.languages import language_code
 from resources.text.plain import plain
 from resources.text.sentences import Span, bare
 from resources.text.subject import names_in
-from resources.text.words import content_words, stem
 from resources.text.tables import is_row
+from resources.text.words import content_words, stem
 from schemas.base import content_id
 from schemas.intake import Question
 from schemas.ledgers import is_private

@@ -44,7 +44,8 @@ PAST_WEIGHT = 0.08
 OPTION_WEIGHT = 0.08
 BREVITY_WEIGHT = 0.3
 FULL_WORDS = 6
-CONTEXT_WEIGHT = 0.7
+CONTEXT_GAIN = 2.5
+MOST_CONTEXT = 0.7
 
 _FUTURE = re.compile(
     r"\b(will|would|shall|should|expects?|expected to|anticipates?|intends?|plans?|(?:un)?likely"
@@ -119,13 +120,14 @@ def find_topical(
 
 
 def embed_passages(passages: Sequence[Candidate], readers: Readers) -> Vector:
-    """A short passage's vector leans towards that of its context."""
+    """A short passage's vector leans towards its context's, so far as the two are related."""
     vectors = np.array(readers.embed([passage.text for passage in passages]))
     short = [index for index, passage in enumerate(passages) if passage.context]
     for index, context in zip(
         short, readers.embed([passages[n].context for n in short]), strict=True
     ):
-        vectors[index] = _unit(vectors[index] + CONTEXT_WEIGHT * np.array(context))
+        weight = np.clip(CONTEXT_GAIN * vectors[index] @ context, 0, MOST_CONTEXT)
+        vectors[index] = _unit(vectors[index] + weight * np.array(context))
     return vectors
 
 

@@ -72,14 +72,14 @@ def describe(
         dated_by=dated_by,
         written_between=(vague.first, vague.last) if vague and not published else None,
         revised=None if dated_by == "manifest" else revised,
-        is_private=visibility != "public" if visibility else is_marked or _is_mail(name, url),
+        is_private=visibility != "public" if visibility else is_marked or _is_mail(name, listed),
         is_declared_public=visibility == "public",
         **found.model_dump(include=_AS_READ),
     )
 
 
-def _is_mail(name: str, url: str | None) -> bool:
-    return not url and bool(_IN_A_MESSAGE.search(name))
+def _is_mail(name: str, listed: Row) -> bool:
+    return "url" not in listed and bool(_IN_A_MESSAGE.search(name))
 
 
 def _margins(found: Extract, head: list[str]) -> list[str]:

@@ -13,11 +13,11 @@ from resources.text.tables import is_row
 HEAD_LINES = 8
 LONGEST_BYLINE = 120
 FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---$", re.DOTALL | re.MULTILINE)
-_DATE_LABELS = ("datum", "fecha", "日期", "日付", "发布时间")
+_DATE_LABELS = ("sent", "datum", "fecha", "日期", "日付", "发布时间")
 FIELD = re.compile(
     rf"[*_]*(title|author|publisher|published|date|url|visibility|{'|'.join(_DATE_LABELS)})"
-    r"[*_]* ?[:：][*_]*\s*(.+)",
-    re.IGNORECASE,
+    r"[*_]* ?[:：][*_]*\s*(.{1,300})$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _REVISION_FIELDS = ("updated", "modified", "lastmod", "last_modified", "last_updated", "revised")
 _REVISION = re.compile(
@@ -38,7 +38,7 @@ def head_of(text: str) -> list[str]:
 
 
 def labelled_fields(head: list[str]) -> dict[str, str]:
-    found = {field[1].lower(): field[2] for field in map(FIELD.fullmatch, head) if field}
+    found = {field[1].lower(): field[2] for field in map(FIELD.fullmatch, reversed(head)) if field}
     fields = {"date" if name in _DATE_LABELS else name: value for name, value in found.items()}
     titles = [line for n, line in enumerate(head) if re.match("# " if n else "#{1,6} ", line)]
     titles = [title.lstrip("# ") for title in titles if not days_meant(title)]

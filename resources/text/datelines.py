@@ -14,6 +14,11 @@ _QUARTER = re.compile(r"(?:(\d{4})[- ]?)?([QH])([1-4])(?:[- ](\d{4}))?")
 _MONTH = re.compile(r"(\d{4}) ?[-/M年] ?(0?[1-9]|1[0-2]) ?月?|(0?[1-9]|1[0-2])/(\d{4})")
 _NAMED_MONTH = re.compile(r"([^\W\d]+)\.?(?:,? (\d{4})|-(\d\d|\d{4}))")
 _NUMERIC = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?:,? \d\d?:.*)?")
+_SHORT_YEAR = re.compile(r"^(\d\d?[- ][A-Za-z]{3})[- ]([0-6]\d)$")
+_FIRST_OF_A_RANGE = re.compile(
+    r"^\d\d?( [A-Za-z]+)? ?[-–] ?(?=\d\d? [A-Za-z])|(?<=[a-z] )\d\d?[-–](?=\d\d?\b)"
+)
+_WEEK = re.compile(r"(\d{4})-?W(\d\d)")
 _CHINESE = re.compile(r"(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]")
 
 
@@ -33,6 +38,7 @@ def days_meant(text: str, day_first: bool | None = None, language: str = "en") -
     text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", text.strip("*_# ."))
     if len(text) > LONGEST or not re.search(r"\d\d", text):
         return None
+    text = _FIRST_OF_A_RANGE.sub("", _SHORT_YEAR.sub(r"\1-20\2", text))
     with suppress(ValueError):
         if numeric := _NUMERIC.fullmatch(text):
             return _either_order(int(numeric[1]), int(numeric[2]), int(numeric[3]), day_first)
@@ -58,6 +64,9 @@ def _period(text: str) -> Days | None:
     if (part := _QUARTER.fullmatch(text)) and (year := part[1] or part[4]):
         length = 3 if part[2] == "Q" else 6
         return _months(int(year), length * (int(part[3]) - 1) + 1, length)
+    if week := _WEEK.fullmatch(text):
+        monday, sunday = (date.fromisocalendar(int(week[1]), int(week[2]), n) for n in (1, 7))
+        return Days(monday, sunday, is_period=True)
     if month := _MONTH.fullmatch(text):
         return _months(int(month[1] or month[4]), int(month[2] or month[3]), 1)
     if (named := _NAMED_MONTH.fullmatch(text)) and named[1].lower() in MONTH_NUMBERS:

@@ -120,6 +120,14 @@ def _with_rows(pages: Sequence[Sequence[Block]]) -> Iterator[tuple[int, Block]]:
                 yield page, block
                 continue
             rows = list(block.rows)
+            if len(rows) > 1 and re.search(
+                r"( [a-z]+){4}[.:]$", opening := " ".join(filter(None, rows[0]))
+            ):
+                yield (
+                    page,
+                    block._replace(kind="paragraph", text=opening),
+                )  # it leads up to the table
+                rows.pop(0)
             if header and len(header[0]) == len(rows[0]) and not split_table(rows).header:
                 rows = header + rows
             header = split_table(rows).header

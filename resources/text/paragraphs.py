@@ -9,6 +9,7 @@ from resources.text.tables import is_row
 WRAP_WIDTHS = range(40, 121)
 HEADING = re.compile(r"\s*(#{1,6})\s+")
 ITEM_MARK = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]|\[\^\w{1,12}\]:)\s+")
+_STAMP = re.compile(r"\[?\d+[/.-]\d+[/.-]\d+[,:\]]|(From|Sent|To|Subject): ")
 _STANDS_ALONE = re.compile(r"\s*(#{1,6}\s|\||```|[-=_*]{3,}\s*$)")
 
 
@@ -29,7 +30,10 @@ def paragraph_spans(text: str, start: int = 0) -> Iterator[Span]:
 def _runs_on(line: str, following: str, width: int) -> bool:
     if any(_STANDS_ALONE.match(one) or is_row(one) for one in (line, following)):
         return False
-    if ITEM_MARK.match(following):
+    if _STAMP.match(following):
         return False
+    if ITEM_MARK.match(following):  # unless the wrap fell before "12." or "- 3.5%"
+        is_open = line[-1].islower() and len(line) in WRAP_WIDTHS and not ITEM_MARK.match(line)
+        return is_open and bool(re.match(r"(?!1\D)\d|- \d", following))
     was_full = width in WRAP_WIDTHS and len(line) + len(following.split()[0]) >= width * 0.85
-    return was_full or following.lstrip()[0].islower()
+    return was_full or following.lstrip("> \t")[:1].islower()

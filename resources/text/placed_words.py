@@ -26,6 +26,22 @@ class Word(NamedTuple):
         return is_level and left < self.right and self.left < right
 
 
+def split_at(place: float, level: float, words: list[Word]) -> list[Word]:
+    """A struck word may touch the one that replaces it, so a line's end parts them."""
+
+    def parts(word: Word) -> list[Word]:
+        is_within = word.left + 0.6 * word.size < place < word.right - 0.6 * word.size
+        if not (is_within and word.is_crossed_by(place, place, level)):
+            return [word]
+        cut = round(len(word.text) * (place - word.left) / (word.right - word.left))
+        return [
+            word._replace(text=word.text[:cut], right=place),
+            word._replace(text=word.text[cut:], left=place),
+        ]
+
+    return [part for word in words for part in parts(word)]
+
+
 def struck_by(left: float, right: float, level: float, words: list[Word]) -> set[Word]:
     """None, if the line runs on beyond the words, as a chart's axis or a table's rule does."""
     crossed = {w for w in words if w.is_crossed_by(left, right, level) and left < w.centre < right}
@@ -49,24 +65,43 @@ def text_of(line: list[Word]) -> str:
     return line[0].text + "".join(gaps)
 
 
-def paragraphs_in(text: str, lines: list[Word]) -> list[tuple[str, Word]]:
-    """Parts a block where a footnote or a lone line was joined on. Each has its first line."""
-    openings = ((line.text[:OPENING], line) for line in lines if len(line.text) >= OPENING / 2)
-    found = sorted((text.find(words), line) for words, line in openings if text.count(words) == 1)
-    starts = {0: found[0][1] if found else lines[0]}
-    for (_, above), (offset, line) in pairwise(found):
-        step, size = line.middle - above.middle, min(above.size, line.size)
-        is_other_print = abs(step) > size / 2 and abs(above.size - line.size) > 0.2 * size
-        if is_other_print or (
-            step > 1.7 * size
-            and above.right < line.right - 8 * size
-            and text.startswith(above.text)
-        ):
-            starts[offset] = line
-    ends = [*list(starts)[1:], len(text)]
-    return [
-        (text[start:end].strip(), starts[start]) for start, end in zip(starts, ends, strict=True)
+def paragraphs_in(text: str, runs: list[Word]) -> list[tuple[str, Word]]:
+    """Parts a block where a note or another paragraph was joined on. Each has its first run."""
+    found = _located(text, runs)
+    steps = [
+        b.middle - a.middle for (_, a), (_, b) in pairwise(found) if b.middle > a.middle + a.size
     ]
+    parts: list[tuple[str, Word]] = [("", found[0][1] if found else runs[0])]
+    start, right = 0, max(run.right for run in runs)
+    for (_, above), (offset, run) in pairwise(found):
+        parts[-1] = (parts[-1][0] + text[start:offset], parts[-1][1])
+        is_next, start = text[start:offset].strip() == above.text.strip(), offset
+        step, size = run.middle - above.middle, min(above.size, run.size)
+        if abs(step) < size / 2:
+            parts[-1] = (
+                parts[-1][0] + "| " * (is_next and run.left - above.right > 4 * size),
+                parts[-1][1],
+            )
+            continue
+        was_cut_short = is_next and above.right < right - 12 * size and not run.text[0].islower()
+        is_far = step > 1.3 * min(steps, default=step)
+        if was_cut_short or is_far or abs(above.size - run.size) > 0.2 * size:
+            parts.append(("", run))
+    parts[-1] = (parts[-1][0] + text[start:], parts[-1][1])
+    return [(words.strip(), first) for words, first in parts]
+
+
+def _located(text: str, runs: list[Word]) -> list[tuple[int, Word]]:
+    """The runs that can be found in the text, each with its offset there, in order."""
+    found, offset = {}, 0
+    for run in (run for line in lines_of(runs) for run in line):
+        words = run.text[:OPENING].strip()
+        is_unique = len(words) >= OPENING / 2 and text.count(words) == 1
+        place = text.find(words, 0 if is_unique else offset)
+        is_next = place >= 0 and not text[offset:place].strip()
+        if words and (is_unique or is_next):
+            found[place], offset = run, place + len(run.text.rstrip("- "))
+    return sorted(found.items())
 
 
 def by_column(runs: list[Word]) -> list[Word] | None:

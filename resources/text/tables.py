@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 Cells = Sequence[str]
@@ -17,7 +18,7 @@ _KINDS: dict[CellKind, re.Pattern[str]] = {
     "blank": re.compile(r"[-–—.:*?]*|#?n[./]?[ad]\.?|nan|null|tb[acd]", re.IGNORECASE),
     "year": re.compile(r"(FY ?)?(1[89]|20)\d\d([-/](1[3-9]|[2-9]\d))?[AEF*]?"),
     "date": re.compile(
-        r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d.*)?|(1[89]|20)\d\d([-/]|[- ]?[QMH])\d\d?"
+        r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T]\d.*)?|(1[89]|20)\d\d([-/]|[- ]?[QMHW])\d\d?"
         r"|[QH]\d \d{4}|(\d\d?[- .]+)?[^\W\d]{3,9}\.?[- ](\d\d?,? )?(\d{4}|(?<=-)\d\d)"
     ),
     # Without a currency, 3m may as well be three months and head a column.
@@ -36,12 +37,12 @@ class Table(NamedTuple):
 
 
 def table_lines(
-    rows: Iterable[Cells], *, has_header: bool = False, labels_spread: bool = True
+    rows: Iterable[Cells], *, has_header: bool | None = None, labels_spread: bool = True
 ) -> list[str]:
     """A line for each row, as `column = value; ...`, or as `label: value; ...` with no header.
 
     A merged cell's text is to be given in each place that it covers. `has_header` is the
-    format's word that there is one. `labels_spread` says that a label above several columns
+    format's word, if it has one. `labels_spread` says that a label above several columns
     stands in the first of them, as it does in a spreadsheet and not on a printed page.
     """
     parts = [split_table(part, has_header) for part in _separate_tables(rows)]
@@ -65,7 +66,7 @@ def kind_of_cell(cell: str) -> CellKind:
     return next((kind for kind, form in _KINDS.items() if form.fullmatch(cell)), "text")
 
 
-def split_table(rows: list[Cells], has_header: bool = False) -> Table:
+def split_table(rows: list[Cells], has_header: bool | None = None) -> Table:
     """The header is the first wide row, unless that is of a kind with the rows below it."""
     sample = rows[:SAMPLED_ROWS]
     widest = max(map(_filled, sample), default=0)
@@ -74,11 +75,12 @@ def split_table(rows: list[Cells], has_header: bool = False) -> Table:
         for n, row in enumerate(sample)
         if _filled(row) + (not row[0] and all(row[1:])) >= max(2, widest * WIDE_SHARE)
     ]
-    if len(wide) < 2 or widest < 2:
+    if len(wide) < 2 or widest < 2 or has_header is False:
         return Table([], [], rows)
     kinds = [_usual_kind(column) for column in zip(*(rows[n] for n in wide[1:]), strict=True)]
     top = _below_notes(rows, wide)
-    if not _is_header(rows[top], kinds, has_header):
+    is_list_of_terms = not has_header and _are_terms(sample[top + 1 :])
+    if is_list_of_terms or not _is_header(rows[top], kinds, has_header):
         return Table(rows[:top], [], rows[top:])
     end = top + 1
     while end < min(len(rows) - 1, top + MOST_HEADER_ROWS) and _adds_labels(rows, end, kinds):
@@ -89,25 +91,30 @@ def split_table(rows: list[Cells], has_header: bool = False) -> Table:
 
 
 def _separate_tables(table: Iterable[Cells]) -> Iterator[list[Cells]]:
-    """A row of labels starts a new table when it follows figures and a blank row."""
+    """Labels after figures start a new table, if a blank row is between or they open alike."""
     rows: list[Cells] = []
-    follows_blank = False
+    gap = None  # where the last blank row was, while only titles have followed it
     for row in ([" ".join(_LEADER.sub(" ", cell).split()) for cell in row] for row in table):
-        if follows_blank and any(row) and _starts_table(row, rows[-3:]):
-            yield _squared(rows)
-            rows = []
-        follows_blank = not any(row)
-        if any(row):
-            rows.append(row)
+        if not any(row):
+            gap = len(rows) if gap is None else gap
+            continue
+        if _filled(row) > 1:
+            start = len(rows) if gap is None and rows and row[0] == rows[0][0] != "" else gap
+            if (
+                start
+                and not _has_data(row)
+                and any(map(_has_data, rows[max(0, start - 3) : start]))
+            ):
+                yield _squared(rows[:start])
+                rows = rows[start:]
+            gap = None
+        rows.append(row)
     yield _squared(rows)
 
 
-def _starts_table(row: Cells, above: list[Cells]) -> bool:
-    def has_data(cells: Cells) -> bool:
-        kinds = list(map(kind_of_cell, cells))
-        return "figure" in kinds or kinds[0] in ("year", "date")
-
-    return any(map(has_data, above)) and _filled(row) > 1 and not has_data(row)
+def _has_data(row: Cells) -> bool:
+    kinds = list(map(kind_of_cell, row))
+    return "figure" in kinds or kinds[0] in ("year", "date") or kinds[1:] == ["date"]
 
 
 def _squared(rows: list[Cells]) -> list[Cells]:
@@ -136,17 +143,31 @@ def _below_notes(rows: list[Cells], wide: list[int]) -> int:
         for n in wide
         if is_series and n < dated[0] and all(kind_of_cell(c) in ("text", "term") for c in rows[n])
     ]
-    return labels[-1] if labels and not _has_spans(rows[wide[0]]) else wide[0]
+    if not labels or _has_spans(rows[wide[0]]):
+        return wide[0]
+    is_a_note = any(_has_data(rows[n]) for n in wide if labels[-1] < n < dated[0])
+    return dated[0] if is_a_note else labels[-1]
 
 
-def _is_header(row: Cells, kinds: list[CellKind], has_header: bool) -> bool:
+def _are_terms(body: list[Cells]) -> bool:
+    """Whether it is two columns of names and values of several sorts, such as a deal's terms."""
+    if len(body[0]) != 2 or _usual_kind([row[0] for row in body]) != "text":
+        return False
+    sorts = ({kind_of_cell(value), *re.findall("[%$£€¥]", value)} for _, value in body)
+    return len(set().union(*sorts) - {"figure", "term", "blank"}) > 1
+
+
+def _is_header(row: Cells, kinds: list[CellKind], has_header: bool | None) -> bool:
     """Two columns of words are as likely to be names and their values, such as a deal's terms."""
     if row[0].endswith(":") or (set(kinds) <= {"text"} and max(map(len, row)) > LONGEST_LABEL):
         return False
+    years = [int(cell) for cell in row if cell.isdecimal() and kind_of_cell(cell) == "year"]
+    if len(years) > 1 and {abs(one - other) for one, other in pairwise(years)} == {1}:
+        return True
     if any(_labels(cell, kind) for cell, kind in zip(row, kinds, strict=True)):
         return True
     is_all_words = all(kind_of_cell(cell) in ("text", "blank") for cell in row)
-    return is_all_words and set(kinds) <= {"text", "blank"} and (has_header or len(row) > 2)
+    return is_all_words and set(kinds) <= {"text", "blank"} and bool(has_header or len(row) > 2)
 
 
 def _labels(cell: str, usual: CellKind) -> bool:
@@ -183,13 +204,30 @@ def _lines(table: Table, labels_spread: bool) -> Iterator[str]:
         yield from map(_unlabelled, table.body)
         return
     names, section = _column_names(table.header, labels_spread), ""
+    labels = Counter(row[0] for row in table.body if _filled(row) > 1)
+    has_bands = len(names) > 2 and any(times > 1 for times in labels.values())
     for row in _with_row_labels(table.body):
-        cells = [(name, cell) for name, cell in zip(names, row, strict=True) if cell]
-        if _filled(row) == 1 and len(cells) in (1, len(row)) and (len(cells) > 2 or not row[1]):
-            section = row[0] if len(cells) > 1 else section
-            yield row[0] if kind_of_cell(row[0]) == "text" else row_of(cells)
+        is_merged = len(row) > 2 and len(set(row)) == 1
+        if (is_merged or not any(row[1:])) and kind_of_cell(row[0]) == "text":
+            section = row[0] if is_merged or has_bands else section
+            yield row[0]
         elif row not in table.header and any(map(_is_label, row)):
+            cells = _named_cells(names, row)
             yield row_of([*cells, ("section", section)] if section else cells)
+
+
+def _named_cells(names: list[str], row: Cells) -> list[tuple[str, str]]:
+    """A filing gives a figure's $ and its bracket in cells of their own, under the one name."""
+    cells = []
+    for name, group in groupby(zip(names, row, strict=True), key=itemgetter(0)):
+        values = [value for _, value in group if value]
+        is_one_figure = sum(bool(re.search(r"\w", value)) for value in set(values)) == 1
+        cells += (
+            [(name, "".join(dict.fromkeys(values)))]
+            if is_one_figure
+            else [(name, v) for v in values]
+        )
+    return cells
 
 
 def _unlabelled(row: Cells) -> str:

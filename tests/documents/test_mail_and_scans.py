@@ -69,6 +69,19 @@ def test_each_attachment_is_a_document_or_has_a_cause(tmp_path, user):
     assert earlier["text"] == "An earlier message."
 
 
+def test_an_attachment_is_private_even_if_it_has_an_address(tmp_path):
+    mail = message()
+    mail.add_attachment("URL: https://wiki.example.org/deal\n\nWe will sell.", filename="a.txt")
+    (tmp_path / "a.eml").write_bytes(bytes(mail))
+    assert [found.document.is_private for found in read_documents([str(tmp_path)])] == [True, True]
+
+
+@pytest.mark.parametrize(("label", "encoding"), [("", "utf-8"), ("; charset=iso-8859-1", "cp1252")])
+def test_a_messages_signs_survive_a_missing_or_loose_label(label, encoding):
+    data = f"Content-Type: text/plain{label}\n\n€40m, –3%".encode(encoding)
+    assert extract(data, Hints(".eml")).text == "€40m, –3%"
+
+
 def test_a_picture_of_two_columns_is_read_column_by_column():
     left, right = (
         "The council met on Monday to discuss the bridge. " * 4,

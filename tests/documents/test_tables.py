@@ -51,6 +51,48 @@ def test_the_header_is_the_header(saved, first):
     assert text_of(saved, ".csv").splitlines()[0] == first
 
 
+@pytest.mark.parametrize(
+    ("rows", "last"),
+    [
+        ([["Buyer", "Norvale"], ["Price", "$41"], ["Premium", "22%"]], "Premium: 22%"),
+        (
+            [["Source", "ONS"], ["Released", "2026-11-13"], ["2026 Q1", 0.4], ["2026 Q2", 0.3]],
+            "2026 Q2: 0.3",
+        ),
+        ([["Item", 2024, 2025], ["Shops", 1980, 2005]], "Item = Shops; 2024 = 1980; 2025 = 2005"),
+        (
+            [
+                ["Item", "Q1", "Q2"],
+                ["Sales", 4, 5],
+                [],
+                ["Cases"],
+                [None, "Bear", "Bull"],
+                ["Tax", 3, 2],
+            ],
+            "item = Tax; Bear = 3; Bull = 2",
+        ),
+        (
+            [["Item", "Q1", "Q2"], ["Europe"], ["Sales", 4, 5], ["Asia"], ["Sales", 6, 7]],
+            "Item = Sales; Q1 = 6; Q2 = 7; section = Asia",
+        ),
+    ],
+)
+def test_a_figure_takes_no_label_that_is_not_its_own(rows, last):
+    assert text_of(workbook(*rows), ".xlsx").splitlines()[-1] == last
+
+
+def test_a_filings_signs_stay_with_their_figures():
+    rows = [["", "2026", "2026", "2026"], ["Sales", "$", "1,200", ""], ["Profit", "", "(45", ")"]]
+    assert table_lines(rows) == ["item = Sales; 2026 = $1,200", "item = Profit; 2026 = (45)"]
+
+
+def test_a_figure_that_is_only_red_has_its_minus():
+    def red(sheet):
+        sheet["B2"].number_format = "#,##0;[Red]#,##0"
+
+    assert "Profit = -500" in text_of(workbook(["Firm", "Profit"], ["A", -500], edit=red), ".xlsx")
+
+
 def test_merged_cells_label_all_that_they_cover():
     def merge(sheet):
         for cells in ("A1:A2", "B1:B2", "C1:D1", "E1:F1", "A3:A4"):

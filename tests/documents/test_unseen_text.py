@@ -8,8 +8,10 @@ import typst
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 
+from assets.research.sources import as_sources
 from resources.documents.folders import read_documents
-from tests.documents.making import FILES, page, passages_of, text_of, word
+from schemas.ledgers import is_private
+from tests.documents.making import AS_OF, FILES, page, passages_of, text_of, word
 
 PROSE = (
     "The harbour board met on Monday to discuss the cost of the new terminal at some length. " * 3
@@ -42,6 +44,8 @@ def word_with(middle):
         ('<w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>$</w:t></w:r>', "It is $4."),
         ('<w:r><w:sym w:font="Symbol" w:char="F02D"/></w:r>', "It is −4."),
         ('<w:r><w:sym w:font="Symbol" w:char="F0B3"/></w:r>', "It is ≥4."),
+        ("<w:r><w:noBreakHyphen/></w:r>", "It is -4."),
+        ('<w:r><w:rPr><w:color w:val="FFFFFF"/></w:rPr><w:t>not</w:t></w:r>', "It is 4."),
         ("<m:oMath><m:r><m:t>0.1</m:t></m:r></m:oMath>", "It is 0.14."),
     ],
 )
@@ -71,6 +75,18 @@ def test_a_page_gives_what_it_shows(markup, head):
 def test_a_pdfs_struck_words_are_left_out_and_its_underlined_ones_stay(markup):
     printed = typst.compile(f"The board will {markup} #underline[approve] the terminal.".encode())
     assert text_of(printed, ".pdf").strip() == "The board will approve the terminal."
+
+
+def test_a_struck_word_is_parted_from_one_that_it_touches():
+    printed = typst.compile(b"The board will #strike[not]approve it.")
+    assert text_of(printed, ".pdf").strip() == "The board will approve it."
+
+
+def test_a_pdfs_short_lines_stay_apart_from_its_paragraphs(tmp_path):
+    lines = ["Author: Ann Lee", "Date: 2024-03-01", PROSE, "Update, 28 March: It has opened."]
+    (tmp_path / "a.pdf").write_bytes(typst.compile("\n\n".join(lines).encode()))
+    (found,) = read_documents([str(tmp_path)])
+    assert found.text.strip().split("\n\n") == [line.strip() for line in lines]
 
 
 def test_a_pdfs_white_words_are_left_out_unless_they_have_a_ground():
@@ -128,3 +144,14 @@ def test_slides_are_read_without_the_hidden_ones(make):
     text = text_of(make(), "")
     assert passages_of(text)[:2] == ["Revenue fell 12%", "First point"]
     assert "HID" not in text and "STRUCK" not in text
+
+
+def test_a_speakers_notes_are_private(tmp_path):
+    (tmp_path / "a.pptx").write_bytes(deck())
+    (found,) = read_documents([str(tmp_path)])
+    (source,) = as_sources([found.document], AS_OF)
+    assert [is_private(passage, source) for passage in passages_of(found.text)] == [
+        False,
+        False,
+        True,
+    ]

@@ -3,6 +3,9 @@
 import email
 import email.policy
 from email.message import EmailMessage
+from typing import Any
+
+import webencodings
 
 from resources.documents.decoding import canonical
 from resources.documents.formats import pages
@@ -13,8 +16,8 @@ SUFFIX = ".eml"
 
 def read(data: bytes) -> Extract:
     message = _parse(data)
-    body = message.get_body(preferencelist=("plain", "html"))
-    text = canonical(body.get_content()) if body else ""
+    body = message.get_body(preferencelist=("html", "plain"))  # only the first shows a strike
+    text = canonical(_decoded(body)) if body else ""
     is_page = body and body.get_content_subtype() == "html"
     senders = message["From"].addresses if message["From"] else ()
     sent = message["Date"] and message["Date"].datetime
@@ -37,6 +40,12 @@ def attachments(data: bytes) -> list[tuple[str, bytes]]:
             name = part.get_filename() or f"attachment {number}"
             found.append((name, content if isinstance(content, bytes) else b""))
     return found
+
+
+def _decoded(part: Any) -> str:
+    """As a mail client reads it, which takes iso-8859-1 for Windows-1252."""
+    encoding = webencodings.lookup(part.get_content_charset("utf-8")) or webencodings.UTF8
+    return str(webencodings.decode(part.get_payload(decode=True), encoding)[0])
 
 
 def _parse(data: bytes) -> EmailMessage:

@@ -8,7 +8,9 @@ import anydoc
 from resources.documents.decoding import Unreadable
 from resources.documents.formats.extract import RAISED, Extract, paragraphs
 from resources.documents.formats.visible import visible_part
+from resources.text.sentences import sentences_of
 from resources.text.tables import Cells, table_lines
+from schemas.ledgers import SPEAKERS_NOTE
 
 
 class OfficeFile:
@@ -60,9 +62,19 @@ class OfficeFile:
                     line for item in listed.items for line in self._lines(item.blocks, "- ")
                 )
             elif quoted := block.blocks:
-                yield from self._lines(quoted, "> ")
+                yield from self._quoted(quoted)
             elif words := (block.text or self._words(block.content or ())).strip():
                 yield f"{'#' * block.level} {words}" if block.level else mark + words
+
+    def _quoted(self, blocks: Sequence[anydoc.Block]) -> Iterator[str]:
+        """In slides it is what the speaker wrote for themselves, so each sentence says so."""
+        if self._kind in ("pptx", "odp"):
+            return (
+                SPEAKERS_NOTE + sentence
+                for sentence in sentences_of(self._flat(blocks))
+                if sentence
+            )
+        return self._lines(blocks, "> ")
 
     def _grid(self, table: anydoc.Table) -> list[Cells]:
         rows: list[list[str]] = []

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
 from liteparse import ParsedPage, TextItem
-from liteparse.types import AnnotationRect, LayoutBlock
+from liteparse.types import AnnotationRect, LayoutBlock, VectorShape
 
 from resources.text import placed_words
 from resources.text.flow import Block, BlockKind, joined
@@ -51,6 +51,11 @@ class Page:
             return
         if kind == "table":
             given = self._block(kind, "", own[0])._replace(rows=_rows(region))
+            labels = [label for label in given.rows[0] if label]
+            if (box := region.bbox) and len(set(labels)) < len(labels):  # their groups stand above
+                reach = 3.2 * given.size
+                own = _within(replace(box, y=box.y - reach, height=box.height + reach), self._words)
+                is_rebuilt = True
             yield from self._grid(own) if is_rebuilt else [given]
             return
         text = re.sub(r"\\(\W|_)", r"\1", plain(region.text or " ".join(region.lines or ())))
@@ -74,25 +79,31 @@ class Page:
 
     @cached_property
     def _words(self) -> list[Word]:
-        return _placed(self.with_word_boxes().text_items)
+        words = _placed(self.with_word_boxes().text_items)
+        for left, right, level in self._strikes:
+            words = placed_words.split_at(right, level, placed_words.split_at(left, level, words))
+        return words
+
+    @cached_property
+    def _shapes(self) -> list[VectorShape]:
+        return self.parsed.vector_graphics.shapes if self.parsed.vector_graphics else []
+
+    @cached_property
+    def _strikes(self) -> list[tuple[float, float, float]]:
+        """The ends and level of each line through some text, whether drawn or an annotation."""
+        rules = [AnnotationRect(*shape.bbox) for shape in self._shapes if shape.bbox[3] < 2.5]
+        for note in self.parsed.annotations or ():
+            rules += note.quadpoint_rects if note.subtype.lower() == "strikeout" else []
+        lines = ((rule.x, rule.x + rule.width, rule.y + rule.height / 2) for rule in rules)
+        return [line for line in lines if any(run.is_crossed_by(*line) for run in self._runs)]
 
     @cached_property
     def _unseen(self) -> set[Word]:
-        """Words with a line through them, drawn or annotated, and white ones on nothing."""
-        drawn, notes = self.parsed.vector_graphics, self.parsed.annotations or ()
-        shapes = {shape.bbox: shape for shape in drawn.shapes} if drawn else {}
-        rules = [AnnotationRect(*box) for box in shapes if box[3] < 2.5]
-        rules += [
-            box for n in notes if n.subtype.lower() == "strikeout" for box in n.quadpoint_rects
-        ]
-        unseen = set()
-        for rule in rules:
-            line = (rule.x, rule.x + rule.width, rule.y + rule.height / 2)
-            if any(run.is_crossed_by(*line) for run in self._runs):
-                unseen |= placed_words.struck_by(*line, self._words)
+        """Words that are struck out, and white ones on nothing."""
+        unseen = {w for line in self._strikes for w in placed_words.struck_by(*line, self._words)}
         regions = [region.bbox for region in self.parsed.blocks or ()]
         grounds = [
-            AnnotationRect(*b) for b, s in shapes.items() if s.fill and s.fill_color != _WHITE
+            AnnotationRect(*s.bbox) for s in self._shapes if s.fill and s.fill_color != _WHITE
         ]
         for item in (item for item in self.parsed.text_items if item.fill_color == _WHITE):
             is_read, is_seen = (

@@ -48,7 +48,9 @@ def read(html: str, url: str | None) -> Extract:
     html = html if re.search("<html", html, re.I) else f"<html><body>{html}</body></html>"
     tree = document_fromstring(html)
     url = url or next((a for a in tree.xpath(_ADDRESS) if a.startswith("http")), None)
-    found: Any = trafilatura.bare_extraction(visible_tree(html), url=url, include_comments=False)
+    found: Any = trafilatura.bare_extraction(
+        _with_asides(visible_tree(html)), url=url, include_comments=False
+    )
     text = paragraphs(_lines(found.body)) if found else ""
     if not text or (len(text) < LONGEST_WALL and _WALL.search(text)):
         raise Unreadable("has no text that can be read without a browser or a login")
@@ -72,10 +74,12 @@ def read(html: str, url: str | None) -> Extract:
 def whole_text(html: str) -> str:
     """All that a message shows, since it has no site around it."""
     tree = visible_tree(html)
-    for block in tree.iter("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4"):
+    for block in tree.iter("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "blockquote"):
         block.tail = f"\u2028{block.tail or ''}"
+    for part in tree.xpath("//blockquote | //blockquote//p | //blockquote//div"):
+        part.text = f"\u2028> {part.text or ''}"
     shown = "".join(tree.xpath("//body//text()[not(ancestor::script | ancestor::style)]"))
-    return paragraphs(map(_spaced, shown.split("\u2028")))
+    return paragraphs(line for line in map(_spaced, shown.split("\u2028")) if line != ">")
 
 
 def _trafilatura() -> Any:
@@ -83,6 +87,19 @@ def _trafilatura() -> Any:
         warnings.filterwarnings("ignore", "SOCKS support")  # for its downloads, which we never use
         import trafilatura
     return trafilatura
+
+
+def _with_asides(tree: Any) -> Any:
+    """trafilatura would drop an article's own boxes and captions, and a live blog's dates."""
+    for node in tree.xpath("//article//aside[not(.//a)] | //article//figure[not(.//img)]"):
+        node.tag = "div"
+        for caption in node.iter("figcaption"):
+            caption.tag = "p"
+    stamps = tree.xpath("(//article | //main)//time[@datetime][not(preceding-sibling::*)]")
+    for node in stamps if len(stamps) > 1 else ():
+        if not (node.getparent().text or "").strip() and (day := _day(node.get("datetime"))):
+            node.tag, node.text, node[:] = "p", str(day), []
+    return tree
 
 
 def _banners(tree: Any) -> tuple[str, ...]:

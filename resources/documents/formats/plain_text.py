@@ -7,18 +7,21 @@ from collections import Counter
 from collections.abc import Iterator
 
 from resources.documents.decoding import Unreadable
-from resources.documents.formats.extract import Extract, paragraphs
+from resources.documents.formats.extract import RAISED, Extract, paragraphs
 from resources.text.tables import SAMPLED_ROWS, Cells, table_lines
 
 _NOT_SHOWN = re.compile(
     r"(?<!~)~~[^\s~][^~]{0,2000}(?<=\S)~~ ?|<(del|s|strike)>.{0,2000}?</\1> ?|<!--.{0,9999}?-->",
     re.DOTALL,
 )
-_PIPE_TABLE = re.compile(r"^(?=.*\|).+\n(?=.*--)[-|: ]+$(?:\n(?=.*\|).+)+", re.MULTILINE)
+_PIPE_TABLE = re.compile(r"^(?=.*\|).+\n(?=.*\|)(?=.*-)[-|: ]+$(?:\n(?=.*\|).+)+", re.MULTILINE)
 
 
 def read_markdown(text: str) -> Extract:
-    return Extract(text=_PIPE_TABLE.sub(_as_rows, _NOT_SHOWN.sub("", text)))
+    shown = re.sub(
+        r"<sup>(\d+)</sup>", lambda sup: sup[1].translate(RAISED), _NOT_SHOWN.sub("", text)
+    )
+    return Extract(text=_PIPE_TABLE.sub(_as_rows, shown))
 
 
 def read_csv(text: str) -> Extract:
@@ -53,4 +56,4 @@ def _as_rows(table: re.Match[str]) -> str:
             rows.append([])
         elif rows and token.type == "inline":
             rows[-1].append("".join(part.content for part in token.children or ()))
-    return f"\n{paragraphs(table_lines(rows, has_header=True))}" if rows else table[0]
+    return f"\n{paragraphs(table_lines(rows, has_header=any(rows[0])))}" if rows else table[0]

@@ -5,6 +5,7 @@ the margins are kept aside, because a marking or a date may stand there.
 """
 
 import io
+import math
 import re
 import zipfile
 from collections.abc import Collection
@@ -33,6 +34,7 @@ _SWAPS = {
 }
 _SYMBOLS = dict(zip(b"-\xb1\xb3\xa3\xb4\xb8\xb9\xbb\xb0\xad\xafDm", "−±≥≤×÷≠≈°↑↓Δμ", strict=True))
 _UNSAVED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*(</f>)?(<v ?/>|<v></v>)?</c>')
+_ONLY_RED = re.compile(r"^[^;]*;\[Red\](?![^;]*[-−(])", re.IGNORECASE)  # for a negative number
 _SHEET_MARGIN = re.compile(rb"<(?:odd|even|first)(?:Header|Footer)>([^<]*)")
 
 _OOXML = {"w": "wordprocessing", "x": "spreadsheet", "p": "presentation", "a": "drawing"}
@@ -45,6 +47,9 @@ _HIDDEN_STYLES = f"""//w:style[w:rPr/w:vanish{_ON}]/@w:styleId
     | //style:style[*/@*[local-name()='display' or local-name()='visibility']
         [.='none' or .='false' or .='hidden']]/@style:name"""
 _HIDDEN = f"""//w:r[w:rPr/w:vanish{_ON} or not(w:rPr/w:vanish) and {_STYLED}]
+    | //w:body/w:p[not(w:pPr/w:shd | w:pPr/w:pStyle)][not(/*/w:background)]
+        /w:r[w:rPr[w:color/@w:val='FFFFFF'][not(w:shd | w:highlight)]]
+    | /p:sld//p:spTree/p:sp[p:spPr/a:xfrm[a:off/@x >= $width or a:off/@x + a:ext/@cx <= 0]]
     | /p:sld[@show='0']//p:spTree/* | //p:sp[*/p:cNvPr/@hidden='1']
     | //x:r[x:rPr/x:strike{_ON}] | //x:c[styled(@s)]/*
     | //office:body//*[{_STYLED} or @text:display='none' or self::text:page-number]
@@ -52,7 +57,8 @@ _HIDDEN = f"""//w:r[w:rPr/w:vanish{_ON} or not(w:rPr/w:vanish) and {_STYLED}]
 _RAISED_STYLES = """//w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId
     | //style:style[*/@style:text-position[starts-with(., 'super')
         or substring-before(., '%') > 0]]/@style:name"""
-_RAISED = f"""//w:r[w:rPr/w:vertAlign/@w:val='superscript' or {_STYLED}]/w:t
+_RAISED = f"""//w:r[w:rPr/w:vertAlign/@w:val='superscript' or w:rPr/w:position/@w:val > 3
+    or {_STYLED}]/w:t
     | //a:r[a:rPr/@baseline > 0]/a:t | //x:r[x:rPr/x:vertAlign/@val='superscript']/x:t
     | //text:span[{_STYLED}]"""
 _HEADERS = "/w:hdr//w:p | //style:header//text:p"
@@ -90,6 +96,8 @@ class Package:
         self._sheets = {name: part for name, part in parts.items() if "/worksheets/" in name}
         if any(map(_UNSAVED_FORMULA.search, self._sheets.values())):
             raise Unreadable("has formulas with no saved values; open and save it in a spreadsheet")
+        slide = re.search(rb'<p:sldSz[^>]* cx="(\d+)', parts.get("ppt/presentation.xml", b""))
+        self._width = int(slide[1]) if slide else math.inf
         has_strikes = b"<strike" in parts.get("xl/styles.xml", b"")  # else a sheet needs no change
         self._trees = {
             name: etree.fromstring(part, etree.XMLParser(resolve_entities=False))
@@ -132,13 +140,17 @@ class Package:
                 _tag("w", "t"),
                 sign if node.get(_tag("w", "font")) == "Symbol" else "□",
             )
+        for node in self._select("//w:noBreakHyphen"):
+            node.tag, node.text = _tag("w", "t"), "-"
+        for node in self._select("//x:numFmt[@formatCode]"):
+            node.set("formatCode", _ONLY_RED.sub(r"\g<0>-", node.get("formatCode")))
         for day in self._select("//table:table-cell[text:p]/@office:date-value"):
             day.getparent()[-1].text = day.removesuffix("T00:00:00")  # as shown, it may be 3/4/24
 
     def _select(self, path: str, styles: Collection[str] = ()) -> list[Any]:
         styled = {(None, "styled"): lambda _, names: any(name in styles for name in names)}
         select = etree.XPath(path, namespaces=_NAMESPACES, extensions=styled)
-        return [node for tree in self._trees.values() for node in select(tree)]
+        return [node for tree in self._trees.values() for node in select(tree, width=self._width)]
 
 
 def _clear_column(column: Any) -> None:

@@ -9,6 +9,8 @@ from resources.text.tables import Cells, table_lines
 
 WIDEST_SPAN = 100
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
+_TOO_FAINT = re.compile(r"(font-size|opacity)\s*:\s*0(px|pt|em)?\s*(;|$)")
+_SUPERSCRIPTS = "//sup | //span[contains(translate(@style, ' ', ''), 'vertical-align:super')]"
 _DATA_TABLES = "//table[not(.//table | .//h1 | .//h2 | .//form)][count(.//tr[*[2]]) > 1]"
 
 
@@ -17,7 +19,10 @@ def visible_tree(html: str) -> Any:
 
     tree = document_fromstring(html)
     styled = (
-        node for node in tree.xpath("//body//*[@style]") if _NOT_SHOWN.search(node.get("style"))
+        node
+        for node in tree.xpath("//body//*[@style]")
+        if _NOT_SHOWN.search(node.get("style"))
+        or (not len(node) and _TOO_FAINT.search(node.get("style")))
     )
     unseen = {
         *tree.xpath("//del | //s | //strike | //body//*[@hidden]"),
@@ -31,14 +36,21 @@ def visible_tree(html: str) -> Any:
         if not n.xpath("descendant-or-self::*[self::h1 or self::article or self::body]")
     ):
         node.clear(keep_tail=True)
-    for node in tree.xpath("//sup"):
+    for node in tree.xpath(_SUPERSCRIPTS):
         node[:], node.text = [], node.text_content().translate(RAISED)
         node.drop_tag()
     for table in tree.xpath(_DATA_TABLES):
         caption = [node.text_content() for node in table.iter("caption")]
-        lines = table_lines(_grid(table), has_header=bool(table.xpath(".//tr[count(th) > 1]")))
+        lines = table_lines(_grid(table), has_header=_has_header(table))
         table.tag, table[:] = "div", [builder.P(line) for line in caption + lines]
     return tree
+
+
+def _has_header(table: Any) -> bool | None:
+    """An infobox has a heading cell in each row, and no row of them."""
+    if table.xpath(".//tr[count(th) > 1]"):
+        return True
+    return False if table.xpath("(.//tr[td])[1][th][count(td) = 1]") else None
 
 
 def _ruled_out(tree: Any) -> list[Any]:
