@@ -37,7 +37,7 @@ def check_evidence(pack, docs):
     for passage in evidence:
         original = (docs / listed[sources[passage["source_id"]]["url"]]["file"]).read_text()
         assert original[passage["start"] : passage["end"]] == passage["quote"]
-        assert not re.search(r"Return to text|[a-z]\.\d|https?:", passage["quote"])
+        assert not re.search(r"Return to text|[a-z]\.\d|^See https?:", passage["quote"])
     evidence = [passage for passage in evidence if passage["key_question_id"]]
     recent = [p for p in evidence if sources[p["source_id"]]["published"] >= "2024-07-15"]
     assert len(recent) > len(evidence) / 2

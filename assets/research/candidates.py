@@ -43,6 +43,7 @@ class Candidate:
     before: str | None = field(default=None, compare=False)
     after: str | None = field(default=None, compare=False)
     is_heading: bool = field(default=False, compare=False)
+    is_footnote: bool = field(default=False, compare=False)
     lead: str = field(default="", compare=False)  # the text that leads up to it
 
     @cached_property
@@ -143,6 +144,7 @@ class Shortlist:
                 before=None if previous in headings else previous,
                 after=None if following in headings else following,
                 is_heading=cut.is_heading,
+                is_footnote=cut.is_footnote,
                 lead=""
                 if is_row(quote or "")
                 else " ".join(filter(None, quotes[max(0, number - 2) : number + 1]))[

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from resources.text.bylines import FIELD, FRONT_MATTER, HEAD_LINES
 from resources.text.languages import has_chinese
 from resources.text.paragraphs import HEADING, ITEM_MARK, paragraph_spans
-from resources.text.sentences import Span, sentence_spans
+from resources.text.sentences import Span, note_labels, sentence_spans
 from resources.text.tables import is_row
 
 ENOUGH_CHARACTERS = 150
@@ -21,6 +21,7 @@ SIGNPOST = re.compile(
     r"|\b(Thank you|[Ll]et me)\b"
 )
 _QUOTE_MARK = re.compile(r"[\s>]*")
+_NOTE_LABEL = re.compile(r"(?:\[\^)?(\w{1,12})(?:\]:|\.)? ")
 _PIECE = re.compile(
     rf"\S.{{0,{MAX_CHARACTERS}}}(?<=\S)(?=\s|$)|\S{{1,{MAX_CHARACTERS}}}", re.DOTALL
 )
@@ -34,6 +35,7 @@ class Cut(NamedTuple):
     span: Span
     heading: str | None
     is_heading: bool
+    is_footnote: bool
 
 
 def cut_passages(text: str, language: str = "en") -> list[Span]:
@@ -44,7 +46,7 @@ def passages_with_headings(text: str, language: str = "en") -> Iterator[Cut]:
     """Runs of whole sentences, or rows. None crosses a paragraph break or a footnote's number."""
     front_matter = FRONT_MATTER.match(text)
     has_fields = front_matter and re.match(r"[\w-]+:", front_matter[1])
-    heading = None
+    heading, labels = None, set[str]()
     paragraphs = paragraph_spans(text, front_matter.end() if front_matter and has_fields else 0)
     for number, (start, end) in enumerate(paragraphs):
         while number < HEAD_LINES and (field := FIELD.match(text, start, end)):
@@ -54,9 +56,12 @@ def passages_with_headings(text: str, language: str = "en") -> Iterator[Cut]:
             is_heading or ITEM_MARK.match(text, start, end) or _QUOTE_MARK.match(text, start, end)
         )
         body = Span(mark.end() if mark else start, end)
+        label = _NOTE_LABEL.match(text, start, end)
+        is_footnote = bool(label and label[1] in labels)
+        labels |= note_labels(text[start:end])
         for span in _passages_of(text, body, language):
             if re.search(r"[^\W_]", text[span.start : span.end]):
-                yield Cut(span, heading, bool(is_heading))
+                yield Cut(span, heading, bool(is_heading), is_footnote)
         heading = text[body.start : end][:ENOUGH_CHARACTERS] if is_heading else heading
 
 

@@ -94,7 +94,7 @@ def find_topical(
     question: Question, passages: list[Candidate], readers: Readers
 ) -> TopicalPassages | None:
     """None when nothing plainly matches the question."""
-    vectors = embed_passages(passages, readers)
+    vectors = _embed_passages(passages, readers)
     asked = np.array(readers.embed([question.with_options])[0])
     anchors = _anchors(question, passages, vectors @ asked, readers) if passages else []
     if not anchors:
@@ -119,7 +119,7 @@ def find_topical(
     )
 
 
-def embed_passages(passages: Sequence[Candidate], readers: Readers) -> Vector:
+def _embed_passages(passages: Sequence[Candidate], readers: Readers) -> Vector:
     """A short passage's vector leans towards its context's, so far as the two are related."""
     vectors = np.array(readers.embed([passage.text for passage in passages]))
     short = [index for index, passage in enumerate(passages) if passage.context]

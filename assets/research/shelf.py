@@ -89,7 +89,9 @@ class Shelf:
 
     @cached_property
     def _vectors(self) -> dict[Candidate, "Vector"]:
-        from assets.research.scoring import embed_passages
+        """Of each passage's own words, since an actor's profile quotes it without its context."""
+        import numpy as np
 
         passages = self.shortlist.passages
-        return dict(zip(passages, embed_passages(passages, self.readers), strict=True))
+        vectors = np.array(self.readers.embed([passage.text for passage in passages]))
+        return dict(zip(passages, vectors, strict=True))

@@ -11,6 +11,7 @@ _NOTE_MARK = re.compile(
     r"""(?:(?<=[^\W\d]{2}[.!?])|(?<=[)%][.!?])|(?<=\d{4}\.)|(?<=[.!?]["'”’)]))"""
     r"(?:\d{1,2}(?:,\s?\d{1,2})*|\[\^\w{1,12}\]|[⁰¹²³⁴-⁹]+)(?=\s+[^\sa-z]|\s*$)"
 )
+_LINK_BACK = re.compile(r"(?:↩\ufe0e?|(?:Return|Back) to text)\s*$")  # it ends a footnote
 
 
 class Span(NamedTuple):
@@ -26,6 +27,7 @@ def sentences_of(passage: str) -> list[str]:
 def sentence_spans(text: str, paragraph: Span, language: str = "en") -> Iterator[Span]:
     """Without the space, quotation bars and footnote marks between them."""
     words = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text[paragraph.start : paragraph.end])
+    words = _LINK_BACK.sub("", words)
     words = re.sub(r"\n[ \t>]*", lambda gap: " " * len(gap[0]), words)
     for found in sentencex.get_sentence_boundaries(language, words):
         sentence, start = found["text"], paragraph.start + found["start_index"]
@@ -33,6 +35,11 @@ def sentence_spans(text: str, paragraph: Span, language: str = "en") -> Iterator
             yield Span(
                 start + len(sentence) - len(sentence.lstrip()), start + len(sentence.rstrip())
             )
+
+
+def note_labels(text: str) -> set[str]:
+    """The numbers and names by which a text refers to its footnotes."""
+    return {label for mark in _NOTE_MARK.findall(text) for label in re.findall(r"\w+", mark)}
 
 
 def bare(text: str) -> str:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.research.candidates import Shortlist
-from assets.research.passages import cut_passages
+from assets.research.passages import cut_passages, passages_with_headings
 from resources.text.plain import plain
 from schemas.intake import Question
 from tests.research.builder import research_from
@@ -108,3 +108,17 @@ def test_a_short_sentence_full_of_names_is_no_roster():
 
 def test_a_link_or_image_leaves_no_double_space():
     assert plain("See [ a note ](a.md) and ![](b.png) this.") == "See a note and this."
+
+
+def test_a_footnote_is_quotable_and_known_from_a_numbered_item():
+    text = (
+        "1. Open the depot.\n\nThe line is late.1 It may open in May.\n\n"
+        "1. See the audit of the depot. Return to text"
+    )
+    cuts = {text[slice(*cut.span)]: cut.is_footnote for cut in passages_with_headings(text)}
+    assert cuts == {
+        "Open the depot.": False,
+        "The line is late.": False,
+        "It may open in May.": False,
+        "See the audit of the depot.": True,
+    }

@@ -51,10 +51,11 @@ def test_six_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
     for key in home.key_names():
         (pack,) = user.packs(key)
         assert user.json("verify", pack)["verified"]
-    # Each call that finished was paid for once. Only those in flight at the kill were sent again.
+    # Only the calls in flight at the kill were sent again. One may have been billed by then.
     paid = sum(not c.possible for key in home.key_names() for c in home.slot(key).charges())
     sent = Counter(json.dumps(exchange.request) for exchange in standin.exchanges)
-    assert paid <= len(sent) == len(list(user.home.glob("store/calls/*/*")))
+    assert paid <= sent.total()
+    assert len(sent) == len(list(user.home.glob("store/calls/*/*")))
     assert sent.total() - len(sent) <= 3
     assert standin.most_at_once == 3
     assert not list(user.home.rglob("*.db"))

@@ -1,6 +1,7 @@
 """Searches the actors' latest words for the points on which they differ."""
 
 import heapq
+import re
 from collections.abc import Mapping
 from itertools import combinations, product
 
@@ -10,10 +11,12 @@ from assets.research.shelf import Shelf
 from resources.text.sentences import sentences_of
 
 MOST_ACTORS = 6
-PASSAGES_EACH = 60
+PASSAGES_EACH = 120
 PAIRS_CHECKED = 6
 MIN_RELEVANCE = 0.2
 SAME_SEASON_DAYS = 31
+# A heading or a label asserts nothing, and its few words are like those of any sentence.
+_WHOLE_SENTENCE = re.compile(r"[.!?。！？]\W*$")
 
 
 def disputed_passages(latest: Mapping[str, list[Candidate]], shelf: Shelf) -> list[Candidate]:
@@ -25,6 +28,7 @@ def disputed_passages(latest: Mapping[str, list[Candidate]], shelf: Shelf) -> li
             for p in heapq.nlargest(PASSAGES_EACH, own, key=relevance.__getitem__)
             if relevance[p] >= MIN_RELEVANCE
             for s in sentences_of(p.text)
+            if _WHOLE_SENTENCE.search(s)
         ]
         for own in latest.values()
         if own

@@ -93,17 +93,21 @@ class ActorFile:
 
     @cached_property
     def own(self) -> dict[Candidate, None]:
-        passages = self.shelf.shortlist.passages
         return dict.fromkeys(
             p
-            for p in passages
+            for p in self._main_text
             if self.actor.actor_id in self.cast.speakers(self.shelf.speakers[p], p.source)
         )
 
     @cached_property
     def passages(self) -> list[Candidate]:
         named = name_pattern(self.actor)
-        return [p for p in self.shelf.shortlist.passages if p in self.own or named.search(p.text)]
+        return [p for p in self._main_text if p in self.own or named.search(p.text)]
+
+    @cached_property
+    def _main_text(self) -> list[Candidate]:
+        """Footnotes may answer a key question, but a speaker's references are not their views."""
+        return [passage for passage in self.shelf.shortlist.passages if not passage.is_footnote]
 
     def position(self, outlook: KeyQuestion, in_evidence: set[str]) -> list[Candidate]:
         """Their best looks ahead. One that is not in the evidence must speak of themselves."""
