@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from assets.common.support import Case, faults
 from assets.research.ledgers.clashes import clashes
 from benchmarks.measure import SHARED
-from resources.home import Home
-from resources.models.readers import Readers
-from resources.models.support import Case, faults
+from resources.encoders import Encoders
+from resources.storage.home import Home
 from resources.text.words import stems
 
 SHORTLISTED = 10
@@ -23,11 +23,11 @@ def rows(name: str) -> list[dict[str, Any]]:
     ]
 
 
-def best_passage(row: dict[str, Any], readers: Readers) -> str:
+def best_passage(row: dict[str, Any], encoders: Encoders) -> str:
     """Found by ranking, as in a run. The labels of the supporting sentences are not used."""
     claim, sentences = row["claim"], list(dict.fromkeys(row["evidence"]))
     likely = sorted(sentences, key=lambda s: -len(stems(s) & stems(claim)))[:SHORTLISTED]
-    ranks = dict(zip(likely, readers.rank(claim, likely), strict=True))
+    ranks = dict(zip(likely, encoders.rank(claim, likely), strict=True))
     best = sorted(likely, key=ranks.__getitem__)[-PASSAGE_SENTENCES:]
     return " ".join(sentence for sentence in sentences if sentence in best)
 
@@ -44,31 +44,31 @@ def scored(said: Sequence[bool], true: Sequence[bool]) -> dict[str, float | None
     }
 
 
-def measure(readers: Readers) -> dict[str, object]:
+def measure(encoders: Encoders) -> dict[str, object]:
     wice, fever = rows("wice"), rows("fever_symmetric")
-    long = [Case(row["claim"], best_passage(row, readers)) for row in wice]
+    long = [Case(row["claim"], best_passage(row, encoders)) for row in wice]
     short = [Case(row["claim"], row["evidence"]) for row in fever]
     supported = [row["label"] == "supported" for row in wice]
     refuted = [row["label"] == "REFUTES" for row in fever]
-    found = clashes([case[:2] for case in short], readers)
+    found = clashes([case[:2] for case in short], encoders)
     agreeing = [
         case[:2] for case, is_supported in zip(long, supported, strict=True) if is_supported
     ]
     return {
-        "support on WiCE": scored([not fault for fault in faults(long, readers)], supported),
+        "support on WiCE": scored([not fault for fault in faults(long, encoders)], supported),
         "support on FEVER-Symmetric": scored(
-            [not fault for fault in faults(short, readers)], [not r for r in refuted]
+            [not fault for fault in faults(short, encoders)], [not r for r in refuted]
         ),
         "contradiction on FEVER-Symmetric": scored(list(map(bool, found)), refuted),
         "contradiction that code confirms": scored(
             [bool(c and c.is_plain) for c in found], refuted
         ),
         "false alarms on WiCE's supported claims": scored(
-            list(map(bool, clashes(agreeing, readers))), [False] * len(agreeing)
+            list(map(bool, clashes(agreeing, encoders))), [False] * len(agreeing)
         ),
     }
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        print(json.dumps(measure(Readers(Home(Path(folder)).store)), indent=2))
+        print(json.dumps(measure(Encoders(Home(Path(folder)).store)), indent=2))

@@ -5,34 +5,34 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from assets.research.drafts.checking import check_statement
-from assets.research.drafts.library import Library
+from assets.research.drafts.sentence_index import SentenceIndex
+from assets.research.drafts.statement_check import check_statement
 from benchmarks.claim_checks import rows
 from resources.documents.folders import ReadDocument
-from resources.home import Home
-from resources.models.readers import Readers
+from resources.encoders import Encoders
+from resources.storage.home import Home
 from schemas.base import sha256
 from schemas.intake import Document
 
 
-def verdict(claim: str, page: str, readers: Readers) -> str:
+def verdict(claim: str, page: str, encoders: Encoders) -> str:
     document = Document(name="page", sha256=sha256(page.encode()), title="")
-    return check_statement(claim, Library([ReadDocument(document, page)]), readers).verdict
+    return check_statement(claim, SentenceIndex([ReadDocument(document, page)]), encoders).verdict
 
 
-def measure(readers: Readers) -> dict[str, Counter[str]]:
+def measure(encoders: Encoders) -> dict[str, Counter[str]]:
     found: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows("wice"):
         found[f"WiCE {row['label']}"][
-            verdict(row["claim"], "\n\n".join(row["evidence"]), readers)
+            verdict(row["claim"], "\n\n".join(row["evidence"]), encoders)
         ] += 1
     for row in rows("fever_symmetric"):
         found[f"FEVER-Symmetric {row['label']}"][
-            verdict(row["claim"], row["evidence"], readers)
+            verdict(row["claim"], row["evidence"], encoders)
         ] += 1
     return dict(sorted(found.items()))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        print(json.dumps(measure(Readers(Home(Path(folder)).store)), indent=2))
+        print(json.dumps(measure(Encoders(Home(Path(folder)).store)), indent=2))

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from dagster_project.cli import main
-from resources.models import local, readers
+from resources import encoders
+from resources.llm import local
 
 spans: list[float] = []
 
@@ -30,8 +31,8 @@ def clocked(function: Callable[..., Any], sign: int) -> Callable[..., Any]:
 if __name__ == "__main__":
     # Each loader is called from inside what computes.
     for owner, sign, names in (
-        (readers, 1, ("_embed", "_rank", "_infer", "_find_names")),
-        (readers, -1, ("_embedder", "_cross_encoder", "_name_finder")),
+        (encoders, 1, ("_embed", "_rank", "_infer", "_find_names")),
+        (encoders, -1, ("_embedder", "_cross_encoder", "_name_finder")),
         (local.LocalBackend, 1, ("complete",)),
         (local, -1, ("start_server",)),
     ):

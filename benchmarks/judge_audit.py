@@ -14,14 +14,15 @@ from contextlib import closing
 from itertools import combinations
 from pathlib import Path
 
-from assets.intake.model_choice import choose_models
+from assets.common.markdown import CITATION
+from assets.operations.model_choice import choose_models
 from assets.research.synthesis.judges import DOSSIER, REPORT, Rubric, judge
 from resources.config import Config, load_config
-from resources.home import Home
-from resources.markdown import CITATION
-from resources.models.account import Account
-from resources.models.chat import Chat
-from resources.models.gateway import Gateway, Route
+from resources.llm.account import Account
+from resources.llm.chat import Chat
+from resources.llm.gateway import Gateway, Route
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas import pack
 from schemas.synthesis import FINAL_REPORT
 
@@ -111,9 +112,9 @@ def route_to(model: str, config: Config) -> Route:
 def audit(folder: Path, models: list[str]) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as home:
         config = load_config().model_copy(update={"home": Path(home)})
-        slot = Home(config.home).slot("judge-audit@2000-01-01")
-        slot.folder.mkdir(parents=True)
-        account = Account(slot, "research", "judges")
+        key_folder = KeyFolder(Home(config.home), "judge-audit@2000-01-01")
+        key_folder.path.mkdir(parents=True)
+        account = Account(key_folder, "research", "judges")
         with closing(Gateway(config)) as gateway:
             passed = {
                 m: verdicts(folder, Chat(route_to(m, config), gateway, account)) for m in models

@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 from statistics import median
 
-from assets.knowledge.seeding import node
-from resources.children import nursery
+from assets.knowledge.seed import node
 from resources.graph.servers import Graphs, start_server
-from resources.home import Home
+from resources.runtime.processes import processes
+from resources.storage.home import Home
 from schemas.knowledge import Edge, GraphSeedManifest
 
 NODES, EDGES, BATCH, PAIRS = 10_000, 30_000, 5_000, 3
@@ -32,7 +32,7 @@ def plain_write(manifest: GraphSeedManifest) -> None:
         "MATCH (a:Claim {id: row[0]}) WITH row, a MATCH (b:Claim {id: row[1]}) "
         "CREATE (a)-[:QUOTES]->(b)": [[edge.source, edge.target] for edge in manifest.edges],
     }
-    with nursery() as children:
+    with processes() as children:
         graph = start_server(children).select_graph("plain")
         graph.query("CREATE INDEX FOR (n:Claim) ON (n.id)")
         for cypher, rows in writes.items():

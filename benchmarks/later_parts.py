@@ -7,19 +7,19 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
-from assets.as_of.cutting import as_it_stood
-from resources.home import Home
-from resources.models.readers import Readers
+from assets.common.as_of.cuts import as_it_stood
+from resources.encoders import Encoders
+from resources.storage.home import Home
 from schemas.intake import Document
 
 WRITTEN, AS_OF, LATER = date(2024, 3, 1), date(2024, 3, 14), "28 March 2024"
 
 
-def is_cut(form: str, words: str, readers: Readers) -> bool:
+def is_cut(form: str, words: str, encoders: Encoders) -> bool:
     part = f"date = {LATER}; event = {words}" if form == "row" else words.format(LATER)
-    text = readers.store.put(f"Nothing has been decided.\n\n{part}\n".encode())
+    text = encoders.store.put(f"Nothing has been decided.\n\n{part}\n".encode())
     note = Document(name="note", title="note", sha256=text, published=WRITTEN, dated_by="text")
-    return bool(as_it_stood(AS_OF, note, readers).later_parts)
+    return bool(as_it_stood(AS_OF, note, encoders).later_parts)
 
 
 def measure() -> dict[str, str]:
@@ -30,7 +30,7 @@ def measure() -> dict[str, str]:
         for row in csv.DictReader(Path(__file__).with_suffix(".csv").read_text().splitlines()):
             kind = f"{row['set']}, {row['truth']} {row['form']}s"
             cases[kind] += 1
-            cut[kind] += is_cut(row["form"], row["text"], Readers(home.store))
+            cut[kind] += is_cut(row["form"], row["text"], Encoders(home.store))
     return {kind: f"{cut[kind]} of {total} cut" for kind, total in cases.items()}
 
 

@@ -7,16 +7,21 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.measure import FORECASTLE, ask_on_real_documents, measured, timed
-from resources.models import readers
-from resources.models.downloads import download
-from resources.models.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model
-from resources.models.names import DEFAULT_CHECKPOINT
+from resources import encoders
+from resources.downloads import download
+from resources.llm.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model
+from resources.llm.names import DEFAULT_CHECKPOINT
 
 RERUNS = 9
 
 
 def main() -> None:
-    for repository in (readers.EMBEDDER, readers.RERANKER, readers.NAME_FINDER, readers.CHECKER):
+    for repository in (
+        encoders.EMBEDDER,
+        encoders.RERANKER,
+        encoders.NAME_FINDER,
+        encoders.CHECKER,
+    ):
         download(repository)
     for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS):
         converted_model(DEFAULT_CHECKPOINT, bits)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from assets.research.passages import cut_passages
 from benchmarks.measure import FORECASTLE, SHARED, measured, standin_environment
-from resources.home import Home
-from resources.models.readers import EMBEDDER
+from resources.encoders import EMBEDDER
+from resources.storage.home import Home
 from resources.text.plain import plain
 from tests.standin import StandIn
 

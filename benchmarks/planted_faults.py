@@ -15,17 +15,18 @@ from pathlib import Path
 
 from assets.publication.auditing.audit import problems_in
 from assets.publication.findings import Findings
-from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.sentence_check import Checker
+from assets.publication.layout.assembly import write_report
 from assets.publication.layout.editions import editions_of
 from assets.publication.layout.page import render_page
-from assets.publication.layout.reporting import write_report
 from assets.research.candidates import Candidate
-from assets.research.ledgers.claim_writing import quoted_claim
+from assets.research.ledgers.claim_writer import quoted_claim
 from benchmarks.measure import ask_on_real_documents, measured, standin_environment
-from resources.home import Home
-from resources.models.readers import Readers
-from resources.pack_files import PackFiles
-from resources.store import Store
+from resources.encoders import Encoders
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.pack_files import PackFiles
+from resources.storage.store import Store
 from resources.text.sentences import Span
 from schemas.ledgers import Review
 from schemas.prose import Section, quoting
@@ -68,7 +69,7 @@ def report_with(statement: Statement, findings: Findings, store: Store) -> PackF
     return PackFiles.drafted(write_report(replace(findings, report_prose=prose), store), store)
 
 
-def is_flagged(files: PackFiles, readers: Readers, was: str = "", now: str = "") -> bool:
+def is_flagged(files: PackFiles, encoders: Encoders, was: str = "", now: str = "") -> bool:
     """The page is made again from the spoilt Markdown, so that it cannot give the fault away."""
     before, heading, after = files.text("report.md").partition("### A further point")
     if was in after.partition("###")[0]:
@@ -79,7 +80,7 @@ def is_flagged(files: PackFiles, readers: Readers, was: str = "", now: str = "")
     contents = {**files.contents, "report.md": markdown.encode()}
     edition = editions_of(PackFiles(contents))["en"]
     contents["report.html"] = render_page(edition).encode()
-    problems = problems_in(edition, Checker.of(edition.files, readers))
+    problems = problems_in(edition, Checker.of(edition.files, encoders))
     return any(problem for found in problems.values() for problem in found)
 
 
@@ -120,7 +121,7 @@ def quote_faults(claim: Claim, markdown: str, number: int) -> Iterator[tuple[str
 
 def measure(findings: Findings, store: Store) -> dict[str, list[bool]]:
     findings, claims = with_passages(findings, store)
-    flagged, readers = defaultdict[str, list[bool]](list), Readers(store)
+    flagged, encoders = defaultdict[str, list[bool]](list), Encoders(store)
     for number, (row, claim) in enumerate(zip(ROWS, claims, strict=True)):
         # The same speaker's where there is one, so that no name gives it away.
         others = [*claims[number + 1 :], *claims[:number]]
@@ -129,18 +130,18 @@ def measure(findings: Findings, store: Store) -> dict[str, list[bool]]:
         quoted, reworded = (
             report_with(s, findings, store) for s in (quoting(claim.claim_id), written)
         )
-        flagged["untouched quotes"].append(is_flagged(quoted, readers))
+        flagged["untouched quotes"].append(is_flagged(quoted, encoders))
         faults = [
             *common_faults(claim.text, claim, other),
             *quote_faults(claim, quoted.text("report.md"), number),
         ]
         for kind, *edit in faults:
             flagged[f"mechanical, in quotes and tables: {kind}"].append(
-                is_flagged(quoted, readers, *edit)
+                is_flagged(quoted, encoders, *edit)
             )
         half = "shaped on" if number % 2 == 0 else "held out"
         flagged[f"untouched paraphrases, {half}"].append(
-            is_false_alarm := is_flagged(reworded, readers)
+            is_false_alarm := is_flagged(reworded, encoders)
         )
         if is_false_alarm:  # a fault in it would be flagged for the wrong reason
             continue
@@ -149,7 +150,7 @@ def measure(findings: Findings, store: Store) -> dict[str, list[bool]]:
             *paraphrase_faults(row, number),
         ]:
             name = f"meaning, {half}" if kind in OF_MEANING else "mechanical, in paraphrases"
-            flagged[f"{name}: {kind}"].append(is_flagged(reworded, readers, *edit))
+            flagged[f"{name}: {kind}"].append(is_flagged(reworded, encoders, *edit))
     return flagged
 
 
@@ -157,6 +158,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, StandIn() as server:
         run = measured(ask_on_real_documents("quick"), standin_environment(Path(folder), server))
         home = Home(Path(folder))
-        results = measure(findings_of(home.slot(json.loads(run.output)["key"])), home.store)
+        results = measure(findings_of(KeyFolder(home, json.loads(run.output)["key"])), home.store)
     shares = {name: f"{sum(own)} of {len(own)}" for name, own in sorted(results.items())}
     print(json.dumps({"flagged": shares}, indent=2))

@@ -14,9 +14,10 @@ from typing import Any
 
 from benchmarks.measure import FORECASTLE, SHARED, measured, standin_environment, timed
 from dagster_project.definitions import defs
-from resources.home import Home
-from resources.signatures import Signatures
-from resources.watchlist import Watchlist
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.signatures import Signatures
+from resources.storage.watchlist import Watchlist
 from schemas.watching import Watch
 from tests.standin import StandIn
 from tests.support import User
@@ -60,16 +61,18 @@ def refresh(folder: Path, server: StandIn) -> dict[str, object]:
 def overview(user: User) -> dict[str, object]:
     """The keys are copies of a sealed one, each watched, and each with its row in the ledger."""
     home = Home(user.home)
-    original = home.slot(home.key_names()[0])
+    original = KeyFolder(home, home.key_names()[0])
     row = home.ledger.evaluation.rows()[0]
     for number in range(KEYS - len(home.key_names())):
-        slot = home.slot(f"copy-{number}@{original.key.partition('@')[2]}")
-        shutil.copytree(original.folder, slot.folder)
+        key_folder = KeyFolder(home, f"copy-{number}@{original.key.partition('@')[2]}")
+        shutil.copytree(original.folder, key_folder.path)
         for kind in ("forecast", "research"):
-            slot.pack(0, kind).parent.symlink_to(original.pack(0, kind).parent)
-        slot.note_inputs(Signatures().of_inputs(slot, slot.registration().settings.docs))
+            key_folder.pack(0, kind).parent.symlink_to(original.pack(0, kind).parent)
+        key_folder.note_inputs(
+            Signatures().of_inputs(key_folder, key_folder.registration().settings.docs)
+        )
         home.ledger.evaluation.append(
-            row.model_copy(update={"key": slot.key, "resolves": date.max})
+            row.model_copy(update={"key": key_folder.key, "resolves": date.max})
         )
         Watchlist(home).add(
             Watch(question_id=f"copy-{number}", every_days=9_999, until=None, since=AS_OF)

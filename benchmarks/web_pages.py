@@ -37,7 +37,7 @@ def score(read: Read, folder: Path) -> Counter[str]:
 
 
 if __name__ == "__main__":
-    readers = {"forecastle": read_by_forecastle, "trafilatura": read_by_trafilatura}
+    encoders = {"forecastle": read_by_forecastle, "trafilatura": read_by_trafilatura}
     print(
-        json.dumps({n: score(read, SHARED / "webpages") for n, read in readers.items()}, indent=2)
+        json.dumps({n: score(read, SHARED / "webpages") for n, read in encoders.items()}, indent=2)
     )

@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from datetime import date, timedelta
 from pathlib import Path
 
-from resources.home import Home
+from resources.storage.home import Home
 from tests.slow import cluster
 from tests.slow.serving import serving
 from tests.standin import StandIn

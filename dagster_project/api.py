@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from assets.intake.questions import Asked
-from assets.intake.registration import Choices, admit
+from assets.operations.forks import WhatIf, validate_fork
+from assets.operations.registration import ValidatedRequest, validate_questions, validate_rerun
 from assets.publication.verification import Verification, open_verified, verify_pack
-from resources.config import load_config
-from resources.home import Home
+from resources.config import Config, load_config
+from resources.storage.home import Home
+from resources.storage.key_folder import find_revision
 from schemas.builds import Usage
 from schemas.forecast import Forecast
 from schemas.intake import Depth
+from schemas.requests import QUESTION_INPUTS, SETTING_INPUTS, QuestionInput, SettingsOverrides
 
 
 @dataclass(frozen=True)
@@ -46,35 +48,81 @@ def ask(
     language: str | None = None,
     max_cost: float | None = None,
     max_tokens: int | None = None,
+    **others: Any,
 ) -> Result:
-    """Registers a question and runs it. Asking again resumes it. Raises BadInput."""
-    from dagster_project.running import run_all
+    """Registers a question and runs it. Asking again resumes it. Raises BadInput.
 
-    caps = {"max_cost": max_cost, "max_tokens": max_tokens}
-    config = load_config(
-        research_only=False, dry_run=False, **{n: v for n, v in caps.items() if v is not None}
-    )
-    asked = Asked(
+    `others` are any further fields of a question, or settings, by their names in a question file.
+    """
+    fields = {name: others.pop(name) for name in QUESTION_INPUTS if name in others}
+    asked = QuestionInput(
         question,
         id,
         tuple(options),
         str(as_of) if as_of else None,
         str(resolves) if resolves else None,
         criteria,
-        docs=tuple(map(str, [docs] if isinstance(docs, str | Path) else docs)),
         type=type,
         range="..".join(map(str, range)) if range else None,
+        **{name: _as_typed(value) for name, value in fields.items()},
     )
-    choices = Choices(web=web, model=model, depth=depth, simulate=simulate, language=language)
-    (ending,) = run_all(admit([asked], choices, config), config)
-    stop = ending.stop
+    named = {"web": web, "model": model, "depth": depth, "simulate": simulate, "language": language}
+    config = _config(max_cost, max_tokens)
+    settings = _settings(named | {"docs": docs} | others)
+    return _run(validate_questions([asked], settings, config)[0], config)
+
+
+def run(
+    key: str, *, max_cost: float | None = None, max_tokens: int | None = None, **settings: Any
+) -> Result:
+    """Brings a key up to date, with any settings changed."""
+    config = _config(max_cost, max_tokens)
+    return _run(validate_rerun(key, _settings(settings), config), config)
+
+
+def fork(
+    key: str,
+    what_if: WhatIf,
+    *,
+    max_cost: float | None = None,
+    max_tokens: int | None = None,
+    **settings: Any,
+) -> Result:
+    """Registers and runs a what-if, on the research of a sealed forecast."""
+    config = _config(max_cost, max_tokens)
+    return _run(validate_fork(key, what_if, _settings(settings), config), config)
+
+
+def _config(max_cost: float | None, max_tokens: int | None) -> Config:
+    caps = {"max_cost": max_cost, "max_tokens": max_tokens}
+    given = {name: cap for name, cap in caps.items() if cap is not None}
+    return load_config(research_only=False, dry_run=False, **given)
+
+
+def _settings(given: dict[str, Any]) -> SettingsOverrides:
+    """Where a list is wanted, one item will do."""
+    for name, value in (settings := SettingsOverrides(**given)).items():
+        if SETTING_INPUTS[name].kind is list:
+            settings[name] = _as_typed([value] if isinstance(value, str | Path) else value)
+    return settings
+
+
+def _as_typed(value: object) -> Any:
+    return tuple(map(str, value)) if isinstance(value, list | tuple) else value and str(value)
+
+
+def _run(request: ValidatedRequest, config: Config) -> Result:
+    from dagster_project.services.runs import run_all  # it loads Dagster
+
+    (outcome,) = run_all([request], config)
+    stop = outcome.stop
     return Result(
-        key=ending.key,
+        key=outcome.key,
         state=stop.state if stop else "sealed",
-        pack=ending.pack,
+        pack=outcome.pack,
         cause=stop.cause_in_context if stop else None,
         next_action=stop.next_actions[0] if stop else None,
-        usage=ending.tally.usage,
+        usage=outcome.tally.usage,
     )
 
 
@@ -82,8 +130,8 @@ def load_forecast(key_or_pack: str | Path) -> Forecast:
     """From KEY, KEY:r2 or a pack's folder. Raises Refusal if the pack does not verify."""
     folder = Path(key_or_pack)
     if isinstance(key_or_pack, str) and not folder.is_dir():
-        slot, revision = Home(load_config().home).revision(key_or_pack)
-        folder = slot.pack(revision)
+        key_folder, revision = find_revision(Home(load_config().home), key_or_pack)
+        folder = key_folder.pack(revision)
     files, _ = open_verified(folder)
     return files.one("forecast.json", Forecast)
 

@@ -15,7 +15,7 @@ from dagster._core.instance.ref import InstanceRef
 from filelock import FileLock
 
 from resources.config import load_config
-from resources.home import Home
+from resources.storage.home import Home
 from schemas.stops import BadInput, Pause
 
 SETTINGS = Path(__file__).with_name("dagster.yaml")

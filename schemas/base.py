@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from schemas.stops import NewerFormat
+
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
@@ -51,8 +53,6 @@ class Stored(Record):
     @classmethod
     def _not_newer(cls, version: object) -> object:
         """It is no ValueError, so that nobody who forgives a damaged record overwrites this one."""
-        from schemas.stops import NewerFormat
-
         if isinstance(version, int) and version > cls.model_fields["format_version"].default:
             raise NewerFormat(
                 f"A stored {cls.__name__} has format {version}, from a newer Forecastle.",

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from operator import not_
-from typing import Literal, NamedTuple, get_args
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
 from schemas.base import Artifact, Digest, Record, Stored
+from schemas.inputs import Spelling
 from schemas.quantities import Quantity
 
 Depth = Literal["quick", "standard", "deep", "ultradeep"]
@@ -86,30 +87,60 @@ class Question(Artifact):
 
 
 class Settings(Record):
-    """The choices that shape a key's content."""
+    """The choices that are saved with a key. To add one, declare it here with a description."""
 
-    model: str
-    fast_model: str | None = None
-    stage_models: dict[str, str] = Field(default_factory=dict)
-    fallback_model: str | None = None
-    ensemble: tuple[str, ...] = Field(default=(), description="Further models that forecast")
-    premortem: bool = False
-    model_files: dict[str, str] = Field(default_factory=dict, description="GGUF files, by name")
-    depth: Depth
-    docs: tuple[str, ...]
-    web: bool | None = Field(default=None, description="Unset, it is on only with no documents")
-    markets: bool | None = Field(default=None, description="Unset, it follows the web")
-    search: tuple[SearchService, ...] = ()
-    assume_date: date | None = None
-    actors: int | None = Field(default=None, ge=1, le=MAX_ACTORS)
-    rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
-    seed: int = 0
-    seeds: int = Field(default=1, ge=1, le=MAX_SEEDS)
-    simulate: bool = True
-    guided: bool = False
-    exemplar: str | None = None
-    language: Language | None = Field(default=None, description="Unset, it is the question's")
-    translate: bool = False
+    model: str = Field(
+        description="`local`, a GGUF file, `claude-cli`, `codex-cli`, or a model at the endpoint."
+    )
+    fast_model: str | None = Field(
+        default=None, description="A cheaper one, for research and simulation."
+    )
+    stage_models: Annotated[dict[str, str], Spelling("stage_model", metavar="STAGE=MODEL")] = Field(
+        default_factory=dict, description="One stage's own model, as STAGE=MODEL."
+    )
+    fallback_model: str | None = Field(
+        default=None, description="One to use when another is unavailable."
+    )
+    ensemble: Annotated[tuple[str, ...], Spelling(metavar="MODEL")] = Field(
+        default=(), description="A further model to forecast with."
+    )
+    premortem: bool = Field(default=False, description="Ask how the forecast could be wrong.")
+    model_files: dict[str, str] = Field(default_factory=dict)  # GGUF files, by name
+    depth: Depth = Field(description="quick, standard, deep or ultradeep.")
+    docs: Annotated[tuple[str, ...], Spelling(metavar="PATH")] = Field(
+        description="A folder, a file, a list of URLs or a URL."
+    )
+    web: bool | None = Field(
+        default=None, description="Search the web. Default: only with no documents."
+    )
+    markets: bool | None = Field(
+        default=None, description="Read prediction markets. Default: with the web."
+    )
+    search: Annotated[tuple[SearchService, ...], Spelling(metavar="SERVICE")] = Field(
+        default=(), description=f"One of {', '.join(get_args(SearchService))}."
+    )
+    assume_date: Annotated[date | None, Spelling(metavar="DATE")] = Field(
+        default=None, description="The date of undated documents."
+    )
+    actors: int | None = Field(
+        default=None, ge=1, le=MAX_ACTORS, description="How many actors to simulate."
+    )
+    rounds: int | None = Field(
+        default=None, ge=1, le=MAX_ROUNDS, description="How many rounds to simulate."
+    )
+    seed: int = Field(default=0, description="The simulation's seed.")
+    seeds: int = Field(default=1, ge=1, le=MAX_SEEDS, description="How many seeds to play.")
+    simulate: Annotated[bool, Spelling(flag="simulation")] = Field(
+        default=True, description="Simulate the actors."
+    )
+    guided: bool = Field(default=False, description="Pause at four gates for approval.")
+    exemplar: Annotated[str | None, Spelling(metavar="FILE")] = Field(
+        default=None, description="A report whose method to borrow."
+    )
+    language: Language | None = Field(
+        default=None, description="The report's: en or zh. Default: the question's."
+    )
+    translate: bool = Field(default=False, description="Seal the report in the other language too.")
 
     def model_for(self, stage: str) -> str:
         """The strong model forecasts and writes; the fast one does what takes many calls."""

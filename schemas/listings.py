@@ -22,3 +22,20 @@ class ListedSource(Record):
     later_parts: int = 0
     is_private: bool = False
     notes: tuple[str, ...] = Field(default=(), description="On how it was read")
+
+
+class ListedClaim(Record):
+    claim_id: str
+    text: str
+    origin: str
+    published: date | None
+    accepted: bool
+
+
+class Headline(Record):
+    """A key's latest forecast, in brief."""
+
+    outcome: str = Field(description="Yes, or else the likeliest")
+    probability: float
+    change: float | None = Field(description="Since the question's forecast before it")
+    resolves: date

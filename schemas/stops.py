@@ -2,26 +2,9 @@
 
 from typing import ClassVar, Literal
 
-from schemas.approvals import Gate
-from schemas.base import Stored
-
 INTERRUPTED = "The run was interrupted."
 
 StopState = Literal["refused", "paused", "failed"]
-
-
-class StopRecord(Stored):
-    state: StopState
-    exit_code: int
-    asset: str | None
-    cause: str
-    next_actions: tuple[str, ...]
-    gate: Gate | None = None
-
-    @property
-    def cause_in_context(self) -> str:
-        names_step = self.asset and self.state == "paused" and not self.gate
-        return f"While building {self.asset}: {self.cause}" if names_step else self.cause
 
 
 class Stop(Exception):
@@ -32,15 +15,6 @@ class Stop(Exception):
         super().__init__(" ".join((cause, *next_actions)))
         self.cause = cause
         self.next_actions = next_actions
-
-    def record(self, asset: str | None = None) -> StopRecord:
-        return StopRecord(
-            state=self.state,
-            exit_code=self.exit_code,
-            asset=asset,
-            cause=self.cause,
-            next_actions=self.next_actions,
-        )
 
 
 class BadInput(Stop):
@@ -69,12 +43,9 @@ class Pause(Stop):
 
 
 class AwaitsApproval(Pause):
-    def __init__(self, gate: Gate, cause: str, next_action: str) -> None:
+    def __init__(self, gate: str, cause: str, next_action: str) -> None:
         super().__init__(cause, next_action)
         self.gate = gate
-
-    def record(self, asset: str | None = None) -> StopRecord:
-        return super().record(asset).model_copy(update={"gate": self.gate})
 
 
 def interruption(key: str) -> Pause:

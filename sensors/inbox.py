@@ -5,14 +5,14 @@ from pathlib import Path
 
 import dagster as dg
 
-from assets.intake.questions import Asked, gather_questions
-from assets.intake.registration import Choices
-from assets.orphans import IN_FLIGHT
+from assets.engine.orphans import IN_FLIGHT
+from assets.operations.questions import gather_questions
 from resources.config import load_config
-from resources.home import Home
-from resources.signatures import signature
+from resources.storage.home import Home
+from resources.storage.signatures import signature
+from schemas.requests import QuestionInput, SettingsOverrides
 from schemas.stops import Stop
-from sensors.asking import Caps, queue_questions
+from sensors.ask import Caps, queue_questions
 from sensors.jobs import NO_RETRIES, attempt
 
 NOTE = ".error.txt"
@@ -31,7 +31,9 @@ def take_in(context: dg.OpExecutionContext, config: InboxConfig) -> None:
     if not file.exists():
         return
     try:
-        queue_questions(context, gather_questions(Asked(""), file), Choices(), Caps())
+        queue_questions(
+            context, gather_questions(QuestionInput(""), file), SettingsOverrides(), Caps()
+        )
     except Exception as error:
         cause = str(error) if isinstance(error, Stop) else f"{type(error).__name__}: {error}"
         again = "It is read again when it changes, or when this note is deleted."

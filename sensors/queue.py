@@ -2,10 +2,12 @@
 
 import dagster as dg
 
-from assets.declare import KEYS
-from assets.orphans import recover
+from assets.engine.decorators import KEYS
+from assets.engine.orphans import recover
 from resources.config import load_config
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from schemas.stop_records import StopRecord
 from schemas.stops import BadInput, Pause
 from schemas.tickets import Ticket
 from sensors.jobs import forecast_job
@@ -26,7 +28,7 @@ def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     tickets = {}
     for key in keys:
         try:
-            if ticket := home.slot(key).ticket():
+            if ticket := KeyFolder(home, key).ticket():
                 tickets[key] = ticket
         except BadInput as error:  # it must not hold up the others
             context.log.warning("%s is passed over. %s", key, error)
@@ -35,7 +37,7 @@ def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         run_requests=[
             dg.RunRequest(run_key=ticket.ticket_id, partition_key=key, tags=ticket.as_tags())
             for key, ticket in tickets.items()
-            if not home.slot(key).is_running()
+            if not KeyFolder(home, key).is_running()
         ],
         dynamic_partitions_requests=[
             *([KEYS.build_add_request(unseen)] if unseen else []),
@@ -55,9 +57,11 @@ def _drop_dead_tickets(
     )
     for run in instance.get_runs(ended, limit=RECENT_RUNS) if keys else ():
         if key := keys.get(run.tags.get("dagster/run_key", "")):
-            slot = home.slot(key)
-            slot.dequeue()
-            slot.record_stop(
-                Pause("Its run ended before it began.", f"Use `forecastle run {key}`.").record()
+            key_folder = KeyFolder(home, key)
+            key_folder.dequeue()
+            key_folder.record_stop(
+                StopRecord.of(
+                    Pause("Its run ended before it began.", f"Use `forecastle run {key}`.")
+                )
             )
             del tickets[key]

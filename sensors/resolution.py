@@ -4,37 +4,34 @@ import time
 from datetime import date
 
 import dagster as dg
-from pydantic import Field
 
-from assets.intake.questions import check_date
-from assets.scoring.resolving import Ruling, poll_markets, resolve
+from assets.operations.outcomes import poll_markets, record_outcomes
 from resources.config import load_config
-from resources.home import Home
 from resources.markets.client import Markets
+from resources.storage.home import Home
 from resources.web.client import Web
 from schemas.base import digest_of
-from schemas.stops import BadInput
+from schemas.inputs import inputs_of
+from schemas.requests import ResolveRequest
+from sensors.forms import form_of, given_in
 from sensors.jobs import NO_RETRIES, TICK_SECONDS, attempt, clear_failures, score_job
 
 POLL_SECONDS = 900
 
 
-class ResolveConfig(dg.Config):
-    key: str
-    outcome: str | None = Field(default=None, description="A scenario's name, a number or a date")
-    annul: bool = False
-    known_on: str | None = Field(default=None, description="When it became known, as YYYY-MM-DD")
-    reason: str | None = None
-
-
-@dg.op(description="Adds an outcome to the ledger. The sensor then scores it.")
-def record_outcome(context: dg.OpExecutionContext, config: ResolveConfig) -> None:
+@dg.op(
+    config_schema=form_of(inputs_of(ResolveRequest.model_fields).values()),
+    description="Adds an outcome to the ledger. The sensor then scores it.",
+)
+def record_outcome(context: dg.OpExecutionContext) -> None:
+    request = ResolveRequest(**given_in(context, ResolveRequest.model_fields))
     with clear_failures():
-        if config.annul == (config.outcome is not None):
-            raise BadInput("It needs an outcome, or else annul.", "Give one of the two.")
-        ruling = Ruling(config.outcome, check_date("known_on", config.known_on), config.reason)
-        rows = resolve(config.key, ruling, Home(load_config().home).ledger)
-    context.add_output_metadata({row.key: row.scenario or "annulled" for row in rows})
+        rows, failures = record_outcomes(request, load_config())
+    for failure in failures:
+        context.log.warning(failure)
+    context.add_output_metadata(
+        {row.key: row.scenario or ("reopened" if row.reopens else "annulled") for row in rows}
+    )
 
 
 @dg.job(name="resolve", tags=NO_RETRIES, description="Records a question's outcome.")

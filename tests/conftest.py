@@ -7,9 +7,10 @@ import pytest
 from hypothesis import settings
 
 from resources.config import load_config
-from resources.home import Home
-from resources.models.readers import Readers
-from resources.store import Store
+from resources.encoders import Encoders
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.store import Store
 from resources.web.client import Web
 from tests.gateway.asking import open_chat
 from tests.standin import StandIn
@@ -79,8 +80,8 @@ def store(tmp_path):
 
 
 @pytest.fixture
-def readers(store):
-    return Readers(store)
+def encoders(store):
+    return Encoders(store)
 
 
 @pytest.fixture(scope="session")
@@ -110,7 +111,7 @@ def pack(first_run, tmp_path):
 def publication(first_run):
     """What the example's report was written from, and the store with its sources."""
     home = Home(first_run.home)
-    return findings_of(home.slot(KEY)), home.store
+    return findings_of(KeyFolder(home, KEY)), home.store
 
 
 @pytest.fixture

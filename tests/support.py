@@ -17,14 +17,16 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
-from assets.intake.questions import Asked, gather_questions
-from assets.intake.registration import Choices, admit
-from assets.reuse import produce
+from assets.engine.reuse import produce
+from assets.engine.run_context import RunContext
+from assets.operations.questions import gather_questions
+from assets.operations.registration import validate_questions
 from dagster_project.cli import app
 from resources.config import load_config
-from resources.models.gateway import Gateway
+from resources.llm.gateway import Gateway
+from resources.storage.key_folder import KeyFolder
 from resources.web.settings import WebConfig
-from resources.workbench import Workbench
+from schemas.requests import QuestionInput, SettingsOverrides
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -53,12 +55,14 @@ def read_jsonl(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-def findings_of(slot):
-    from assets.declare import recipe_of
+def findings_of(key_folder):
+    from assets.engine.decorators import recipe_of
     from assets.publication.defs import report
     from assets.publication.findings import Findings
 
-    return Findings(**{n: slot.artifact(n, kind) for n, kind in recipe_of(report).inputs.items()})
+    return Findings(
+        **{n: key_folder.artifact(n, kind) for n, kind in recipe_of(report).inputs.items()}
+    )
 
 
 def wait_for(condition, seconds=400):
@@ -135,7 +139,7 @@ class User:
 
         from dagster_project.definitions import defs
         from dagster_project.instance import open_instance
-        from resources.home import Home
+        from resources.storage.home import Home
 
         with self.acting(), open_instance(Home(self.home)) as instance:
             instance.add_dynamic_partitions("keys", [key])
@@ -149,28 +153,34 @@ class User:
 
     def research(self, until, docs=None, question=None, **choices):
         """Builds the assets up to one, without Dagster's seconds, and gives them by name."""
-        from dagster_project.running import recipes
+        from dagster_project.stages import recipes
 
-        asked = Asked(question or "", as_of="2023-08-31", docs=(str(docs or self.notes),))
+        asked = QuestionInput(
+            question or "", as_of="2023-08-31", settings={"docs": (str(docs or self.notes),)}
+        )
         with self.acting(), closing(Gateway(config := load_config())) as gateway:
             questions = gather_questions(asked, None if question else self.question)
-            (admission,) = admit(questions, Choices(**{"depth": "quick"} | choices), config)
-            admission.save()
-            bench, built = (
-                Workbench(gateway, admission.slot.key),
-                SimpleNamespace(key=admission.slot.key),
+            (validated,) = validate_questions(
+                questions, SettingsOverrides(**{"depth": "quick"} | choices), config
+            )
+            validated.save()
+            run_context, built = (
+                RunContext(gateway, validated.key_folder.key),
+                SimpleNamespace(key=validated.key_folder.key),
             )
             for recipe in recipes(until):
-                setattr(built, recipe.name, produce(recipe, bench).artifact)
+                setattr(built, recipe.name, produce(recipe, run_context).artifact)
                 if recipe.name == until:
-                    built.store = bench.store
+                    built.store = run_context.store
                     return built
         raise AssertionError(f"there is no asset named {until}")
 
     def content_digests(self, key=KEY):
-        from resources.home import Home
+        from resources.storage.home import Home
 
-        return {name: build.output for name, build in Home(self.home).slot(key).builds().items()}
+        return {
+            name: build.output for name, build in KeyFolder(Home(self.home), key).builds().items()
+        }
 
     def packs(self, key=KEY):
         return sorted((self.home / "packs" / key).glob("r*"))

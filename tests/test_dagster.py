@@ -3,26 +3,27 @@
 import dagster as dg
 import pytest
 
-from assets.declare import STATE_TAG
-from assets.publication.layout import reporting
+from assets.engine.decorators import STATE_TAG
+from assets.publication.layout import assembly
 from dagster_project.definitions import defs
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from sensors.queue import run_queued_keys
 from tests.support import KEY
 
 
 def stop_of(user):
-    return Home(user.home).slot(KEY).stop()
+    return KeyFolder(Home(user.home), KEY).stop()
 
 
 @pytest.fixture
 def faulty_writer(monkeypatch):
     """A writer that cites a claim which does not exist."""
-    render = reporting.render
+    render = assembly.render
     invented = "## Limits\n\nIt is certain. [claim:clm_000000000000]\n"
     monkeypatch.setattr(
-        reporting, "render", lambda *a, **k: render(*a, **k).replace("## Limits\n", invented)
+        assembly, "render", lambda *a, **k: render(*a, **k).replace("## Limits\n", invented)
     )
 
 
@@ -69,7 +70,7 @@ def test_a_forecast_left_behind_its_inputs_is_not_sealed(returning_user):
 def test_selecting_the_forecast_past_a_closed_gate_makes_none(user):
     key = user.json("ask", "Will it snow in Oslo?", "--docs", user.notes, exit_code=3)["key"]
     assert not user.materialize("forecast", key=key).success
-    assert Home(user.home).slot(key).build("forecast") is None
+    assert KeyFolder(Home(user.home), key).build("forecast") is None
     assert user.materialize("question", key=key).success
     assert user.state(key) == "refused"
 
@@ -78,7 +79,7 @@ def test_a_materialization_shows_its_content_cost_and_version(returning_user):
     (event,) = returning_user.materialize("forecast").get_asset_materialization_events()
     shown, build = (
         event.materialization.metadata,
-        Home(returning_user.home).slot(KEY).build("forecast"),
+        KeyFolder(Home(returning_user.home), KEY).build("forecast"),
     )
     assert "| yes |" in shown["probabilities"].value
     assert shown["input_tokens"].value == build.usage.input_tokens > 0

@@ -6,7 +6,7 @@ import dagster as dg
 import pytest
 
 from dagster_project.definitions import defs
-from dagster_project.running import recipes
+from dagster_project.stages import recipes
 from schemas import pack
 from tests.support import ROOT
 

@@ -9,7 +9,8 @@ import psutil
 import pytest
 
 from resources.graph.contents import Graph
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.priors import Priors
 from tests.support import KEY
 
@@ -43,14 +44,14 @@ def test_a_ledger_row_that_was_torn_is_written_again(returning_user):
 
 
 def test_priors_whose_object_is_lost_are_pinned_again(returning_user):
-    slot = Home(returning_user.home).slot(KEY)
-    slot.pin(Priors(history="0" * 64))
+    key_folder = KeyFolder(Home(returning_user.home), KEY)
+    key_folder.pin(Priors(history="0" * 64))
     assert returning_user.json("run", KEY)["state"] == "sealed"
-    assert slot.priors().history is None
+    assert key_folder.priors().history is None
 
 
 def test_a_damaged_key_is_listed_as_failed_beside_the_others(returning_user):
-    damaged = Home(returning_user.home).slot("other@2023-08-31").folder / "registration.json"
+    damaged = KeyFolder(Home(returning_user.home), "other@2023-08-31").path / "registration.json"
     damaged.parent.mkdir()
     damaged.write_text('{"quest')
     listed = {found["key"]: found for found in returning_user.json("status")}

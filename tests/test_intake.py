@@ -2,9 +2,10 @@ from datetime import date
 
 import pytest
 
-from assets.intake.questions import Asked, check_question, gather_questions
-from assets.intake.registration import Choices, admit
+from assets.operations.questions import check_question, gather_questions
+from assets.operations.registration import validate_questions
 from resources.config import load_config
+from schemas.requests import QuestionInput, SettingsOverrides
 from tests.support import KEY
 
 ASK = ("ask", "Will it pass?", "--docs", "example/notes")
@@ -81,7 +82,7 @@ def test_a_hosted_model_with_no_endpoint_is_refused_before_any_work(user):
 )
 def test_every_kind_of_question_file_gives_the_same_question(tmp_path, name, content):
     (tmp_path / name).write_text(content)
-    (asked,) = gather_questions(Asked(""), tmp_path / name)
+    (asked,) = gather_questions(QuestionInput(""), tmp_path / name)
     question = check_question(asked, date.today())
     assert (asked.id, question.text, question.options) == (None, "Pass?", ("yes", "no"))
     assert question.as_of == date(2024, 3, 14)
@@ -94,8 +95,10 @@ def test_a_misspelt_field_is_refused(user):
 
 def key_of(user, text, **fields):
     with user.acting():
-        asked = Asked(text, as_of="2024-03-14", docs=(str(user.notes),), **fields)
-        return admit([asked], Choices(), load_config())[0].slot.key
+        asked = QuestionInput(
+            text, as_of="2024-03-14", settings={"docs": (str(user.notes),)}, **fields
+        )
+        return validate_questions([asked], SettingsOverrides(), load_config())[0].key_folder.key
 
 
 def test_the_same_question_reaches_the_same_key(user):
@@ -114,10 +117,14 @@ def test_an_id_that_belongs_to_another_question_is_refused(returning_user):
 def test_flags_beat_variables_which_beat_the_file(user, monkeypatch):
     (user.folder / "forecastle.toml").write_text('model = "from-file"\ndepth = "deep"\n')
     monkeypatch.chdir(user.folder)
-    asked = Asked("Will it pass?", docs=(str(user.notes),))
+    asked = QuestionInput("Will it pass?", settings={"docs": (str(user.notes),)})
     with user.acting():
-        usual = admit([asked], Choices(), load_config())[0].registration.settings
-        flagged = admit([asked], Choices(model="flag"), load_config())[0].registration.settings
+        usual = validate_questions([asked], SettingsOverrides(), load_config())[
+            0
+        ].registration.settings
+        flagged = validate_questions([asked], SettingsOverrides(model="flag"), load_config())[
+            0
+        ].registration.settings
     assert (usual.model, usual.depth, flagged.model) == ("standin", "deep", "flag")
 
 

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resources.home import Home
-from resources.journal import TAIL_BYTES, DamagedLedger, Journal
+from resources.storage.home import Home
+from resources.storage.journal import TAIL_BYTES, DamagedLedger, Journal
+from resources.storage.key_folder import KeyFolder
 from schemas.ledgers import Decision
 from schemas.research import Withdrawal
 from tests.support import KEY
@@ -91,7 +92,7 @@ def test_a_ledger_that_an_editor_saved_gives_the_same_rows(tmp_path, start, betw
 def test_no_strike_or_withdrawal_lapses_when_its_line_is_damaged(returning_user):
     user, home = returning_user, Home(returning_user.home)
     withdrawal = Withdrawal(source_ids=("src_1",), texts=("0" * 64,), reason="Forged")
-    decisions = Journal(home.slot(KEY).folder / "decisions.jsonl", Decision)
+    decisions = Journal(KeyFolder(home, KEY).path / "decisions.jsonl", Decision)
     for journal, row in ((decisions, ROWS[0]), (home.ledger.withdrawals, withdrawal)):
         journal.append(row, row)
         journal.path.write_bytes(journal.path.read_bytes().replace(b"}", b"", 1))

@@ -6,8 +6,8 @@ import stat
 import pytest
 
 from dagster_project.instance import open_instance
-from resources.children import nursery
-from resources.home import Home
+from resources.runtime.processes import processes
+from resources.storage.home import Home
 from tests.scoring.entries import entry
 
 
@@ -87,6 +87,6 @@ def test_in_a_folder_with_other_uses_only_our_own_folders_are_closed(tmp_path):
 
 
 def test_temporary_folders_are_private(tmp_path):
-    with nursery() as children, Home(tmp_path / "home").staging.draft(tmp_path / "a") as draft:
+    with processes() as children, Home(tmp_path / "home").staging.draft(tmp_path / "a") as draft:
         draft.touch()
         assert (mode_of(children.folder), mode_of(draft.parent)) == (0o700, 0o700)

@@ -8,8 +8,9 @@ import jsonschema
 import psutil
 import pytest
 
-from dagster_project.running import recipes
-from resources.home import Home
+from dagster_project.stages import recipes
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from tests.support import API_KEY, KEY, read_jsonl, shared
 
 TINY = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -75,7 +76,7 @@ def test_documents_that_do_not_bear_on_the_question_are_refused(user, question):
     assert (result["state"], result["pack"]) == ("refused", None)
     assert "bears on the question" in result["cause"]
     assert "Add documents" in result["next_action"]
-    assert Home(user.home).slot(result["key"]).build("forecast") is None
+    assert KeyFolder(Home(user.home), result["key"]).build("forecast") is None
     assert user.state(result["key"]) == "refused"
 
 
@@ -105,7 +106,7 @@ def test_a_file_of_questions_gives_a_result_for_each(user):
 
 
 def test_a_second_run_of_a_running_key_waits_its_turn(returning_user):
-    with Home(returning_user.home).slot(KEY).running():
+    with KeyFolder(Home(returning_user.home), KEY).running():
         assert returning_user.state() == "running"
         assert "under way" in returning_user.json("run", KEY, exit_code=4)["cause"]
     assert returning_user.state() == "sealed"

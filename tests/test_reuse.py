@@ -7,7 +7,8 @@ import pytest
 
 from assets.forecast import stated_odds
 from assets.publication.verification import verify_pack
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from tests.standin.answers import task_of
 from tests.support import KEY, ROOT
 
@@ -32,9 +33,11 @@ def rebuild(request, returning_user):
 
 
 def change_settings(user, **changes):
-    slot = Home(user.home).slot(KEY)
-    saved = slot.registration()
-    slot.register(saved.model_copy(update={"settings": saved.settings.model_copy(update=changes)}))
+    key_folder = KeyFolder(Home(user.home), KEY)
+    saved = key_folder.registration()
+    key_folder.register(
+        saved.model_copy(update={"settings": saved.settings.model_copy(update=changes)})
+    )
 
 
 def test_nothing_changed(rebuild, returning_user, standin):
@@ -118,7 +121,7 @@ def test_the_environment_never_changes_a_saved_model(returning_user):
 
 
 def test_a_damaged_object_is_rebuilt_without_a_model_call(returning_user, standin):
-    digest = Home(returning_user.home).slot(KEY).build("claims").output
+    digest = KeyFolder(Home(returning_user.home), KEY).build("claims").output
     next(returning_user.home.glob(f"store/objects/*/{digest}")).write_text("{")
     assert returning_user.json("run", KEY)["built"] == ["claims"]
     assert not standin.exchanges

@@ -8,15 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assets.intake.deadlines import UnclearDeadline
-from assets.intake.identity import usual_id
-from assets.intake.kinds import UnclearKind, read_kind
-from assets.intake.questions import Asked, check_question, gather_questions
-from assets.intake.registration import Choices, admit, readmit
+from assets.common.deadlines import Unreadable, last_day_named, read_deadline
+from assets.operations.deadlines import UnclearDeadline
+from assets.operations.identity import usual_id
+from assets.operations.kinds import UnclearKind, read_kind
+from assets.operations.questions import check_question, gather_questions
+from assets.operations.registration import validate_questions, validate_rerun
 from resources.config import load_config
-from resources.home import Home
-from resources.text.deadlines import Unreadable, last_day_named, read_deadline
+from resources.storage.home import Home
 from schemas.intake import YES_NO, Question, Registration, Settings
+from schemas.requests import QuestionInput, SettingsOverrides
 from schemas.stops import BadInput
 from tests.support import shared
 
@@ -31,7 +32,7 @@ def rows_of(name):
 
 
 def deadline_read(text, as_of=AS_OF, **fields):
-    asked = Asked(text, as_of=str(as_of), **{"type": "yes-no"} | fields)
+    asked = QuestionInput(text, as_of=str(as_of), **{"type": "yes-no"} | fields)
     try:
         return str(check_question(asked, date.fromisoformat(str(as_of))).resolves or "none")
     except UnclearDeadline as error:
@@ -164,7 +165,7 @@ def test_the_question_is_shown_before_any_work(user, monkeypatch):
     def stop(*_):
         raise BadInput("No work is done here.", "")
 
-    monkeypatch.setattr("dagster_project.running.run_all", stop)
+    monkeypatch.setattr("dagster_project.services.runs.run_all", stop)
     result = user.cli("ask", "Will it pass in Q3?", "--as-of", AS_OF, "--docs", user.notes)
     assert "yes-no" in result.stderr
     assert "30 September 2024" in result.stderr
@@ -185,15 +186,17 @@ def test_a_files_numbers_are_read_as_the_flags_are(tmp_path):
     (file := tmp_path / "q.csv").write_text(
         "question,range,thresholds,unit\nHow much?,0|100bp,25|50 bp,%\n"
     )
-    question = check_question(gather_questions(Asked(""), file)[0], date.today())
+    question = check_question(gather_questions(QuestionInput(""), file)[0], date.today())
     assert (question.span, question.thresholds) == ((0, 1), (0.25, 0.5))
 
 
 @pytest.fixture
 def register(user):
     def save(text, as_of=AS_OF, **fields):
-        asked = Asked(text, as_of=str(as_of), docs=(str(user.notes),), **fields)
-        (admission,) = admit([asked], Choices(), load_config())
+        asked = QuestionInput(
+            text, as_of=str(as_of), settings={"docs": (str(user.notes),)}, **fields
+        )
+        (admission,) = validate_questions([asked], SettingsOverrides(), load_config())
         admission.save()
         return admission.slot.key, admission.registration.question.resolves
 
@@ -234,11 +237,13 @@ def test_an_id_keeps_its_deadline_for_the_day(register):
 
 def test_one_file_can_hold_the_same_words_with_two_deadlines(user):
     entries = [
-        Asked("Will it close within 90 days?", as_of=day, docs=(str(user.notes),))
+        QuestionInput(
+            "Will it close within 90 days?", as_of=day, settings={"docs": (str(user.notes),)}
+        )
         for day in ("2024-07-10", "2024-08-10")
     ]
     with user.acting():
-        one, other = admit(entries, Choices(), load_config())
+        one, other = validate_questions(entries, SettingsOverrides(), load_config())
     assert one.slot.key.split("@")[0] != other.slot.key.split("@")[0]
 
 
@@ -263,7 +268,7 @@ def test_an_older_key_keeps_its_id_and_its_question(user, register, text, fields
     key = save_as_the_last_release_did(user, text, **fields)
     before = Home(user.home).slot(key).registration().question
     assert register(text, **fields)[0] == key
-    assert readmit(key, Choices(), load_config()).registration.question == before
+    assert validate_rerun(key, SettingsOverrides(), load_config()).registration.question == before
 
 
 def test_a_later_date_of_an_older_key_has_the_first_ones_deadline(user):
@@ -271,5 +276,5 @@ def test_a_later_date_of_an_older_key_has_the_first_ones_deadline(user):
     save_as_the_last_release_did(user, text, question_id="deal")
     key = save_as_the_last_release_did(user, text, AS_OF + timedelta(30), "deal")
     with user.acting():
-        question = readmit(key, Choices(), load_config()).registration.question
+        question = validate_rerun(key, SettingsOverrides(), load_config()).registration.question
     assert question.resolves == date(2024, 10, 8)

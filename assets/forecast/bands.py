@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from itertools import count, pairwise
 from typing import Any
 
-from resources.text.quantities import quantity_for
+from assets.common.quantities import quantity_for
 from schemas.forecast import Proposition, Scenario
 from schemas.intake import Question
 from schemas.quantities import Quantity, as_number, spelt

@@ -1,17 +1,17 @@
 """The forecast assets. They are fixed before any prose, and take nothing from the simulation."""
 
-from assets.declare import artifact
-from assets.forecast import estimators, framing, likely_calls, matching, previews
-from assets.forecast.forecasting import make_forecast
+from assets.common.rejections import rejection_of
+from assets.engine.decorators import artifact
+from assets.forecast import estimators, frame, likely_calls, market_match, previews
+from assets.forecast.aggregation import make_forecast
 from assets.forecast.markets import need_no_refetch, take_snapshot
 from assets.forecast.outside_view import find_reference_class
-from assets.forecast.public_framing import frame_in_public, is_fit_for_clients
+from assets.forecast.public_frame import frame_in_public, is_fit_for_clients
 from assets.forecast.task import Task
-from assets.rejections import rejection_of
+from resources.encoders import Encoders
+from resources.llm.chat_models import ChatModels
 from resources.markets.client import Markets
-from resources.models.hub import ChatModels
-from resources.models.readers import Readers
-from resources.store import Store
+from resources.storage.store import Store
 from resources.web.client import Web
 from schemas.forecast import Forecast, Scenarios
 from schemas.forks import ForkOverlay
@@ -25,7 +25,7 @@ from schemas.research import Evidence, SourceLedger
 
 @artifact(
     previews.scenarios,
-    files=[framing.PROMPT.path],
+    files=[frame.PROMPT.path],
     likely_calls=likely_calls.scenarios,
     after_gate="evidence",
 )
@@ -53,17 +53,17 @@ def scenarios(
 
 @artifact(previews.reference_class)
 def reference_class(
-    question: Question, scenarios: Scenarios, priors: Priors, readers: Readers
+    question: Question, scenarios: Scenarios, priors: Priors, encoders: Encoders
 ) -> ReferenceClass:
     """The outside view: how the nearest resolved questions came out, as far as that has paid."""
     return find_reference_class(
-        question, scenarios.resolves, priors, readers.suited_to(question.text)
+        question, scenarios.resolves, priors, encoders.suited_to(question.text)
     )
 
 
 @artifact(
     previews.market_snapshot,
-    files=[matching.PROMPT.path],
+    files=[market_match.PROMPT.path],
     still_holds=need_no_refetch,
     likely_calls=likely_calls.market_snapshot,
 )

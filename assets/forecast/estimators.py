@@ -4,7 +4,7 @@ from typing import Protocol
 
 from assets.forecast import stated_odds, token_odds
 from assets.forecast.task import Task
-from resources.models.chat import Chat
+from resources.llm.chat import Chat
 from schemas.base import Disclosure
 from schemas.forecast import Draw, Lean
 

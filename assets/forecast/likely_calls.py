@@ -1,7 +1,7 @@
 """The chat calls that the forecast makes, with sizes from the benchmarks."""
 
 from assets.forecast.token_odds import MAX_ROTATIONS, MOST_CLAIMS
-from resources.models.names import is_small
+from resources.llm.names import is_small
 from schemas.builds import Calls
 from schemas.intake import Registration
 

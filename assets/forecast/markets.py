@@ -2,11 +2,11 @@
 
 from typing import get_args
 
-from assets.forecast.matching import SHARED_WORDS, Candidate, likeness, match_markets
+from assets.engine.run_context import RunContext
+from assets.forecast.market_match import SHARED_WORDS, Candidate, likeness, match_markets
+from resources.llm.chat import Chat
 from resources.markets.client import Markets
-from resources.models.chat import Chat
 from resources.text.words import keywords
-from resources.workbench import Workbench
 from schemas.base import gap
 from schemas.forecast import Scenarios
 from schemas.intake import Question
@@ -44,8 +44,8 @@ def take_snapshot(
     return matched.model_copy(update=notes)
 
 
-def need_no_refetch(snapshot: MarketSnapshot, bench: Workbench) -> bool:
-    return not (bench.config.refetch and snapshot.has_failures)
+def need_no_refetch(snapshot: MarketSnapshot, run_context: RunContext) -> bool:
+    return not (run_context.config.refetch and snapshot.has_failures)
 
 
 def _was_open(listing: Listing, question: Question) -> bool:

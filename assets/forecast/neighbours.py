@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from resources.models.readers import Readers
+from resources.encoders import Encoders
 from schemas.priors import Case, option_set
 
 Matrix = NDArray[np.float32]
@@ -64,8 +64,8 @@ class Points:
 class Neighbours:
     """The cases must all have the same options."""
 
-    def __init__(self, cases: Sequence[Case], readers: Readers) -> None:
-        self._cases, self._readers = cases, readers
+    def __init__(self, cases: Sequence[Case], encoders: Encoders) -> None:
+        self._cases, self._readers = cases, encoders
         self._options = sorted(option_set(cases[0].options))
         self._even = 1 / len(self._options)
         self._points = self._placed([Query(c.text, c.as_of, c.due) for c in cases])

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from resources.models.readers import Readers
-from resources.probabilities import publishable
+from assets.common.probabilities import publishable
+from resources.encoders import Encoders
 from schemas.intake import Question
 from schemas.priors import Case, Priors, ReferenceClass
 
@@ -12,14 +12,14 @@ SHOWN_CASES = 5
 
 
 def find_reference_class(
-    question: Question, due: date, priors: Priors, readers: Readers
+    question: Question, due: date, priors: Priors, encoders: Encoders
 ) -> ReferenceClass:
     if not priors.history:
         return ReferenceClass()
     from assets.forecast.neighbours import Neighbours, Query  # numpy is slow to import
 
-    lines = readers.store.get(priors.history).splitlines()
-    neighbours = Neighbours([Case.model_validate_json(line) for line in lines], readers)
+    lines = encoders.store.get(priors.history).splitlines()
+    neighbours = Neighbours([Case.model_validate_json(line) for line in lines], encoders)
     query = Query(question.text, question.as_of, due)
     ((odds, skill),) = neighbours.estimate([query], before=date.max)
     return ReferenceClass(

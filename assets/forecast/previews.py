@@ -1,6 +1,6 @@
 """What the forecast assets show in Dagster's UI."""
 
-from assets.previews import Preview, table
+from assets.engine.previews import Preview, table
 from schemas.forecast import Forecast, Scenarios, percent, percent_range
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass

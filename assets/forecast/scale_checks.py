@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from statistics import median_low
 
+from assets.common.numbers import LARGEST
 from assets.forecast.bands import is_a_count
 from assets.forecast.task import Task
-from resources.text.numbers import LARGEST
 from schemas.forecast import Draw
 from schemas.quantities import Distribution, as_number, spelt
 

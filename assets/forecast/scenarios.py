@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from assets.common.deadlines import deadline_in
 from assets.forecast import bands
-from assets.forecast.framing import MOST_FURTHER, RESIDUAL, Frame, ask_for_frame, is_on_topic
-from resources.models.chat import Chat
-from resources.text.deadlines import deadline_in
+from assets.forecast.frame import MOST_FURTHER, RESIDUAL, Frame, ask_for_frame, is_on_topic
+from resources.llm.chat import Chat
 from schemas.base import gap
 from schemas.forecast import Proposition, Scenario, Scenarios
 from schemas.intake import Question

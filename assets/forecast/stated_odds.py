@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from assets.common.probabilities import normalise
 from assets.forecast.bands import counted_in, is_a_count
-from assets.forecast.fitting import from_percentiles
+from assets.forecast.distribution_fit import from_percentiles
 from assets.forecast.scale_checks import scale_doubt, scale_error
 from assets.forecast.task import MOST_DECISIVE, Task
-from resources.models.chat import Chat
-from resources.models.faults import Refused, Unusable
-from resources.probabilities import normalise
-from resources.prompts import Prompt
+from resources.llm.chat import Chat
+from resources.llm.errors import Refused, Unusable
+from resources.llm.prompts import Prompt
 from schemas.base import Disclosure
 from schemas.chat import ChatRequest
 from schemas.forecast import Draw, DrawRole, Lean

@@ -9,11 +9,11 @@ from datetime import date
 from functools import cached_property
 from string import ascii_uppercase
 
-from assets.forecast.fitting import from_band_odds
+from assets.common.probabilities import geometric_pool, normalise
+from assets.forecast.distribution_fit import from_band_odds
 from assets.forecast.task import MOST_DECISIVE, Task
-from resources.models.chat import Chat
-from resources.probabilities import geometric_pool, normalise
-from resources.prompts import Prompt
+from resources.llm.chat import Chat
+from resources.llm.prompts import Prompt
 from schemas.base import Disclosure, substitute
 from schemas.chat import ChatRequest, Message
 from schemas.forecast import Draw, Lean

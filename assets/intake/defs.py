@@ -1,13 +1,13 @@
 """The root assets. They read the key's registration and the user's files on every run."""
 
-from assets.declare import artifact
+from assets.common.decided_quotes import with_quotes
+from assets.engine.decorators import artifact
 from assets.intake import previews
-from assets.intake.decisions import with_quotes
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import store_exemplar
-from resources.models.names import is_small
-from resources.slot import Slot
-from resources.store import Store
+from resources.llm.names import is_small
+from resources.storage.key_folder import KeyFolder
+from resources.storage.store import Store
 from resources.text.languages import language_of
 from schemas.forks import ForkOverlay
 from schemas.intake import (
@@ -42,15 +42,15 @@ def documents(registration: Registration, store: Store) -> Documents:
 
 
 @artifact()
-def priors(slot: Slot) -> Priors:
+def priors(key_folder: KeyFolder) -> Priors:
     """The resolved questions, calibration and earlier forecast, as pinned when first asked."""
-    return slot.priors()
+    return key_folder.priors()
 
 
 @artifact()
-def fork_overlay(slot: Slot) -> ForkOverlay:
+def fork_overlay(key_folder: KeyFolder) -> ForkOverlay:
     """What a fork supposes, and its base's numbers. Empty for any other key."""
-    return fork.overlay if (fork := slot.fork()) else ForkOverlay()
+    return fork.overlay if (fork := key_folder.fork()) else ForkOverlay()
 
 
 @artifact()
@@ -93,24 +93,28 @@ def exemplar(registration: Registration, store: Store) -> Exemplar:
 
 
 @artifact(previews.review_decisions)
-def source_decisions(slot: Slot) -> Decisions:
+def source_decisions(key_folder: KeyFolder) -> Decisions:
     """The sources that the user has struck or restored with `forecastle review`, in order."""
-    return Decisions(decisions=[made for made in slot.decisions() if made.status in ON_SOURCES])
+    return Decisions(
+        decisions=[made for made in key_folder.decisions() if made.status in ON_SOURCES]
+    )
 
 
 @artifact(previews.review_decisions)
-def actor_decisions(slot: Slot) -> Decisions:
+def actor_decisions(key_folder: KeyFolder) -> Decisions:
     """The actors that the user has added or dropped, in order."""
-    return Decisions(decisions=[made for made in slot.decisions() if made.status in ON_ACTORS])
+    return Decisions(
+        decisions=[made for made in key_folder.decisions() if made.status in ON_ACTORS]
+    )
 
 
 @artifact(previews.review_decisions)
-def review_decisions(slot: Slot) -> Decisions:
+def review_decisions(key_folder: KeyFolder) -> Decisions:
     """What the user has decided about claims, contradictions and checks, in order."""
     earlier = (*ON_SOURCES, *ON_ACTORS)
     return Decisions(
         decisions=with_quotes(
-            [made for made in slot.decisions() if made.status not in earlier], slot
+            [made for made in key_folder.decisions() if made.status not in earlier], key_folder
         )
     )
 

@@ -1,9 +1,9 @@
 """Takes the user's documents into the store."""
 
-from assets.as_of.cutting import as_it_stood
+from assets.common.as_of.cuts import as_it_stood
 from resources.documents.folders import ReadDocument, check_count, read_documents
-from resources.models.readers import Readers
-from resources.store import Store
+from resources.encoders import Encoders
+from resources.storage.store import Store
 from schemas.intake import Documents, Link, Registration
 
 
@@ -13,7 +13,7 @@ def store_documents(registration: Registration, store: Store) -> Documents:
     for found in read_documents(settings.docs, settings.assume_date, store):
         if isinstance(found, ReadDocument):
             documents.append(
-                as_it_stood(registration.question.as_of, found.document, Readers(store))
+                as_it_stood(registration.question.as_of, found.document, Encoders(store))
             )
         elif isinstance(found, Link):
             links[found.url] = found

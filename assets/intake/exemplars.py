@@ -3,10 +3,10 @@
 from datetime import date
 from pathlib import Path
 
-from assets.as_of.cutting import as_it_stood
+from assets.common.as_of.cuts import as_it_stood
 from resources.documents.folders import ReadDocument, read_documents
-from resources.models.readers import Readers
-from resources.store import Store
+from resources.encoders import Encoders
+from resources.storage.store import Store
 from schemas.base import gap
 from schemas.intake import Document, Exemplar, SkippedFile
 from schemas.stops import BadInput
@@ -18,7 +18,7 @@ def store_exemplar(path: str | None, as_of: date, store: Store) -> Exemplar:
     """As it stood on the as-of date, since a plan could give the outcome away."""
     if path is None:
         return Exemplar()
-    document = as_it_stood(as_of, read_exemplar(path, store), Readers(store))
+    document = as_it_stood(as_of, read_exemplar(path, store), Encoders(store))
     if document.is_later_than(as_of):
         return Exemplar(
             disclosures=(gap("The exemplar is later than the as-of date, and was not used."),)

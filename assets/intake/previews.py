@@ -1,6 +1,6 @@
 """What the intake assets show in Dagster's UI."""
 
-from assets.previews import Preview, table
+from assets.engine.previews import Preview, table
 from schemas.intake import Documents
 from schemas.ledgers import Decisions
 

@@ -1,13 +1,13 @@
 """The knowledge assets."""
 
-from assets.declare import artifact
+from assets.engine.decorators import artifact
 from assets.knowledge import extraction, likely_calls, previews
-from assets.knowledge.building import build_graph, is_still_there
+from assets.knowledge.graph import build_graph, is_still_there
 from assets.knowledge.ontology import PROMPT, design_ontology
-from assets.knowledge.seeding import plan_seed
+from assets.knowledge.seed import plan_seed
+from resources.encoders import Encoders
 from resources.graph.servers import Graphs
-from resources.models.hub import ChatModels
-from resources.models.readers import Readers
+from resources.llm.chat_models import ChatModels
 from schemas.actors import ActorDossier
 from schemas.gates import Handoff
 from schemas.intake import Question, ResearchSettings
@@ -51,9 +51,9 @@ def knowledge_graph(
     research: Research,
     research_settings: ResearchSettings,
     graphs: Graphs,
-    readers: Readers,
+    encoders: Encoders,
     models: ChatModels,
 ) -> KnowledgeGraph:
     """The seed and the facts in its passages, written to FalkorDB and read back."""
     chat = models[research_settings.model]
-    return build_graph(graph_seed_manifest, ontology, research, graphs, readers, chat)
+    return build_graph(graph_seed_manifest, ontology, research, graphs, encoders, chat)

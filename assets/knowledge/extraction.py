@@ -7,10 +7,10 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from assets.knowledge.ontology import RECORDS, entity_name, relation_name
-from resources.models.chat import Chat
-from resources.models.faults import Unusable
-from resources.models.readers import Readers
-from resources.prompts import Prompt
+from resources.encoders import Encoders
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
+from resources.llm.prompts import Prompt
 from schemas.base import Disclosure, gap, substitute
 from schemas.chat import ChatRequest
 from schemas.knowledge import Ontology
@@ -58,10 +58,10 @@ class Extracted(NamedTuple):
 
 
 def extract(
-    passages: Sequence[Quoted], ontology: Ontology, readers: Readers, chat: Chat
+    passages: Sequence[Quoted], ontology: Ontology, encoders: Encoders, chat: Chat
 ) -> Extracted:
     if chat.is_small or not any(kind.is_extracted for kind in ontology.relation_types):
-        return Extracted(_names(passages, readers), disclosures=(BY_NAMES,))
+        return Extracted(_names(passages, encoders), disclosures=(BY_NAMES,))
     batches = [passages[start : start + BATCH] for start in range(0, len(passages), BATCH)]
     replies = chat.each("Reading facts", partial(_facts, ontology, chat), batches)
     stated = [fact for reply in replies for fact in reply or ()]
@@ -73,8 +73,8 @@ def extract(
     )
 
 
-def _names(passages: Sequence[Quoted], readers: Readers) -> list[Finding]:
-    found = readers.find_names([quote for _, quote in passages])
+def _names(passages: Sequence[Quoted], encoders: Encoders) -> list[Finding]:
+    found = encoders.find_names([quote for _, quote in passages])
     return [
         Finding(claim, Named(name=quote[name.start : name.end], type=NAME_TYPES[name.kind]))
         for (claim, quote), names in zip(passages, found, strict=True)

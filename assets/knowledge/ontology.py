@@ -8,10 +8,10 @@ from typing import get_args
 from pydantic import BaseModel
 
 from resources.graph.contents import EVERY_NODE
-from resources.models.chat import Chat
-from resources.models.faults import Unusable
-from resources.models.replies import one_line_of_prose
-from resources.prompts import Prompt
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
+from resources.llm.prompts import Prompt
+from resources.llm.replies import one_line_of_prose
 from schemas.actors import Actor, RelationKind
 from schemas.base import substitute
 from schemas.chat import ChatRequest

@@ -1,6 +1,6 @@
 """What the knowledge assets show in Dagster's UI."""
 
-from assets.previews import Preview, table
+from assets.engine.previews import Preview, table
 from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
 
 

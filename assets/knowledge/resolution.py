@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from assets.knowledge.extraction import Finding, Named
 from assets.knowledge.ontology import ACTORS, RECORDS
-from assets.knowledge.seeding import dated, node
+from assets.knowledge.seed import dated, node
 from schemas.base import content_id
 from schemas.knowledge import Edge, GraphSeedManifest, Node, Ontology
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from resources.store import Store
+from resources.storage.store import Store
 from resources.web.addresses import canonical_address
 from schemas import pack
 from schemas.actors import ActorDossier

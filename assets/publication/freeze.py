@@ -1,8 +1,8 @@
 """The eight conditions on which a pack may be sealed. It is all of them or nothing."""
 
+from assets.common.markdown import CITATION
 from assets.publication import inspection
-from resources.markdown import CITATION
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.gates import REBUILD, Check, Handoff, Verdict, check
 from schemas.ledgers import Contradiction

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from resources.pack_files import PackFiles
-from resources.probabilities import publishable
+from assets.common.probabilities import publishable
+from resources.storage.pack_files import PackFiles
 from resources.text.plain import plain
 from schemas import pack
 from schemas.actors import ActorDossier

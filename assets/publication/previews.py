@@ -1,8 +1,8 @@
 """What the publication assets show in Dagster's UI."""
 
-from assets.previews import Markdown, Preview, spending_table, table
-from resources.markdown import CITATION
-from resources.slot import Slot
+from assets.common.markdown import CITATION
+from assets.engine.previews import Markdown, Preview, spending_table, table
+from resources.storage.key_folder import KeyFolder
 from schemas.intake import LANGUAGES
 from schemas.prose import Prose, Translation
 from schemas.publication import Report
@@ -33,15 +33,15 @@ def report(written: Report) -> Preview:
     }
 
 
-def pack_links(slot: Slot) -> Preview:
-    pack = slot.pack(slot.latest_revision())
+def pack_links(key_folder: KeyFolder) -> Preview:
+    pack = key_folder.pack(key_folder.latest_revision())
     return {
         "pack": str(pack),
         "report": str(pack / "report.html"),
-        "spent_on_key": spending_table(slot.spending()),
+        "spent_on_key": spending_table(key_folder.spending()),
     }
 
 
-def research_links(slot: Slot) -> Preview:
-    pack = slot.pack(slot.latest_revision("research"), "research")
+def research_links(key_folder: KeyFolder) -> Preview:
+    pack = key_folder.pack(key_folder.latest_revision("research"), "research")
     return {"pack": str(pack), "report": str(pack / FINAL_REPORT)}

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas.intake import Depth, Question
 from schemas.lanes import Lanes, Search
 from schemas.publication import ArtifactPaths, ProviderConfig, RunManifest

@@ -6,7 +6,7 @@ from pathlib import Path
 from assets.publication import inspection
 from assets.publication.freeze import freeze_checks, unaccepted_citations
 from assets.publication.receipts import read_receipt, seal_problems
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.gates import Verdict
 from schemas.publication import FreezeReceipt, PackKind, ReceiptKind

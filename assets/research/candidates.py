@@ -9,8 +9,8 @@ from functools import cached_property
 from assets.research.instructions import addresses_a_model
 from assets.research.passages import Cut, passages_with_headings
 from assets.research.speakers import speaker_of
-from resources.progress import track
-from resources.store import Store
+from resources.runtime.progress import track
+from resources.storage.store import Store
 from resources.text.languages import language_code
 from resources.text.plain import plain
 from resources.text.sentences import Span, bare

@@ -9,7 +9,7 @@ from rensa import RMinHash, RMinHashLSH
 
 from assets.research.ledgers.clashes import days_apart
 from assets.research.passages import cut_passages, passages_with_headings
-from resources.store import Store
+from resources.storage.store import Store
 from resources.text.bylines import days_in
 from resources.text.sentences import bare, sentences_of
 from schemas.intake import Document

@@ -1,32 +1,32 @@
 """The research assets. Each is a ledger that later ones read and never change."""
 
-from assets.declare import artifact
-from assets.research import likely_calls, planning, previews
-from assets.research.actors import dimensions, profiling
+from assets.engine.decorators import artifact
+from assets.research import likely_calls, planner, previews
+from assets.research.actors import dimensions, profiles
 from assets.research.actors.dossier import compile_dossier
-from assets.research.actors.searching import research_actors
-from assets.research.exemplars import Pattern
-from assets.research.lanes import steering
+from assets.research.actors.search import research_actors
+from assets.research.exemplars import ExemplarText
+from assets.research.lanes import follow_ups
 from assets.research.lanes.outcome import lanes_still_hold
-from assets.research.lanes.running import Brief, remembered_names, run_lanes
-from assets.research.ledgers import claim_writing, contradicting
-from assets.research.ledgers.closing import close_ledgers
+from assets.research.lanes.runs import LaneInputs, remembered_names, run_lanes
+from assets.research.ledgers import claim_writer, conflicts
+from assets.research.ledgers.closures import close_ledgers
 from assets.research.ledgers.review import review_claims
 from assets.research.ledgers.triage import triage_claims
+from assets.research.passage_index import PassageIndex
 from assets.research.selection import select_evidence
-from assets.research.shelf import Shelf
 from assets.research.sources import admit_sources
-from assets.research.striking import Bans, agrees_with_withdrawals
-from assets.research.synthesis import judges, reporting, texts
+from assets.research.strikes import Bans, agrees_with_withdrawals
+from assets.research.synthesis import judges, report_writer, texts
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.facts import gather_facts
-from assets.research.synthesis.gate import Inquiry, judge_research
-from assets.research.synthesis.texts import Material
+from assets.research.synthesis.gate import GateInputs, judge_research
+from assets.research.synthesis.texts import SynthesisInputs
+from resources.encoders import Encoders
 from resources.graph.servers import Graphs
-from resources.models.hub import ChatModels
-from resources.models.readers import Readers
-from resources.slot import Slot
-from resources.store import Store
+from resources.llm.chat_models import ChatModels
+from resources.storage.key_folder import KeyFolder
+from resources.storage.store import Store
 from resources.web.client import Web
 from schemas.actors import ActorDossier, ActorLane
 from schemas.gates import Handoff, Verdict
@@ -56,7 +56,7 @@ from schemas.synthesis import Facts, ResearchReport, Synthesis
 
 @artifact(
     previews.research_plan,
-    files=[planning.PROMPT.path, planning.STANDARD_PLAN],
+    files=[planner.PROMPT.path, planner.STANDARD_PLAN],
     likely_calls=likely_calls.research_plan,
 )
 def research_plan(
@@ -65,7 +65,7 @@ def research_plan(
     exemplar: Exemplar,
     research_settings: ResearchSettings,
     store: Store,
-    readers: Readers,
+    encoders: Encoders,
     models: ChatModels,
 ) -> ResearchPlan:
     """The key questions that research sets out to answer, and what it assumes."""
@@ -74,31 +74,31 @@ def research_plan(
     if is_alike and (earlier := priors.inherits("research_plan")):
         return store.load(earlier, ResearchPlan)
     chat = models[research_settings.model]
-    return planning.plan_research(
-        question, research_settings.key_questions, chat, Pattern.of(exemplar, store), readers
+    return planner.plan_research(
+        question, research_settings.key_questions, chat, ExemplarText.of(exemplar, store), encoders
     )
 
 
 @artifact(
     previews.lanes,
-    files=[steering.PROMPT.path],
+    files=[follow_ups.PROMPT.path],
     still_holds=lanes_still_hold,
     likely_calls=likely_calls.lanes,
     after_gate="plan",
 )
 def lanes(
-    brief: Brief,
+    brief: LaneInputs,
     research_settings: ResearchSettings,
     registration: Registration,
     web: Web,
     graphs: Graphs,
-    readers: Readers,
+    encoders: Encoders,
     models: ChatModels,
 ) -> Lanes:
     """Each lane's searches of the documents and the web, and the pages read, with receipts."""
-    remembered = remembered_names(brief, graphs, readers)
+    remembered = remembered_names(brief, graphs, encoders)
     chat = models[research_settings.model]
-    return run_lanes(brief, registration.asked_on, remembered, web, readers, chat)
+    return run_lanes(brief, registration.asked_on, remembered, web, encoders, chat)
 
 
 @artifact(previews.source_ledger, still_holds=agrees_with_withdrawals)
@@ -108,11 +108,11 @@ def source_ledger(
     lanes: Lanes,
     exemplar: Exemplar,
     source_decisions: Decisions,
-    slot: Slot,
+    key_folder: KeyFolder,
 ) -> SourceLedger:
     """What may serve as evidence: each story once, none struck, none later than the as-of date."""
-    bans = Bans(source_decisions.decisions, tuple(slot.home.ledger.standing_withdrawals()))
-    return admit_sources(documents, lanes, question.as_of, slot.home.store, exemplar, bans)
+    bans = Bans(source_decisions.decisions, tuple(key_folder.home.ledger.standing_withdrawals()))
+    return admit_sources(documents, lanes, question.as_of, key_folder.home.store, exemplar, bans)
 
 
 @artifact(previews.evidence)
@@ -122,11 +122,13 @@ def evidence(
     lanes: Lanes,
     source_ledger: SourceLedger,
     store: Store,
-    readers: Readers,
+    encoders: Encoders,
 ) -> Evidence:
     """The passages that best answer each key question, with their offsets."""
-    shelf = Shelf.of(question, source_ledger.sources, store, readers, lanes.aged_from)
-    return select_evidence(research_plan, lanes, shelf)
+    passage_index = PassageIndex.of(
+        question, source_ledger.sources, store, encoders, lanes.aged_from
+    )
+    return select_evidence(research_plan, lanes, passage_index)
 
 
 @artifact(previews.actor_lane, files=[dimensions.FILE])
@@ -138,15 +140,17 @@ def actor_lane(
     evidence: Evidence,
     actor_decisions: Decisions,
     store: Store,
-    readers: Readers,
+    encoders: Encoders,
 ) -> ActorLane:
     """The cast, and a search of the sources for each principal's position and 17 dimensions."""
-    shelf = Shelf.of(question, source_ledger.sources, store, readers, lanes.aged_from)
+    passage_index = PassageIndex.of(
+        question, source_ledger.sources, store, encoders, lanes.aged_from
+    )
     outlook = research_plan.key_questions[0]
-    return research_actors(shelf, source_ledger, evidence, lanes, outlook, actor_decisions)
+    return research_actors(passage_index, source_ledger, evidence, lanes, outlook, actor_decisions)
 
 
-@artifact(previews.claims, files=[claim_writing.PROMPT.path], likely_calls=likely_calls.claims)
+@artifact(previews.claims, files=[claim_writer.PROMPT.path], likely_calls=likely_calls.claims)
 def claims(
     question: Question,
     research_plan: ResearchPlan,
@@ -155,7 +159,7 @@ def claims(
     models: ChatModels,
 ) -> Claims:
     """Statements, each tied to the exact passage that it rests on."""
-    return claim_writing.write_claims(
+    return claim_writer.write_claims(
         question, research_plan, quotes, models[research_settings.model]
     )
 
@@ -167,14 +171,14 @@ def claim_triage(claims: Claims, quotes: Quotes) -> ClaimTriage:
 
 
 @artifact(previews.claim_reviews)
-def claim_reviews(claims: Claims, quotes: Quotes, readers: Readers) -> ClaimReviews:
+def claim_reviews(claims: Claims, quotes: Quotes, encoders: Encoders) -> ClaimReviews:
     """A decision on each claim, by code and a model other than its writer."""
-    return review_claims(claims, quotes, readers)
+    return review_claims(claims, quotes, encoders)
 
 
 @artifact(
     previews.contradictions,
-    files=[contradicting.PROMPT.path],
+    files=[conflicts.PROMPT.path],
     likely_calls=likely_calls.contradictions,
 )
 def contradictions(
@@ -182,12 +186,12 @@ def contradictions(
     claim_reviews: ClaimReviews,
     quotes: Quotes,
     research_settings: ResearchSettings,
-    readers: Readers,
+    encoders: Encoders,
     models: ChatModels,
 ) -> Contradictions:
     """The pairs of claims that conflict, each with its kind and severity."""
     chat = models[research_settings.model]
-    return contradicting.find_contradictions(claims, claim_reviews, quotes, readers, chat)
+    return conflicts.find_contradictions(claims, claim_reviews, quotes, encoders, chat)
 
 
 @artifact(previews.closures)
@@ -206,14 +210,14 @@ def closures(
 
 
 @artifact()
-def research_gate(inquiry: Inquiry, store: Store) -> Handoff:
+def research_gate(inquiry: GateInputs, store: Store) -> Handoff:
     """The synthesis gate: whether the research is sound and broad enough to forecast from."""
     return judge_research(inquiry, store)
 
 
 @artifact(
     previews.actor_dossier,
-    files=[profiling.PROMPT.path, dimensions.FILE, judges.PROMPT.path, *texts.DOSSIER],
+    files=[profiles.PROMPT.path, dimensions.FILE, judges.PROMPT.path, *texts.DOSSIER],
     likely_calls=likely_calls.actor_dossier,
     after_gate="evidence",
 )
@@ -239,25 +243,25 @@ def research_facts(research: Research, research_gate: Handoff) -> Facts:
 
 @artifact(
     previews.research_report,
-    files=[reporting.PROMPT.path, judges.PROMPT.path, *texts.REPORT],
+    files=[report_writer.PROMPT.path, judges.PROMPT.path, *texts.REPORT],
     likely_calls=likely_calls.research_report,
 )
 def research_report(
-    material: Material,
+    synthesis_inputs: SynthesisInputs,
     research_settings: ResearchSettings,
     store: Store,
-    readers: Readers,
+    encoders: Encoders,
     models: ChatModels,
 ) -> ResearchReport:
     """The answers to the key questions, each sentence cited, with the judge's scorecards."""
-    return reporting.write_research_report(
-        material, store, readers, models[research_settings.model]
+    return report_writer.write_research_report(
+        synthesis_inputs, store, encoders, models[research_settings.model]
     )
 
 
 @artifact()
 def research_audit(
-    material: Material,
+    synthesis_inputs: SynthesisInputs,
     research_report: ResearchReport,
     exemplar: Exemplar,
     gate_settings: GateSettings,
@@ -265,13 +269,16 @@ def research_audit(
 ) -> Verdict:
     """Whether the dossier and the research report are grounded, and what their judges said."""
     return audit_research(
-        material, research_report, gate_settings, store, Pattern.of(exemplar, store)
+        synthesis_inputs, research_report, gate_settings, store, ExemplarText.of(exemplar, store)
     )
 
 
 @artifact(files=[*texts.PAPERS.values(), texts.PARTS])
 def synthesis(
-    material: Material, research_report: ResearchReport, research_audit: Verdict, store: Store
+    synthesis_inputs: SynthesisInputs,
+    research_report: ResearchReport,
+    research_audit: Verdict,
+    store: Store,
 ) -> Synthesis:
     """The cross-section map, the decision brief, and the working and final reports."""
-    return texts.synthesis_files(material, research_report, research_audit, store)
+    return texts.synthesis_files(synthesis_inputs, research_report, research_audit, store)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from assets.research.passages import cut_passages
-from resources.models.readers import Readers
-from resources.store import Store
+from resources.encoders import Encoders
+from resources.storage.store import Store
 from schemas.intake import Exemplar
 
 RUN_OF_WORDS = 8
@@ -16,13 +16,13 @@ MOST_PASSAGES = 200
 
 
 @dataclass(frozen=True)
-class Pattern:
+class ExemplarText:
     """The exemplar's text, which is empty when there is none."""
 
     text: str
 
     @classmethod
-    def of(cls, exemplar: Exemplar, store: Store) -> "Pattern":
+    def of(cls, exemplar: Exemplar, store: Store) -> "ExemplarText":
         return cls(store.text(exemplar.text) if exemplar.text else "")
 
     def outline(self) -> str:
@@ -33,14 +33,14 @@ class Pattern:
         step = 1 + sum(map(len, lines)) // OUTLINE_CHARACTERS
         return "\n".join(f"> {line}" for line in lines[::step])
 
-    def emphasis(self, cues: Sequence[Sequence[str]], readers: Readers) -> list[int]:
+    def emphasis(self, cues: Sequence[Sequence[str]], encoders: Encoders) -> list[int]:
         """For each set of cues, how many of its passages sound most like those."""
         import numpy as np
 
         passages = [self.text[start:end] for start, end in cut_passages(self.text)[:MOST_PASSAGES]]
-        readers = readers.suited_to(self.text)
-        vectors = np.array(readers.embed(passages or [self.text[:OUTLINE_CHARACTERS]]))
-        likeness = [(vectors @ np.array(readers.embed(own)).T).max(axis=1) for own in cues]
+        encoders = encoders.suited_to(self.text)
+        vectors = np.array(encoders.embed(passages or [self.text[:OUTLINE_CHARACTERS]]))
+        likeness = [(vectors @ np.array(encoders.embed(own)).T).max(axis=1) for own in cues]
         return [int(n) for n in np.bincount(np.argmax(likeness, axis=0), minlength=len(cues))]
 
     def copied_in(self, written: Iterable[str], allowed: Iterable[str] = ()) -> list[str]:

@@ -3,7 +3,7 @@
 They allow for no second draft.
 """
 
-from resources.models.names import is_small
+from resources.llm.names import is_small
 from schemas.builds import Calls
 from schemas.intake import SIZES, Registration
 from schemas.lanes import LANES

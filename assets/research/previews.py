@@ -1,6 +1,6 @@
 """What the research assets show in Dagster's UI."""
 
-from assets.previews import Preview, table
+from assets.engine.previews import Preview, table
 from schemas.actors import FAMILIES, ActorDossier, ActorLane
 from schemas.gates import Judged
 from schemas.lanes import Lanes

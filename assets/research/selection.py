@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from assets.research.candidates import Candidate
 from assets.research.ledgers.clashes import SAME_TIME_DAYS, Clash, days_apart
-from assets.research.shelf import Shelf
+from assets.research.passage_index import PassageIndex
 from schemas.base import gap
 from schemas.lanes import Lanes
 from schemas.research import Evidence, KeyQuestion, ResearchPlan
 from schemas.wording import count
 
 if TYPE_CHECKING:
-    from assets.research.scoring import TopicalPassages
+    from assets.research.relevance import TopicalPassages
 
 # The first key question asks what will happen, and so gets the most.
 FIRST_QUOTA = 8
@@ -27,37 +27,43 @@ SAME_SOURCE_PENALTY = 0.03
 DUPLICATE_LIKENESS = 0.85
 
 
-def select_evidence(plan: ResearchPlan, lanes: Lanes, shelf: Shelf) -> Evidence:
+def select_evidence(plan: ResearchPlan, lanes: Lanes, passage_index: PassageIndex) -> Evidence:
     """Makes the lanes' searches once more, now on all that any of them read."""
-    shortlist, topical = shelf.shortlist, shelf.topical
-    picked = _pick(plan, lanes, topical, shelf).items() if topical else ()
+    shortlist, topical = passage_index.shortlist, passage_index.topical
+    picked = _pick(plan, lanes, topical, passage_index).items() if topical else ()
     note = gap(
         f"Never quoted, since they gave orders to a model: {count(shortlist.withheld, 'passage')}."
     )
     return Evidence(
-        passages=tuple(p.as_passage(asked.key_question_id, shelf.store) for p, asked in picked),
+        passages=tuple(
+            p.as_passage(asked.key_question_id, passage_index.store) for p, asked in picked
+        ),
         passages_searched=shortlist.searched,
         disclosures=(note,) if shortlist.withheld else (),
     )
 
 
 def _pick(
-    plan: ResearchPlan, lanes: Lanes, topical: "TopicalPassages", shelf: Shelf
+    plan: ResearchPlan, lanes: Lanes, topical: "TopicalPassages", passage_index: PassageIndex
 ) -> dict[Candidate, KeyQuestion]:
-    question, readers, picker = shelf.shortlist.question, shelf.readers, Picker(topical)
-    scores = {kq: list(topical.scores(kq, question, readers)) for kq in plan.key_questions}
+    question, encoders, picker = (
+        passage_index.shortlist.question,
+        passage_index.encoders,
+        Picker(topical),
+    )
+    scores = {kq: list(topical.scores(kq, question, encoders)) for kq in plan.key_questions}
     first, *others = plan.key_questions
     picker.pick(first, scores[first], min(FIRST_QUOTA, len(topical.passages) // 2 + 1))
     for key_question in others:
         picker.pick(key_question, scores[key_question], OTHER_QUOTA)
     picker.add_voices(first, scores[first])
     for asked in plan.side_questions:
-        picker.add(asked, topical.answering(asked, asked.cues, readers))
+        picker.add(asked, topical.answering(asked, asked.cues, encoders))
     aims = {asked.key_question_id: asked for asked in plan.every_question}
     for search in lanes.searches:
         if search.adds_a_cue and search.key_question_id in aims:
             asked = aims[search.key_question_id]
-            picker.add(asked, topical.answering(asked, [search.query], readers))
+            picker.add(asked, topical.answering(asked, [search.query], encoders))
     picker.add_sources(first, scores[first])
     picker.top_up(first, scores[first])
     picker.add_rivals()

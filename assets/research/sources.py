@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from assets.research.copies import find_versions, repeats
 from assets.research.source_notes import reading_notes
-from assets.research.striking import Bans
+from assets.research.strikes import Bans
 from assets.research.tiers import tier_of
-from resources.store import Store
+from resources.storage.store import Store
 from resources.web.addresses import canonical_address
 from schemas.base import content_id, gap
 from schemas.intake import Document, Documents, Exemplar, SkippedFile

@@ -2,13 +2,13 @@
 
 from datetime import date
 
-from assets.declare import home_artifact
+from assets.engine.decorators import home_artifact
 from assets.scoring import previews
-from assets.scoring.calibrating import calibrate
-from assets.scoring.drifting import headline, measure_drift
+from assets.scoring.calibration import calibrate
+from assets.scoring.drift import headline, measure_drift
 from assets.scoring.plot import reliability_plot
-from assets.scoring.scoring import score_ledger
-from resources.home import Home
+from assets.scoring.scores import score_ledger
+from resources.storage.home import Home
 from schemas.priors import Calibration
 from schemas.record import Resolutions, Scores
 from schemas.watching import Drift

@@ -2,9 +2,9 @@
 
 from base64 import b64encode
 
-from assets.previews import Markdown, Preview, table
-from assets.scoring.drifting import headline
-from resources.home import Home
+from assets.engine.previews import Markdown, Preview, table
+from assets.scoring.drift import headline
+from resources.storage.home import Home
 from schemas.priors import Calibration
 from schemas.record import Resolutions, Scores
 from schemas.watching import Drift

@@ -1,8 +1,8 @@
 """Chooses whom to simulate."""
 
+from resources.encoders import Encoders
 from resources.graph.contents import Graph
 from resources.graph.search import search
-from resources.models.readers import Readers
 from schemas.actors import LAST_PRINCIPAL_TIER
 from schemas.forks import ForkOverlay
 from schemas.intake import Question
@@ -23,10 +23,10 @@ RETURN actor.node_id ORDER BY actor.is_chosen DESC, weight DESC, actor.node_id
 
 
 def choose_cast(
-    graph: Graph, question: Question, overlay: ForkOverlay, size: int, readers: Readers
+    graph: Graph, question: Question, overlay: ForkOverlay, size: int, encoders: Encoders
 ) -> ActorCast:
     """An actor whom a fork changes is always among them."""
-    hits = search(graph, question.with_options, readers, until=question.as_of)
+    hits = search(graph, question.with_options, encoders, until=question.as_of)
     rows = graph.query(BY_WEIGHT, tier=LAST_PRINCIPAL_TIER, hits=[hit.node_id for hit in hits])
     weightiest = [actor_id for (actor_id,) in rows]
     unseated = [c.actor_id for c in overlay.changes if c.actor_id not in weightiest[:size]]

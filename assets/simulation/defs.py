@@ -1,17 +1,17 @@
 """The simulation assets. With no simulation, each says why in its `not_run`."""
 
-from assets.declare import artifact
-from assets.simulation import deciding, likely_calls, previews, roles, stances
+from assets.engine.decorators import artifact
+from assets.simulation import likely_calls, policies, previews, roles, stances
 from assets.simulation.cast import choose_cast
-from assets.simulation.playing import Checkpoints
-from assets.simulation.running import simulate
+from assets.simulation.rounds import Checkpoints
+from assets.simulation.runs import simulate
 from assets.simulation.schedule import Design, configure
 from assets.simulation.summary import summarise
 from assets.simulation.world import project
 from resources.config import Config
+from resources.encoders import Encoders
 from resources.graph.servers import Graphs
-from resources.models.hub import ChatModels
-from resources.models.readers import Readers
+from resources.llm.chat_models import ChatModels
 from resources.oasis.runner import CHILD_CODE, Oasis
 from schemas.actors import ActorDossier
 from schemas.forks import ForkOverlay
@@ -31,13 +31,13 @@ def actor_cast(
     fork_overlay: ForkOverlay,
     cast_settings: CastSettings,
     graphs: Graphs,
-    readers: Readers,
+    encoders: Encoders,
 ) -> ActorCast:
     """The actors to simulate: those with most weight on the question in the knowledge graph."""
     if not cast_settings.simulate:
         return ActorCast(not_run="It was switched off.")
     with graphs.open(knowledge_graph.contents) as graph:
-        return choose_cast(graph, question, fork_overlay, cast_settings.actors, readers)
+        return choose_cast(graph, question, fork_overlay, cast_settings.actors, encoders)
 
 
 @artifact(previews.actor_roles, files=[roles.PROMPT.path])
@@ -59,7 +59,7 @@ def simulation_config(design: Design, research: Research) -> SimulationConfig:
 
 @artifact(
     previews.simulation_run,
-    files=[deciding.TURN.path, deciding.SMALL_POST.path, stances.PROMPT.path, *CHILD_CODE],
+    files=[policies.TURN.path, policies.SMALL_POST.path, stances.PROMPT.path, *CHILD_CODE],
     likely_calls=likely_calls.simulation_run,
     after_gate="design",
 )
@@ -67,15 +67,15 @@ def simulation_run(
     simulation_config: SimulationConfig,
     simulation_settings: SimulationSettings,
     models: ChatModels,
-    readers: Readers,
+    encoders: Encoders,
     oasis: Oasis,
     config: Config,
     checkpoint_scope: str,
 ) -> SimulationRun:
     """What the simulated actors did on OASIS's Twitter and Reddit. None of it is evidence."""
-    checkpoints = Checkpoints(readers.store, checkpoint_scope, config.replay)
+    checkpoints = Checkpoints(encoders.store, checkpoint_scope, config.replay)
     chat = models[simulation_settings.model]
-    return simulate(simulation_config, chat, readers, oasis, checkpoints)
+    return simulate(simulation_config, chat, encoders, oasis, checkpoints)
 
 
 @artifact(previews.world_state)

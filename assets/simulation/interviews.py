@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from assets.simulation.deciding import reworded
-from resources.models.chat import Chat
-from resources.models.readers import Readers
+from assets.simulation.policies import reworded
+from resources.encoders import Encoders
+from resources.llm.chat import Chat
 from resources.oasis.interviews import interview
 from schemas.simulation import Action, Role, SimulationConfig
 
@@ -18,11 +18,11 @@ def answer_as(
     config: SimulationConfig,
     actions: Sequence[Action],
     chat: Chat,
-    readers: Readers,
+    encoders: Encoders,
 ) -> str:
     """The small model can only reword the actor's statement that comes nearest."""
     if chat.is_small:
-        ranked = zip(readers.rank(question, role.statements), role.statements, strict=True)
+        ranked = zip(encoders.rank(question, role.statements), role.statements, strict=True)
         rank, statement = max(ranked, default=(LEAST_RANK, ""))
         return reworded(role, statement, question, 0, chat) if rank > LEAST_RANK else NOTHING_TO_SAY
     return interview(role, question, config, actions, chat)

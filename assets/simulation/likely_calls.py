@@ -1,6 +1,6 @@
 """The chat calls that the simulation makes, with sizes from the benchmarks."""
 
-from resources.models.names import is_small
+from resources.llm.names import is_small
 from schemas.builds import Calls
 from schemas.intake import Registration
 

@@ -1,6 +1,6 @@
 """What the simulation assets show in Dagster's UI."""
 
-from assets.previews import Preview, table
+from assets.engine.previews import Preview, table
 from schemas.simulation import (
     ActorCast,
     ActorRoles,

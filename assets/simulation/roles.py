@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
-from resources.prompts import Prompt
+from resources.llm.prompts import Prompt
 from schemas.actors import Actor, ActorDossier
 from schemas.forks import ForkOverlay
 from schemas.ledgers import Research

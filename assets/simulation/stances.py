@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from resources.models.chat import Chat
-from resources.models.faults import Unusable
-from resources.models.readers import Readers
-from resources.prompts import Prompt
-from resources.text.phrasing import is_negated, pull_apart
+from assets.common.phrasing import is_negated, opposite_polarity
+from resources.encoders import Encoders
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
+from resources.llm.prompts import Prompt
 from resources.text.words import stems
 from schemas.base import substitute
 from schemas.chat import ChatRequest
@@ -48,7 +48,7 @@ class Stances(BaseModel):
 class Channel:
     config: SimulationConfig
     chat: Chat
-    readers: Readers
+    encoders: Encoders
 
     def commitments(self, actions: Sequence[Action], number: int) -> list[Commitment]:
         """One for each actor of the cast. `actions` are all so far, since a like has a post."""
@@ -123,9 +123,9 @@ class Channel:
         chosen = None
         if all(option_named(answer, names) for answer in YES_NO):
             if len(stems(text) & stems(topic)) >= SHARED_WORDS:
-                chosen = option_named(YES_NO[pull_apart(text, topic)], names)
+                chosen = option_named(YES_NO[opposite_polarity(text, topic)], names)
         elif text.strip() and not is_negated(text):
-            said, *vectors = self.readers.suited_to(text, *names).embed([text, *names])
+            said, *vectors = self.encoders.suited_to(text, *names).embed([text, *names])
             likeness = [sum(a * b for a, b in zip(said, vector, strict=True)) for vector in vectors]
             (best, name), (second, _), *_ = sorted(zip(likeness, names, strict=True), reverse=True)
             chosen = name if best - second >= CLEAR_LEAD and stems(text) & stems(name) else None

@@ -6,10 +6,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from assets.intake.questions import check_date
+from assets.operations.questions import check_date
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
-from dagster_project.cli.forecasting import choices_in, config_in
 from dagster_project.cli.scorecards import record_lines
 from resources.config import load_config
 from schemas.backtest import ARMS
@@ -20,6 +19,19 @@ Questions = Annotated[
 ]
 
 
+@options.with_caps
+@options.with_settings(
+    "docs",
+    "web",
+    "search",
+    "markets",
+    "model",
+    "fast_model",
+    "ensemble",
+    "premortem",
+    "depth",
+    "assume_date",
+)
 def backtest(
     context: Context,
     path: Questions,
@@ -31,26 +43,14 @@ def backtest(
     submission: Annotated[
         str | None, Option(metavar="ORGANIZATION", help="Write ForecastBench forecast sets.")
     ] = None,
-    docs: options.Docs = None,
-    web: options.Web = None,
-    search: options.Search = None,
-    markets: options.Markets = None,
-    model: options.Model = None,
-    fast_model: options.FastModel = None,
-    ensemble: options.Ensemble = None,
-    premortem: options.Premortem = None,
-    depth: options.Depth = None,
-    assume_date: options.AssumeDate = None,
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
     as_json: options.Json = False,
 ) -> None:
     """Forecast past questions in time order, and score each way of doing so."""
-    from dagster_project.backtest.running import Plan, run_backtest
+    from dagster_project.services.backtest.runs import Plan, run_backtest
 
     with clear_errors(as_json), working():
         plan = Plan(path, out, tuple(arm or ()), check_date("--since", since), submission)
-        result = run_backtest(plan, choices_in(context.params), config_in(context.params))
+        result = run_backtest(plan, options.settings_in(context), options.config_in(context))
     if as_json:
         print_json(result.model_dump(mode="json") | {"out": str(out)})
         return
@@ -64,7 +64,7 @@ def backtest(
 
 def import_history(path: Questions, as_json: options.Json = False) -> None:
     """Add resolved questions to those from which new keys take their outside view."""
-    from dagster_project.backtest.history import import_cases
+    from dagster_project.services.backtest.history import import_cases
 
     with clear_errors(as_json), working():
         added, known = import_cases(path, load_config())

@@ -5,13 +5,22 @@ import logging
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 
 import typer
 
-from resources.staging import pausing_when_full
+from resources.storage.staging import pausing_when_full
 from schemas.stops import Stop
+
+BAR_WIDTH = 20
+STAGE_WORDS = {
+    "research": "Researching the sources",
+    "knowledge": "Building the knowledge graph",
+    "simulation": "Preparing the simulation",
+    "forecast": "Forecasting",
+    "publication": "Writing, auditing and sealing",
+}
 
 
 @contextmanager
@@ -46,14 +55,38 @@ def labelled(fields: Mapping[str, str | None]) -> list[str]:
     ]
 
 
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], indent: int = 0) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        yield (" " * indent + "  ".join(map(str.ljust, row, widths))).rstrip()
+
+
 class ProgressLines(logging.Handler):
+    """Names each stage as it starts, and reports slow work, beside a bar of the run's steps."""
+
     def __init__(self) -> None:
         super().__init__()
         self._started = time.monotonic()
+        self._steps: list[str] = []
+        self._begun: set[str] = set()
+        self._stages: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
+        if steps := getattr(record, "steps", None):
+            self._steps, self._begun, self._stages = steps, set(), set()
+        elif stage := getattr(record, "stage", None):
+            self._begun.add(getattr(record, "step", ""))
+            if stage not in self._stages:
+                self._stages.add(stage)
+                self._print(STAGE_WORDS.get(stage, stage.title()))
+        else:
+            self._print(record.getMessage())
+
+    def _print(self, words: str) -> None:
         minutes, seconds = divmod(int(time.monotonic() - self._started), 60)
-        typer.echo(f"{minutes:2d}:{seconds:02d}  {record.getMessage()}", err=True)
+        done = BAR_WIDTH * len(self._begun) // (len(self._steps) or 1)
+        bar = f"[{'#' * done:-<{BAR_WIDTH}}]  " if self._steps else ""
+        typer.echo(f"{minutes:2d}:{seconds:02d}  {bar}{words}", err=True)
 
 
 @contextmanager

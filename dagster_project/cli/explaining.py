@@ -8,9 +8,9 @@ from typer import Argument
 
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
-from dagster_project.explaining import Reason, Why, difference, explain
+from dagster_project.services.explanations import Reason, Why, difference, explain
 from resources.config import load_config
-from resources.home import Home
+from resources.storage.home import Home
 from resources.text.plain import plain
 from schemas.forecast import percent, percent_range
 from schemas.watching import Comparison

@@ -6,14 +6,16 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from assets.intake.forks import WhatIf, admit_fork
-from assets.intake.questions import check_date
+from assets.operations.forks import WhatIf, validate_fork
+from assets.operations.questions import check_date
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
-from dagster_project.cli.forecasting import carry_out, choices_in, config_in
+from dagster_project.cli.forecasting import carry_out
 from resources.config import load_config
 
 
+@options.with_caps
+@options.with_settings("actors", "rounds", "seed", "seeds", "simulate")
 def fork(
     context: Context,
     key: options.Revision,
@@ -22,38 +24,32 @@ def fork(
     on: Annotated[str | None, Option(metavar="DATE", help="When it happens.")] = None,
     actor: Annotated[str | None, Option(help="An actor to change.")] = None,
     change: Annotated[str | None, Option(help="What is now true of that actor.")] = None,
-    actors: options.Actors = None,
-    rounds: options.Rounds = None,
-    seed: options.Seed = None,
-    seeds: options.Seeds = None,
-    simulate: options.Simulation = None,
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
     as_json: options.Json = False,
 ) -> None:
     """Register and run a what-if, on the research of a sealed forecast."""
     with clear_errors(as_json):
         config, asked = (
-            config_in(context.params),
+            options.config_in(context),
             WhatIf(name, tuple(event or ()), on, actor, change),
         )
-        carry_out([admit_fork(key, asked, choices_in(context.params), config)], config, as_json)
+        carry_out(
+            [validate_fork(key, asked, options.settings_in(context), config)], config, as_json
+        )
 
 
+@options.with_caps
 def interview(
     context: Context,
     key: options.Revision,
     actor: Annotated[str, Argument(help="A name, several parted by commas, or `all`.")],
     text: Annotated[str, Argument(help="The question.")],
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
     as_json: options.Json = False,
 ) -> None:
     """Put a question to simulated actors, after their run has ended."""
-    from dagster_project import interviewing
+    from dagster_project.services import exploration
 
     with clear_errors(as_json), working():
-        held, usage = interviewing.interview(key, actor, text, config_in(context.params))
+        held, usage = exploration.interview(key, actor, text, options.config_in(context))
     if as_json:
         answers = [one.model_dump(exclude={"format_version"}) for one in held]
         print_json({"key": key, "answers": answers, "usage": usage.model_dump()})
@@ -72,7 +68,7 @@ def search(
     as_json: options.Json = False,
 ) -> None:
     """Search a forecast's knowledge graph by meaning, words and neighbours."""
-    from dagster_project.interviewing import search_graph
+    from dagster_project.services.exploration import search_graph
 
     with clear_errors(as_json), working():
         dates = check_date("--since", since), check_date("--until", until)

@@ -1,191 +1,96 @@
-"""The commands that make a forecast: ask, run and demo.
+"""The commands that make a forecast: ask, run and demo."""
 
-Their settings and caps are read by name from the context, rather than passed along one by one.
-"""
-
-from dataclasses import fields
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Context
+from typer import Argument, Context, Option
 
-from assets.intake.questions import Asked, gather_questions, ignored_fields
-from assets.intake.registration import Admission, Choices, admit, readmit
+from assets.operations.questions import gather_questions, ignored_fields
+from assets.operations.registration import ValidatedRequest, validate_questions, validate_rerun
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, labelled, print_json, working
-from resources.config import Config, load_config
+from dagster_project.cli.options import config_in, given_in, settings_in
+from resources.config import Config
+from schemas.requests import QUESTION_INPUTS, QuestionInput
+
+if TYPE_CHECKING:
+    from dagster_project.services.runs import RunOutcome
 
 EXAMPLE = Path(__file__).parents[1] / "example" / "question.yaml"
-LIVE = ("max_cost", "max_tokens", "dry_run", "replay", "refetch", "research_only")
 
 
+@options.with_run_options()
+@options.with_settings()
+@options.with_flags(QUESTION_INPUTS, panel="The question")
 def ask(
     context: Context,
     question: Annotated[
         str, Argument(help="A question about the future.", show_default=False)
     ] = "",
-    file: options.File = None,
-    option: options.Outcomes = None,
-    as_of: options.AsOf = None,
-    resolves: options.Resolves = None,
-    criteria: options.Criteria = None,
-    settled_by: options.SettledBy = None,
-    kind: options.Type = None,
-    span: options.Range = None,
-    threshold: options.Thresholds = None,
-    unit: options.Unit = None,
-    every: options.Every = None,
-    until: options.Until = None,
-    question_id: options.Id = None,
-    docs: options.Docs = None,
-    web: options.Web = None,
-    search: options.Search = None,
-    model: options.Model = None,
-    fast_model: options.FastModel = None,
-    stage_model: options.StageModel = None,
-    fallback_model: options.FallbackModel = None,
-    ensemble: options.Ensemble = None,
-    premortem: options.Premortem = None,
-    markets: options.Markets = None,
-    depth: options.Depth = None,
-    assume_date: options.AssumeDate = None,
-    actors: options.Actors = None,
-    rounds: options.Rounds = None,
-    seed: options.Seed = None,
-    seeds: options.Seeds = None,
-    simulate: options.Simulation = None,
-    guided: options.Guided = None,
-    exemplar: options.Exemplar = None,
-    language: options.Language = None,
-    translate: options.Translate = None,
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
-    dry_run: options.DryRun = False,
-    replay: options.Replay = False,
-    refetch: options.Refetch = False,
-    research_only: options.ResearchOnly = False,
+    file: Annotated[
+        Path | None, Option(help="A JSON, YAML, CSV or XLSX file of questions.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Register a question and run it to a sealed pack."""
-    typed = Asked(
-        question,
-        question_id,
-        tuple(option or ()),
-        as_of,
-        resolves,
-        criteria,
-        type=kind,
-        range=span,
-        thresholds=tuple(threshold or ()),
-        unit=unit,
-        settled_by=settled_by,
-        every=every,
-        until=until,
-    )
-    _ask(typed, file, context.params)
+    """Ask a question, and get a sealed forecast."""
+    _ask(QuestionInput(question, **given_in(context, QUESTION_INPUTS)), file, context, as_json)
 
 
-def run(
-    context: Context,
-    key: options.Key,
-    docs: options.Docs = None,
-    web: options.Web = None,
-    search: options.Search = None,
-    model: options.Model = None,
-    fast_model: options.FastModel = None,
-    stage_model: options.StageModel = None,
-    fallback_model: options.FallbackModel = None,
-    ensemble: options.Ensemble = None,
-    premortem: options.Premortem = None,
-    markets: options.Markets = None,
-    depth: options.Depth = None,
-    assume_date: options.AssumeDate = None,
-    actors: options.Actors = None,
-    rounds: options.Rounds = None,
-    seed: options.Seed = None,
-    seeds: options.Seeds = None,
-    simulate: options.Simulation = None,
-    guided: options.Guided = None,
-    exemplar: options.Exemplar = None,
-    language: options.Language = None,
-    translate: options.Translate = None,
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
-    dry_run: options.DryRun = False,
-    replay: options.Replay = False,
-    refetch: options.Refetch = False,
-    research_only: options.ResearchOnly = False,
-    as_json: options.Json = False,
-) -> None:
+@options.with_run_options()
+@options.with_settings()
+def run(context: Context, key: options.Key, as_json: options.Json = False) -> None:
     """Bring a key up to date: resume it, and rebuild only what is stale."""
     with clear_errors(as_json):
-        config = config_in(context.params)
-        carry_out([readmit(key, choices_in(context.params), config)], config, as_json)
+        config = config_in(context)
+        carry_out([validate_rerun(key, settings_in(context), config)], config, as_json)
 
 
-def demo(
-    context: Context,
-    model: options.Model = None,
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
-    dry_run: options.DryRun = False,
-    as_json: options.Json = False,
-) -> None:
+@options.with_run_options("max_cost", "max_tokens", "dry_run")
+@options.with_settings("model")
+def demo(context: Context, as_json: options.Json = False) -> None:
     """Forecast the bundled example, a merger as it stood in August 2023."""
-    _ask(Asked(""), EXAMPLE, context.params)
+    _ask(QuestionInput(""), EXAMPLE, context, as_json)
 
 
-def _ask(typed: Asked, file: Path | None, flags: dict[str, Any]) -> None:
-    with clear_errors(flags["as_json"]):
-        config = config_in(flags)
+def _ask(typed: QuestionInput, file: Path | None, context: Context, as_json: bool) -> None:
+    with clear_errors(as_json):
+        config = config_in(context)
         questions = gather_questions(typed, file)
         if ignored := ignored_fields(questions):
             typer.echo(
                 f"Warning: these fields of {file} are ignored: {', '.join(ignored)}.", err=True
             )
-        admissions = admit(questions, choices_in(flags), config)
-        for admission in () if config.dry_run else admissions:  # an estimate says it all itself
-            _show_question(admission)
-        carry_out(admissions, config, flags["as_json"])
+        requests = validate_questions(questions, settings_in(context), config)
+        for request in () if config.dry_run else requests:  # an estimate says it all itself
+            _show_question(request)
+        carry_out(requests, config, as_json)
 
 
-def _show_question(admission: Admission) -> None:
+def _show_question(request: ValidatedRequest) -> None:
     from dagster_project.cli.understanding import question_fields
 
-    question = admission.registration.question
-    typer.echo(
-        "\n".join(labelled({"Question": question.text} | question_fields(question))), err=True
-    )
+    question = request.registration.question
+    fields = {"Question": question.text} | question_fields(question)
+    typer.echo("\n".join(labelled(fields)), err=True)
 
 
-def choices_in(flags: dict[str, Any]) -> Choices:
-    return Choices(**{field.name: flags.get(field.name) for field in fields(Choices)})
-
-
-def config_in(flags: dict[str, Any]) -> Config:
-    given = {name: flags.get(name) for name in LIVE}
-    return load_config(**{n: v for n, v in given.items() if v is not None and v is not False})
-
-
-def carry_out(admissions: list[Admission], config: Config, as_json: bool) -> None:
-    objects, exit_code = run_and_tell(admissions, config, as_json)
-    if as_json:
-        print_json(objects if len(admissions) > 1 else objects[0])
-    raise typer.Exit(exit_code)
-
-
-def run_and_tell(
-    admissions: list[Admission], config: Config, as_json: bool
-) -> tuple[list[dict[str, object]], int]:
-    """Prints how each run ended. Gives the same as objects, and the exit code."""
+def carry_out(requests: list[ValidatedRequest], config: Config, as_json: bool) -> None:
+    """Runs each request, prints how it ended, and exits."""
     from dagster_project.cli.closing import closing_lines, closing_object
-    from dagster_project.running import run_all
+    from dagster_project.services.runs import run_all
 
-    endings, questions = [], {a.slot.key: a.registration.question for a in admissions}
+    outcomes = []
     with working() as echo:
-        for ending in run_all(admissions, config):
-            endings.append(ending)
-            echo("\n".join(closing_lines(ending, questions[ending.key])), err=as_json)
-    exit_code = min((ending.stop.exit_code for ending in endings if ending.stop), default=0)
-    return [closing_object(ending, questions[ending.key]) for ending in endings], exit_code
+        for outcome in run_all(requests, config):
+            outcomes.append(outcome)
+            echo("\n".join(closing_lines(outcome)), err=as_json)
+    if as_json:
+        objects = list(map(closing_object, outcomes))
+        print_json(objects if len(requests) > 1 else objects[0])
+    raise typer.Exit(exit_code_of(outcomes))
+
+
+def exit_code_of(outcomes: Sequence["RunOutcome"]) -> int:
+    return min((outcome.stop.exit_code for outcome in outcomes if outcome.stop), default=0)

@@ -7,34 +7,45 @@ import typer
 from typer import Argument, Option
 
 from dagster_project.cli import options
-from dagster_project.cli.console import clear_errors, labelled, print_json, working
-from dagster_project.overview import every_status
+from dagster_project.cli.console import clear_errors, labelled, print_json, table, working
+from dagster_project.services import overview
 from resources.config import load_config
 from schemas.builds import Status
+from schemas.forecast import percent
+from schemas.listings import Headline
 from schemas.stops import BadInput, Refusal
 from schemas.wording import count
+
+QUESTION_WIDTH = 48
 
 
 def status(
     key: Annotated[str | None, Argument(help="One key; all of them if left out.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show each key's state, and what is stale."""
+    """List the questions with their odds and state. With a key, say what is stale and why."""
     with clear_errors(as_json):
-        config = load_config()
-        if key is None:
-            statuses = every_status(config)
-        else:
-            from dagster_project.status import status_of
-
-            statuses = [status_of(key, config)]
+        statuses = overview.status(key)
+        headlines = {} if as_json else overview.headlines()
     if as_json:
         print_json([found.model_dump() | {"usage": found.usage.as_json()} for found in statuses])
-    elif len(statuses) == 1:
+    elif key:
         typer.echo(_in_detail(statuses[0]))
+    elif statuses:
+        rows = [_row(found, headlines.get(found.key)) for found in statuses]
+        header = ["Question", "Probability", "Last change", "Due", "State", "Key"]
+        typer.echo("\n".join([*table(header, rows), "For more on one: `forecastle status KEY`."]))
     else:
-        lines = [f"{found.state:<8} {found.key}" for found in statuses]
-        typer.echo("\n".join(lines) or "No question has been asked yet. Try `forecastle demo`.")
+        typer.echo("No question has been asked yet. Try `forecastle demo`.")
+
+
+def _row(found: Status, headline: Headline | None) -> list[str]:
+    question = found.question[:QUESTION_WIDTH] + "…" * (len(found.question) > QUESTION_WIDTH)
+    if not headline:
+        return [question, "", "", "", found.state, found.key]
+    odds = f"{headline.outcome} {percent(headline.probability)}"
+    change = "" if headline.change is None else f"{round(headline.change * 100):+d} points"
+    return [question, odds, change, str(headline.resolves), found.state, found.key]
 
 
 def verify(
@@ -64,7 +75,7 @@ def doctor(
     as_json: options.Json = False,
 ) -> None:
     """Check the home, the disk, the downloads, the graph and the model, with one tiny call."""
-    from dagster_project.doctor import examine
+    from dagster_project.services.doctor import examine
 
     checks = []
     with clear_errors(as_json), working() as echo:

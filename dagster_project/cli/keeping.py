@@ -5,23 +5,19 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from assets.intake.registration import Choices, readmit
-from assets.intake.reruns import Reruns
-from assets.intake.watches import Schedule
-from dagster_project import housekeeping
+from assets.operations.watches import Schedule
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
+from dagster_project.services import cleanup, watches
 from resources.config import load_config
-from resources.home import Home
-from resources.watchlist import Watchlist
-from schemas.keys import id_of
-from schemas.stops import BadInput
+from resources.storage.home import Home
+from schemas.requests import QUESTION_INPUTS
 from schemas.wording import count
 
 
 def ui(port: Annotated[int, Option(help="On 127.0.0.1.")] = 3000) -> None:
     """Start Dagster's web UI, with the sensors that watch the inbox, reruns and outcomes."""
-    from dagster_project.serving import serve
+    from dagster_project.deploy.ui import serve
 
     with clear_errors(as_json=False):
         serve(Home(load_config().home), port)
@@ -31,7 +27,7 @@ def cluster(
     runs: Annotated[int, Option(min=1, help="How many at once: more than the workers' slots.")] = 8,
 ) -> None:
     """Move the home's Dagster to Postgres and Celery, so that several machines can share it."""
-    from dagster_project.cluster import set_up
+    from dagster_project.deploy.cluster import set_up
 
     with clear_errors(as_json=False):
         set_up(Home(load_config().home), runs)
@@ -40,7 +36,7 @@ def cluster(
 
 def worker(slots: Annotated[int, Option(min=1, help="How many runs at once.")] = 1) -> None:
     """Take a cluster's runs, until stopped."""
-    from dagster_project.cluster import work
+    from dagster_project.deploy.cluster import work
 
     with clear_errors(as_json=False):
         work(Home(load_config().home), slots)
@@ -48,8 +44,10 @@ def worker(slots: Annotated[int, Option(min=1, help="How many runs at once.")] =
 
 def watch(
     key: Annotated[str | None, Argument(help="Leave it out to list the watchlist.")] = None,
-    every: options.Every = None,
-    until: options.Until = None,
+    every: Annotated[str | None, Option(help=QUESTION_INPUTS["every"].description)] = None,
+    until: Annotated[
+        str | None, Option(metavar="DATE", help=QUESTION_INPUTS["until"].description)
+    ] = None,
     budget_tokens: Annotated[int | None, Option(help="For all its reruns together.")] = None,
     budget_cost: Annotated[float | None, Option(metavar="DOLLARS", help="Likewise.")] = None,
     on_documents: Annotated[bool, Option("--on-documents", help="Also when they change.")] = False,
@@ -60,17 +58,10 @@ def watch(
     """Have a question rerun while `forecastle ui` is running."""
     schedule = Schedule(every, until, budget_tokens, budget_cost, on_documents, on_market)
     with clear_errors(as_json):
-        config = load_config()
-        watchlist, reruns = Watchlist(Home(config.home)), Reruns(Home(config.home))
-        if bool(key) != stop + (schedule != Schedule()):
-            raise BadInput("Give a key, with either a schedule or --stop.", "Try --every weekly.")
-        if key:
-            admission = readmit(key, Choices(), config)
-            watchlist.remove(id_of(key)) if stop else admission.watched(schedule).save()
         rows = [
-            found.model_dump(mode="json", exclude={"format_version"})
-            | {"next": str(reruns.next_date(found) or "") or None, "ended": reruns.ending(found)}
-            for found in filter(None, map(watchlist.get, watchlist.question_ids()))
+            found.watch.model_dump(mode="json", exclude={"format_version"})
+            | found.model_dump(mode="json", exclude={"watch"})
+            for found in watches.watch(key, schedule, stop)
         ]
     if as_json:
         print_json(rows)
@@ -92,7 +83,7 @@ def remove(
 ) -> None:
     """Remove a key. Its forks, its other dates and its ledger rows are unharmed."""
     with clear_errors(as_json):
-        housekeeping.remove_key(key, Home(load_config().home), packs)
+        key = cleanup.remove(key, packs)
     if as_json:
         print_json({"key": key, "packs_removed": packs})
     else:
@@ -108,7 +99,7 @@ def clean(
     """Remove what no key uses, and removed keys' history in Dagster. Paid calls are kept."""
     with clear_errors(as_json):
         home = Home(load_config().home)
-        files, size, purged = housekeeping.clean(home, dry_run)
+        files, size, purged = cleanup.clean(home, dry_run)
         kept = home.keys_with_only_packs()
     if as_json:
         keys = {"history_removed": purged, "packs_kept": kept}

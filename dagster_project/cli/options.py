@@ -1,153 +1,79 @@
-"""Options that several commands share."""
+"""The options that commands share, most of them made from the request models' fields."""
 
-from pathlib import Path
-from typing import Annotated, get_args
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from functools import wraps
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from schemas.intake import SearchService
+from dagster_project.services.defaults import config_for
+from resources.config import Config
+from schemas.inputs import Input
+from schemas.requests import RUN_INPUTS, SETTING_INPUTS, RunOptions, SettingsOverrides
 
-SAVED = "Settings, saved with the key"
-LIVE = "For this command only"
-
+Command = Callable[..., None]
 Json = Annotated[bool, Option("--json", help="Print one JSON value on standard output.")]
-Docs = Annotated[
-    list[str] | None,
-    Option(
-        metavar="PATH",
-        help="A folder, a file, a list of URLs or a URL. Repeats.",
-        rich_help_panel=SAVED,
-    ),
-]
-Web = Annotated[
-    bool | None,
-    Option(
-        "--web/--no-web",
-        help="Search the web. Default: only with no --docs.",
-        rich_help_panel=SAVED,
-    ),
-]
-Search = Annotated[
-    list[str] | None,
-    Option(
-        metavar="SERVICE",
-        help=f"One of {', '.join(get_args(SearchService))}. Repeats.",
-        rich_help_panel=SAVED,
-    ),
-]
-Model = Annotated[
-    str | None,
-    Option(
-        help="`local`, a GGUF file, `claude-cli`, `codex-cli`, or a model at the endpoint.",
-        rich_help_panel=SAVED,
-    ),
-]
-Depth = Annotated[
-    str | None, Option(help="quick, standard, deep or ultradeep.", rich_help_panel=SAVED)
-]
-AssumeDate = Annotated[
-    str | None, Option(metavar="DATE", help="The date of undated documents.", rich_help_panel=SAVED)
-]
-Actors = Annotated[int | None, Option(help="How many actors to simulate.", rich_help_panel=SAVED)]
-Rounds = Annotated[int | None, Option(help="How many rounds to simulate.", rich_help_panel=SAVED)]
-Seed = Annotated[int | None, Option(help="The simulation's seed.", rich_help_panel=SAVED)]
-Seeds = Annotated[int | None, Option(help="How many seeds to play.", rich_help_panel=SAVED)]
-Simulation = Annotated[
-    bool | None,
-    Option("--simulation/--no-simulation", help="Whether to simulate.", rich_help_panel=SAVED),
-]
-FastModel = Annotated[
-    str | None, Option(help="A cheaper one, for research and simulation.", rich_help_panel=SAVED)
-]
-StageModel = Annotated[
-    list[str] | None,
-    Option(metavar="STAGE=MODEL", help="One stage's own model. Repeats.", rich_help_panel=SAVED),
-]
-FallbackModel = Annotated[
-    str | None, Option(help="One to use when another is unavailable.", rich_help_panel=SAVED)
-]
-Ensemble = Annotated[
-    list[str] | None,
-    Option(metavar="MODEL", help="A further one to draw from. Repeats.", rich_help_panel=SAVED),
-]
-Premortem = Annotated[
-    bool | None,
-    Option("--premortem/--no-premortem", help="Ask how it could be wrong.", rich_help_panel=SAVED),
-]
-Markets = Annotated[
-    bool | None,
-    Option(
-        "--markets/--no-markets",
-        help="Read prediction markets. Default: with the web.",
-        rich_help_panel=SAVED,
-    ),
-]
-Guided = Annotated[
-    bool | None,
-    Option("--guided/--no-guided", help="Pause at four gates for approval.", rich_help_panel=SAVED),
-]
-Exemplar = Annotated[
-    str | None,
-    Option(metavar="FILE", help="A report whose method to borrow.", rich_help_panel=SAVED),
-]
-Language = Annotated[
-    str | None,
-    Option(help="The report's: en or zh. Default: the question's.", rich_help_panel=SAVED),
-]
-Translate = Annotated[
-    bool | None,
-    Option(
-        "--translate/--no-translate",
-        help="Seal the report in the other language too.",
-        rich_help_panel=SAVED,
-    ),
-]
-
-MaxCost = Annotated[
-    float | None,
-    Option(metavar="DOLLARS", help="Pause rather than spend more.", rich_help_panel=LIVE),
-]
-MaxTokens = Annotated[
-    int | None, Option(help="Pause rather than use more, in and out.", rich_help_panel=LIVE)
-]
-DryRun = Annotated[
-    bool,
-    Option("--dry-run", help="Only show the question as read, and the cost.", rich_help_panel=LIVE),
-]
-Replay = Annotated[
-    bool,
-    Option("--replay", help="Rebuild all from recorded calls, making none.", rich_help_panel=LIVE),
-]
-Refetch = Annotated[
-    bool,
-    Option("--refetch", help="Try again the searches and pages that failed.", rich_help_panel=LIVE),
-]
-ResearchOnly = Annotated[
-    bool, Option("--research-only", help="Stop at a sealed research pack.", rich_help_panel=LIVE)
-]
-
-File = Annotated[Path | None, Option(help="A JSON, YAML, CSV or XLSX file of questions.")]
-Outcomes = Annotated[list[str] | None, Option(help="An outcome. Repeats; none for yes/no.")]
-AsOf = Annotated[str | None, Option(metavar="DATE", help="Use nothing later. Default: today.")]
-Resolves = Annotated[
-    str | None, Option(metavar="DATE", help="Its deadline. Default: by its wording.")
-]
-Criteria = Annotated[str | None, Option(help="What exactly settles it.")]
-Id = Annotated[str | None, Option("--id", help="The key's first part.")]
-SettledBy = Annotated[str | None, Option(help="The source that will settle it.")]
-Type = Annotated[
-    str | None, Option("--type", help="yes-no, number, date or open. Default: by its wording.")
-]
-Range = Annotated[
-    str | None, Option("--range", metavar="LOW..HIGH", help="Plausible numbers or dates.")
-]
-Thresholds = Annotated[
-    list[str] | None, Option(help="A number or date to give the odds of reaching. Repeats.")
-]
-Unit = Annotated[str | None, Option(help="A number's unit.")]
-Key = Annotated[str, Argument(help="A key that `status` lists.", show_default=False)]
+Key = Annotated[str, Argument(help="A key that `status` lists, or its start.", show_default=False)]
 Revision = Annotated[str, Argument(help="A key, or one revision as KEY:r2.", show_default=False)]
-Every = Annotated[str | None, Option(help="Rerun it: daily, weekly, monthly, 3d or 2w.")]
-Until = Annotated[
-    str | None, Option(metavar="DATE", help="The last day for reruns. Default: when it resolves.")
-]
+
+
+def with_flags(
+    inputs: Mapping[str, Input], only: Collection[str] = (), panel: str | None = None
+) -> Callable[[Command], Command]:
+    """Gives a command a flag for each input. It reads their values with `given_in`."""
+    flags = [_flag(one, panel) for one in inputs.values() if not only or one.name in only]
+
+    def add_flags(command: Command) -> Command:
+        own = inspect.signature(command).parameters
+
+        @wraps(command)
+        def with_them(**given: Any) -> None:
+            command(**{name: given[name] for name in own})
+
+        with_them.__signature__ = inspect.Signature([*own.values(), *flags])  # type: ignore[attr-defined]
+        with_them.__annotations__ = command.__annotations__ | {f.name: f.annotation for f in flags}
+        return with_them
+
+    return add_flags
+
+
+def with_settings(*only: str) -> Callable[[Command], Command]:
+    return with_flags(SETTING_INPUTS, only, "Settings, saved with the key")
+
+
+def with_run_options(*only: str) -> Callable[[Command], Command]:
+    return with_flags(RUN_INPUTS, only, "For this command only")
+
+
+def given_in(context: Context, names: Collection[str]) -> dict[str, Any]:
+    given = {name: value for name, value in context.params.items() if name in names}
+    return {name: value for name, value in given.items() if value not in (None, (), [])}
+
+
+def settings_in(context: Context) -> SettingsOverrides:
+    return SettingsOverrides(**given_in(context, SETTING_INPUTS))
+
+
+def config_in(context: Context) -> Config:
+    return config_for(RunOptions(**given_in(context, RUN_INPUTS)))
+
+
+def _flag(one: Input, panel: str | None) -> inspect.Parameter:
+    """A saved switch can also be turned off, and stays as it is if neither flag is given."""
+    is_saved_switch = one.kind is bool and one.name in SETTING_INPUTS
+    spelling = f"--{one.flag}/--no-{one.flag}" if is_saved_switch else f"--{one.flag}"
+    described = f"{one.description} Repeats." if one.kind is list else one.description
+    option = Option(
+        spelling, metavar=one.metavar, help=described, rich_help_panel=panel, show_default=False
+    )
+    kind: Any = list[str] if one.kind is list else one.kind
+    return inspect.Parameter(
+        one.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None,
+        annotation=Annotated[kind | None, option],
+    )
+
+
+with_caps = with_run_options("max_cost", "max_tokens")

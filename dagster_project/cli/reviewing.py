@@ -5,56 +5,27 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from assets import approvals
-from assets.intake.decisions import decide
-from assets.intake.registration import Choices, readmit
-from assets.intake.withdrawals import plan_restoration, plan_withdrawal
 from dagster_project.cli import options
-from dagster_project.cli.console import clear_errors, print_json
-from dagster_project.cli.forecasting import config_in, run_and_tell
-from resources.config import load_config
-from resources.home import Home
-from resources.slot import Slot
-from schemas.keys import is_fork
-from schemas.ledgers import VERBS
+from dagster_project.cli.console import clear_errors, print_json, working
+from dagster_project.cli.forecasting import exit_code_of
+from dagster_project.services import reviews
+from schemas.inputs import inputs_of
+from schemas.requests import ReviewRequest
 
-Ids = list[str] | None
-Reason = Annotated[
-    str, Option(help="Why. Your report shows it, and no export does.", show_default=False)
-]
+REVIEW_INPUTS = inputs_of(ReviewRequest.model_fields)
 
 
-def review(
-    context: Context,
-    key: options.Key,
-    strike_source: Annotated[Ids, Option(metavar="ID", help="Use this source no more.")] = None,
-    restore_source: Annotated[Ids, Option(metavar="ID", help="Take a strike back.")] = None,
-    reject_claim: Annotated[Ids, Option(metavar="ID", help="Use this claim no more.")] = None,
-    accept_claim: Annotated[Ids, Option(metavar="ID", help="Use one that was set aside.")] = None,
-    resolve: Annotated[Ids, Option(metavar="ID", help="Close a contradiction: both hold.")] = None,
-    preserve: Annotated[Ids, Option(metavar="ID", help="Report one without blocking.")] = None,
-    add_actor: Annotated[Ids, Option(metavar="NAME", help="Profile and simulate them.")] = None,
-    drop_actor: Annotated[Ids, Option(metavar="NAME", help="Take them out of the cast.")] = None,
-    waive: Annotated[Ids, Option(metavar="CHECK", help="Set a check aside.")] = None,
-    unwaive: Annotated[Ids, Option(metavar="CHECK", help="Withdraw a waiver.")] = None,
-    reason: Reason = "",
-    control: Annotated[
-        str, Option(help="What makes up for a waived check.", show_default=False)
-    ] = "",
-    as_json: options.Json = False,
-) -> None:
+@options.with_flags(REVIEW_INPUTS, only=REVIEW_INPUTS.keys() - {"key"})
+def review(context: Context, key: options.Key, as_json: options.Json = False) -> None:
     """Record a decision on a source, claim, contradiction, actor or check. With none, list them."""
     with clear_errors(as_json):
-        slot = Home(load_config().home).slot(key)
-        decide(
-            slot, {status: context.params[verb] for verb, status in VERBS.items()}, reason, control
-        )
-    decisions, next_action = slot.decisions(), f"Run `forecastle run {key}`."
+        result = reviews.review(ReviewRequest(**options.given_in(context, REVIEW_INPUTS)))
+    next_action = f"Run `forecastle run {result.key}`."
     if as_json:
-        rows = [decision.model_dump(exclude={"format_version"}) for decision in decisions]
-        print_json({"key": key, "decisions": rows, "next_action": next_action})
+        rows = [made.model_dump(exclude={"format_version"}) for made in result.decisions]
+        print_json({"key": result.key, "decisions": rows, "next_action": next_action})
     else:
-        lines = [f"{made.subject} {made.status}: {made.reason}" for made in decisions]
+        lines = [f"{made.subject} {made.status}: {made.reason}" for made in result.decisions]
         typer.echo(
             "\n".join([*lines, f"Next: {next_action}"] if lines else ["Nothing has been decided."])
         )
@@ -68,50 +39,41 @@ def approve(
 ) -> None:
     """Approve the gate at which a guided run is waiting."""
     with clear_errors(as_json):
-        given = approvals.approve(Home(load_config().home).slot(key), gate, note)
-    next_action = f"Run `forecastle run {key}`."
+        result = reviews.approve(key, gate, note)
+    next_action = f"Run `forecastle run {result.key}`."
     if as_json:
-        print_json({"key": key, "gate": given.gate, "next_action": next_action})
+        print_json(result.model_dump() | {"next_action": next_action})
     else:
-        typer.echo(f"Approved the {given.gate} of {key}.\nNext: {next_action}")
+        typer.echo(f"Approved the {result.gate} of {result.key}.\nNext: {next_action}")
 
 
+@options.with_caps
 def withdraw(
     context: Context,
-    source: Annotated[str, Argument(help="Its id, its address, or the file.")],
-    reason: Reason = "",
+    source: Annotated[str, Argument(help="Its id, address, title or file.")],
+    reason: Annotated[
+        str, Option(help=REVIEW_INPUTS["reason"].description, show_default=False)
+    ] = "",
     restore: Annotated[bool, Option("--restore", help="Take a withdrawal back.")] = False,
     only_list: Annotated[bool, Option("--dry-run", help="Only list the keys.")] = False,
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
     as_json: options.Json = False,
 ) -> None:
     """Strike a source from every key, and refresh exactly those that had it."""
-    with clear_errors(as_json):
-        config = config_in(context.params)
-        home, plan = Home(config.home), plan_restoration if restore else plan_withdrawal
-        withdrawal, affected = plan(source, reason or "-" * only_list, home)
-        keys, forks = (
-            [key for key in affected if is_fork(key) == wanted] for wanted in (False, True)
-        )
-        for key in affected:
-            kept = ", which keeps its base's revision until you repeat its `fork`" * is_fork(key)
-            typer.echo(f"It bears on {key}{kept}", err=as_json)
-        runs: list[dict[str, object]] = []
-        exit_code = 0
-        if not only_list:
-            home.ledger.withdrawals.append(withdrawal)
-            for is_research in (False, True):  # each goes only as far as it had gone
-                own = [key for key in keys if _stopped_at_research(home.slot(key)) == is_research]
-                goal = config.model_copy(update={"research_only": is_research})
-                ran, code = run_and_tell(
-                    [readmit(key, Choices(), goal) for key in own], goal, as_json
-                )
-                runs, exit_code = [*runs, *ran], exit_code or code
+    from dagster_project.cli.closing import closing_lines, closing_object
+    from dagster_project.services import withdrawals
+
+    request = withdrawals.WithdrawRequest(
+        source=source, reason=reason, restore=restore, only_list=only_list
+    )
+    with clear_errors(as_json), working():
+        result = withdrawals.withdraw(request, options.config_in(context))
+    kept = "which keeps its base's revision until you repeat its `fork`"
+    lines = [
+        f"It bears on {key}" for key in (*result.keys, *(f"{k}, {kept}" for k in result.forks))
+    ]
+    for line in (*lines, *(line for run in result.runs for line in closing_lines(run))):
+        typer.echo(line, err=as_json)
     if as_json:
-        print_json({"keys": keys, "forks": forks, "runs": runs})
-    raise typer.Exit(exit_code)
-
-
-def _stopped_at_research(slot: Slot) -> bool:
-    return not slot.latest_revision()
+        runs = list(map(closing_object, result.runs))
+        print_json({"keys": result.keys, "forks": result.forks, "runs": runs})
+    raise typer.Exit(exit_code_of(result.runs))

@@ -1,7 +1,8 @@
 """A track record as lines of text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from dagster_project.cli.console import table
 from schemas.record import TrackRecord
 from schemas.wording import count
 
@@ -11,7 +12,7 @@ def record_lines(title: str, record: TrackRecord) -> Iterator[str]:
     first = record.arms[0]
     gaps = {d.against: str(d.brier) for d in record.differences if d.arm == first.arm}
     yield f"{title}: {count(first.forecasts, 'forecast')} on {count(first.questions, 'question')}"
-    yield from _table(
+    yield from table(
         [
             "",
             "Forecasts",
@@ -23,6 +24,7 @@ def record_lines(title: str, record: TrackRecord) -> Iterator[str]:
             [a.arm, f"{a.forecasts:,}", str(a.brier), str(a.log), gaps.get(a.arm, "")]
             for a in record.arms
         ],
+        indent=2,
     )
     for arm in record.arms:
         yield from (f"  CRPS of {arm.arm}, in {unit}: {crps}" for unit, crps in arm.crps.items())
@@ -40,9 +42,3 @@ def record_lines(title: str, record: TrackRecord) -> Iterator[str]:
         )
     yield from (f"  Warning: {warning}" for warning in record.warnings)
     yield ""
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    for row in (header, *rows):
-        yield ("  " + "  ".join(map(str.ljust, row, widths))).rstrip()

@@ -1,30 +1,27 @@
 """The commands of the track record: predict, resolve and score."""
 
-from collections.abc import Iterator
-from datetime import date
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument, Context
 
-from assets.intake.questions import check_date
-from assets.scoring import resolving
-from assets.scoring.calibrating import FEWEST_QUESTIONS
-from assets.scoring.own_forecasts import log_forecast
+from assets.scoring.calibration import FEWEST_QUESTIONS
 from dagster_project.cli import options
-from dagster_project.cli.console import clear_errors, print_json, working
+from dagster_project.cli.console import clear_errors, print_json, table, working
 from dagster_project.cli.scorecards import record_lines
-from resources.config import Config, load_config
-from resources.home import Home
-from resources.markets.client import Markets
-from resources.web.client import Web
+from dagster_project.services import outcomes
 from schemas.forecast import percent
-from schemas.priors import Calibration
+from schemas.inputs import inputs_of
 from schemas.quantities import spelt
-from schemas.record import Due, Outcome, Scores
-from schemas.stops import BadInput
+from schemas.record import Due, Outcome
+from schemas.requests import ResolveRequest
 from schemas.wording import count
 
+if TYPE_CHECKING:
+    from dagster_project.services.scores import Scorecard
+
+RESOLVE_INPUTS = inputs_of(ResolveRequest.model_fields)
 TITLES = {"live": "Forecast ahead of time", "evaluation": "Back-dated or conditional, kept apart"}
 
 
@@ -37,7 +34,7 @@ def predict(
 ) -> None:
     """Log your own number, to be scored beside the machine's."""
     with clear_errors(as_json):
-        row = log_forecast(key, odds, Home(load_config().home).ledger)
+        row = outcomes.predict(key, odds)
     if as_json:
         print_json(row.model_dump(mode="json", exclude={"format_version"}))
     else:
@@ -46,79 +43,44 @@ def predict(
         )
 
 
+@options.with_flags(RESOLVE_INPUTS, only=RESOLVE_INPUTS.keys() - {"key", "outcome"})
 def resolve(
-    key: Annotated[str | None, Argument(help="Leave it out to list what is due.")] = None,
-    outcome: Annotated[str | None, Argument(help="A scenario's name, a number or a date.")] = None,
-    on: Annotated[str | None, Option(metavar="DATE", help="When it became known.")] = None,
-    annul: Annotated[bool, Option("--annul", help="Score it no more.")] = False,
-    reopen: Annotated[bool, Option("--reopen", help="Take back an outcome.")] = False,
-    only: Annotated[bool, Option("--only", help="Leave its other dates alone.")] = False,
-    reason: Annotated[str | None, Option(help="A note for the ledger.")] = None,
-    poll: Annotated[bool, Option("--poll", help="Ask the matched markets first.")] = False,
+    context: Context,
+    key: Annotated[str | None, Argument(help=RESOLVE_INPUTS["key"].description)] = None,
+    outcome: Annotated[str | None, Argument(help=RESOLVE_INPUTS["outcome"].description)] = None,
     as_json: options.Json = False,
 ) -> None:
     """Record an outcome. A later one corrects an earlier one."""
     with clear_errors(as_json), working():
-        config = load_config()
-        home = Home(config.home)
-        if bool(key) != (outcome is not None) + annul + reopen:
-            raise BadInput(
-                "Give a key, with its outcome, --annul or --reopen.", "See `resolve --help`."
-            )
-        recorded = _polled(config) if poll else []
-        if key:
-            ruling = resolving.Ruling(outcome, check_date("--on", on), reason, reopen, only)
-            recorded += resolving.resolve(key, ruling, home.ledger)
-        if recorded:
-            from dagster_project.record import refresh_record
-
-            refresh_record(home)
-        due = home.ledger.due(date.today())
+        result = outcomes.resolve(ResolveRequest(**options.given_in(context, RESOLVE_INPUTS)))
+    for warning in result.warnings:
+        typer.echo(f"Warning: {warning}", err=True)
     if as_json:
-        print_json(
-            {
-                "resolved": [
-                    o.model_dump(mode="json", exclude={"format_version"}) for o in recorded
-                ],
-                "due": [waiting.model_dump(mode="json") for waiting in due],
-            }
-        )
+        unshown = {"resolved": {"__all__": {"format_version"}}}
+        print_json(result.model_dump(mode="json", include={"resolved", "due"}, exclude=unshown))
     else:
-        typer.echo("\n".join(_resolution_lines(recorded, due)))
+        typer.echo("\n".join(_resolution_lines(result.resolved, result.due)))
 
 
 def score(as_json: options.Json = False) -> None:
     """Show the track record, the calibration, and how much is due."""
-    from dagster_project.record import refresh_record
+    from dagster_project.services import scores
 
     with clear_errors(as_json), working():
-        home = Home(load_config().home)
-        home.ledger.due(date.today())  # a damaged ledger is better reported here than by Dagster
-        scores, calibration = refresh_record(home)
-        due, backtests = home.ledger.due(date.today()), home.ledger.backtests.rows()
-    if as_json:
-        print_json(
-            {name: record.model_dump(mode="json") for name, record in scores.ledgers.items()}
-            | {
-                "calibration": [
-                    r.model_dump() | {"adopted": r.is_adopted} for r in calibration.recalibrations
-                ],
-                "due": [waiting.model_dump(mode="json") for waiting in due],
-                "backtests": [run.model_dump(mode="json") for run in backtests],
-            }
-        )
-    else:
-        typer.echo("\n".join(_score_lines(scores, calibration, len(due), home)))
+        card = scores.score()
+    if not as_json:
+        typer.echo("\n".join(_score_lines(card)))
+        return
+    fits = [
+        fit.model_dump() | {"adopted": fit.is_adopted} for fit in card.calibration.recalibrations
+    ]
+    ledgers = {name: record.model_dump(mode="json") for name, record in card.scores.ledgers.items()}
+    print_json(
+        ledgers | {"calibration": fits} | card.model_dump(mode="json", include={"due", "backtests"})
+    )
 
 
-def _polled(config: Config) -> list[Outcome]:
-    recorded, failures = resolving.poll_markets(Home(config.home).ledger, Markets(Web(config)))
-    for failure in failures:
-        typer.echo(f"Warning: {failure}", err=True)
-    return recorded
-
-
-def _resolution_lines(recorded: list[Outcome], due: list[Due]) -> Iterator[str]:
+def _resolution_lines(recorded: Sequence[Outcome], due: Sequence[Due]) -> Iterator[str]:
     for row in recorded:
         value = "" if row.value is None else f" ({spelt(row.value)})"
         undone = f"{'Reopened' if row.reopens else 'Annulled'} {row.key}"
@@ -131,11 +93,26 @@ def _resolution_lines(recorded: list[Outcome], due: list[Due]) -> Iterator[str]:
         yield "Next: run `forecastle resolve KEY OUTCOME`." if due else "Nothing is due."
 
 
-def _score_lines(scores: Scores, calibration: Calibration, due: int, home: Home) -> Iterator[str]:
+def _score_lines(card: "Scorecard") -> Iterator[str]:
+    scores, calibration, due = card.scores, card.calibration, len(card.due)
     for name, record in scores.ledgers.items():
         if record.arms:
             *lines, gap = record_lines(TITLES[name], record)
-            yield from (*lines, f"  Reliability plot: {home.reliability_plot(name)}", gap)
+            rows = [
+                [
+                    f"{one.key}:r{one.revision}",
+                    one.outcome,
+                    f"{one.brier:.3f}",
+                    f"{card.even_odds[one.key]:.3f}",
+                ]
+                for one in record.forecasts
+            ]
+            yield from (
+                *lines,
+                gap,
+                *table(["Forecast", "Outcome", "Brier", "Even odds"], rows, indent=2),
+            )
+            yield from (f"  Reliability plot: {card.plots[name]}", gap)
         else:
             yield from record.warnings
     if not any(record.arms for record in scores.ledgers.values()):

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Context, Option
 
-from assets.intake.questions import check_language
+from assets.operations.questions import check_language
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
-from dagster_project.cli.forecasting import config_in
 from resources.config import load_config
-from resources.home import Home
+from resources.storage.home import Home
 from schemas.wording import count
 
 if TYPE_CHECKING:
     from assets.publication.exports.preview import Preview
-    from dagster_project.exporting import ExportResult
+    from dagster_project.services.exports import ExportResult
 
 
 def export(
@@ -38,13 +37,13 @@ def export(
     as_json: options.Json = False,
 ) -> None:
     """Write a sealed forecast for a client, as a PDF, a brief, a digest, CSV or a pack."""
-    from dagster_project import exporting
+    from dagster_project.services import exports
 
     with clear_errors(as_json):
-        request = exporting.ExportRequest(
+        request = exports.ExportRequest(
             key, form.lower(), out, check_language(language), include_private, force, preview
         )
-        result = exporting.export(request, Home(load_config().home))
+        result = exports.export(request, Home(load_config().home))
     if as_json:
         print_json(
             {
@@ -90,19 +89,18 @@ def _withheld(shown: "Preview") -> str:
     return f"Kept back: {private}, {other}, and all your reasons.{warning}"
 
 
+@options.with_caps
 def chat(
     context: Context,
     key: options.Revision,
     text: Annotated[str, Argument(help="The question.")],
-    max_cost: options.MaxCost = None,
-    max_tokens: options.MaxTokens = None,
     as_json: options.Json = False,
 ) -> None:
     """Ask a sealed report a question. It answers from its pack, with citations."""
-    from dagster_project.interviewing import ask_the_report
+    from dagster_project.services.exploration import ask_the_report
 
     with clear_errors(as_json), working():
-        answer, usage = ask_the_report(key, text, config_in(context.params))
+        answer, usage = ask_the_report(key, text, options.config_in(context))
     if as_json:
         print_json({"key": key} | answer.model_dump() | {"usage": usage.model_dump()})
     else:

@@ -1,6 +1,6 @@
-"""The `show` command: what became of each of a key's documents."""
+"""The `show` command: a key's sources, claims or actors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 import typer
@@ -8,10 +8,9 @@ from typer import Argument
 
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
-from resources.config import load_config
-from resources.home import Home
+from schemas.base import Record
 from schemas.intake import DatedBy
-from schemas.listings import ListedSource
+from schemas.listings import ListedClaim, ListedSource
 from schemas.wording import count
 
 DATED_BY: dict[DatedBy, str] = {
@@ -28,20 +27,40 @@ DATED_BY: dict[DatedBy, str] = {
 
 def show(
     key: options.Key,
-    what: Annotated[Literal["sources"], Argument(help="What to list.")] = "sources",
+    what: Annotated[
+        Literal["sources", "claims", "actors"], Argument(help="What to list.")
+    ] = "sources",
     as_json: options.Json = False,
 ) -> None:
-    """List each file and page of a key: its date, and whether it was used, or why not."""
-    from dagster_project.listing import list_sources
+    """List a key's sources, claims or actors, with their ids. For a file, say if it was used."""
+    from dagster_project.services import listings
 
+    rows: Sequence[Record]
     with clear_errors(as_json), working():
-        listed = list_sources(Home(load_config().home).slot(key))
+        if what == "sources":
+            rows = sources = listings.list_sources(key)
+            used = sum(source.used for source in sources)
+            lines = [line for source in sources for line in _lines(source)]
+            lines.append(f"{used} used, {len(sources) - used} not used.")
+        elif what == "claims":
+            rows = claims = listings.list_claims(key)
+            lines = list(map(_claim_lines, claims))
+        else:
+            rows = actors = listings.list_actors(key)
+            lines = [
+                f"{actor.actor_id}  {actor.name}, {actor.title or actor.kind}" for actor in actors
+            ]
     if as_json:
-        print_json([source.model_dump(mode="json") for source in listed])
-        return
-    used = sum(source.used for source in listed)
-    lines = [line for source in listed for line in _lines(source)]
-    typer.echo("\n".join([*lines, f"{used} used, {len(listed) - used} not used."]))
+        print_json([row.model_dump(mode="json") for row in rows])
+    else:
+        typer.echo("\n".join(lines) or f"It has no {what} yet.")
+
+
+def _claim_lines(claim: ListedClaim) -> str:
+    state = "" if claim.accepted else " (set aside)"
+    return (
+        f"{claim.claim_id}{state}  {claim.origin}, {claim.published or 'undated'}\n  {claim.text}"
+    )
 
 
 def _lines(source: ListedSource) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The question as it was understood, to be shown before anything is spent on it."""
 
 from assets.forecast.scenarios import USUAL_HORIZON
-from assets.intake.deadlines import deadline_of, origin_of_deadline
+from assets.operations.deadlines import deadline_of, origin_of_deadline
 from schemas.intake import Question
 from schemas.quantities import Quantity, spelt
 from schemas.wording import long_date

@@ -12,7 +12,7 @@ from resources.documents import decoding
 from resources.documents.decoding import Unreadable, canonical, decode
 from resources.documents.formats import mail, ocr, office, pages, pdf, plain_text, wikitext
 from resources.documents.formats.extract import Extract
-from resources.store import Store
+from resources.storage.store import Store
 from resources.text import flow, tables
 from resources.text.languages import language_code
 from schemas.base import digest_of, sha256

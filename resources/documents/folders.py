@@ -15,8 +15,8 @@ from resources.documents.formats import mail
 from resources.documents.links import link_from, listed_links
 from resources.documents.manifests import MANIFESTS, manifest_rows, normal_name
 from resources.documents.records import Row, tidy_row
-from resources.progress import track
-from resources.store import Store
+from resources.runtime.progress import track
+from resources.storage.store import Store
 from resources.web.addresses import redacted, web_address
 from schemas import pack
 from schemas.base import sha256

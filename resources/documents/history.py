@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from resources.documents.extraction import Hints
-from resources.store import Store
+from resources.storage.store import Store
 from schemas.base import sha256
 
 # Format 1 kept a file's text only in the cache, under this digest of its readers.

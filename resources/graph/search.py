@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
+from resources.encoders import Encoders
 from resources.graph.contents import EVERY_NODE, VECTOR, Graph
-from resources.models.readers import Readers
 from resources.text.languages import has_chinese
 from resources.text.words import content_words
 
@@ -44,7 +44,7 @@ class Hit:
 def search(
     graph: Graph,
     text: str,
-    readers: Readers,
+    encoders: Encoders,
     since: date | None = None,
     until: date | None = None,
     most: int = 10,
@@ -54,8 +54,8 @@ def search(
     texts = graph.query(f"MATCH (n:{EVERY_NODE}) WHERE n.text IS NOT NULL RETURN n.text")
     chinese = [found for (found,) in texts if has_chinese(found)]
     if len(chinese) > CHINESE_SHARE * len(texts):  # a stray one is found by its characters
-        readers = readers.suited_to(*chinese)
-    _embed_nodes(graph, readers)
+        encoders = encoders.suited_to(*chinese)
+    _embed_nodes(graph, encoders)
     dates = {"since": str(since or date.min), "until": str(until or date.max)}
     scores: Counter[str] = Counter()
 
@@ -63,7 +63,7 @@ def search(
         for rank, (node_id,) in enumerate(graph.query(cypher, **dates, **given)):
             scores[node_id] += round(1e6 * share / (FUSION + rank))
 
-    fuse(BY_MEANING, vector=list(readers.embed([text])[0]))
+    fuse(BY_MEANING, vector=list(encoders.embed([text])[0]))
     if words := re.findall(r"[^\W_]{2,}", " ".join(content_words(text))):  # the rest is syntax
         fuse(BY_WORDS, words="|".join(words))
     if pairs := re.findall(r"(?=([\u3040-\u9fff]{2}))", text):
@@ -87,10 +87,10 @@ def _index_words(graph: Graph) -> None:
         time.sleep(0.01)
 
 
-def _embed_nodes(graph: Graph, readers: Readers) -> None:
+def _embed_nodes(graph: Graph, encoders: Encoders) -> None:
     lacking = f"MATCH (n:{EVERY_NODE}) WHERE n.text IS NOT NULL AND n.{VECTOR} IS NULL"
     texts = dict(graph.query(f"{lacking} RETURN n.node_id, n.text"))
-    vectors = readers.embed(list(texts.values()))
+    vectors = encoders.embed(list(texts.values()))
     graph.query(
         f"UNWIND $rows AS row MATCH (n:{EVERY_NODE} {{node_id: row[0]}}) "
         f"SET n.{VECTOR} = vecf32(row[1])",

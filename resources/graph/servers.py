@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from resources.children import Nursery, nursery
 from resources.graph.contents import Graph
-from resources.home import Home
+from resources.runtime.processes import ProcessGroup, processes
+from resources.storage.home import Home
 from schemas.base import sha256
 from schemas.knowledge import GraphSeedManifest
 from schemas.stops import Pause, Stop
@@ -90,7 +90,7 @@ class Graphs:
             self.home.staging.write(saved, data)
             self.home.staging.write(saved.with_suffix(".sha256"), sha256(data).encode())
 
-        with nursery() as children:
+        with processes() as children:
             database = _start_from(saved, children)
             with closing(database.connection):
                 yield database, save
@@ -99,7 +99,7 @@ class Graphs:
         return self.home.graphs / f"{digest}.rdb"
 
 
-def _start_from(saved: Path, children: Nursery) -> Any:
+def _start_from(saved: Path, children: ProcessGroup) -> Any:
     with suppress(FileNotFoundError, Stop):  # a file that does not load only means a rebuild
         shutil.copyfile(saved, children.folder / DUMP)
         return start_server(children)
@@ -107,7 +107,7 @@ def _start_from(saved: Path, children: Nursery) -> Any:
     return start_server(children)
 
 
-def start_server(children: Nursery) -> Any:
+def start_server(children: ProcessGroup) -> Any:
     import falkordb
     import falkordb_bin
     import redis

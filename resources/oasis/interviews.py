@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from resources.models.chat import Chat
-from resources.prompts import Prompt
+from resources.llm.chat import Chat
+from resources.llm.prompts import Prompt
 from schemas.chat import ChatRequest, Message
 from schemas.simulation import Action, Role, SimulationConfig
 

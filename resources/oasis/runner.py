@@ -15,7 +15,7 @@ from typing import Any
 
 import dagster as dg
 
-from resources.children import Nursery, nursery
+from resources.runtime.processes import ProcessGroup, processes
 from schemas.base import sha256
 from schemas.simulation import Action, Decision, SimulationConfig, Turn
 from schemas.stops import Pause, Stop
@@ -37,7 +37,7 @@ class Stage:
 
     _line: "Connection[Any, Any]"
     _child: "Popen[bytes]"
-    _children: Nursery
+    _children: ProcessGroup
     attested: dict[str, str] = field(default_factory=dict)
 
     def begin(self, config: SimulationConfig, done: Sequence[Action]) -> None:
@@ -78,7 +78,7 @@ class Oasis:
     @contextmanager
     def open(self, config: SimulationConfig, done: Sequence[Action] = ()) -> Iterator[Stage]:
         """`done` are the actions of a checkpoint."""
-        with nursery() as children:
+        with processes() as children:
             write_config(config, children.folder / "config.json")
             messages = dg.PipesFileMessageReader(str(children.folder / "pipes.jsonl"))
             injector, (ours, theirs) = dg.PipesEnvContextInjector(), Pipe()

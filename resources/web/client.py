@@ -8,15 +8,15 @@ from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
 from resources.config import Config
-from resources.home import Home
-from resources.store import Store
+from resources.storage.home import Home
+from resources.storage.store import Store
 from resources.web import engines, indexes, wayback, wikipedia
 from resources.web.addresses import redacted, without_marks
 from resources.web.guard import Guard, Resolver, system_resolver
-from resources.web.manners import Manners
 from resources.web.results import Adapter, Query, collect
 from resources.web.service import Service
 from resources.web.sites import Sites
+from resources.web.throttle import HostThrottle
 from resources.web.transport import Failure, Reply
 from schemas.base import Stored, content_id
 from schemas.intake import SearchService
@@ -42,15 +42,15 @@ class Web:
     def __init__(self, config: Config, resolve: Resolver = system_resolver) -> None:
         self._config, self._home = config, Home(config.home)
         self.store = self._home.store
-        self._manners = Manners(config)
+        self._throttle = HostThrottle(config)
         self._guard = Guard(config.allow_hosts, resolve)
-        self._sites = Sites(self._manners, self._guard)
+        self._sites = Sites(self._throttle, self._guard)
         self._services: dict[str, Service] = {}
         self._tried: set[str] = set()
         self._lock = threading.Lock()
 
     def halt(self) -> None:
-        self._manners.halted.set()
+        self._throttle.halted.set()
 
     def search(self, service: SearchService, query: Query) -> Answer:
         def ask() -> Answer:
@@ -152,7 +152,7 @@ class Web:
     def service(self, name: str) -> Service:
         with self._lock:
             if name not in self._services:
-                self._services[name] = Service(name, self._manners)
+                self._services[name] = Service(name, self._throttle)
             return self._services[name]
 
 

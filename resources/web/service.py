@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from resources.web.manners import LONGEST_WAIT, Manners
 from resources.web.settings import key_setting
+from resources.web.throttle import LONGEST_WAIT, HostThrottle
 from resources.web.transport import Failure, Reply, Request
 from schemas.stops import BadInput
 
@@ -17,11 +17,11 @@ NO_CREDIT = (402, 432, 433)
 
 
 class Service:
-    def __init__(self, name: str, manners: Manners) -> None:
+    def __init__(self, name: str, throttle: HostThrottle) -> None:
         self.name = name
-        self.url = manners.config.url_of(name)
-        self.key = manners.config.key_of(name)
-        self._manners, self._config = manners, manners.config
+        self.url = throttle.config.url_of(name)
+        self.key = throttle.config.key_of(name)
+        self._throttle, self._config = throttle, throttle.config
         self._failures: list[str] = []
 
     @property
@@ -81,7 +81,7 @@ class Service:
         return reply
 
     def _attempt(self, request: Request) -> Reply:
-        reply = self._manners.send(request, self._config.fetch_timeout)
+        reply = self._throttle.send(request, self._config.fetch_timeout)
         if reply.may_pass:
             raise Failure("unavailable", f"answered {reply.status}{self._words_of(reply)}", reply)
         return reply

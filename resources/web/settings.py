@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PrivateAttr
 from pydantic_settings import NoDecode
 
-from resources.progress import log
+from resources.runtime.progress import log
 from schemas.intake import SearchService
 from schemas.stops import BadInput
 

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from resources.web.guard import Guard
-from resources.web.manners import Manners
+from resources.web.throttle import HostThrottle
 from resources.web.transport import Failure, Reply, Request
 
 MAX_REDIRECTS = 5
@@ -16,8 +16,8 @@ ROBOTS_BYTES = 512_000
 
 
 class Sites:
-    def __init__(self, manners: Manners, guard: Guard) -> None:
-        self._manners, self._guard, self._config = manners, guard, manners.config
+    def __init__(self, throttle: HostThrottle, guard: Guard) -> None:
+        self._throttle, self._guard, self._config = throttle, guard, throttle.config
         self._robots: dict[str, Any] = {}
         self._asking: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -34,7 +34,7 @@ class Sites:
     def _get(self, url: str, delay: float = 0) -> Reply:
         request = Request(url, {"User-Agent": self._config.user_agent})
         address = self._guard.address_of(url)
-        return self._manners.send(request, self._config.fetch_timeout, address, delay)
+        return self._throttle.send(request, self._config.fetch_timeout, address, delay)
 
     def _robots_of(self, page: str) -> Any:
         url = urljoin(page, "/robots.txt")

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from resources.documents import decoding
-from resources.limiter import retry_after
+from resources.runtime.limiter import retry_after
 from schemas.web import FetchOutcome
 
 REDIRECTS = (301, 302, 303, 307, 308)

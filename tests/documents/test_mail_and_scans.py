@@ -10,11 +10,11 @@ import pytest
 import typst
 from PIL import Image
 
+from resources import encoders
 from resources.documents.decoding import Unreadable
 from resources.documents.extraction import Hints, extract
 from resources.documents.folders import read_documents
 from resources.documents.formats import ocr, pdf
-from resources.models import readers
 from tests.documents.making import ledger_of, passages_of, word
 from tests.support import KEY, read_jsonl
 
@@ -136,9 +136,9 @@ def test_scans_and_german_reach_the_report_marked_and_as_they_are(user, monkeypa
     (user.notes / "german.md").write_text(f"Datum: 29. August 2023\n\n{GERMAN}")
     (user.notes / "later.md").write_text("Date: 2023-10-13\n\nThe deal has closed.")
     (user.notes / "undated.md").write_text("The deal is likely.")
-    used, read_each = set(), readers.Readers._each
+    used, read_each = set(), encoders.Encoders._each
     monkeypatch.setattr(
-        readers.Readers,
+        encoders.Encoders,
         "_each",
         lambda self, model, *rest: used.add(model) or read_each(self, model, *rest),
     )
@@ -146,7 +146,10 @@ def test_scans_and_german_reach_the_report_marked_and_as_they_are(user, monkeypa
     evidence = {row["quote"]: row for row in read_jsonl(pack / "evidence.jsonl")}
     assert [quote for quote, row in evidence.items() if row.get("is_ocr")] == [SCANNED]
     assert GERMAN in evidence
-    assert {readers.MULTILINGUAL[readers.EMBEDDER], readers.MULTILINGUAL[readers.RERANKER]} <= used
+    assert {
+        encoders.MULTILINGUAL[encoders.EMBEDDER],
+        encoders.MULTILINGUAL[encoders.RERANKER],
+    } <= used
     assert "Multilingual models" in (pack / "report.md").read_text()
     client = Path(user.json("export", KEY, "--format", "client")["out"])
     assert all("Read by OCR" in (folder / "report.html").read_text() for folder in (pack, client))

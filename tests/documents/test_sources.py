@@ -8,7 +8,7 @@ import pytest
 from assets.research import candidates
 from assets.research.candidates import Shortlist
 from assets.research.sources import UNDATED, admit_sources
-from assets.research.striking import Bans
+from assets.research.strikes import Bans
 from resources.documents.folders import ReadDocument, read_documents
 from schemas.intake import YES_NO, Documents, Link, Question
 from schemas.lanes import Lanes

@@ -7,26 +7,27 @@ from datetime import date
 from itertools import cycle
 from types import SimpleNamespace
 
-from assets.forecast.forecasting import make_forecast
+from assets.forecast.aggregation import make_forecast
 from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.task import Task
-from assets.intake.questions import Asked, check_question
+from assets.operations.questions import check_question
 from assets.publication.inspection import forecast_problems
 from resources.config import Config
-from resources.models.account import Account
-from resources.models.chat import Chat
-from resources.models.gateway import Route
-from resources.pack_files import PackFiles
+from resources.llm.account import Account
+from resources.llm.chat import Chat
+from resources.llm.gateway import Route
+from resources.storage.pack_files import PackFiles
 from schemas.chat import ChatReply
 from schemas.intake import ForecastSettings
 from schemas.markets import MarketSnapshot
+from schemas.requests import QuestionInput
 from tests.gateway.asking import CLAIMS
 
 CONFIG = Config(concurrency=1)
 
 
 def asked(text, **fields):
-    return check_question(Asked(text, **{"as_of": "2024-01-01"} | fields), date.today())
+    return check_question(QuestionInput(text, **{"as_of": "2024-01-01"} | fields), date.today())
 
 
 def scripted(model="scripted", favours=None, **replies):

@@ -11,7 +11,7 @@ from assets.forecast import previews
 from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.stated_odds import StatedOdds
 from assets.forecast.task import Task
-from resources.models.faults import Unusable
+from resources.llm.errors import Unusable
 from schemas.forecast import percent, percent_range
 from schemas.markets import MarketSnapshot, Match
 from schemas.priors import Recalibration

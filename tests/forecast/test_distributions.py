@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate
 
-from assets.forecast.fitting import from_band_odds
+from assets.common.probabilities import normalise
+from assets.forecast.distribution_fit import from_band_odds
 from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.task import Task
 from assets.publication.layout import odds_charts
 from assets.publication.layout.canvas import Canvas
 from assets.publication.layout.wording import Wording
 from assets.scoring.metrics import crps_of
-from resources.probabilities import normalise
 from schemas.intake import Question
 from schemas.quantities import Distribution, as_number, spelt
 from tests.forecast.scripted import asked, check, forecast_of, percentiles, scripted

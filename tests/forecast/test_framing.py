@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assets.common.deadlines import deadline_in
+from assets.common.numbers import amounts_in
+from assets.common.quantities import quantity_for
 from assets.forecast.scenarios import frame_scenarios
-from resources.text.deadlines import deadline_in
-from resources.text.numbers import amounts_in
-from resources.text.quantities import quantity_for
 from schemas.quantities import spelt
 from schemas.stops import BadInput
 from tests.forecast.scripted import asked, scripted

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from resources.probabilities import geometric_pool, normalise, pool, publishable
+from assets.common.probabilities import geometric_pool, normalise, pool, publishable
 
 weights = st.lists(st.floats(0, 1e308), min_size=2, max_size=200).filter(any)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from assets.forecast.scenarios import frame_scenarios
-from resources.models.faults import Unusable
+from resources.llm.errors import Unusable
 from tests.forecast.scripted import asked, check, forecast_of, percentiles, scripted
 
 BILLIONS = asked("What will the price be?", range="50..100", unit="billion dollars")

@@ -6,12 +6,13 @@ from pathlib import Path
 from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.stated_odds import StatedOdds
 from assets.forecast.task import Task
-from assets.simulation.deciding import Scene, ToolCaller
+from assets.simulation.policies import Scene, ToolCaller
 from resources.config import Config
-from resources.home import Home
-from resources.models.account import Account
-from resources.models.chat import Chat
-from resources.models.gateway import Gateway, Route
+from resources.llm.account import Account
+from resources.llm.chat import Chat
+from resources.llm.gateway import Gateway, Route
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.intake import YES_NO, Question
 from schemas.research import Claim
 from schemas.simulation import Post, Round, SimulationConfig, Turn
@@ -37,10 +38,10 @@ GOOD = '{"reasoning": "Most are for it.", "probabilities": {"1": 0.8, "2": 0.2}}
 
 def open_chat(folder, model="standin", fallback=None, budget=None, **settings):
     config = Config(home=folder, api_key=API_KEY, **settings)
-    slot = Home(Path(folder)).slot(KEY)
-    slot.folder.mkdir(parents=True, exist_ok=True)
+    key_folder = KeyFolder(Home(Path(folder)), KEY)
+    key_folder.path.mkdir(parents=True, exist_ok=True)
     return Chat(
-        Route(model, fallback), Gateway(config, budget), Account(slot, "forecast", "forecast")
+        Route(model, fallback), Gateway(config, budget), Account(key_folder, "forecast", "forecast")
     )
 
 

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resources.models.faults import Outage
-from resources.models.usage import read_usage
-from resources.watchlist import Watchlist
+from resources.llm.errors import Outage
+from resources.llm.usage import read_usage
+from resources.storage.watchlist import Watchlist
 from schemas.builds import Usage
 from schemas.stops import Pause
 from tests.gateway.asking import at_first, draw, reporting, thinking
@@ -67,7 +67,7 @@ def test_nothing_is_counted_twice_or_for_free(usage, tokens):
 def test_the_cost_is_the_real_one_or_unknown(chat, standin, reported, cost):
     standin.fault = reporting(lambda usage: reported)
     draw(chat)
-    assert chat.account.slot.spending().total.cost_usd == cost
+    assert chat.account.key_folder.spending().total.cost_usd == cost
 
 
 def test_a_cost_cap_holds_when_the_provider_adds_a_fee(chat_with, standin):
@@ -96,7 +96,7 @@ def test_a_cap_holds_against_thinking_that_max_tokens_does_not_limit(
         list(pool.map(spend, chats, ["Will it pass?", "Will it fail?"]))
     billed = Usage(**standin.usage, cost_usd=None)
     assert max(cap - 20_000, least) < billed.tokens <= cap
-    assert chats[0].account.slot.spending().total == billed
+    assert chats[0].account.key_folder.spending().total == billed
 
 
 def test_a_later_command_knows_of_the_thinking_before_its_first_call(chat_with, standin):
@@ -122,11 +122,15 @@ def test_a_call_that_timed_out_is_a_possible_charge_and_counts_in_a_watch(chat_w
     with pytest.raises(Outage, match="did not answer"):
         draw(chat)
     over.set()
-    slot = chat.account.slot
-    (charge,) = slot.charges()
+    key_folder = chat.account.key_folder
+    (charge,) = key_folder.charges()
     assert charge.possible
     assert charge.usage.cost_usd > 0
-    assert slot.spending().possible == Watchlist(slot.home).spent_under(KEY) == charge.usage
+    assert (
+        key_folder.spending().possible
+        == Watchlist(key_folder.home).spent_under(KEY)
+        == charge.usage
+    )
 
 
 @pytest.mark.parametrize(
@@ -141,35 +145,35 @@ def test_a_call_that_timed_out_is_a_possible_charge_and_counts_in_a_watch(chat_w
 def test_only_a_failure_that_may_have_been_billed_is_entered(chat, standin, answer, possible):
     standin.fault = at_first(answer)
     draw(chat)
-    assert [charge.possible for charge in chat.account.slot.charges()] == possible
+    assert [charge.possible for charge in chat.account.key_folder.charges()] == possible
 
 
 def test_a_server_that_was_never_reached_billed_nothing(chat_with):
     chat = chat_with(base_url=CLOSED_PORT, patience=0)
     with pytest.raises(Outage, match="cannot be reached"):
         draw(chat)
-    assert chat.account.slot.charges() == []
+    assert chat.account.key_folder.charges() == []
 
 
 def test_a_killed_processes_call_is_entered_once(chat, standin, tmp_path):
-    arrived, over, slot = threading.Event(), threading.Event(), chat.account.slot
+    arrived, over, key_folder = threading.Event(), threading.Event(), chat.account.key_folder
     standin.fault = lambda request: arrived.set() or (over.wait(60) and error(500, "Too late"))
     script = "from tests.gateway.asking import *; import sys; "
     script += "draw(open_chat(sys.argv[1], base_url=sys.argv[2]))"
     with subprocess.Popen([sys.executable, "-c", script, tmp_path, standin.url], cwd=ROOT) as child:
         assert arrived.wait(60)
-        while_alive = slot.charges()
+        while_alive = key_folder.charges()
         child.kill()
     over.set()
-    (charge,) = slot.charges()
+    (charge,) = key_folder.charges()
     assert (while_alive, charge.possible) == ([], True)
-    slot.begin_run()
-    assert slot.charges() == [charge]
-    assert '"possible":true' in (slot.folder / "spending.jsonl").read_text()
+    key_folder.begin_run()
+    assert key_folder.charges() == [charge]
+    assert '"possible":true' in (key_folder.path / "spending.jsonl").read_text()
 
 
 def test_one_unknown_cost_does_not_hide_the_others_from_a_watch(chat_with):
     draw(chat_with())
     draw(chat := chat_with(**PRICES), text="Will it fail?")
-    spent = Watchlist(chat.account.slot.home).spent_under(KEY)
+    spent = Watchlist(chat.account.key_folder.home).spent_under(KEY)
     assert spent.cost_usd == chat.account.usage.cost_usd > 0

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from resources.config import Config
-from resources.models.budget import Budget
+from resources.llm.budget import Budget
 from schemas.builds import Usage
 from schemas.stops import Pause
 from tests.gateway.asking import at_first, draw
@@ -80,10 +80,10 @@ def test_a_server_that_counts_nothing_is_still_capped(chat_with, standin):
 
 def test_a_torn_line_in_the_ledger_loses_no_other(chat):
     draw(chat)
-    with (chat.account.slot.folder / "spending.jsonl").open("a") as ledger:
+    with (chat.account.key_folder.path / "spending.jsonl").open("a") as ledger:
         ledger.write('\n{"stage": "fore')
     draw(chat, text="Will it fail?")
-    assert chat.account.slot.spending().by_stage == {"forecast": chat.account.usage}
+    assert chat.account.key_folder.spending().by_stage == {"forecast": chat.account.usage}
 
 
 def test_a_billed_error_is_in_the_totals(chat, standin):

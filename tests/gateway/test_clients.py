@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from resources.models.faults import Outage
+from resources.llm.errors import Outage
 from schemas.stops import BadInput
 from tests.gateway.asking import draw, take_turn
 from tests.support import ROOT, read_jsonl

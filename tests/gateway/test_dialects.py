@@ -2,7 +2,7 @@
 
 import pytest
 
-from resources.models.faults import Outage
+from resources.llm.errors import Outage
 from tests.gateway.asking import at_first, draw, saying, take_turn
 from tests.standin.server import error
 

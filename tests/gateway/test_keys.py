@@ -3,12 +3,13 @@
 import pytest
 
 from resources.config import load_config
-from resources.home import Home
-from resources.models.account import Account
-from resources.models.chat import Chat
-from resources.models.endpoints import endpoint_for
-from resources.models.gateway import Gateway, Route
-from resources.progress import log
+from resources.llm.account import Account
+from resources.llm.chat import Chat
+from resources.llm.endpoints import endpoint_for
+from resources.llm.gateway import Gateway, Route
+from resources.runtime.progress import log
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.stops import BadInput
 from tests.gateway.asking import draw
 from tests.standin.server import error
@@ -40,7 +41,7 @@ def settings(tmp_path, monkeypatch):
 
 def test_the_folders_endpoint_gets_no_key_and_a_401_says_why(settings, standin):
     config = settings(f'base_url = "{standin.url}"')
-    account = Account(Home(config.home).slot(KEY), "forecast", "forecast")
+    account = Account(KeyFolder(Home(config.home), KEY), "forecast", "forecast")
     chat = Chat(Route("standin"), Gateway(config), account)
     assert draw(chat)
     standin.fault = lambda request: error(401, "No key")

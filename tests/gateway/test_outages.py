@@ -10,9 +10,9 @@ from contextlib import suppress
 import pytest
 
 from resources.config import Config
-from resources.models.endpoints import endpoint_for
-from resources.models.faults import Outage
-from resources.models.line import ATTEMPTS
+from resources.llm.endpoints import endpoint_for
+from resources.llm.errors import Outage
+from resources.llm.retrying_client import ATTEMPTS
 from schemas.stops import BadInput
 from tests.gateway.asking import at_first, draw
 from tests.standin.server import error

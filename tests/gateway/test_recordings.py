@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.builds import Build, Usage
 from schemas.chat import ChatReply, ChatRequest, Message
 from schemas.stops import Refusal
@@ -26,8 +27,8 @@ def second(standin):
 
 
 def as_a_run(chat, key=KEY):
-    slot = chat.account.slot.home.slot(key)
-    return replace(chat, account=replace(chat.account, slot=slot, resumes=True))
+    key_folder = KeyFolder(chat.account.key_folder.home, key)
+    return replace(chat, account=replace(chat.account, key_folder=key_folder, resumes=True))
 
 
 def test_two_endpoints_with_one_model_name_share_no_reply(chat_with, standin, second):
@@ -83,7 +84,7 @@ def test_an_old_recording_of_a_fallback_serves_only_a_key_that_was_built_from_it
     digest, usage = "0" * 64, Usage(model_calls=1)
     times = {"built_at": "2024-01-01T00:00:00Z", "seconds": 1}
     build = Build(fingerprint=digest, output=digest, inputs={}, usage=usage, demand=usage, **times)
-    Home(tmp_path).slot(KEY).record_build("forecast", build)
+    KeyFolder(Home(tmp_path), KEY).record_build("forecast", build)
     assert as_a_run(chat_with()).prose(REQUEST) == "Old"
 
 
@@ -94,7 +95,7 @@ def test_another_key_reuses_a_build_only_from_the_same_endpoint(user, standin, s
         user.variables = {"FORECASTLE_BASE_URL": url} | variables
         user.question.write_text(f"id: {name}\nquestion: Will the plan pass?\nas_of: 2023-08-31")
         user.research("research_plan", docs=user.notes)
-        return Home(user.home).slot(f"{name}@2023-08-31").build("research_plan")
+        return KeyFolder(Home(user.home), f"{name}@2023-08-31").build("research_plan")
 
     first = plan("a", standin.url)
     assert plan("b", standin.url) == plan("a", second.url) == first

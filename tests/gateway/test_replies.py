@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.research.exemplars import Pattern
-from assets.research.ledgers.claim_writing import write_claims
-from assets.research.planning import plan_research
-from resources.models.faults import TooLong, Unusable
-from resources.models.replies import last_object
+from assets.research.exemplars import ExemplarText
+from assets.research.ledgers.claim_writer import write_claims
+from assets.research.planner import plan_research
+from resources.llm.errors import TooLong, Unusable
+from resources.llm.replies import last_object
 from tests.gateway.asking import GOOD, QUESTION, at_first, draw, saying, take_turn
 from tests.research.builder import PLAN, research_from
 from tests.standin.server import Response, error
@@ -114,7 +114,7 @@ def test_queries_sent_as_one_string_are_one_query_and_the_cap_holds(chat, standi
         {"text": f"What of matter {n}?", "cues": "the vote", "looks_ahead": True} for n in range(9)
     ]
     standin.fault = saying(json.dumps({"key_questions": planned}))
-    plan = plan_research(QUESTION, 3, chat, Pattern(""), None)
+    plan = plan_research(QUESTION, 3, chat, ExemplarText(""), None)
     assert [key_question.cues for key_question in plan.key_questions[1:]] == [("the vote",)] * 2
 
 

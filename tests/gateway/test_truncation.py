@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import pytest
 
-from resources.models.faults import TooLong
+from resources.llm.errors import TooLong
 from schemas.chat import ChatRequest, Message
 from tests.standin.answers import completion
 from tests.standin.server import Response

@@ -8,8 +8,9 @@ from collections import defaultdict
 
 import pytest
 
-from resources.home import Home
-from resources.models.local import converted_model
+from resources.llm.local import converted_model
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.builds import Usage
 from tests.standin.answers import task_of
 from tests.standin.server import error
@@ -49,7 +50,7 @@ def test_half_the_budget_pauses_and_the_totals_are_the_servers(user, standin, fi
     half = Usage(**first_run.server.usage).tokens // 2
     result = user.cli("ask", "--file", user.question, "--depth", "quick", "--max-tokens", half)
     assert result.exit_code == 4
-    assert result.stderr.index("Estimate:") < result.stderr.index("Building")
+    assert result.stderr.index("Estimate:") < result.stderr.index("Researching")
     assert half / 2 < Usage(**standin.usage).tokens <= half
     assert user.state() == "paused"
     user.json("run", KEY)
@@ -128,7 +129,7 @@ def test_any_gguf_file_runs_and_its_path_stays_out_of_the_pack(user, standin):
     texts = [path.read_text() for path in user.packs()[0].rglob("*") if path.is_file()]
     assert any("my_model.gguf" in text for text in texts)
     assert not any(str(user.folder) in text for text in texts)
-    assert Home(user.home).slot(KEY).registration().settings.model.startswith("local:")
+    assert KeyFolder(Home(user.home), KEY).registration().settings.model.startswith("local:")
     assert not standin.exchanges
 
 
@@ -147,7 +148,7 @@ def test_the_doctor_says_how_to_mend_each_fault(user, monkeypatch, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         user.variables = {"FORECASTLE_BASE_URL": f"http://127.0.0.1:{closed.getsockname()[1]}/v1"}
-        monkeypatch.setattr("dagster_project.doctor.HOME_NEEDS", 10**18)
+        monkeypatch.setattr("dagster_project.services.doctor.HOME_NEEDS", 10**18)
         monkeypatch.setattr("falkordb_bin.get_falkordb_module", lambda: "missing.so")
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
         found = checks(user.json("doctor", exit_code=2))

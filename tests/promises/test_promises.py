@@ -8,8 +8,9 @@ import pytest
 
 from assets.publication.grounding.grounds import grounds_in
 from dagster_project import load_forecast
-from resources.home import Home
-from resources.pack_files import PackFiles
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.pack_files import PackFiles
 from schemas.research import Passage
 from tests.promises import interface
 from tests.promises.old_home import FOLDER, REJECTED
@@ -48,7 +49,7 @@ def test_an_old_home_opens_whole(old_user):
     assert user.json("diff", f"{KEY}:r1", f"{KEY}:r2")["claims_went"]
     assert user.json("score")["evaluation"]["forecasts"]
     assert user.json("watch")[0]["every_days"] == 7
-    assert Home(user.home).slot(KEY).interviews.rows()
+    assert KeyFolder(Home(user.home), KEY).interviews.rows()
     for form in ("pdf", "client"):
         assert Path(user.json("export", f"{KEY}:r1", "--format", form)["out"]).exists()
     client = Path(user.json("export", KEY, "--format", "client")["out"])

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from assets.publication.layout.reporting import write_report
-from resources.pack_files import PackFiles
+from assets.publication.layout.assembly import write_report
+from resources.storage.pack_files import PackFiles
 from schemas.prose import quoting
 
 HOSTILE = "=1+1 <script>alert(1)</script> [x](javascript:alert(1)) | ![y](charts/scenarios-en.svg) "

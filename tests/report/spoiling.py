@@ -5,12 +5,12 @@ import re
 from assets.publication.auditing.audit import audit_publication
 from assets.publication.layout.editions import editions_of
 from assets.publication.layout.page import render_page
-from resources.models.readers import Readers
-from resources.pack_files import PackFiles
+from resources.encoders import Encoders
+from resources.storage.pack_files import PackFiles
 
 
 def failed_checks(files, store):
-    failures = audit_publication(files, Readers(store)).failures
+    failures = audit_publication(files, Encoders(store)).failures
     assert all(check.next_action for check in failures)
     return {check.name for check in failures}
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from tests.report.spoiling import failed_checks, spoilt
 
 CITED = r"(?m)^.* wrote: .* (\[claim:\w+\])$"

@@ -1,8 +1,8 @@
 import pytest
 
-from assets.publication.chat.answering import answer_from
+from assets.publication.chat.answers import answer_from
 from dagster_project import load_forecast
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas.forecast import percent
 from tests.report.test_writing import replying
 from tests.support import KEY
@@ -11,8 +11,8 @@ ON_TOPIC = "Who would get the cloud streaming rights?"
 
 
 @pytest.fixture
-def ask(pack, readers, chat_with):
-    return lambda text, model: answer_from(PackFiles.opened(pack), text, readers, chat_with(model))
+def ask(pack, encoders, chat_with):
+    return lambda text, model: answer_from(PackFiles.opened(pack), text, encoders, chat_with(model))
 
 
 def test_the_command_answers_with_citations_that_are_in_the_pack(returning_user):

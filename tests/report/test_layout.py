@@ -7,13 +7,13 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assets.common.markdown import escape
 from assets.publication.layout import markup
+from assets.publication.layout.assembly import write_report
 from assets.publication.layout.editions import editions_of
-from assets.publication.layout.reporting import write_report
 from assets.publication.layout.wording import Wording
 from assets.publication.writing.prose import write_prose
-from resources.markdown import escape
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from resources.text.languages import has_chinese
 from schemas.priors import Waypoint
 from schemas.prose import Prose, Section, Signpost
@@ -40,9 +40,9 @@ def test_the_answer_comes_first_in_two_sentences_and_simulated_posts_last(good):
     assert len(parts[1].markdown.split("\n\n")[1].split("\n")) == 2
 
 
-def test_an_extractive_report_quotes_no_passage_twice(publication, first_run, readers, chat_with):
+def test_an_extractive_report_quotes_no_passage_twice(publication, first_run, encoders, chat_with):
     findings, store = publication
-    prose = write_prose(subject_of(first_run), None, readers, chat_with("local"))
+    prose = write_prose(subject_of(first_run), None, encoders, chat_with("local"))
     files = drafted(replace(findings, report_prose=prose), store)
     quoted = re.findall(r"^> “(.*)”", files.text("report.md"), re.M)
     assert len(quoted) == len(set(quoted)) > 3

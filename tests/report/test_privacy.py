@@ -10,13 +10,14 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from assets.forecast.public_framing import frame_in_public, is_fit_for_clients
-from assets.research.ledgers.closing import close_ledgers
-from assets.scoring.drifting import send_alerts
+from assets.forecast.public_frame import frame_in_public, is_fit_for_clients
+from assets.research.ledgers.closures import close_ledgers
+from assets.scoring.drift import send_alerts
 from dagster_project import load_forecast
-from dagster_project.explaining import difference
+from dagster_project.services.explanations import difference
 from resources.config import load_config
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.intake import Question
 from schemas.ledgers import ClaimReviews, ClaimTriage, Contradictions, Decisions, Review
 from schemas.research import Claims, Evidence, SourceLedger, Withdrawal
@@ -301,10 +302,10 @@ def test_a_source_that_is_marked_private_after_the_seal_stays_home(reviewed, use
 def test_scenarios_are_worded_from_public_passages_and_not_inherited_otherwise(
     reviewed, standin, chat
 ):
-    slot, standin.fault = Home(reviewed.home).slot(KEY), indiscreet
+    key_folder, standin.fault = KeyFolder(Home(reviewed.home), KEY), indiscreet
     ledger, evidence = (
-        slot.artifact("source_ledger", SourceLedger),
-        slot.artifact("evidence", Evidence),
+        key_folder.artifact("source_ledger", SourceLedger),
+        key_folder.artifact("evidence", Evidence),
     )
     question = Question(text="What will become of the dam?", kind="open", as_of=date(2025, 3, 20))
     assert any(PRIVATE.search(passage.quote) for passage in evidence.passages[:10])
@@ -320,10 +321,10 @@ def test_scenarios_are_worded_from_public_passages_and_not_inherited_otherwise(
 
 
 def test_a_rejection_follows_its_passage_when_the_claim_is_reworded(reviewed):
-    slot = Home(reviewed.home).slot(KEY)
-    rejection = next(made for made in slot.decisions() if made.status == "rejected")
-    claims = slot.artifact("claims", Claims).claims
-    quotes = findings_of(slot)
+    key_folder = KeyFolder(Home(reviewed.home), KEY)
+    rejection = next(made for made in key_folder.decisions() if made.status == "rejected")
+    claims = key_folder.artifact("claims", Claims).claims
+    quotes = findings_of(key_folder)
     claim = next(c for c in claims if quotes.passage_of(c).quote == rejection.quote)
     claim = claim.reworded("Other words.")
     reviews = [Review(claim_id=claim.claim_id, decision="accepted", reason="It holds.")]

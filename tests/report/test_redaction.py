@@ -6,8 +6,8 @@ import pytest
 
 from assets.publication.client.files import client_files
 from assets.publication.client.restrictions import Restrictions
-from assets.publication.layout.reporting import write_report
-from resources.pack_files import PackFiles
+from assets.publication.layout.assembly import write_report
+from resources.storage.pack_files import PackFiles
 from schemas.base import gap, sha256
 from schemas.intake import SkippedFile
 from schemas.publication import Provenance

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from resources.text.languages import language_of
 from tests.report.spoiling import failed_checks, spoilt
 from tests.report.test_exports import pages_of

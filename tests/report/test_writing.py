@@ -7,15 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assets.common.numbers import figures_in, have_same_figures
 from assets.publication.grounding.attribution import sayings_in
-from assets.publication.grounding.checking import Checker
 from assets.publication.grounding.grounds import Ground
-from assets.publication.grounding.slips import slip_in
+from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.sentence_check import Checker
+from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.prose import write_prose
-from assets.publication.writing.subject import Subject
 from resources.graph.servers import Graphs
-from resources.home import Home
-from resources.text.numbers import figures_in, have_same_figures
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.actors import ActorDossier
 from schemas.intake import Question
 from schemas.research import Claim, Passage, Source
@@ -30,15 +31,18 @@ SAID += " If the river floods, the council will close the road."
 
 
 def subject_of(user):
-    slot = Home(user.home).slot(KEY)
-    return Subject(
-        **{member.name: slot.artifact(member.name, member.type) for member in fields(Subject)}
+    key_folder = KeyFolder(Home(user.home), KEY)
+    return WriterInputs(
+        **{
+            member.name: key_folder.artifact(member.name, member.type)
+            for member in fields(WriterInputs)
+        }
     )
 
 
 @pytest.fixture
-def write(first_run, readers, chat_with, tmp_path):
-    return lambda: write_prose(subject_of(first_run), Graphs(Home(tmp_path)), readers, chat_with())
+def write(first_run, encoders, chat_with, tmp_path):
+    return lambda: write_prose(subject_of(first_run), Graphs(Home(tmp_path)), encoders, chat_with())
 
 
 def replying(task, reply):
@@ -108,10 +112,10 @@ def test_an_outage_loses_no_finished_section(write, standin):
     ],
 )
 def test_what_stays_unusable_gives_way_to_quotations(
-    first_run, readers, chat, standin, tmp_path, task, reply
+    first_run, encoders, chat, standin, tmp_path, task, reply
 ):
     standin.fault = replying(task, reply)
-    prose = write_prose(subject_of(first_run), Graphs(Home(tmp_path)), readers, chat)
+    prose = write_prose(subject_of(first_run), Graphs(Home(tmp_path)), encoders, chat)
     assert "nothing usable" in chat.account.disclosures[0].text
     assert "Limits" not in [section.title for section in prose.sections]
     assert "It happens." not in [post.sign for post in prose.signposts]
@@ -138,7 +142,7 @@ def test_what_stays_unusable_gives_way_to_quotations(
         ("Repairs have cost $4.5 million. The contractor has been dismissed.", False),
     ],
 )
-def test_a_sentence_stands_only_on_its_passage(readers, text, stands):
+def test_a_sentence_stands_only_on_its_passage(encoders, text, stands):
     blank = dict.fromkeys(("url", "publisher", "author", "published"))
     source = Source(
         source_id="s", title="Minutes", sha256="0" * 64, text_path="sources/src_0.txt", **blank
@@ -163,7 +167,7 @@ def test_a_sentence_stands_only_on_its_passage(readers, text, stands):
     )
     question = Question(text="Will the bridge open?", as_of=date(2024, 2, 1))
     nobody = ActorDossier(actors=(), relationships=(), text="0" * 64, scorecards=())
-    checker = Checker({"clm_0": Ground(claim, passage, source)}, question, nobody, readers)
+    checker = Checker({"clm_0": Ground(claim, passage, source)}, question, nobody, encoders)
     (fault,) = checker.faults([Statement(text=text, claim_ids=("clm_0",), is_claim=False)])
     assert (fault is None) == stands
 

@@ -65,7 +65,7 @@ def test_a_transcript_or_a_quotation_is_not_its_authors_words():
     assert speakers == ["Bo Chan", "Host", "Lee", "Lee", "Chan", None]
 
 
-def test_speakers_are_actors_and_reporters_are_not(store, readers):
+def test_speakers_are_actors_and_reporters_are_not(store, encoders):
     research = research_from(
         store,
         ("Commissioner Maria T. Alvarez", "I expect that we will approve the merger in March."),
@@ -73,7 +73,7 @@ def test_speakers_are_actors_and_reporters_are_not(store, readers):
         ("John Carter", "Peter Novak said “I will oppose it”, and criticised Alvarez on our show."),
         ("National Railway Board", "The hearing will be held in the first week of February."),
     )
-    cast = find_cast(QUESTION, research.evidence.passages, research.source_ledger, store, readers)
+    cast = find_cast(QUESTION, research.evidence.passages, research.source_ledger, store, encoders)
     actors = {member.name: member for member in cast.members}
     first, second, third, fourth = research.passages
     assert set(actors) == {"Maria T. Alvarez", "Peter Novak", "National Railway Board"}

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from assets.publication.freeze import freeze_checks
-from assets.publication.sealing import seal_research
+from assets.publication.pack_writer import seal_research
 from assets.research.synthesis.audit import audit_research
-from assets.research.synthesis.texts import Material
-from resources.home import Home
-from resources.pack_files import PackFiles
+from assets.research.synthesis.texts import SynthesisInputs
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import Cell
 from schemas.ledgers import Contradiction, Waiver
@@ -79,13 +80,16 @@ def test_a_broken_condition_is_refused_with_a_next_action(
     draft = findings.draft(store)
     files = PackFiles.drafted(draft, store)
     records = draft.records | {path: store.put(spoil(files.text(path), files).encode())}
-    spoilt, slot = draft.model_copy(update={"records": records}), Home(first_run.home).slot(KEY)
+    spoilt, key_folder = (
+        draft.model_copy(update={"records": records}),
+        KeyFolder(Home(first_run.home), KEY),
+    )
     checks = freeze_checks(PackFiles.drafted(spoilt, store), "research")
     assert condition in [check.name for check in checks if check.status == "fail"]
     with pytest.raises(Refusal) as refusal:
-        seal_research(spoilt, slot, started_at=None)
+        seal_research(spoilt, key_folder, started_at=None)
     assert all(refusal.value.next_actions)
-    assert slot.latest_revision("research") == 1
+    assert key_folder.latest_revision("research") == 1
 
 
 def changed_cell(change):
@@ -118,8 +122,10 @@ def test_the_audit_refuses_a_dossier_that_overstates(publication, spoil, check):
     dossier = findings.actor_dossier.model_copy(
         update={"actors": (first.model_copy(update=spoil(first)), *others)}
     )
-    material = widened(findings, Material, actor_dossier=dossier)
-    verdict = audit_research(material, findings.research_report, findings.gate_settings, store)
+    synthesis_inputs = widened(findings, SynthesisInputs, actor_dossier=dossier)
+    verdict = audit_research(
+        synthesis_inputs, findings.research_report, findings.gate_settings, store
+    )
     assert check in [failure.name for failure in verdict.failures if failure.next_action]
 
 
@@ -130,9 +136,9 @@ def test_a_judges_pass_holds_only_for_the_bytes_that_it_read(publication):
         findings.gate_settings.model_copy(update={"depth": "deep"}),
     )
     edited = report.model_copy(update={"text": store.put(store.get(report.text) + b"More.")})
-    material = widened(replace(findings), Material)
-    assert audit_research(material, report, deep, store).failures == []
-    assert [c.name for c in audit_research(material, edited, deep, store).failures] == [
+    synthesis_inputs = widened(replace(findings), SynthesisInputs)
+    assert audit_research(synthesis_inputs, report, deep, store).failures == []
+    assert [c.name for c in audit_research(synthesis_inputs, edited, deep, store).failures] == [
         "report-judge"
     ]
 

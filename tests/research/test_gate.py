@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from assets.research.ledgers.closing import close_ledgers
-from assets.research.ledgers.contradicting import find_contradictions
-from assets.research.synthesis.gate import Inquiry, judge_research
+from assets.research.ledgers.closures import close_ledgers
+from assets.research.ledgers.conflicts import find_contradictions
+from assets.research.synthesis.gate import GateInputs, judge_research
 from schemas.actors import ActorLane, Member
 from schemas.intake import GateSettings
 from schemas.lanes import Lanes
@@ -31,7 +31,9 @@ def research(store):
 
 def gate(research, store, depth="quick", own_documents=True, plan=PLAN):
     settings = GateSettings(depth=depth, has_own_documents=own_documents, has_judge=False)
-    inquiry = widened(research, Inquiry, research_plan=plan, lanes=Lanes(), gate_settings=settings)
+    inquiry = widened(
+        research, GateInputs, research_plan=plan, lanes=Lanes(), gate_settings=settings
+    )
     return judge_research(inquiry, store)
 
 
@@ -58,8 +60,8 @@ def decided(research, *decisions):
     return replace(research, closures=closures)
 
 
-def compared(research, readers, chat=SMALL):
-    found = find_contradictions(research.claims, research.claim_reviews, research, readers, chat)
+def compared(research, encoders, chat=SMALL):
+    found = find_contradictions(research.claims, research.claim_reviews, research, encoders, chat)
     return decided(replace(research, contradictions=found))
 
 
@@ -119,9 +121,9 @@ def test_an_accepted_overgeneralisation_is_refused(research, store):
     assert refused_for(replace(research, claims=claims), store) == ["overgeneralisation"]
 
 
-def test_two_figures_for_one_fact_block_until_a_person_decides(store, readers):
+def test_two_figures_for_one_fact_block_until_a_person_decides(store, encoders):
     research = compared(
-        research_from(store, ("A", TOLL.format(12)), ("B", TOLL.format(40)), *FILLER), readers
+        research_from(store, ("A", TOLL.format(12)), ("B", TOLL.format(40)), *FILLER), encoders
     )
     (found,) = research.contradictions.contradictions
     assert (found.kind, found.severity) == ("evidence", "blocking")
@@ -134,14 +136,14 @@ def test_two_figures_for_one_fact_block_until_a_person_decides(store, readers):
         assert refused_for(decided(research, way_out), store) == []
 
 
-def test_a_figure_that_changed_over_time_is_reported_and_blocks_nothing(store, readers):
+def test_a_figure_that_changed_over_time_is_reported_and_blocks_nothing(store, encoders):
     later = ("B", TOLL.format(40), date(2023, 12, 20))
-    research = compared(research_from(store, ("A", TOLL.format(12)), later, *FILLER), readers)
+    research = compared(research_from(store, ("A", TOLL.format(12)), later, *FILLER), encoders)
     assert [found.kind for found in research.standing_contradictions] == ["temporal"]
     assert refused_for(research, store) == []
 
 
-def test_actors_who_disagree_are_reported_and_block_nothing(store, readers):
+def test_actors_who_disagree_are_reported_and_block_nothing(store, encoders):
     views = [
         ("Ann", "The harbour plan is affordable."),
         ("Bo", "The harbour plan is not affordable."),
@@ -160,14 +162,14 @@ def test_actors_who_disagree_are_reported_and_block_nothing(store, readers):
         )
         for (name, _), own in zip(views, research.passages, strict=False)
     ]
-    research = compared(replace(research, actor_lane=ActorLane(cast=cast)), readers)
+    research = compared(replace(research, actor_lane=ActorLane(cast=cast)), encoders)
     (found,) = research.standing_contradictions
     assert (found.between_actors, research.closures.status_of(found)) == (True, "preserved")
     assert refused_for(research, store) == []
 
 
 def test_a_models_word_alone_neither_blocks_a_run_nor_hides_a_plain_conflict(
-    store, readers, chat, standin
+    store, encoders, chat, standin
 ):
     vague = research_from(
         store,
@@ -175,12 +177,12 @@ def test_a_models_word_alone_neither_blocks_a_run_nor_hides_a_plain_conflict(
         ("B", "The harbour bridge is closed to traffic."),
         *FILLER,
     )
-    assert compared(vague, readers, chat).standing_contradictions
-    assert refused_for(compared(vague, readers, chat), store) == []
+    assert compared(vague, encoders, chat).standing_contradictions
+    assert refused_for(compared(vague, encoders, chat), store) == []
     for ruling, toll in [("none", 40), ("temporal", 41)]:
         standin.fault = saying(json.dumps({"rulings": [{"pair": 1, "conflict": ruling}]}))
         plain = research_from(store, ("A", TOLL.format(12)), ("B", TOLL.format(toll)), *FILLER)
-        assert refused_for(compared(plain, readers, chat), store) == ["contradictions"]
+        assert refused_for(compared(plain, encoders, chat), store) == ["contradictions"]
 
 
 def test_rival_figures_reach_the_gate_and_its_next_action_opens_it(user):

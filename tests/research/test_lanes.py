@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from assets.research.exemplars import Pattern
-from assets.research.planning import plan_research
+from assets.research.exemplars import ExemplarText
+from assets.research.planner import plan_research
 from assets.research.synthesis import judges
 from benchmarks.judge_audit import audit
 from schemas.actors import DIMENSIONS
@@ -61,7 +61,7 @@ def test_queries_sent_as_one_string_or_a_list_give_one_whole_query(chat, standin
         for n in range(9)
     ]
     standin.fault = saying(json.dumps({"key_questions": planned}))
-    plan = plan_research(QUESTION, 3, chat, Pattern(""), None)
+    plan = plan_research(QUESTION, 3, chat, ExemplarText(""), None)
     assert [q.query for q in plan.key_questions[1:]] == [
         "plan pass matter" if queries == "c" else "council vote"
     ] * 2

@@ -13,15 +13,15 @@ from tests.research.builder import research_from
 QUOTE = "After a long debate, the council approved a budget of 40 million for the harbour."
 
 
-def review(store, readers, text, passage=QUOTE):
+def review(store, encoders, text, passage=QUOTE):
     research = research_from(store, ("Ann Lee", passage))
     claims = Claims(claims=[research.claims.claims[0].reworded(text)])
-    return ReviewedClaims(claims, review_claims(claims, research, readers), Closures())
+    return ReviewedClaims(claims, review_claims(claims, research, encoders), Closures())
 
 
-def test_a_faithful_paraphrase_is_accepted(store, readers):
+def test_a_faithful_paraphrase_is_accepted(store, encoders):
     text = "The council approved a budget for the harbour."
-    assert [claim.text for claim in review(store, readers, text).accepted.values()] == [text]
+    assert [claim.text for claim in review(store, encoders, text).accepted.values()] == [text]
 
 
 @pytest.mark.parametrize(
@@ -34,8 +34,8 @@ def test_a_faithful_paraphrase_is_accepted(store, readers):
         ("The council approved a budget, see https://example.org/budget.", "address"),
     ],
 )
-def test_an_unsupported_claim_is_replaced_by_its_quote(store, readers, text, reason):
-    reviewed = review(store, readers, text)
+def test_an_unsupported_claim_is_replaced_by_its_quote(store, encoders, text, reason):
+    reviewed = review(store, encoders, text)
     (stand_in,) = reviewed.accepted.values()
     rejection = reviewed.claim_reviews.reviews[0]
     assert (stand_in.text, stand_in.verbatim) == (QUOTE, True)
@@ -58,9 +58,9 @@ def test_an_unsupported_claim_is_replaced_by_its_quote(store, readers, text, rea
     ],
 )
 def test_a_claim_that_goes_further_than_its_passage_needs_its_scope_repaired(
-    store, readers, passage, text
+    store, encoders, passage, text
 ):
-    reviewed = review(store, readers, text, passage)
+    reviewed = review(store, encoders, text, passage)
     assert reviewed.claim_reviews.reviews[0].decision == "needs_scope_repair"
     assert [claim.text for claim in reviewed.accepted.values()] == [passage]
 

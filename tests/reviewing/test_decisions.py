@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from resources.documents import extraction
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from tests.support import KEY, read_jsonl
 from tests.watching.helpers import DEAL, launch
 
@@ -88,7 +89,7 @@ def test_an_actor_is_added_and_another_dropped_from_the_launchpad(returning_user
     assert not launch(
         user, "review", "record_decisions", **decision | {"add_actor": ["Nobody"]}
     ).success
-    assert Home(user.home).slot(KEY).decisions() == ()
+    assert KeyFolder(Home(user.home), KEY).decisions() == ()
     assert launch(user, "review", "record_decisions", **decision).success
     assert user.state() == "queued"
     result = user.json("run", KEY)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.research.drafts.checking import parts_of, statements_in
-from assets.research.drafts.library import all_sentences
+from assets.research.drafts.sentence_index import all_sentences
+from assets.research.drafts.statement_check import parts_of, statements_in
 from benchmarks.draft_audit import verdict
 
 SOURCE = """The council approved the tram line on 4 May. It will cost $120 million and carry
@@ -66,9 +66,9 @@ def test_any_text_is_cut_without_loss(words):
         ),
     ],
 )
-def test_the_same_words_in_another_sense_are_not_support(source, draft, readers):
-    assert verdict(draft, source, readers) != "supported"
-    assert verdict(source.partition(". ")[0], source, readers) == "supported"
+def test_the_same_words_in_another_sense_are_not_support(source, draft, encoders):
+    assert verdict(draft, source, encoders) != "supported"
+    assert verdict(source.partition(". ")[0], source, encoders) == "supported"
 
 
 def test_a_memo_is_cut_into_its_statements_and_nothing_else():

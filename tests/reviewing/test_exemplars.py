@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from assets.research.exemplars import Pattern
-from assets.research.planning import plan_research
+from assets.research.exemplars import ExemplarText
+from assets.research.planner import plan_research
 from assets.research.synthesis.audit import audit_research
-from assets.research.synthesis.texts import Material
+from assets.research.synthesis.texts import SynthesisInputs
 from schemas.synthesis import Statement
 from tests.forecast.scripted import scripted
 from tests.gateway.asking import QUESTION, at_first, saying
@@ -45,14 +45,18 @@ def test_it_lends_its_method_but_neither_evidence_nor_wording(user, standin):
     )
     copied = built.research_report.model_copy(update={"thesis": thesis})
     verdict = audit_research(
-        widened(built, Material), copied, built.gate_settings, built.store, Pattern(EXEMPLAR)
+        widened(built, SynthesisInputs),
+        copied,
+        built.gate_settings,
+        built.store,
+        ExemplarText(EXEMPLAR),
     )
     assert [check.name for check in verdict.failures] == ["exemplar"]
 
 
-def test_with_the_small_model_its_emphasis_chooses_the_questions(readers):
+def test_with_the_small_model_its_emphasis_chooses_the_questions(encoders):
     plans = [
-        plan_research(QUESTION, 2, scripted("local"), Pattern(text), readers)
+        plan_research(QUESTION, 2, scripted("local"), ExemplarText(text), encoders)
         for text in ("", EXEMPLAR)
     ]
     assert [plan.key_questions[1].lane for plan in plans] == ["base", "analogues"]

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import dagster_project
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.builds import Usage
 from tests.gateway.asking import thinking
 from tests.standin.answers import task_of
@@ -52,7 +53,7 @@ def test_four_gates_and_a_change_upstream_makes_the_later_approvals_lapse(user, 
     user.json("review", KEY, "--reject-claim", claim, "--reason", "It is stale")
     paused = user.json("run", KEY, exit_code=4)
     assert not user.materialize("freeze_receipt").success
-    assert (Home(user.home).slot(KEY).stop().gate, len(user.packs())) == ("evidence", 1)
+    assert (KeyFolder(Home(user.home), KEY).stop().gate, len(user.packs())) == ("evidence", 1)
     met, _ = go_through(paused)
     assert met == [(gate, True) for gate in GATES[1:]]
 
@@ -60,7 +61,7 @@ def test_four_gates_and_a_change_upstream_makes_the_later_approvals_lapse(user, 
 def run_the_queue(user):
     (request,) = tick(user, "run_queued_keys").run_requests
     user.materialize(tags=request.tags)
-    return Home(user.home).slot(KEY).stop()
+    return KeyFolder(Home(user.home), KEY).stop()
 
 
 def test_one_cap_holds_across_gates_that_are_approved_in_dagster(user, standin):
@@ -76,7 +77,9 @@ def test_one_cap_holds_across_gates_that_are_approved_in_dagster(user, standin):
     assert "--max-tokens 16000" in run_the_queue(user).cause
     user.json("clean")
     assert not user.materialize().success
-    assert on_the_plan < spent() == Home(user.home).slot(KEY).spending().total.tokens <= 16_000
+    assert (
+        on_the_plan < spent() == KeyFolder(Home(user.home), KEY).spending().total.tokens <= 16_000
+    )
 
     assert user.json("run", KEY, exit_code=4)["gate"] == "evidence"  # the spent cap is lifted
     assert user.json("run", KEY, "--max-tokens", "5", exit_code=4)["gate"] == "evidence"
@@ -95,16 +98,16 @@ def test_the_caps_of_the_ask_job_and_the_api_stay_with_their_keys(user, standin)
     with user.acting():
         key = dagster_project.ask("Will it pass within a year?", docs=user.notes, max_tokens=8).key
     assert launch(user, "review", "record_decisions", key=key, reason="To run it").success
-    user.materialize("research_plan", key=key, tags=home.slot(key).ticket().as_tags())
-    assert "--max-tokens 8:" in home.slot(key).stop().cause
+    user.materialize("research_plan", key=key, tags=KeyFolder(home, key).ticket().as_tags())
+    assert "--max-tokens 8:" in KeyFolder(home, key).stop().cause
     assert not standin.exchanges
 
 
 def test_a_cap_ends_when_its_key_is_sealed(returning_user):
-    user, slot = returning_user, Home(returning_user.home).slot(KEY)
+    user, key_folder = returning_user, KeyFolder(Home(returning_user.home), KEY)
     assert launch(user, "ask", "register", file=str(user.question), max_tokens=0).success
-    assert slot.cap()
+    assert key_folder.cap()
     assert user.materialize("freeze_receipt").success
-    assert not slot.cap()
+    assert not key_folder.cap()
     assert user.json("run", KEY, "--max-tokens", "0")["state"] == "sealed"
-    assert not slot.cap()
+    assert not key_folder.cap()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assets.rejections import rejection_of
+from assets.common.rejections import rejection_of
 from schemas.ledgers import Decision
 
 SAID = "The regulator will approve the merger before the end of May."

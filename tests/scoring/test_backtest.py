@@ -6,9 +6,9 @@ from datetime import date, timedelta
 import pytest
 
 from assets.forecast.outside_view import find_reference_class
-from assets.intake.priors import gather_priors
-from resources.home import Home
-from resources.models.readers import Readers
+from assets.operations.priors import gather_priors
+from resources.encoders import Encoders
+from resources.storage.home import Home
 from schemas.intake import Registration, Settings
 from tests.forecast.scripted import asked
 from tests.standin.server import error
@@ -170,7 +170,7 @@ def test_imported_history_gives_a_new_key_its_outside_view(user):
     question = asked("Will Cairo break its record for rainfall by 1 July?", as_of="2025-06-01")
     settings = Settings(model="m", depth="quick", docs=())
     priors = gather_priors(Registration(question=question, settings=settings), home)
-    found = find_reference_class(question, date(2025, 7, 1), priors, Readers(home.store))
+    found = find_reference_class(question, date(2025, 7, 1), priors, Encoders(home.store))
     assert found.probabilities[0] < 0.15
     assert all("rainfall" in case.text for case in found.nearest)
 

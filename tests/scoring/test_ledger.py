@@ -3,11 +3,11 @@ from datetime import date, timedelta
 
 import pytest
 
-from assets.intake.priors import gather_priors
-from assets.scoring.calibrating import calibrate
-from assets.scoring.resolving import Ruling, resolve
-from assets.scoring.scoring import score_ledger
-from resources.home import Home
+from assets.operations.outcomes import Ruling, resolve
+from assets.operations.priors import gather_priors
+from assets.scoring.calibration import calibrate
+from assets.scoring.scores import score_ledger
+from resources.storage.home import Home
 from schemas.intake import Registration, Settings
 from schemas.priors import Priors
 from schemas.record import OwnForecast

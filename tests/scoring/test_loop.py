@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import time_machine
 
-from resources.home import Home
+from resources.storage.home import Home
 from tests.forecast.test_markets import recorded
 from tests.scoring.entries import fill
 from tests.watching.helpers import tick

@@ -6,9 +6,9 @@ from scipy import integrate, stats
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import brier_score_loss, log_loss
 
+from assets.common.probabilities import normalise
 from assets.scoring.ensembles import audit_ensemble
 from assets.scoring.metrics import Graded, crps_of, each_score, track_record
-from resources.probabilities import normalise
 from schemas.quantities import Distribution
 
 

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from assets.scoring.own_forecasts import log_forecast
-from assets.scoring.resolving import Ruling, resolve
-from resources.home import Home
+from assets.operations.outcomes import Ruling, resolve
+from assets.operations.own_forecasts import log_forecast
+from resources.storage.home import Home
 from schemas.intake import Question
 from schemas.quantities import Distribution
 from schemas.stops import BadInput

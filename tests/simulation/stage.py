@@ -4,12 +4,12 @@ from datetime import date
 
 import dagster as dg
 
-from assets.simulation.playing import Checkpoints
-from assets.simulation.running import simulate
+from assets.simulation.rounds import Checkpoints
+from assets.simulation.runs import simulate
 from assets.simulation.schedule import periods
-from resources.home import Home
-from resources.models.readers import Readers
+from resources.encoders import Encoders
 from resources.oasis.runner import Oasis
+from resources.storage.home import Home
 from schemas.simulation import Role, Round, SimulationConfig
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -43,7 +43,7 @@ def play(config, chat):
     def played(context):
         try:
             checkpoints = Checkpoints(store, "1", is_replay=False)
-            ends.append(simulate(config, chat, Readers(store), Oasis(context), checkpoints))
+            ends.append(simulate(config, chat, Encoders(store), Oasis(context), checkpoints))
         except Exception as error:
             ends.append(error)
         return dg.MaterializeResult()

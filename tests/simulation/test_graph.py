@@ -7,11 +7,11 @@ import pytest
 from assets.knowledge.extraction import extract
 from assets.knowledge.ontology import FROM_TEMPLATE, design_ontology
 from assets.knowledge.resolution import grow
-from assets.knowledge.seeding import node
-from resources.children import Nursery, nursery
+from assets.knowledge.seed import node
 from resources.graph.search import search
 from resources.graph.servers import Graphs, start_server
-from resources.home import Home
+from resources.runtime.processes import ProcessGroup, processes
+from resources.storage.home import Home
 from schemas.knowledge import Edge, GraphSeedManifest, Node
 from schemas.stops import Pause, Stop
 from tests.forecast.scripted import scripted
@@ -86,7 +86,7 @@ def test_a_damaged_graph_is_rebuilt_from_the_store(returning_user, standin):
 
 
 def test_a_seed_node_deleted_on_an_external_server_is_caught_before_reuse(returning_user):
-    with nursery() as children:
+    with processes() as children:
         server = start_server(children)
         returning_user.variables["FORECASTLE_GRAPH_URL"] = f"unix://{children.folder}/graph.sock"
         assert returning_user.json("run", KEY)["built"] == ["knowledge_graph"]
@@ -103,11 +103,11 @@ def test_a_server_that_is_down_is_a_pause(tmp_path):
         pass
 
 
-def test_search_goes_by_meaning_words_neighbours_and_date(graphs, readers):
+def test_search_goes_by_meaning_words_neighbours_and_date(graphs, encoders):
     with graphs.open(MANIFEST) as graph:
 
         def found(text, **dates):
-            return [hit.node_id for hit in search(graph, text, readers, **dates)]
+            return [hit.node_id for hit in search(graph, text, encoders, **dates)]
 
         assert found("lower interest rates on loans")[:3] == ["c", "e", "a"]  # e is in Chinese
         assert found("zloty (@|-*) \"'")[0] == "d"
@@ -156,7 +156,7 @@ def test_facts_are_tied_to_passages_resolved_and_pruned():
 
 
 def test_a_server_that_hangs_as_it_loads_gives_way_to_a_rebuild(tmp_path, monkeypatch):
-    graphs, started, start = Graphs(Home(tmp_path)), [], Nursery.start
+    graphs, started, start = Graphs(Home(tmp_path)), [], ProcessGroup.start
     manifest = GraphSeedManifest(nodes=(Node(node_id="n", label="Claim", properties={}),), edges=())
     with graphs.open(manifest):
         pass
@@ -171,7 +171,7 @@ def test_a_server_that_hangs_as_it_loads_gives_way_to_a_rebuild(tmp_path, monkey
         return server
 
     monkeypatch.setattr("resources.graph.servers.START_SECONDS", 1)
-    monkeypatch.setattr(Nursery, "start", start_and_freeze_the_first)
+    monkeypatch.setattr(ProcessGroup, "start", start_and_freeze_the_first)
     with graphs.open(manifest) as graph:
         assert not graph.differences(manifest)
     assert len(started) == 2

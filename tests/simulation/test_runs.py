@@ -7,7 +7,7 @@ import pytest
 
 from assets.simulation.summary import summarise
 from assets.simulation.world import project
-from resources.models.faults import Unusable
+from resources.llm.errors import Unusable
 from resources.oasis import runner
 from schemas.base import sha256
 from schemas.stops import Pause

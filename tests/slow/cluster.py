@@ -100,7 +100,7 @@ def queue(user, file, **settings):
     """Through the `ask` job, as the Launchpad would."""
     from dagster_project.definitions import defs
     from dagster_project.instance import open_instance
-    from resources.home import Home
+    from resources.storage.home import Home
 
     config = {"ops": {"register": {"config": {"file": str(file), "depth": "quick"} | settings}}}
     quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}

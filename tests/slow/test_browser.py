@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from dagster_project import load_forecast
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
 from schemas.forecast import percent
 from tests.slow.serving import serving
 from tests.support import KEY, wait_for

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from assets.publication.grounding.checking import Checker
-from resources.pack_files import PackFiles
+from assets.publication.grounding.sentence_check import Checker
+from resources.storage.pack_files import PackFiles
 from schemas.synthesis import Statement
 from tests.support import ROOT, read_jsonl
 
@@ -21,7 +21,7 @@ NOTES = (
 )
 
 
-def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, readers):
+def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, encoders):
     asked = ("江城地铁五号线是否会在2025年6月30日前开通运营？", *NOTES)
     result = user.json(
         "ask", *asked, "--stage-model", "research=local", "--stage-model", "report=local"
@@ -39,7 +39,7 @@ def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, re
     )
     assert "八周" in user.json("chat", result["key"], "东湖站的修复需要多久？")["answer"]
 
-    checker = Checker.of(PackFiles.opened(pack), readers)
+    checker = Checker.of(PackFiles.opened(pack), encoders)
     leak = next(c for c, ground in checker.grounds.items() if "八周" in ground.quote)
     said = {
         "东湖站渗水的修复预计要用八周。": True,

@@ -5,9 +5,10 @@ import dagster as dg
 import psutil
 import pytest
 
-from assets.orphans import CELERY_TASK_TAG, recover
+from assets.engine.orphans import CELERY_TASK_TAG, recover
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from tests.slow import cluster
 from tests.slow.serving import serving
 from tests.support import wait_for
@@ -52,7 +53,7 @@ def test_six_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
         (pack,) = user.packs(key)
         assert user.json("verify", pack)["verified"]
     # Only the calls in flight at the kill were sent again. One may have been billed by then.
-    paid = sum(not c.possible for key in home.key_names() for c in home.slot(key).charges())
+    paid = sum(not c.possible for key in home.key_names() for c in KeyFolder(home, key).charges())
     sent = Counter(json.dumps(exchange.request) for exchange in standin.exchanges)
     assert paid <= sent.total()
     assert len(sent) == len(list(user.home.glob("store/calls/*/*")))

@@ -8,9 +8,9 @@ import dagster as dg
 import pytest
 import time_machine
 
-from assets.orphans import IN_FLIGHT
+from assets.engine.orphans import IN_FLIGHT
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
 from tests.scoring.entries import entry
 from tests.slow.serving import serving
 from tests.support import wait_for

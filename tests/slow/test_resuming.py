@@ -11,7 +11,7 @@ import dagster as dg
 import pytest
 
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
 from tests.standin.answers import task_of
 from tests.support import KEY, wait_for
 

@@ -5,7 +5,7 @@ import dagster as dg
 
 from dagster_project.definitions import defs
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
 from schemas.markets import Market, Match
 from tests.gateway.asking import saying
 from tests.standin.answers import task_of

@@ -5,9 +5,10 @@ import dagster as dg
 import pytest
 
 import dagster_project
-from assets.orphans import recover
+from assets.engine.orphans import recover
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from sensors import inbox
 from tests.support import KEY
 from tests.watching.helpers import DEAL, launch, tick
@@ -64,7 +65,7 @@ def test_a_killed_run_is_queued_again_at_start_up(returning_user):
         )
         recover(instance, home, at_once=True)
         assert instance.get_run_by_id(run.run_id).is_failure
-    assert home.slot(KEY).ticket()
+    assert KeyFolder(home, KEY).ticket()
 
 
 def test_a_damaged_ticket_holds_up_no_other_key(user):

@@ -14,9 +14,10 @@ import pytest
 from dagster._core.definitions.run_request import InstigatorType
 from dagster._core.scheduler.instigation import TickData, TickStatus
 
-from dagster_project import dagster_storage, load_forecast
+from dagster_project import load_forecast
+from dagster_project.deploy import storage
 from dagster_project.instance import open_instance
-from resources.home import Home
+from resources.storage.home import Home
 from tests.slow import cluster
 from tests.support import KEY
 from tests.watching.helpers import launch, tick
@@ -138,7 +139,7 @@ def test_a_purge_that_was_interrupted_is_finished_by_the_next_clean(user, monkey
     register(user)
     user.json("remove", SECRET, "--packs")
     with monkeypatch.context() as failing:
-        failing.setattr(dagster_storage, "delete_runs", stop_half_way)
+        failing.setattr(storage, "delete_runs", stop_half_way)
         user.json("clean", exit_code=1)
     user.json("clean")
     assert marked(user.home) == []
@@ -156,7 +157,7 @@ def test_with_nothing_to_purge_clean_loads_no_dagster(user):
     user.json("remove", SECRET)
     done = user.run(sys.executable, "-X", "importtime", "-m", "dagster_project", "clean")
     assert done.returncode == 0
-    assert "dagster_project.housekeeping" in done.stderr
+    assert "dagster_project.services.cleanup" in done.stderr
     assert not re.search(r"\| +dagster$", done.stderr, re.MULTILINE)
 
 

@@ -6,12 +6,13 @@ import dagster as dg
 import pytest
 import time_machine
 
-from assets.intake.questions import Asked
-from assets.intake.registration import Choices, admit
+from assets.operations.registration import validate_questions
 from dagster_project.instance import open_instance
 from resources.config import load_config
-from resources.home import Home
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.builds import Charge, Usage
+from schemas.requests import QuestionInput, SettingsOverrides
 from tests.scoring.entries import entry, outcome
 from tests.standin.answers import task_of
 from tests.watching.helpers import DEAL, MATCH, certain_of, launch, tick
@@ -31,9 +32,11 @@ def at_noon():
 @pytest.fixture
 def home(user):
     """With a key that was asked a month ago."""
-    asked = Asked(DEAL, "deal", as_of=str(TODAY - timedelta(30)), docs=(str(user.notes),))
+    asked = QuestionInput(DEAL, "deal", as_of=str(TODAY - timedelta(30)), docs=(str(user.notes),))
     with user.acting():
-        admit([asked], Choices(depth="quick", simulate=False), load_config())[0].save()
+        validate_questions(
+            [asked], SettingsOverrides(depth="quick", simulate=False), load_config()
+        )[0].save()
     return Home(user.home)
 
 
@@ -44,27 +47,27 @@ def queued(user):
 
 def test_it_catches_up_once_and_starts_no_duplicate(user, home):
     assert user.json("watch", OLD, "--every", "weekly")[0]["next"] == str(TODAY)
-    with home.slot(OLD).running():
+    with KeyFolder(home, OLD).running():
         assert queued(user) == []
     assert queued(user) == [NEW]
-    ticket = home.slot(NEW).ticket()
-    assert (queued(user), home.slot(NEW).ticket()) == ([NEW], ticket)
-    home.slot(NEW).begin_run()
+    ticket = KeyFolder(home, NEW).ticket()
+    assert (queued(user), KeyFolder(home, NEW).ticket()) == ([NEW], ticket)
+    KeyFolder(home, NEW).begin_run()
     assert (queued(user), home.key_names()) == ([], [OLD, NEW])
     assert user.json("watch")[0]["next"] == str(TODAY + timedelta(7))
 
 
 def test_one_keys_damaged_ledger_stops_no_sensor_for_another(user, home):
-    asked = Asked(DEAL, "a", as_of=str(TODAY - timedelta(30)), docs=(str(user.notes),))
+    asked = QuestionInput(DEAL, "a", as_of=str(TODAY - timedelta(30)), docs=(str(user.notes),))
     with user.acting():
-        (other,) = admit([asked], Choices(depth="quick"), load_config())
+        (other,) = validate_questions([asked], SettingsOverrides(depth="quick"), load_config())
     other.save()
-    for slot in (other.slot, home.slot(OLD)):
-        user.json("watch", slot.key, "--every", "weekly")
-        slot.note_inputs("earlier")
-    (other.slot.folder / "decisions.jsonl").write_text("damaged\n")
+    for key_folder in (other.key_folder, KeyFolder(home, OLD)):
+        user.json("watch", key_folder.key, "--every", "weekly")
+        key_folder.note_inputs("earlier")
+    (other.key_folder.path / "decisions.jsonl").write_text("damaged\n")
     tick(user, "show_changed_inputs")
-    assert home.slot(OLD).inputs_seen() != "earlier"
+    assert KeyFolder(home, OLD).inputs_seen() != "earlier"
     assert queued(user) == [NEW]  # and no new date of the other, which would lack its strikes
 
 
@@ -85,9 +88,9 @@ def test_a_rerun_is_capped_at_what_is_left_of_the_budget(user, home):
     tick(user, "rerun_watched")
     (request,) = tick(user, "run_queued_keys").run_requests
     assert not user.materialize(key=NEW, tags=request.tags).success
-    assert "--max-tokens 1000" in home.slot(NEW).stop().cause
+    assert "--max-tokens 1000" in KeyFolder(home, NEW).stop().cause
     spent = Charge(stage="research", asset="claims", model="m", usage=Usage(input_tokens=600))
-    home.slot(NEW).record_charge(spent)
+    KeyFolder(home, NEW).record_charge(spent)
     with time_machine.travel(datetime.now(UTC) + timedelta(days=2)):
         assert queued(user) == []
         assert "budget" in user.json("watch")[0]["ended"]
@@ -103,7 +106,7 @@ def test_changed_documents_and_a_market_move_start_one(user, home, internet):
     price["probability"] = 0.6
     with time_machine.travel(datetime.now(UTC) + timedelta(hours=2)):
         (key,) = queued(user)
-        home.slot(key).begin_run()
+        KeyFolder(home, key).begin_run()
         assert queued(user) == []
         (user.notes / "new.md").write_text("News.")
         assert queued(user) == [key]
@@ -162,7 +165,7 @@ def test_asking_again_keeps_the_budget_and_a_cancelled_run_frees_the_key(user, h
     user.json("watch", OLD, "--every", "daily", "--budget-tokens", "1000")
     assert user.json("watch", OLD, "--every", "weekly")[0]["budget_tokens"] == 1000
     assert queued(user) == [NEW]
-    tags = {"dagster/run_key": home.slot(NEW).ticket().ticket_id}
+    tags = {"dagster/run_key": KeyFolder(home, NEW).ticket().ticket_id}
     with open_instance(home) as instance:
         instance.add_run(
             dg.DagsterRun("forecast_key", tags=tags, status=dg.DagsterRunStatus.CANCELED)

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from resources.web.reading import read_link
+from resources.web.link_reader import read_link
 from schemas.intake import Link
 from schemas.web import Hit
 from tests.documents.making import page, published

@@ -9,7 +9,7 @@ import pytest
 from resources.documents import decoding
 from resources.web import transport
 from resources.web.guard import Guard
-from resources.web.reading import read_link
+from resources.web.link_reader import read_link
 from resources.web.transport import Failure
 from schemas.base import sha256
 from schemas.intake import Link

@@ -6,17 +6,17 @@ from datetime import date, datetime, time, timedelta
 import pytest
 import time_machine
 
-from assets.knowledge.seeding import node
-from assets.research.lanes.gathering import Gathering
-from assets.research.lanes.running import Brief, remembered_names
+from assets.knowledge.seed import node
+from assets.research.lanes.runs import LaneInputs, remembered_names
+from assets.research.lanes.web_search import WebSearch
 from assets.research.sources import as_sources
 from resources.documents.links import link_from
+from resources.encoders import Encoders
 from resources.graph.servers import Graphs
-from resources.home import Home
-from resources.models.readers import Readers
+from resources.storage.home import Home
 from resources.text.words import keywords
 from resources.web.addresses import web_address
-from resources.web.reading import read_link
+from resources.web.link_reader import read_link
 from schemas.intake import Document, Documents, LaneSettings, Link, Question
 from schemas.knowledge import Edge, GraphSeedManifest, KnowledgeGraph
 from schemas.priors import Earlier, Priors
@@ -174,8 +174,8 @@ def test_a_page_fetched_days_later_loses_its_later_entries(internet, web):
     log = f"Date: 2024-03-10\n\n{PROSE}\n\nUpdate, 16 March 2024: It has opened."
     internet.routes["/log"] = Served(log, type="text/plain")
     question = Question(text="Will it open?", as_of=DAY)
-    gathering = Gathering(question, DAY, (), 0, web, Readers(web.store))
-    (reading,) = gathering.read([Link(url=f"{internet.url}/log")])
+    web_search = WebSearch(question, DAY, (), 0, web, Encoders(web.store))
+    (reading,) = web_search.read([Link(url=f"{internet.url}/log")])
     assert web.store.text(reading.document.sha256).strip().endswith(PROSE.strip())
 
 
@@ -233,7 +233,7 @@ def test_no_query_has_a_private_name_or_a_word_of_a_private_address(internet, us
     assert [w for w in ("zorblat", "vexworth", "acme", "moonbeam", "hunterkey") if w in sent] == []
 
 
-def test_a_rerun_remembers_only_names_that_public_claims_spell_out(tmp_path, readers):
+def test_a_rerun_remembers_only_names_that_public_claims_spell_out(tmp_path, encoders):
     notes = [
         Document(name=name, sha256="0" * 64, title=name, is_private=name == "since marked")
         for name in ("open", "since marked")
@@ -263,11 +263,13 @@ def test_a_rerun_remembers_only_names_that_public_claims_spell_out(tmp_path, rea
         nodes_read_back={},
         edges_read_back={},
     )
-    earlier = Earlier(as_of=DAY, artifacts={"knowledge_graph": readers.store.put(graph.to_bytes())})
+    earlier = Earlier(
+        as_of=DAY, artifacts={"knowledge_graph": encoders.store.put(graph.to_bytes())}
+    )
     settings = LaneSettings(services=["searxng"], passes=1, pages=1, actors=1, is_thorough=False)
     question, documents = Question(text=MERGER, as_of=DAY), Documents(documents=notes)
-    brief = Brief(question, PLAN, documents, settings, Priors(earlier=earlier))
-    assert remembered_names(brief, Graphs(Home(tmp_path / "home")), readers) == ["Oliver Plainman"]
+    brief = LaneInputs(question, PLAN, documents, settings, Priors(earlier=earlier))
+    assert remembered_names(brief, Graphs(Home(tmp_path / "home")), encoders) == ["Oliver Plainman"]
 
 
 def test_a_page_that_is_listed_as_private_is_marked_and_never_sent_to_the_archive(internet, web):

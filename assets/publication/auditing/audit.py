@@ -7,19 +7,19 @@ from html import unescape
 from itertools import pairwise
 from urllib.parse import unquote
 
+from assets.common.markdown import linkable
+from assets.common.numbers import have_same_figures
 from assets.publication import inspection
 from assets.publication.auditing import statements
 from assets.publication.auditing.lines import SECTIONS_OF_PROSE, Line, lines_of
 from assets.publication.auditing.odds import OPENING, misstated_odds
 from assets.publication.auditing.page import page_faults
 from assets.publication.freeze import REWRITE, freeze_checks
-from assets.publication.grounding.checking import Checker
+from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editions_of
-from resources.markdown import linkable
-from resources.models.readers import Readers
-from resources.pack_files import PackFiles
-from resources.text.numbers import have_same_figures
+from resources.encoders import Encoders
+from resources.storage.pack_files import PackFiles
 from schemas.base import Disclosure
 from schemas.forecast import Forecast
 from schemas.gates import REBUILD, Verdict, check
@@ -34,13 +34,13 @@ REQUIRED_SECTIONS = (
 TELLING_LENGTH = 40  # a shorter simulated post could turn up in real text by chance
 
 
-def audit_publication(files: PackFiles, readers: Readers) -> Verdict:
+def audit_publication(files: PackFiles, encoders: Encoders) -> Verdict:
     frozen = freeze_checks(files, "forecast")
     if frozen[0].status == "fail":  # its files cannot be read
         return Verdict(checks=tuple(frozen))
     editions, problems = list(editions_of(files).values()), defaultdict[str, list[str]](list)
     for edition in editions:
-        for name, found in problems_in(edition, Checker.of(files, readers)).items():
+        for name, found in problems_in(edition, Checker.of(files, encoders)).items():
             problems[name] += found
     if len(editions) > 1:
         problems["translation"] = list(_departures(*editions))

@@ -9,7 +9,7 @@ from assets.publication.auditing.odds import misstated_odds
 from assets.publication.auditing.page import page_faults
 from assets.publication.auditing.statements import misquotations
 from assets.publication.layout.editions import Edition, editions_of
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas.forecast import Forecast, percent
 
 

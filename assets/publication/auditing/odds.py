@@ -54,17 +54,17 @@ def _agrees(
     slots: dict[str, str], rows: dict[str, Row], forecast: Forecast, edition: Edition
 ) -> bool:
     row = rows.get(slots.get("name", ""), {})
-    allowed = {slot: row.get(column, []) for slot, column in COLUMN_OF_SLOT.items()}
+    allowed = {key_folder: row.get(column, []) for key_folder, column in COLUMN_OF_SLOT.items()}
     allowed["weight"] = [percent(forecast.market_weight)]
     if "share" in slots:
         skill = edition.files.one("reference-class.json", ReferenceClass).skill
         allowed["share"] = _critics(slots["name"], forecast, edition) if row else [percent(skill)]
     if spread := forecast.distribution:
         allowed |= {
-            slot: [edition.wording.ours(spelt(at, forecast.unit))]
-            for slot, at in dict(spread).items()
+            key_folder: [edition.wording.ours(spelt(at, forecast.unit))]
+            for key_folder, at in dict(spread).items()
         }
-    return all(said in allowed.get(slot, [said]) for slot, said in slots.items())
+    return all(said in allowed.get(key_folder, [said]) for key_folder, said in slots.items())
 
 
 def _critics(name: str, forecast: Forecast, edition: Edition) -> list[str]:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
+from assets.common.markdown import CITATION
 from assets.publication.grounding.grounds import Ground, grounds_in
 from assets.publication.layout.editions import Edition
 from assets.publication.layout.page import render_page
-from resources.markdown import CITATION
 
 _NOT_SELF_CONTAINED = re.compile(r"<(script|link|img|image|iframe|object|embed)\b", re.IGNORECASE)
 

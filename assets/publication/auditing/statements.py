@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from assets.publication.auditing.lines import Line
-from assets.publication.grounding.checking import Checker
 from assets.publication.grounding.grounds import grounds_in
-from assets.publication.grounding.slips import slip_in
+from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.editions import Edition
 from schemas.base import Disclosure
 from schemas.research import ResearchPlan, Source

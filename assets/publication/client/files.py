@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from assets.publication.client.redaction import client_inputs
 from assets.publication.client.restrictions import Restrictions
+from assets.publication.layout.assembly import report_pages, report_texts
 from assets.publication.layout.inputs import ReportInputs
-from assets.publication.layout.reporting import report_pages, report_texts
 from assets.publication.receipts import seal_files
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.base import Record, content_id, digest_of, json_lines, sha256

@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator
 from assets.publication.client.restrictions import Restrictions
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.wording import Wording
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas.base import Disclosure, gap
 from schemas.research import Strike
 from schemas.wording import count

@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from assets.common.markdown import CITATION
 from assets.publication.client.actors import actors_in, without_findings_from
 from assets.publication.client.notes import client_notes
 from assets.publication.client.restrictions import Restrictions
+from assets.publication.layout.assembly import report_texts
 from assets.publication.layout.inputs import EvidenceCounts, ReportInputs
-from assets.publication.layout.reporting import report_texts
 from assets.publication.layout.story import story_of
 from assets.publication.layout.wording import Wording
-from assets.publication.writing.extracting import extracted_prose
-from assets.publication.writing.translating import UNTITLED
-from resources.markdown import CITATION
-from resources.pack_files import PackFiles
+from assets.publication.writing.selection import extracted_prose
+from assets.publication.writing.translator import UNTITLED
+from resources.storage.pack_files import PackFiles
 from resources.web.addresses import grants_access
 from schemas.base import gap, substitute
 from schemas.intake import Exemplar

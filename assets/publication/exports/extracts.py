@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from assets.common.markdown import CITATION, link
 from assets.publication.exports.pdf import credit_of, page_count, pdf_of
 from assets.publication.grounding.grounds import grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, Part
-from resources.markdown import CITATION, link
 from schemas.stops import BadInput
 
 PAGES = 2

@@ -10,7 +10,7 @@ from assets.publication.exports.destination import Content
 from assets.publication.exports.pdf import pdf_of
 from assets.publication.exports.table import csv_of
 from assets.publication.layout.editions import Edition, editions_of
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas.forecast import Forecast
 from schemas.intake import LANGUAGES, Language
 from schemas.publication import FreezeReceipt

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Final
 
+from assets.common.markdown import CITATION
 from assets.publication.grounding.grounds import Ground, grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition
-from resources.markdown import CITATION
 from resources.text.languages import has_chinese
 from schemas.stops import BadInput
 

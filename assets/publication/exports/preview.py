@@ -2,11 +2,11 @@
 
 from datetime import date
 
+from assets.common.markdown import CITATION, escape
 from assets.publication.exports.formats import Export
 from assets.publication.grounding.grounds import grounds_in
 from assets.publication.layout.editions import POSTS, editions_of
-from resources.markdown import CITATION, escape
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas.actors import ActorDossier
 from schemas.base import Disclosure, Record
 from schemas.research import Source

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from resources.text.plain import plain
 from schemas.ledgers import is_private
 from schemas.research import Claim, Passage, Source

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assets.publication.layout import markup
 from assets.publication.layout.wording import Wording
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.intake import Language
 from schemas.prose import Prose, Translation

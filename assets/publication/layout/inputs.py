@@ -11,7 +11,7 @@ from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.grounds import Ground, grounds_in
 from assets.publication.layout.editions import editions_of
 from assets.publication.layout.story import Simulation
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.base import Disclosure

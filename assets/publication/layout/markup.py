@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from resources.markdown import CITATION
+from assets.common.markdown import CITATION
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -6,10 +6,10 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from assets.common.markdown import CITATION, link
 from assets.publication.grounding.grounds import Ground, grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition
-from resources.markdown import CITATION, link
 from resources.text.languages import has_chinese
 
 FOLDER = Path(__file__).parent / "templates"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from resources.pack_files import PackFiles
+from resources.storage.pack_files import PackFiles
 from schemas.simulation import Action, ActorRoles, Commitment, SimulationConfig
 from schemas.world import Coalition, Milestone, Move, RunSummary, WorldState
 

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from resources.markdown import Trusted, escape
+from assets.common.markdown import Trusted, escape
 from schemas.forecast import Forecast, percent_range
 from schemas.intake import Language
 from schemas.wording import count, long_date
@@ -41,9 +41,9 @@ class Wording:
         """A phrase or a label as Markdown, in which the values stay text."""
         safe = {n: v if isinstance(v, Trusted) else escape(str(v)) for n, v in values.items()}
 
-        def filled(slot: re.Match[str]) -> str:
+        def filled(key_folder: re.Match[str]) -> str:
             """Chinese has a space beside Latin letters and digits, and none beside its own."""
-            before, value, after = slot[1], safe[slot[2]], slot[3]
+            before, value, after = key_folder[1], safe[key_folder[2]], key_folder[3]
             if self.language == "en":
                 return before + value + after
             return before * value[:1].isascii() + value + after * value[-1:].isascii()
@@ -138,7 +138,7 @@ def _is_from_catalogue(text: str, allowed: Container[str]) -> bool:
         return True
     matches = (pattern.fullmatch(text) for _, pattern in _patterns("notes", "en"))
     return any(
-        all(_is_from_catalogue(slot, allowed) for slot in found.groups())
+        all(_is_from_catalogue(key_folder, allowed) for key_folder in found.groups())
         for found in matches
         if found
     )

@@ -1,7 +1,7 @@
 """The chat calls that the report makes, with sizes from the benchmarks."""
 
-from assets.publication.writing import consulting, interviewing
-from resources.models.names import is_small
+from assets.publication.writing import actor_interviews, writer_tools
+from resources.llm.names import is_small
 from schemas.builds import Calls
 from schemas.intake import Registration
 
@@ -10,8 +10,8 @@ FOR_A_SECTION = 2  # a draft and a critique; a revision adds one
 
 def report_prose(asked: Registration) -> Calls:
     settings = asked.settings
-    sections = settings.sizes.sections * (consulting.TURNS + FOR_A_SECTION) + 2 * FOR_A_SECTION
-    calls = 2 + sections + 2 * interviewing.MOST * settings.simulate
+    sections = settings.sizes.sections * (writer_tools.TURNS + FOR_A_SECTION) + 2 * FOR_A_SECTION
+    calls = 2 + sections + 2 * actor_interviews.MOST * settings.simulate
     return Calls(calls * (not is_small(settings.model_for("report"))), 1_000, 200)
 
 

@@ -7,27 +7,27 @@ from typing import Any, TypeVar
 
 from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.writing import (
-    composing,
-    consulting,
-    interviewing,
-    outlining,
+    actor_interviews,
+    composition,
+    outlines,
     signposts,
-    translating,
+    translator,
+    writer_tools,
 )
-from assets.publication.writing.composing import Assignment, Composer
-from assets.publication.writing.consulting import Desk
-from assets.publication.writing.extracting import (
+from assets.publication.writing.composition import Assignment, Composer
+from assets.publication.writing.inputs import WriterInputs
+from assets.publication.writing.selection import (
     details,
     extracted_prose,
     private_parts,
     quoted_section,
     sides,
 )
-from assets.publication.writing.subject import Subject
+from assets.publication.writing.writer_tools import WriterTools
+from resources.encoders import Encoders
 from resources.graph.servers import Graphs
-from resources.models.chat import Chat
-from resources.models.faults import Unusable
-from resources.models.readers import Readers
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
 from resources.oasis import interviews
 from resources.text.languages import language_of
 from schemas.base import Disclosure, substitute
@@ -37,11 +37,11 @@ from schemas.wording import count
 T = TypeVar("T")
 
 PROMPTS = [
-    composing.WRITE.path,
-    composing.CRITICISE.path,
+    composition.WRITE.path,
+    composition.CRITICISE.path,
     *(
         m.PROMPT.path
-        for m in (consulting, interviewing, interviews, outlining, signposts, translating)
+        for m in (writer_tools, actor_interviews, interviews, outlines, signposts, translator)
     ),
 ]
 SENTENCES_ON_A_SIDE = 4
@@ -61,19 +61,19 @@ NO_CHINESE = substitute(
 FELL_BACK = substitute("Where the model wrote nothing usable, the report gives quotations.")
 
 
-def write_prose(subject: Subject, graphs: Graphs, readers: Readers, chat: Chat) -> Prose:
+def write_prose(subject: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
     """Public and private claims are written up in separate calls, and the parts then joined.
 
     So a client's report can leave out whatever cites a private claim, and keep all the rest.
     """
     if chat.is_small:
         return _extracted(subject)
-    composer = Composer(subject.checker(readers), subject.report_settings.language, chat)
-    desk = Desk(subject.public_evidence, subject.knowledge_graph, graphs, readers, chat)
-    return Author(subject, composer, desk, chat).write()
+    composer = Composer(subject.checker(encoders), subject.report_settings.language, chat)
+    toolbox = WriterTools(subject.public_evidence, subject.knowledge_graph, graphs, encoders, chat)
+    return Author(subject, composer, toolbox, chat).write()
 
 
-def _extracted(subject: Subject) -> Prose:
+def _extracted(subject: WriterInputs) -> Prose:
     private, notes = subject.private_evidence, [EXTRACTED]
     texts = [subject.question.text, *(claim.text for claim in subject.on_the_question)]
     if "zh" in map(language_of, texts):
@@ -99,9 +99,9 @@ def _joined(public: Prose, private_sections: list[Section], private: ReportEvide
 
 @dataclass(frozen=True)
 class Author:
-    subject: Subject
+    subject: WriterInputs
     composer: Composer
-    desk: Desk
+    toolbox: WriterTools
     chat: Chat
 
     def write(self) -> Prose:
@@ -119,7 +119,7 @@ class Author:
         taken = [claim_id for claim_ids in planned.values() for claim_id in claim_ids]
         parts: list[Callable[[], Any]] = [
             lambda: self._or(
-                tuple[Exchange, ...](), partial(interviewing.hold_interviews, subject, chat)
+                tuple[Exchange, ...](), partial(actor_interviews.hold_interviews, subject, chat)
             ),
             partial(self._signposts, evidence),
             *(partial(self._side, *side) for side in sides(evidence).items()),
@@ -133,14 +133,14 @@ class Author:
             sections=tuple(_without_repeats(written)),
             signposts=signs,
             interviews=held,
-            glossary=translating.glossary(subject, language, chat),
+            glossary=translator.glossary(subject, language, chat),
         )
 
     def _outline(self, evidence: ReportEvidence) -> dict[str, list[str]]:
         if not evidence.on_the_question:
             return {}
         settings = self.subject.report_settings
-        return self._or({}, partial(outlining.plan_sections, evidence, settings, self.chat))
+        return self._or({}, partial(outlines.plan_sections, evidence, settings, self.chat))
 
     def _signposts(self, evidence: ReportEvidence) -> tuple[Signpost, ...]:
         if not evidence.on_the_question:
@@ -155,7 +155,7 @@ class Author:
         return self._section(role, "", Assignment(aim, claim_ids, most))
 
     def _detail(self, title: str, claim_ids: list[str], taken: list[str]) -> Section:
-        gathered = self._or(claim_ids, partial(self.desk.gather, title, claim_ids, taken))
+        gathered = self._or(claim_ids, partial(self.toolbox.gather, title, claim_ids, taken))
         task = Assignment(f"Tell what is known of this: {title}", gathered, SENTENCES_IN_DETAIL)
         return self._section("detail", title, task)
 

@@ -10,12 +10,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.publication.grounding.checking import Checker
 from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.grounds import Ground
-from assets.publication.grounding.slips import slip_in
-from resources.models.chat import Chat
-from resources.prompts import Prompt
+from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.sentence_check import Checker
+from resources.llm.chat import Chat
+from resources.llm.prompts import Prompt
 from resources.text.plain import plain
 from resources.text.sentences import sentences_of
 from schemas.chat import ChatRequest

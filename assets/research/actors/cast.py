@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from assets.research.actors import names
 from assets.research.actors.names import Mention
 from assets.research.speakers import SAYS
-from resources.models.readers import Readers
-from resources.store import Store
+from resources.encoders import Encoders
+from resources.storage.store import Store
 from resources.text import chinese_names
 from resources.text.languages import has_chinese, spaced
 from resources.text.plain import plain
@@ -59,13 +59,13 @@ def find_cast(
     passages: Sequence[Passage],
     ledger: SourceLedger,
     store: Store,
-    readers: Readers,
+    encoders: Encoders,
 ) -> Cast:
     sources = {source.source_id: source for source in ledger.sources}
     texts = {p.source_id: store.text(sources[p.source_id].sha256) for p in passages}
     quotes = [plain(passage.quote) for passage in passages]
-    mentions = list(map(names.mentions_in, quotes, readers.find_names(quotes)))
-    bylines = _bylines([sources[source_id] for source_id in texts], readers)
+    mentions = list(map(names.mentions_in, quotes, encoders.find_names(quotes)))
+    bylines = _bylines([sources[source_id] for source_id in texts], encoders)
     speakers = [_speakers(p.speaker, sources[p.source_id], bylines) for p in passages]
     named = [name for found in [*mentions, *speakers, *bylines.values()] for name in found]
     merged = names.merge([*named, *names.spelt_out(named, list(texts.values()))])
@@ -85,10 +85,10 @@ def find_cast(
     return Cast(sorted(members, key=lambda member: _place(member, order)), bylines, merged)
 
 
-def _bylines(sources: list[Source], readers: Readers) -> dict[str, Speakers]:
+def _bylines(sources: list[Source], encoders: Encoders) -> dict[str, Speakers]:
     bylines = [s.author for s in sources if s.author and not _ONLY_TELLS.search(s.author)]
     in_order = list(map(names.given_name_first, bylines))
-    found = map(names.authors_in, in_order, readers.find_names(in_order))
+    found = map(names.authors_in, in_order, encoders.find_names(in_order))
     return dict(zip(bylines, found, strict=True))
 
 

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from assets.research.candidates import Candidate
 from assets.research.ledgers.clashes import are_at_odds, clashes, days_apart, likeness
-from assets.research.shelf import Shelf
+from assets.research.passage_index import PassageIndex
 from resources.text.sentences import sentences_of
 
 MOST_ACTORS = 6
@@ -19,9 +19,11 @@ SAME_SEASON_DAYS = 31
 _WHOLE_SENTENCE = re.compile(r"[.!?。！？]\W*$")
 
 
-def disputed_passages(latest: Mapping[str, list[Candidate]], shelf: Shelf) -> list[Candidate]:
+def disputed_passages(
+    latest: Mapping[str, list[Candidate]], passage_index: PassageIndex
+) -> list[Candidate]:
     """For each two actors, the sharpest clash among the few pairs of their likest sentences."""
-    relevance = shelf.relevance
+    relevance = passage_index.relevance
     voices = [
         [
             (s, p)
@@ -43,7 +45,7 @@ def disputed_passages(latest: Mapping[str, list[Candidate]], shelf: Shelf) -> li
             and _are_comparable(one[1], other[1])
         }
         checked = heapq.nlargest(PAIRS_CHECKED, alike, key=alike.__getitem__)
-        verdicts = clashes([(one[0], other[0]) for one, other in checked], shelf.readers)
+        verdicts = clashes([(one[0], other[0]) for one, other in checked], passage_index.encoders)
         sharp = {
             pair: clash.conflict for pair, clash in zip(checked, verdicts, strict=True) if clash
         }

@@ -5,15 +5,15 @@ from datetime import date
 from functools import partial
 
 from assets.research.actors.dimensions import probes
-from assets.research.actors.profiling import BY_WORDING, Profiler, Sorting
+from assets.research.actors.profiles import BY_WORDING, Profiler, Sorting
 from assets.research.actors.relationships import (
     relationships_from,
     ties_by_wording,
     ties_of_disagreement,
 )
 from assets.research.synthesis import judges, texts
-from resources.models.chat import Chat
-from resources.store import Store
+from resources.llm.chat import Chat
+from resources.storage.store import Store
 from schemas.actors import (
     DIMENSIONS,
     FAMILIES,

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from resources.models.readers import Name
+from resources.encoders import Name
 from resources.text.languages import HAN
 from schemas.actors import ActorKind
 

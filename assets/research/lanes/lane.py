@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from assets.research.candidates import Candidate
-from assets.research.lanes.gathering import Gathering, Haul
-from assets.research.shelf import Shelf
+from assets.research.lanes.web_search import SearchResults, WebSearch
+from assets.research.passage_index import PassageIndex
 from assets.research.sources import as_sources
 from resources.text.words import content_words, stems
 from resources.web.addresses import (
@@ -14,7 +14,7 @@ from resources.web.addresses import (
     web_address,
     without_addresses,
 )
-from resources.web.reading import Reading
+from resources.web.link_reader import Reading
 from schemas.base import content_id
 from schemas.intake import Question
 from schemas.lanes import LaneName, Search, SearchOutcome
@@ -32,20 +32,22 @@ class Lane:
     name: LaneName
     aims: list[KeyQuestion]
     searches_left: int
-    shelf: Shelf
-    gathering: Gathering
+    passage_index: PassageIndex
+    web_search: WebSearch
     searches: list[Search] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
 
     def search(self, aim: KeyQuestion | None, words: str, *, opens: bool = False) -> Search:
         """A search that may not be made is recorded too, since that is its result."""
-        query = _query(words, self.gathering.question)
-        outcome, haul = self._admission(query), Haul()
+        query = _query(words, self.web_search.question)
+        outcome, results = self._admission(query), SearchResults()
         if outcome == "searched":
-            share = max(LEAST_PAGES, -(-self.gathering.pages_left // self.searches_left))
-            haul = self.gathering.search(query, share) if self.gathering.pages_left else haul
+            share = max(LEAST_PAGES, -(-self.web_search.pages_left // self.searches_left))
+            results = (
+                self.web_search.search(query, share) if self.web_search.pages_left else results
+            )
             self.searches_left -= 1
-            self._shelve(haul.readings)
+            self._shelve(results.readings)
         search = Search(
             search_id=content_id("srh", self.name, len(self.searches), query),
             lane=self.name,
@@ -53,10 +55,10 @@ class Lane:
             query=query,
             closes_gap=not opens,
             outcome=outcome,
-            hits={name: len(a.hits) for name, a in haul.answers.items() if not a.failure},
-            failures={name: a.failure for name, a in haul.answers.items() if a.failure},
-            receipt_ids=tuple(reading.receipt.receipt_id for reading in haul.readings),
-            pages_read=sum(bool(reading.document) for reading in haul.readings),
+            hits={name: len(a.hits) for name, a in results.answers.items() if not a.failure},
+            failures={name: a.failure for name, a in results.answers.items() if a.failure},
+            receipt_ids=tuple(reading.receipt.receipt_id for reading in results.readings),
+            pages_read=sum(bool(reading.document) for reading in results.readings),
         )
         self.searches.append(search)
         return search
@@ -67,8 +69,8 @@ class Lane:
             for s in self.searches
             if s.key_question_id == aim.key_question_id and s.adds_a_cue
         ]
-        return self.shelf.answering(
-            aim, [*(aim.cues or [self.shelf.shortlist.question.text]), *own]
+        return self.passage_index.answering(
+            aim, [*(aim.cues or [self.passage_index.shortlist.question.text]), *own]
         )
 
     def open_aims(self) -> list[KeyQuestion]:
@@ -83,9 +85,9 @@ class Lane:
 
     def _shelve(self, readings: list[Reading]) -> None:
         self.readings += readings
-        as_of = self.gathering.question.as_of
+        as_of = self.web_search.question.as_of
         pages = [r.document for r in readings if r.document and r.document.is_known_by(as_of)]
-        self.shelf = self.shelf.plus(as_sources(pages, as_of))
+        self.passage_index = self.passage_index.plus(as_sources(pages, as_of))
 
 
 def _query(words: str, question: Question) -> str:

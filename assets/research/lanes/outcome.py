@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from assets.engine.run_context import RunContext
 from assets.research.lanes.lane import Lane
 from resources.web.addresses import canonical_address
 from resources.web.client import is_live, timed
-from resources.web.reading import Reading
-from resources.workbench import Workbench
+from resources.web.link_reader import Reading
 from schemas.base import Disclosure, gap
 from schemas.intake import SkippedFile
 from schemas.lanes import Lanes, Search
@@ -47,14 +47,14 @@ def sum_up(
     )
 
 
-def lanes_still_hold(lanes: Lanes, bench: Workbench) -> bool:
+def lanes_still_hold(lanes: Lanes, run_context: RunContext) -> bool:
     """The day of asking is in no fingerprint, so they may be another key's, on the other route."""
-    if bench.config.refetch and lanes.has_passing_failures:
+    if run_context.config.refetch and lanes.has_passing_failures:
         return False
-    as_of = bench.registration.question.as_of
-    if is_live(as_of, bench.registration.asked_on):
+    as_of = run_context.registration.question.as_of
+    if is_live(as_of, run_context.registration.asked_on):
         return all(r.route != "wayback" or r.fetch == "fetched" for r in lanes.receipts)
-    live = [timed(r, as_of, bench.store) for r in lanes.receipts if r.route == "live"]
+    live = [timed(r, as_of, run_context.store) for r in lanes.receipts if r.route == "live"]
     is_late = any(r.fetched_at and r.fetched_at.astimezone().date() > as_of for r in live)
     return not is_late and all(receipt.route != "abstract" for receipt in lanes.receipts)
 

@@ -6,8 +6,8 @@ from datetime import date
 from itertools import product
 from typing import NamedTuple
 
-from resources.models.readers import Readers
-from resources.text.phrasing import is_negated, pull_apart
+from assets.common.phrasing import is_negated, opposite_polarity
+from resources.encoders import Encoders
 from resources.text.sentences import sentences_of
 from resources.text.words import overlap, phrases, stems
 
@@ -57,7 +57,7 @@ def likeness(one: str, other: str) -> float:
     return share if shared >= MIN_SHARED and share >= MIN_LIKENESS else 0
 
 
-def clashes(pairs: Sequence[tuple[str, str]], readers: Readers) -> list[Clash | None]:
+def clashes(pairs: Sequence[tuple[str, str]], encoders: Encoders) -> list[Clash | None]:
     """For each pair of texts, its sharpest clash of like sentences, checked both ways round."""
     sentences = {text: sentences_of(text) for pair in pairs for text in pair}
 
@@ -67,17 +67,17 @@ def clashes(pairs: Sequence[tuple[str, str]], readers: Readers) -> list[Clash | 
 
     compared = [likest(*pair) for pair in pairs]
     forward = [pair for listed in compared for pair in listed]
-    odds = dict(zip(forward, readers.conflict(forward), strict=True))
+    odds = dict(zip(forward, encoders.conflict(forward), strict=True))
     backward = [
         (b, a) for (a, b), conflict in odds.items() if conflict >= MIN_CONVERSE or are_at_odds(a, b)
     ]
-    odds |= zip(backward, readers.conflict(backward), strict=True)
+    odds |= zip(backward, encoders.conflict(backward), strict=True)
     return [_sharpest(listed, odds) for listed in compared]
 
 
 def are_at_odds(one: str, other: str) -> bool:
     """By their wording alone: they have a phrase in common, and pull apart."""
-    return not phrases(one).isdisjoint(phrases(other)) and pull_apart(one, other)
+    return not phrases(one).isdisjoint(phrases(other)) and opposite_polarity(one, other)
 
 
 def _sharpest(pairs: list[tuple[str, str]], odds: dict[tuple[str, str], float]) -> Clash | None:

@@ -1,8 +1,8 @@
 """Checks each claim against its passage. One that fails is replaced by its quote, not dropped."""
 
-from resources.models.readers import Readers
-from resources.models.support import Case, faults
-from resources.text.phrasing import kind_of
+from assets.common.phrasing import kind_of
+from assets.common.support import Case, faults
+from resources.encoders import Encoders
 from resources.text.plain import plain
 from schemas.base import substitute
 from schemas.ledgers import ClaimReviews, Quotes, Review
@@ -14,12 +14,12 @@ SUPPORTED = "Its numbers and names are in its passage, which a separate model fo
 NO_PASSAGE = "Its passage is not in the evidence."
 
 
-def review_claims(claims: Claims, quotes: Quotes, readers: Readers) -> ClaimReviews:
+def review_claims(claims: Claims, quotes: Quotes, encoders: Encoders) -> ClaimReviews:
     passages = {evidence_id: plain(p.quote) for evidence_id, p in quotes.passages.items()}
     quoted = {claim: passages.get(claim.evidence_ids[0], "") for claim in claims.claims}
     reworded = [claim for claim, quote in quoted.items() if quote and claim.text != quote]
     cases = [Case(claim.text, quoted[claim], claim.origin) for claim in reworded]
-    found = dict(zip(reworded, faults(cases, readers), strict=True))
+    found = dict(zip(reworded, faults(cases, encoders), strict=True))
     reviews, replacements = [], []
     for claim, quote in quoted.items():
         if not quote:

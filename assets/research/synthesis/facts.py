@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from assets.common.numbers import CURRENCY_SIGNS, DIGITS, MONEY, SCALE, SCALE_LETTER, value_of
 from resources.text.dates import YEAR, dates_in
-from resources.text.numbers import CURRENCY_SIGNS, DIGITS, MONEY, SCALE, SCALE_LETTER, value_of
 from resources.text.sentences import sentences_of
 from schemas.ledgers import Research
 from schemas.research import Claim

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from assets.research.ledgers.closing import quoted
+from assets.common.support import Case, overreach
+from assets.research.ledgers.closures import quoted
 from assets.research.synthesis import shortfalls
 from assets.research.synthesis.waivers import waivable
-from resources.models.support import Case, overreach
-from resources.store import Store
+from resources.storage.store import Store
 from resources.text.plain import plain
 from schemas.gates import Check, Handoff, SectionGate, check
 from schemas.intake import GateSettings
@@ -20,13 +20,13 @@ REBUILD = "Materialize the research assets again, together."
 
 
 @dataclass(frozen=True)
-class Inquiry(Research):
+class GateInputs(Research):
     research_plan: ResearchPlan
     lanes: Lanes
     gate_settings: GateSettings
 
 
-def judge_research(inquiry: Inquiry, store: Store) -> Handoff:
+def judge_research(inquiry: GateInputs, store: Store) -> Handoff:
     """A key question that falls short is only quoted in the synthesis. The whole can block."""
     integrity = check("claim integrity", _broken_links(inquiry, store), REBUILD)
     if integrity.status == "fail":
@@ -56,7 +56,7 @@ def judge_research(inquiry: Inquiry, store: Store) -> Handoff:
     )
 
 
-def _section(asked: KeyQuestion, inquiry: Inquiry) -> SectionGate:
+def _section(asked: KeyQuestion, inquiry: GateInputs) -> SectionGate:
     claims = [c for c in inquiry.on_the_question if c.key_question_id == asked.key_question_id]
     checks = _claim_checks(claims, inquiry)
     is_eligible = all(found.status != "fail" for found in checks)
@@ -65,7 +65,7 @@ def _section(asked: KeyQuestion, inquiry: Inquiry) -> SectionGate:
     )
 
 
-def _claim_checks(claims: Sequence[Claim], inquiry: Inquiry) -> tuple[Check, ...]:
+def _claim_checks(claims: Sequence[Claim], inquiry: GateInputs) -> tuple[Check, ...]:
     ids = {claim.claim_id for claim in claims}
     blocking = [
         found

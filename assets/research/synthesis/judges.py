@@ -8,11 +8,11 @@ from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field
 
-from resources.markdown import CITATION
-from resources.models.chat import Bounds, Chat
-from resources.models.faults import Unusable
-from resources.prompts import Prompt
-from resources.store import Store
+from assets.common.markdown import CITATION
+from resources.llm.chat import Bounds, Chat
+from resources.llm.errors import Unusable
+from resources.llm.prompts import Prompt
+from resources.storage.store import Store
 from schemas.base import sha256
 from schemas.chat import ChatRequest
 from schemas.gates import Judged, Scorecard

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from resources.markdown import render
-from resources.store import Store
+from assets.common.markdown import render
+from resources.storage.store import Store
 from schemas import synthesis
 from schemas.actors import DIMENSIONS, FAMILIES, Actor, ActorDossier, Relationship
 from schemas.gates import Handoff, Verdict
@@ -45,7 +45,7 @@ HEADINGS = {name: name.replace("_", " ").capitalize() for name in DIMENSIONS} | 
 
 
 @dataclass(frozen=True)
-class Material(Research):
+class SynthesisInputs(Research):
     question: Question
     research_plan: ResearchPlan
     research_gate: Handoff
@@ -75,11 +75,13 @@ def dossier(
 
 
 def research_report(
-    material: Material, thesis: Statement | None, sections: Mapping[str, Sequence[Statement]]
+    synthesis_inputs: SynthesisInputs,
+    thesis: Statement | None,
+    sections: Mapping[str, Sequence[Statement]],
 ) -> str:
     return render(
         REPORT[0],
-        research=material,
+        research=synthesis_inputs,
         thesis=thesis,
         sections=sections,
         families=FAMILIES,
@@ -88,13 +90,21 @@ def research_report(
 
 
 def synthesis_files(
-    material: Material, report: ResearchReport, audit: Verdict, store: Store
+    synthesis_inputs: SynthesisInputs, report: ResearchReport, audit: Verdict, store: Store
 ) -> Synthesis:
-    mapped = _map(material)
+    mapped = _map(synthesis_inputs)
     notes = [
-        note for artifact in (*material.artifacts(), report, audit) for note in artifact.disclosures
+        note
+        for artifact in (*synthesis_inputs.artifacts(), report, audit)
+        for note in artifact.disclosures
     ]
-    values = {"research": material, "report": report, "audit": audit, "map": mapped, "notes": notes}
+    values = {
+        "research": synthesis_inputs,
+        "report": report,
+        "audit": audit,
+        "map": mapped,
+        "notes": notes,
+    }
     files = {path: render(template, **values).encode() for path, template in PAPERS.items()}
     stored = {
         path: store.put(data) for path, data in (files | {synthesis.MAP: mapped.to_bytes()}).items()
@@ -102,21 +112,25 @@ def synthesis_files(
     return Synthesis(files=stored | {synthesis.FINAL_REPORT: report.text})
 
 
-def _map(material: Material) -> CrossSectionMap:
+def _map(synthesis_inputs: SynthesisInputs) -> CrossSectionMap:
     sections = [
         MappedSection(
             key_question_id=asked.key_question_id,
             text=asked.text,
-            synthesis_eligible=asked.key_question_id in material.research_gate.eligible,
-            claim_ids=tuple(claim.claim_id for claim in material.claims_on(asked)),
+            synthesis_eligible=asked.key_question_id in synthesis_inputs.research_gate.eligible,
+            claim_ids=tuple(claim.claim_id for claim in synthesis_inputs.claims_on(asked)),
             source_ids=tuple(
-                dict.fromkeys(material.source_of(c).source_id for c in material.claims_on(asked))
+                dict.fromkeys(
+                    synthesis_inputs.source_of(c).source_id
+                    for c in synthesis_inputs.claims_on(asked)
+                )
             ),
         )
-        for asked in material.research_plan.key_questions
+        for asked in synthesis_inputs.research_plan.key_questions
     ]
     serves = {
-        s: tuple(x.key_question_id for x in sections if s in x.source_ids) for s in material.sources
+        s: tuple(x.key_question_id for x in sections if s in x.source_ids)
+        for s in synthesis_inputs.sources
     }
     return CrossSectionMap(
         sections=tuple(sections),
@@ -125,8 +139,13 @@ def _map(material: Material) -> CrossSectionMap:
         },
         crossing_contradictions=tuple(
             found.contradiction_id
-            for found in material.standing_contradictions
-            if len({material.accepted[claim_id].key_question_id for claim_id in found.claim_ids})
+            for found in synthesis_inputs.standing_contradictions
+            if len(
+                {
+                    synthesis_inputs.accepted[claim_id].key_question_id
+                    for claim_id in found.claim_ids
+                }
+            )
             > 1
         ),
     )

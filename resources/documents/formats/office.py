@@ -80,9 +80,11 @@ class OfficeFile:
         rows: list[list[str]] = []
         for slots in table.grid:
             rows.append([])
-            for slot in slots:
-                cell = slot.cell
-                merged = "" if cell else rows[slot.origin_row or 0][slot.origin_col or 0]
+            for key_folder in slots:
+                cell = key_folder.cell
+                merged = (
+                    "" if cell else rows[key_folder.origin_row or 0][key_folder.origin_col or 0]
+                )
                 rows[-1].append(self._flat(cell.blocks) if cell else merged)
         return list(rows)
 

@@ -1,0 +1,110 @@
+"""The dated rows and columns of a text's tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+
+from assets.common.as_of.parts import DateReader, Part
+from resources.text.datelines import Days
+from resources.text.dates import MONTH, MONTH_NUMBERS, YEAR
+from resources.text.sentences import Span
+from resources.text.tables import CellKind, cells_of, is_row, kind_of_cell
+
+FEWEST_MONTHS = 4
+LONGEST_DATE = 24
+_DAY_AND_MONTH = re.compile(rf"\d[- ]{MONTH}|{MONTH} \d")
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+_OF_DATES = re.compile(r"(?i)(?<![a-z])(date|datum|fecha)(?![a-z])|^(day|week|month|period)$")
+
+
+def dated_rows(text: str, dates: DateReader) -> list[Part]:
+    groups: dict[tuple[str, str], list[Part]] = defaultdict(list)
+    above: list[tuple[str, str]] = []
+    for line in (line for line in re.finditer(r"(?m)^.* = .*", text) if is_row(line[0])):
+        cells = [_spelt(*cell) for cell in cells_of(line[0]) if cell[0] not in ("sheet", "section")]
+        lacks_first = above[1:] and cells and cells[0][0] == above[1][0]
+        if lacks_first and _in_cell(above[0][1], kind_of_cell(above[0][1]), dates):
+            cells.insert(0, above[0])  # a date that is left blank means the one above
+        for part in (*_of_row(Span(*line.span()), cells, dates), *_of_cells(line, dates.read)):
+            groups[part.form, part.group].append(part)
+        above = cells
+    return [part for group in groups.values() for part in _by_the_month(group, dates.read)]
+
+
+def _of_row(span: Span, cells: list[tuple[str, str]], dates: DateReader) -> Iterator[Part]:
+    """A row of figures has few words after its date, which could tell what came of it."""
+    kinds = [kind_of_cell(value) for _, value in cells]
+    found = {
+        n: days for n, cell in enumerate(cells) if (days := _in_cell(cell[1], kinds[n], dates))
+    }
+    after = [kind for n, kind in enumerate(kinds) if n not in found and n >= min(found, default=0)]
+    is_data = after.count("figure") > after.count("text") or (
+        "figure" in kinds and "text" not in after
+    )
+    words = ", ".join(
+        value if kind in ("text", "blank") else f"{name} {value}"
+        for n, ((name, value), kind) in enumerate(zip(cells, kinds, strict=True))
+        if n not in found and kind != "year"
+    )
+    for days in found.values() or filter(None, map(dates.read, _in_columns(cells))):
+        yield Part("figures" if is_data else "row", span, days, (words,), cells[0][0])
+
+
+def _in_cell(value: str, kind: CellKind, dates: DateReader) -> Days | None:
+    if kind != "date" and not _DAY_AND_MONTH.search(value[:LONGEST_DATE]):
+        return None
+    return dates.read(value) or (None if re.search(YEAR, value) else dates.read_yearless(value))
+
+
+def _spelt(name: str, value: str) -> tuple[str, str]:
+    """In a column of dates, 45366 is a spreadsheet's count of days, and 20240315 has no dashes."""
+    if _OF_DATES.search(name) and re.fullmatch(r"[2-5]\d{4}(\.\d+)?", value):
+        return name, str(SPREADSHEET_EPOCH + timedelta(days=float(value)))
+    if _OF_DATES.search(name) and re.fullmatch(r"(19|20)\d{6}", value):
+        return name, f"{value[:4]}-{value[4:6]}-{value[6:]}"
+    return name, value
+
+
+def _in_columns(cells: list[tuple[str, str]]) -> list[str]:
+    """A date that a table gives in up to three columns, unless the months are its columns."""
+    named = {name.casefold(): value for name, value in cells}
+    month = named.get("month", "")
+    if not (year := _year_of(cells)) or not named.keys().isdisjoint(MONTH_NUMBERS):
+        return []
+    if quarter := named.get("quarter"):
+        return [f"{year} Q{quarter[-1]}"]
+    parts = [year, str(MONTH_NUMBERS.get(month.lower(), month)), month and named.get("day", "")]
+    return ["-".join(filter(None, parts))]
+
+
+def _year_of(cells: list[tuple[str, str]]) -> str:
+    years = (value for n, (name, value) in enumerate(cells) if not n or name.casefold() == "year")
+    return next((year for year in years if kind_of_cell(year) == "year"), "")
+
+
+def _of_cells(line: re.Match[str], read: Callable[[str], Days | None]) -> Iterator[Part]:
+    """Where a column's name is a date, or has one among its labels."""
+    (first, *cells), year = cells_of(line[0]), ""
+    if any(name.lower() in MONTH_NUMBERS for name, _ in cells):
+        year = _year_of([first, *cells])
+    start = line.start() + len(" = ".join(first))
+    for name, value in cells:
+        span = Span(start, start := start + len(f"; {name} = {value}"))
+        label = f"{name} {year}".split()
+        runs = (" ".join(label[n : n + k]) for k in (3, 2, 1) for n in range(len(label) - k + 1))
+        if re.search(r"\d\d", name + year) and (dated := next(filter(read, runs), None)):
+            words = " ".join(label).replace(dated, "").strip()
+            yield Part("cell", span, read(dated), (words,) if words else (), first[0])
+
+
+def _by_the_month(group: list[Part], read: Callable[[str], Days | None]) -> list[Part]:
+    """A monthly series may give each month as its first day."""
+    days = {part.days.day for part in group if part.days}
+    if len(days) < FEWEST_MONTHS or not all(day and day.day == 1 for day in days):
+        return group
+
+    def month(first: Days | None) -> Days | None:
+        return read(f"{first.first:%Y-%m}") if first else None
+
+    return [part._replace(days=month(part.days)) for part in group]

@@ -1,0 +1,96 @@
+"""Tells the parts that were written after the as-of date from those that are only scheduled.
+
+One dated after the day on which its text was first seen can only be scheduled. For the days
+between the two, the NLI model says whether it reads as a record or as an entry in a calendar.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from statistics import mean
+
+from assets.common.as_of.parts import Form, Part
+from resources.encoders import Encoders
+from schemas.intake import Document
+
+PAST, UPCOMING = "This is a report of a past event.", "This is an upcoming event."
+# A part stays if the log of the ratio of those two entailments is below the limit for its form.
+LIMITS: dict[Form, float] = {
+    "figures": -1,
+    "cell": -1,
+    "section": 0,
+    "row": 0.75,
+    "entry": 0.75,
+    "sentence": 1.2,
+}
+# A row or an entry must also pass with a day before it. In a timetable that test is the only one,
+# since a bare label such as "Vote" reads as past.
+AS_IT_IS, DATED = ("{}.",), ("Monday: {}.", "On Monday: {}.")
+DATED_LIMIT, TIMETABLE_LIMIT = 0.15, 0.4
+MOST_JUDGED = 60  # more later rows than this are a record
+LONGEST_MONTH = 31
+
+
+@dataclass(frozen=True)
+class Window:
+    """The days on which a document may have been added to, unknown to the forecast."""
+
+    as_of: date
+    seen: date
+    document: Document
+    encoders: Encoders
+
+    def later_parts(self, parts: list[Part], text: str) -> list[Part]:
+        groups = defaultdict(list)
+        for part in parts:
+            groups[part.form, part.group].append(part)
+        return [part for group in groups.values() for part in self._later_in(group, text)]
+
+    def _later_in(self, group: list[Part], text: str) -> list[Part]:
+        form, suspects = group[0].form, [part for part in group if self._is_suspect(part, text)]
+        looks_ahead = any(part.days and part.days.first > self.seen for part in group)
+        is_diary = form == "section" and len(group) > len(suspects) and not looks_ahead
+        has_a_past = any(part.days and part.days.last <= self.as_of for part in group)
+        if form in ("figures", "cell") and looks_ahead and not has_a_past:
+            return []  # they are projections
+        said = list(dict.fromkeys(words for part in suspects for words in part.words))
+        if (
+            form == "update"
+            or is_diary
+            or not said
+            or (form != "sentence" and len(said) > MOST_JUDGED)
+        ):
+            return suspects
+        tests: list[tuple[tuple[str, ...], float]] = [(AS_IT_IS, LIMITS[form])]
+        if form in ("row", "entry"):
+            is_timetable = looks_ahead or (
+                len(said) > 1 and mean(self._pastness(said, DATED)) < DATED_LIMIT
+            )
+            tests = [(DATED, TIMETABLE_LIMIT)] if is_timetable else [*tests, (DATED, DATED_LIMIT)]
+        later = {part for part in suspects if not part.words}
+        for frames, limit in tests:
+            pastness = dict(zip(said, self._pastness(said, frames), strict=True))
+            later |= {
+                p for p in suspects if p.words and mean(pastness[w] for w in p.words) >= limit
+            }
+        return [part for part in suspects if part in later]
+
+    def _is_suspect(self, part: Part, text: str) -> bool:
+        if not (days := part.days):  # an undated update, unless the note is nothing else
+            rest = text[: part.span.start] + text[part.span.end :]
+            is_vouched = self.document.dated_by == "manifest" or self.document.revised
+            return not is_vouched and bool(re.search(r"[.!?。](\s|$)", rest))
+        starts_later = self.as_of < days.first <= self.seen
+        if days.is_period and not self.document.is_table:  # a report's years are its projections
+            return starts_later and (days.last - days.first).days <= LONGEST_MONTH
+        return starts_later or self.as_of < days.last <= self.seen
+
+    def _pastness(self, texts: list[str], frames: tuple[str, ...]) -> list[float]:
+        premises = [frame.format(text.rstrip(".")) for text in texts for frame in frames]
+        past, upcoming = (
+            self.encoders.entailment_logs([(premise, hypothesis) for premise in premises])
+            for hypothesis in (PAST, UPCOMING)
+        )
+        ratios = [one - other for one, other in zip(past, upcoming, strict=True)]
+        return [mean(ratios[n : n + len(frames)]) for n in range(0, len(ratios), len(frames))]

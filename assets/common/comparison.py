@@ -1,0 +1,80 @@
+"""What differs between two sealed packs."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+from resources.storage.pack_files import PackFiles
+from schemas.actors import ActorDossier
+from schemas.forecast import Forecast, ScenarioForecast, percent
+from schemas.quantities import spelt
+from schemas.research import Source
+from schemas.watching import Comparison, Shift
+
+T = TypeVar("T")
+
+
+def compare(before: PackFiles, after: PackFiles, names: tuple[str, str]) -> Comparison:
+    old, new = (files.one("forecast.json", Forecast) for files in (before, after))
+    earlier, later = ({s.name: s for s in forecast.scenarios} for forecast in (old, new))
+    claims = [files.cited_claims() for files in (before, after)]
+    sources = [
+        {source.source_id: source.title for source in files.rows("sources.jsonl", Source)}
+        for files in (before, after)
+    ]
+    casts = [
+        {actor.actor_id: actor.name for actor in files.one("actors.json", ActorDossier).principals}
+        for files in (before, after)
+    ]
+    return Comparison(
+        question=new.question,
+        before=names[0],
+        after=names[1],
+        shifts=tuple(_shift(name, earlier.get(name), later.get(name)) for name in later | earlier),
+        claims_came=tuple(_only_in(*reversed(claims)).values()),
+        claims_went=tuple(_only_in(*claims).values()),
+        sources_came=_only_in(*reversed(sources)),
+        sources_went=_only_in(*sources),
+        actors_came=tuple(_only_in(*reversed(casts)).values()),
+        actors_went=tuple(_only_in(*casts).values()),
+        notes=tuple(_notes(old, new)),
+    )
+
+
+def _shift(name: str, old: ScenarioForecast | None, new: ScenarioForecast | None) -> Shift:
+    return Shift(
+        scenario=name,
+        before=old and old.probability,
+        after=new and new.probability,
+        spread=round(max(_width(s) for s in (old, new) if s), 6),
+    )
+
+
+def _width(scenario: ScenarioForecast) -> float:
+    """The pool is rounded and the draws are not, so it can lie just outside them."""
+    seen = (scenario.lowest_draw, scenario.from_evidence, scenario.highest_draw)
+    return max(seen) - min(seen)
+
+
+def _only_in(one: Mapping[str, T], other: Mapping[str, T]) -> dict[str, T]:
+    return {name: value for name, value in one.items() if name not in other}
+
+
+def _notes(old: Forecast, new: Forecast) -> Iterator[str]:
+    def terms(forecast: Forecast) -> dict[str, str | None]:
+        priced = [
+            f"{s.name} {percent(s.market)}" for s in forecast.scenarios if s.market is not None
+        ]
+        spread, fit = forecast.distribution, forecast.calibration
+        return {
+            "question": forecast.question,
+            "as-of date": str(forecast.as_of),
+            "supposition": " ".join(forecast.conditional_on),
+            "median": spelt(spread.p50, forecast.unit) if spread else None,
+            "model": forecast.model,
+            "market": ", ".join(priced),
+            "calibration": str(fit.exponent) if fit else None,
+        }
+
+    for (name, was), now in zip(terms(old).items(), terms(new).values(), strict=True):
+        if was != now:
+            yield f"The {name} was {was or 'none'}, and is {now or 'none'}"

@@ -1,0 +1,233 @@
+"""The stretches of the calendar that English words name: a day, a month, a quarter, 90 days."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import Literal, NamedTuple
+
+from dateutil.relativedelta import relativedelta
+
+from assets.common.numbers import SPELT
+from resources.text.dates import (
+    DAY,
+    MONTH,
+    WEEKDAY_NAMES,
+    YEAR,
+    YEARS_AHEAD,
+    month_number,
+    parse_date,
+)
+
+JUST_PAST = 7  # days
+
+Form = Literal["day", "part", "month", "relative", "duration", "year"]
+
+
+class Period(NamedTuple):
+    first: date
+    last: date
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    form: Form
+    period: Period | None  # None if it has two readings, or is no date
+    has_year: bool
+    is_an_end: bool  # "the end of March"
+
+
+_MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+_STEPS = {"last": -1, "next": 1}
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
+_DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
+_COUNTS = SPELT | {"a": 1, "fourteen": 14, "eighteen": 18, "sixty": 60, "ninety": 90}
+_COUNT = rf"(?P<count>\d{{1,4}}|{'|'.join(_COUNTS)})"
+_UNIT = r"(?P<unit>day|week|fortnight|month|quarter|year)s?\b"
+_WEEKDAY = "|".join(WEEKDAY_NAMES)
+_ANY_YEAR = rf"(?:{YEAR}|'\d\d\b|{'|'.join(YEARS_AHEAD)}|the year\b(?! \d))"
+_OF_YEAR = rf"(?:,? ?(?:of |in )?(?P<year>{_ANY_YEAR}))?"
+_ON_WEEKDAY = rf"(?:(?P<weekday>{_WEEKDAY}),? )?"
+_THE_END = r"(?P<end>\b(?:the )?(?:end|close|last day|rest|remainder)(?: of |[ -]))?"
+_PART = (
+    r"(?P<part>\bQ[1-4]|\bH[12]|\b[1-4]Q|\b[12]H"
+    rf"|\b(?:the )?(?:{'|'.join(_ORDINALS)}|1st|2nd|3rd|4th|final|(?<=the )last)[ -]"
+    r"(?:quarter\b|half(?= of)))"
+)
+
+
+def periods_in(text: str, as_of: date) -> list[Mention]:
+    """In order. A period with no year is the first such that has not ended by the as-of date."""
+    mentions: list[Mention] = []
+    for form, pattern, read in _GRAMMAR:
+        for found in pattern.finditer(text):
+            try:
+                period = read(found, as_of)
+            except (ValueError, OverflowError):
+                period = None
+            has_year = bool(re.search(r"\d{4}|'\d\d|[QH]\d\d", found[0]))
+            is_an_end = bool(found["end"] or found.groupdict().get("ending"))
+            mentions.append(Mention(*found.span(), form, period, has_year, is_an_end))
+        text = pattern.sub(lambda found: "\0" * len(found[0]), text)
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _numeric_day(found: re.Match[str], as_of: date) -> Period:
+    day = parse_date(found["digits"])
+    return Period(day, day)
+
+
+def _spelt_day(found: re.Match[str], as_of: date) -> Period:
+    """Of "17-18 September", both days."""
+    first, last = (
+        int(re.sub(r"\D", "", day)) for day in (found["day"], found["to"] or found["day"])
+    )
+    month = month_number(found["month"])
+    period = _in_year(
+        lambda year: Period(date(year, month, first), date(year, month, last)), found["year"], as_of
+    )
+    if last < first or (found["weekday"] and _weekday(found) != period.first.weekday()):
+        raise ValueError("it contradicts itself")
+    if not found["year"] and 0 < (as_of - (period.last - relativedelta(years=1))).days <= JUST_PAST:
+        raise ValueError("it could be the day that has just passed")
+    return period
+
+
+def _part_of_year(found: re.Match[str], as_of: date) -> Period:
+    name = found["part"].lower().removeprefix("the ")
+    months = _MONTHS_IN["quarter" if "q" in name else "half"]
+    digit = re.search(r"\d", name)
+    number = int(digit[0]) if digit else _ORDINALS.get(re.split("[ -]", name)[0], 12 // months)
+    year = found["early_year"] or found["short_year"] or found["year"]
+    return _in_year(lambda year: _months(year, months * (number - 1) + 1, months), year, as_of)
+
+
+def _month(found: re.Match[str], as_of: date) -> Period:
+    month, which = month_number(found["month"]), (found["which"] or "").lower()
+    if (which == "next" and month >= as_of.month) or (which == "this" and month < as_of.month):
+        raise ValueError("it could be this year's or next year's")
+    if which == "last":
+        return _months(as_of.year - (month >= as_of.month), month, 1)
+    year = found["early_year"] or found["year"]
+    return _in_year(lambda year: _months(year, month, 1), year, as_of)
+
+
+def _calendar_unit(found: re.Match[str], as_of: date) -> Period:
+    months = _MONTHS_IN[found["unit"].lower()]
+    first = date(as_of.year, as_of.month - (as_of.month - 1) % months, 1)
+    first += relativedelta(months=months * _STEPS.get((found["which"] or "").lower(), 0))
+    return _months(first.year, first.month, months)
+
+
+def _year_end(found: re.Match[str], as_of: date) -> Period:
+    return _months(_year(found["early_year"] or found["year"] or "this year", as_of), 1, 12)
+
+
+def _near_day(found: re.Match[str], as_of: date) -> Period:
+    if not found["weekday"]:
+        day = as_of + relativedelta(days=int(found["name"].lower() == "tomorrow"))
+    elif found["which"] or _weekday(found) == as_of.weekday():
+        raise ValueError("it could be in either of two weeks")
+    else:
+        day = as_of + relativedelta(weekday=_weekday(found))
+    return Period(day, day)
+
+
+def _duration(found: re.Match[str], as_of: date) -> Period:
+    count, unit = (found["count"] or "one").lower(), found["unit"].lower()
+    if not found["count"] and found["lead"].lower() != "within":
+        raise ValueError("it could be the calendar's next one")
+    number = int(count) if count.isdigit() else _COUNTS[count]
+    if unit in _DAYS_IN:
+        return Period(as_of, as_of + relativedelta(days=number * _DAYS_IN[unit]))
+    return Period(as_of, as_of + relativedelta(months=number * _MONTHS_IN[unit]))
+
+
+def _whole_year(found: re.Match[str], as_of: date) -> Period:
+    year = _year(found["year"], as_of)
+    return Period(date(year, 6, 30), date(year, 6, 30)) if found["mid"] else _months(year, 1, 12)
+
+
+def _in_year(period_of: Callable[[int], Period], year: str | None, as_of: date) -> Period:
+    period = period_of(_year(year or "this year", as_of))
+    return period if year or period.last >= as_of else period_of(as_of.year + 1)
+
+
+def _year(written: str, as_of: date) -> int:
+    if digits := re.search(r"\d+", written):
+        return int(digits[0]) if len(digits[0]) == 4 else 2000 + int(digits[0])
+    return as_of.year + YEARS_AHEAD.get(written.lower(), 0)
+
+
+def _months(year: int, month: int, length: int) -> Period:
+    first = date(year, month, 1)
+    return Period(first, first + relativedelta(months=length, days=-1))
+
+
+def _weekday(found: re.Match[str]) -> int:
+    return WEEKDAY_NAMES.index(found["weekday"].title())
+
+
+# The earlier a rule, the sooner it takes its words.
+_RULES: list[tuple[Form, str, Callable[[re.Match[str], date], Period]]] = [
+    (
+        "day",
+        r"\b(?P<digits>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.](?:\d\d?|[a-z]{3})[-/.]\d{4})\b",
+        _numeric_day,
+    ),
+    (
+        "day",
+        rf"{_ON_WEEKDAY}(?:\bthe )?(?<![\d.,$€£:-])(?P<day>{DAY})(?: ?- ?(?P<to>{DAY}))? (?:of )?"
+        rf"(?P<month>{MONTH}){_OF_YEAR}",
+        _spelt_day,
+    ),
+    (
+        "day",
+        rf"{_ON_WEEKDAY}\b(?P<month>{MONTH}) (?:the )?(?P<day>{DAY})(?![.,:]\d\d?\d?\b|%)"
+        rf"(?: ?- ?(?P<to>{DAY})(?! {MONTH}))?{_OF_YEAR}",
+        _spelt_day,
+    ),
+    (
+        "part",
+        rf"(?:(?P<early_year>{YEAR})[ -])?{_PART}"
+        rf"(?:(?P<short_year>(?:20)?\d\d|[ /-]\d\d(?![.,]\d|%)|[/-]{YEAR})\b|\b{_OF_YEAR})",
+        _part_of_year,
+    ),
+    (
+        "month",
+        rf"(?:\b(?P<which>this|next|last) |(?P<early_year>{YEAR}) )?\b(?P<month>{MONTH}){_OF_YEAR}",
+        _month,
+    ),
+    (
+        "duration",
+        r"\b(?P<lead>within|in|(?:over|during)(?= the (?:next|coming))) (?:the (?:next|coming) "
+        rf"|(?!day|week|month|quarter|year))(?:{_COUNT} )?{_UNIT}(?!-)"
+        r"(?:'? time| (?:from|of) (?:now|today))?",
+        _duration,
+    ),
+    ("duration", rf"\b{_COUNT} {_UNIT} from (?:now|today)", _duration),
+    (
+        "relative",
+        rf"(?:(?P<early_year>{YEAR}) )?\b(?P<ending>(?:the )?year(?:'s)?[ -]?end|EOY)\b{_OF_YEAR}",
+        _year_end,
+    ),
+    (
+        "year",
+        rf"(?P<mid>\bmid[ -]|\bthe middle of )?(?:\b(?:the )?(?:calendar year|calendar|year) )?"
+        rf"(?P<year>{YEAR}|(?(mid)(?:{_ANY_YEAR}|year\b)|(?!)))",
+        _whole_year,
+    ),
+    (
+        "relative",
+        r"(?:\b(?P<which>this|next|(?<!the )last|the current) |(?(end)(?:the )?|(?!)))"
+        r"(?:calendar )?(?P<unit>month|quarter|year)\b",
+        _calendar_unit,
+    ),
+    (
+        "relative",
+        rf"\b(?:(?P<name>today|tomorrow)"
+        rf"|(?:this |(?P<which>next|last) )?(?P<weekday>{_WEEKDAY}))\b",
+        _near_day,
+    ),
+]
+_GRAMMAR = [(form, re.compile(_THE_END + rule, re.I), read) for form, rule, read in _RULES]

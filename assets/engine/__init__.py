@@ -1,0 +1,1 @@
+"""Turns plain functions into Dagster assets, and decides which can be reused."""

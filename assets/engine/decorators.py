@@ -1,0 +1,217 @@
+"""The decorators that turn a plain typed function into a Dagster asset."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+
+from assets.engine.code_version import source_digest
+from assets.engine.orphans import PARTITION_TAG, fail_orphans
+from assets.engine.previews import Markdown, Preview, spending_table, table
+from assets.engine.recipe import Recipe
+from assets.engine.reuse import Product, produce
+from assets.engine.run_context import RunContext
+from resources.config import load_config
+from resources.llm.gateway import Gateway
+from resources.oasis.runner import Oasis
+from resources.storage.caps import lift_if_reached
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.staging import pausing_when_full
+from schemas.approvals import Gate
+from schemas.base import Artifact
+from schemas.builds import Calls
+from schemas.gates import Verdict
+from schemas.intake import Registration
+from schemas.stop_records import StopRecord
+from schemas.stops import Stop, interruption
+from schemas.tickets import TAGS, Ticket
+
+KEYS = dg.DynamicPartitionsDefinition(name="keys")
+STATE_TAG = "forecastle/state"
+GATE_CHECK = "passed"
+QUIET_CHECK = "no_alert"
+
+
+@contextmanager
+def run_context_for(context: dg.InitResourceContext) -> Iterator[RunContext]:
+    assert context.run and context.instance
+    key, config = context.run.tags.get(PARTITION_TAG, ""), load_config()
+    ticket = Ticket.from_tags(context.run.tags)
+    for cap, asked in ticket.model_dump(
+        include={"max_tokens", "max_cost"}, exclude_none=True
+    ).items():
+        usual = getattr(config, cap)
+        config = config.model_copy(update={cap: asked if usual is None else min(asked, usual)})
+    with closing(Gateway(config, ticket.budget)) as gateway:
+        run_context = RunContext(gateway, key)
+        # A run by hand goes on like `forecastle run`. But that is also how a guided key is stepped
+        # through its gates, where a click must not lift the cap.
+        if TAGS["budget"] not in context.run.tags and not run_context.registration.settings.guided:
+            lift_if_reached(run_context.key_folder)
+        with run_context.running():
+            fail_orphans(context.instance, key, context.run.run_id)
+            yield run_context
+
+
+def artifact(
+    preview: Callable[[Any], Preview] | None = None,
+    files: Sequence[Path] = (),
+    still_holds: Callable[[Any, RunContext], bool] | None = None,
+    links: Callable[[KeyFolder], Preview] = lambda key_folder: {},
+    likely_calls: Callable[[Registration], Calls] | None = None,
+    after_gate: Gate | None = None,
+) -> Callable[[Callable[..., Artifact]], dg.AssetsDefinition]:
+    """`files` are the prompts and templates that the asset reads.
+
+    `still_holds` checks what the asset left outside the store, before it may be reused, and
+    `links` says where that is. An asset that calls a chat model gives its `likely_calls`.
+    In a guided run, it waits for a person to approve its `after_gate`.
+    """
+
+    def declare(function: Callable[..., Artifact]) -> dg.AssetsDefinition:
+        recipe = Recipe(function, tuple(files), still_holds, likely_calls, after_gate)
+
+        def compute(context: dg.AssetExecutionContext) -> dg.MaterializeResult:  # type: ignore[type-arg]
+            product = _produce(recipe, context)
+            shown = (preview or _own_preview(recipe))(product.artifact)
+            key_folder = context.resources.workbench.key_folder
+            spent = {"spent_on_key": spending_table(key_folder.spending())} if likely_calls else {}
+            return _result(product, shown | links(key_folder) | spent)
+
+        compute.recipe = recipe  # type: ignore[attr-defined]
+        return dg.asset(
+            name=recipe.name,
+            group_name=recipe.stage,
+            description=function.__doc__,
+            deps=list(recipe.inputs),
+            partitions_def=KEYS,
+            # A root is read afresh and judged by its bytes, so new code does not make it stale.
+            code_version=recipe.code_version[:16] if recipe.inputs else "1",
+            check_specs=_check_specs(recipe),
+            required_resource_keys={"workbench"},
+        )(compute)
+
+    return declare
+
+
+def home_artifact(
+    preview: Callable[[Any, Home], Preview],
+    after: str,
+    alarms: Callable[[Any], list[str]] | None = None,
+) -> Callable[[Callable[[Home], Artifact]], dg.AssetsDefinition]:
+    """An asset of the whole home. It costs nothing to work out, and so is never reused.
+
+    Any `alarms` show as a check with a warning.
+    """
+
+    def declare(function: Callable[[Home], Artifact]) -> dg.AssetsDefinition:
+        def compute() -> dg.MaterializeResult:  # type: ignore[type-arg]
+            home = Home(load_config().home)
+            made = function(home)
+            home.staging.write(home.scoring(function.__name__), made.to_bytes())
+            shown = _metadata(preview(made, home))
+            checks = [_quiet_result(alarms(made))] if alarms else []
+            return dg.MaterializeResult(
+                metadata=shown, data_version=dg.DataVersion(made.digest), check_results=checks
+            )
+
+        return dg.asset(
+            name=function.__name__,
+            group_name="scoring",
+            description=function.__doc__,
+            deps=[after],
+            check_specs=[dg.AssetCheckSpec(QUIET_CHECK, asset=function.__name__)] if alarms else [],
+            code_version=source_digest(function)[:16],
+        )(compute)
+
+    return declare
+
+
+def recipe_of(asset: dg.AssetsDefinition) -> Recipe:
+    recipe: Recipe = asset.op.compute_fn.decorated_fn.recipe  # type: ignore[union-attr]
+    return recipe
+
+
+def _check_specs(recipe: Recipe) -> list[dg.AssetCheckSpec]:
+    gate = dg.AssetCheckSpec(GATE_CHECK, asset=recipe.name, description="No check of it failed.")
+    return [gate] if issubclass(recipe.output, Verdict) else []
+
+
+def _produce(recipe: Recipe, context: dg.AssetExecutionContext) -> Product:
+    run_context: RunContext = context.resources.workbench
+    try:
+        with pausing_when_full():
+            return produce(recipe, run_context, oasis=Oasis(context))
+    except Stop as stop:
+        run_context.key_folder.record_stop(StopRecord.of(stop, recipe.name))
+        context.instance.add_run_tags(context.run.run_id, {STATE_TAG: stop.state})
+        metadata = {"state": stop.state, "next_actions": " ".join(stop.next_actions)}
+        raise dg.Failure(str(stop), metadata, allow_retries=False) from None
+    except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
+        run_context.key_folder.record_stop(StopRecord.of(interruption(run_context.key_folder.key)))
+        raise
+    except Exception as error:
+        fault = Stop(
+            f"{recipe.name} failed: {type(error).__name__}: {error}",
+            f"Run the key again; Dagster's run {context.run.run_id[:8]} has the traceback.",
+        )
+        run_context.key_folder.record_stop(StopRecord.of(fault, recipe.name))
+        raise
+
+
+def _result(product: Product, preview: Preview) -> dg.MaterializeResult:  # type: ignore[type-arg]
+    artifact, build = product.artifact, product.build
+    shown = preview | {"reused": product.reused, "build_seconds": build.seconds}
+    shown |= build.usage.model_dump(exclude_none=True)
+    if artifact.disclosures:
+        shown["disclosures"] = table(
+            ["Kind", "Text"], [(d.kind, d.text) for d in artifact.disclosures]
+        )
+    return dg.MaterializeResult(
+        metadata=_metadata(shown),
+        data_version=dg.DataVersion(build.output),
+        check_results=[_gate_result(artifact)] if isinstance(artifact, Verdict) else [],
+    )
+
+
+def _gate_result(verdict: Verdict) -> dg.AssetCheckResult:
+    return dg.AssetCheckResult(
+        check_name=GATE_CHECK, passed=not verdict.failures, metadata=_metadata(_checks(verdict))
+    )
+
+
+def _quiet_result(alarms: list[str]) -> dg.AssetCheckResult:
+    return dg.AssetCheckResult(
+        check_name=QUIET_CHECK,
+        passed=not alarms,
+        severity=dg.AssetCheckSeverity.WARN,
+        description=" ".join(alarms[:5]) or None,
+    )
+
+
+def _own_preview(recipe: Recipe) -> Callable[[Any], Preview]:
+    return _checks if issubclass(recipe.output, Verdict) else _fields
+
+
+def _checks(verdict: Verdict) -> Preview:
+    rows = [(c.name, c.status, c.detail, c.next_action or "") for c in verdict.checks]
+    return {
+        "failed": len(verdict.failures),
+        "warnings": len(verdict.cautions),
+        "checks": table(["Check", "Status", "Detail", "Next action"], rows),
+    }
+
+
+def _fields(artifact: Artifact) -> Preview:
+    shown = artifact.model_dump(mode="json", exclude=set(Artifact.model_fields), exclude_none=True)
+    return {name: v if isinstance(v, str | int) else str(v) for name, v in shown.items()}
+
+
+def _metadata(preview: Preview) -> dict[str, Any]:
+    return {
+        name: dg.MetadataValue.md(str(value)) if isinstance(value, Markdown) else value
+        for name, value in preview.items()
+    }

@@ -1,0 +1,26 @@
+"""What a run is likely to spend, worked out before any call is made."""
+
+from collections.abc import Sequence
+
+from assets.engine.recipe import Recipe
+from resources.config import Config
+from resources.llm.budget import priced
+from resources.llm.names import display_name
+from schemas.builds import Charge, Spending
+from schemas.intake import Registration
+
+
+def estimate(recipes: Sequence[Recipe], registration: Registration, config: Config) -> Spending:
+    """For building all of these. It errs high where stored calls or unchanged inputs save some."""
+    charges = []
+    for recipe in recipes:
+        if recipe.likely_calls and (calls := recipe.likely_calls(registration)).number:
+            model = registration.settings.model_for(recipe.stage)
+            tokens = (calls.number * calls.input_tokens, calls.number * calls.output_tokens)
+            usage = priced(model, config, *tokens, calls=calls.number)
+            charges.append(
+                Charge(
+                    stage=recipe.stage, asset=recipe.name, model=display_name(model), usage=usage
+                )
+            )
+    return Spending.of(charges)

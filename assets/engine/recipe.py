@@ -1,0 +1,82 @@
+"""What an asset's function declares through its signature, and the fingerprint that follows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from assets.engine.code_version import source_digest
+from assets.engine.run_context import RunContext
+from schemas.approvals import Gate
+from schemas.base import Artifact, digest_of, sha256
+from schemas.builds import Calls
+from schemas.intake import Registration
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A parameter is an input when its type is an Artifact, or a dataclass of Artifacts.
+
+    Inputs are named after the assets that make them. Any other parameter names a tool.
+    """
+
+    function: Callable[..., Artifact]
+    files: tuple[Path, ...] = ()
+    still_holds: Callable[[Any, RunContext], bool] | None = None
+    likely_calls: Callable[[Registration], Calls] | None = None
+    after_gate: Gate | None = None
+
+    @property
+    def stage(self) -> str:
+        return self.function.__module__.split(".")[1]
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def output(self) -> type[Artifact]:
+        contract: type[Artifact] = self.function.__annotations__["return"]
+        return contract
+
+    @cached_property
+    def inputs(self) -> dict[str, type[Artifact]]:
+        found: dict[str, type[Artifact]] = {}
+        for name, kind in self._parameters.items():
+            found |= {name: kind} if _is_artifact(kind) else _bundled(kind)
+        return found
+
+    @property
+    def code_version(self) -> str:
+        texts = [sha256(file.read_text(encoding="utf-8").encode()) for file in self.files]
+        return digest_of([self._source_digest, texts])
+
+    def fingerprint(self, input_digests: Mapping[str, str]) -> str:
+        return digest_of([self.name, self.code_version, input_digests])
+
+    def call(self, inputs: Mapping[str, Artifact], tool: Callable[[str], object]) -> Artifact:
+        def argument(name: str, kind: Any) -> object:
+            if _is_artifact(kind):
+                return inputs[name]
+            members = _bundled(kind)
+            return kind(**{member: inputs[member] for member in members}) if members else tool(name)
+
+        return self.function(**{n: argument(n, kind) for n, kind in self._parameters.items()})
+
+    @property
+    def _parameters(self) -> dict[str, Any]:
+        return {n: kind for n, kind in self.function.__annotations__.items() if n != "return"}
+
+    @cached_property
+    def _source_digest(self) -> str:
+        return source_digest(self.function)
+
+
+def _is_artifact(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Artifact)
+
+
+def _bundled(kind: Any) -> dict[str, Any]:
+    members = {member.name: member.type for member in fields(kind)} if is_dataclass(kind) else {}
+    return members if all(map(_is_artifact, members.values())) else {}

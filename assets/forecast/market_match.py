@@ -1,0 +1,156 @@
+"""Checks that a market resolves as a scenario does. Code can veto; a capable model must agree."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from assets.common.deadlines import last_day_named
+from assets.common.numbers import amounts_in, with_plain_amounts
+from assets.common.phrasing import is_negated
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
+from resources.llm.prompts import Prompt
+from resources.text.dates import without_dates
+from resources.text.words import overlap, stem, stems
+from schemas.base import gap, substitute
+from schemas.chat import ChatRequest
+from schemas.forecast import Scenarios
+from schemas.intake import Question
+from schemas.markets import Market, MarketSnapshot, Match, Mismatch, Quote
+from schemas.wording import long_date
+
+PROMPT = Prompt.beside(__file__, "match")
+SHARED_WORDS = 0.3
+SLACK_DAYS = 1  # time zones
+CLOSING_SLACK_DAYS = 3
+RULES_CHARACTERS = 900
+SHARED_TERMS = 0.6
+BY_WORDING = substitute(
+    "The small model cannot compare rules, so a market counted only if it had the question's own "
+    "words, figures and date. Read its rules before you rely on it."
+)
+
+_SIDES = {
+    "above": re.compile(r"\b(above|over|more than|at least|exceeds?|higher|greater)\b|>", re.I),
+    "below": re.compile(r"\b(below|under|(less|fewer) than|at most|lower|dip)\b|<", re.I),
+    "before": re.compile(r"\b(before|by|until)\b", re.I),
+    "after": re.compile(r"\bafter\b", re.I),
+}
+_IDLE = {"will", "the", "a", "an", "be", "s"}
+
+
+class Candidate(NamedTuple):
+    market: Market
+    quote: Quote
+
+
+class Ruling(BaseModel):
+    market: int
+    same_as: int | None
+
+
+class Rulings(BaseModel):
+    rulings: list[Ruling]
+
+
+def likeness(market: Market, question: Question, names: Sequence[str]) -> float:
+    return max(overlap(_as_yes_no(question, name), market.question) for name in names)
+
+
+def match_markets(
+    question: Question, framed: Scenarios, candidates: Sequence[Candidate], chat: Chat
+) -> MarketSnapshot:
+    """Of several markets on one scenario, the likest that is not thin is taken."""
+    names = [s.name for s in framed.scenarios if not s.is_residual]
+    names = [name for name in names if not (question.is_yes_no and name.casefold() == "no")]
+    usable = [c for c in candidates if not _flaw(c, question, framed)]
+    notes = [BY_WORDING] * bool(chat.is_small and usable)
+    try:
+        paired = _paired(question, framed, names, [c.market for c in usable], chat)
+    except Unusable:
+        paired, notes = (
+            {},
+            [gap("The model could not compare the markets' rules, so none was used.")],
+        )
+    matches: dict[str, Match] = {}
+    mismatches = []
+    for market, quote in sorted(candidates, key=lambda candidate: candidate.quote.is_thin):
+        name = paired.get(market, "")
+        reason = _flaw(Candidate(market, quote), question, framed) or (
+            _difference(_as_yes_no(question, name), market) if name else "Its terms differ."
+        )
+        if reason or name in matches:
+            mismatches.append(Mismatch(market=market, reason=reason or "Another was preferred."))
+        else:
+            price = round(quote.price or 0, 4)
+            matches[name] = Match(market=market, scenario=name, price=price, is_thin=quote.is_thin)
+    return MarketSnapshot(
+        was_searched=True,
+        matches=tuple(matches.values()),
+        mismatches=tuple(mismatches),
+        disclosures=tuple(notes),
+    )
+
+
+def _flaw(candidate: Candidate, question: Question, framed: Scenarios) -> str | None:
+    market = candidate.market
+    ours = last_day_named(question.text, question.as_of) or framed.resolves
+    named = last_day_named(market.question, question.as_of)
+    theirs, slack = (named, SLACK_DAYS) if named else (market.closes, CLOSING_SLACK_DAYS)
+    if theirs and all(abs((theirs - day).days) > slack for day in (ours, framed.resolves)):
+        return f"It runs to {long_date(theirs)}."
+    return "It had no price on the as-of date." if candidate.quote.price is None else None
+
+
+def _difference(asked: str, market: Market) -> str | None:
+    ours, theirs = amounts_in(asked), amounts_in(market.question)
+    if theirs - ours or ours - theirs - amounts_in(market.rules):
+        return "Its figures differ."
+    if is_negated(asked) != is_negated(market.question):
+        return "It asks the opposite."
+    sides = [{n for n, side in _SIDES.items() if side.search(t)} for t in (asked, market.question)]
+    opposed = [{"above", "below"}, {"before", "after"}]
+    is_opposed = any(
+        pair <= sides[0] ^ sides[1] and not pair <= sides[0] and not pair <= sides[1]
+        for pair in opposed
+    )
+    return "It asks about the other side." if is_opposed else None
+
+
+def _paired(
+    question: Question, framed: Scenarios, names: list[str], markets: list[Market], chat: Chat
+) -> dict[Market, str]:
+    if chat.is_small or not markets:
+        return {m: name for m in markets for name in names if _has_same_words(question, name, m)}
+
+    def accept(reply: Rulings) -> dict[Market, str]:
+        numbered, options = dict(enumerate(markets, start=1)), dict(enumerate(names, start=1))
+        agreed = [r for r in reply.rulings if r.market in numbered and r.same_as in options]
+        return {numbered[ruling.market]: options[ruling.same_as or 0] for ruling in agreed}
+
+    shown = [(m.question, " ".join(m.rules.split())[:RULES_CHARACTERS]) for m in markets]
+    outcomes = [s.resolution_criteria for s in framed.scenarios if s.name in names]
+    messages = PROMPT.messages(framed=framed, outcomes=outcomes, markets=shown)
+    request = ChatRequest(messages=messages, max_tokens=100 + 30 * len(markets))
+    return chat.structured(request, Rulings, accept)
+
+
+def _has_same_words(question: Question, name: str, market: Market) -> bool:
+    terms = stems(without_dates(question.criteria or ""))
+    in_rules = len(terms & stems(f"{market.question} {market.rules}")) >= SHARED_TERMS * len(terms)
+    ours, theirs = (_in_order(text) for text in (_as_yes_no(question, name), market.question))
+    asking = {"who", "what", "which"}
+    same_words = ours == theirs if question.is_yes_no else set(ours) - asking == set(theirs)
+    return in_rules and same_words
+
+
+def _in_order(text: str) -> list[str]:
+    """Order and small words count: who beats whom, and by a date or on it."""
+    words = re.findall(r"(?<!\w)-?\d+(?:\.\d+)?|[^\W\d]+", with_plain_amounts(without_dates(text)))
+    return [stem(word) for word in words if word.lower() not in _IDLE]
+
+
+def _as_yes_no(question: Question, name: str) -> str:
+    return question.text if question.is_yes_no else f"{question.text} {name}"

@@ -1,0 +1,1 @@
+"""What jobs, sensors and services share: register, fork, review, watch and resolve."""

@@ -1,0 +1,116 @@
+"""Registers a what-if: a new key that inherits one revision's research, graph and scenarios."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from assets.common.periods import periods_in
+from assets.operations.questions import check_date, one_line
+from assets.operations.registration import A_FORKS_OWN, ValidatedRequest, amended
+from resources.config import Config
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder, find_revision
+from schemas.actors import ActorDossier, actor_named
+from schemas.builds import Build
+from schemas.forecast import Forecast
+from schemas.forks import ActorChange, Fork, ForkOverlay, SupposedEvent
+from schemas.intake import Question
+from schemas.keys import fork_key, is_fork
+from schemas.publication import Provenance
+from schemas.requests import SettingsOverrides
+from schemas.stops import BadInput
+from schemas.world import WorldState
+
+INHERITED = ("synthesis", "knowledge_graph", "reference_class", "market_snapshot")
+LONGEST_TEXT = 500
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """As the user typed it."""
+
+    name: str
+    events: tuple[str, ...] = ()
+    on: str | None = None
+    actor: str | None = None
+    change: str | None = None
+
+
+def validate_fork(
+    base_name: str, asked: WhatIf, choices: SettingsOverrides, config: Config
+) -> ValidatedRequest:
+    home = Home(config.home)
+    base, revision = find_revision(home, base_name)
+    if is_fork(base.key):
+        raise BadInput(f"{base.key} is a fork itself.", "Fork its base, and give --event twice.")
+    key_folder, saved = KeyFolder(home, fork_key(base.key, asked.name)), base.registration()
+    fork, pinned = _fork(base, revision, asked), key_folder.fork()
+    if pinned and pinned.overlay.conditions != fork.overlay.conditions:
+        raise BadInput(f"{key_folder.key} already supposes something else.", "Choose another name.")
+    question = home.store.load(fork.inherited["question"].output, Question)
+    own = key_folder.registration().settings.model_dump(include=A_FORKS_OWN) if pinned else {}
+    settings = saved.settings.model_copy(update={"guided": False} | own)
+    saved = saved.model_copy(update={"question": question, "settings": settings})
+    return ValidatedRequest(
+        key_folder, amended(key_folder, saved, choices, config).registration, fork
+    )
+
+
+def _fork(base: KeyFolder, revision: int, asked: WhatIf) -> Fork:
+    if bool(asked.actor) != bool(asked.change) or not (asked.events or asked.actor):
+        raise BadInput("The fork supposes nothing.", "Give --event, or --actor with --change.")
+    forecast = base.sealed(revision, "forecast.json", Forecast)
+    changes = []
+    if asked.actor and asked.change:
+        actor = actor_named(asked.actor, base.sealed(revision, "actors.json", ActorDossier).actors)
+        changes.append(
+            ActorChange(actor_id=actor.actor_id, name=actor.name, text=_text(asked.change))
+        )
+    endings = base.sealed(revision, "simulation/world-state.json", WorldState).endings
+    overlay = ForkOverlay(
+        events=tuple(
+            _event(text, check_date("event's", asked.on), forecast) for text in asked.events
+        ),
+        changes=tuple(changes),
+        base_revision=revision,
+        base_odds={scenario.name: scenario.from_evidence for scenario in forecast.scenarios},
+        base_shares={ending.scenario: ending.mean for ending in endings},
+    )
+    builds = base.sealed(revision, "provenance.json", Provenance).builds
+    return Fork(overlay=overlay, inherited=_with_ancestors(INHERITED, builds))
+
+
+def _event(text: str, given: date | None, forecast: Forecast) -> SupposedEvent:
+    day = given or _day_named(text, forecast.as_of)
+    if not forecast.as_of <= day <= forecast.resolves:
+        raise BadInput(
+            f"The event's date {day} is outside the forecast's horizon.",
+            f"Give --on a date from {forecast.as_of} to {forecast.resolves}.",
+        )
+    return SupposedEvent(day=day, text=_text(text))
+
+
+def _day_named(text: str, as_of: date) -> date:
+    """The first day ahead that follows "on", or that is set off by a comma. Else the as-of date."""
+    for found in periods_in(text, as_of):
+        is_led = re.search(r"(\bon|,) $", text[: found.start], re.IGNORECASE)
+        if found.form == "day" and is_led:
+            if not found.period:
+                words = text[found.start : found.end]
+                raise BadInput(f"“{words}” does not name one day.", "Give it as --on YYYY-MM-DD.")
+            if found.period.last >= as_of:
+                return found.period.last
+    return as_of
+
+
+def _text(typed: str) -> str:
+    if not 0 < len(text := one_line(typed)) <= LONGEST_TEXT:
+        raise BadInput(f"A supposition needs from 1 to {LONGEST_TEXT} characters.", "Reword it.")
+    return text
+
+
+def _with_ancestors(names: tuple[str, ...], builds: dict[str, Build]) -> dict[str, Build]:
+    found = {name: builds[name] for name in names}
+    for name in names:
+        found |= _with_ancestors(tuple(builds[name].inputs.keys() - found.keys()), builds)
+    return dict(sorted(found.items()))

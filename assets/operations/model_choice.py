@@ -1,0 +1,100 @@
+"""Settles which models a key uses, and checks that they can do what it will ask of them."""
+
+import re
+from typing import Any
+
+from resources.config import Config
+from resources.llm.budget import require_price
+from resources.llm.gateway import backend_for
+from resources.llm.gguf_files import name_model_file
+from resources.llm.names import MAX_SMALL_MODEL_OPTIONS, is_small, runs_here
+from schemas.intake import MODEL_STAGES, Question, Registration, Settings
+from schemas.stops import BadInput
+
+ROLES = ("model", "fast_model", "fallback_model")
+STRONGER = ", or name a stronger model with --model."
+NEEDS_A_FRAME = {
+    "open": (
+        "The question has no options, and the local model cannot frame scenarios.",
+        "Give one --option for each possible outcome" + STRONGER,
+    ),
+    "number": (
+        "The question asks for a number, and the local model needs a range for it.",
+        "Give a plausible one, as in --range 3..6, or one --option for each outcome, or --type"
+        + STRONGER,
+    ),
+    "date": (
+        "The question asks for a date, and the local model needs a range for it.",
+        "Give a plausible one, as in --range 2027-01-01..2027-12-31, or --resolves" + STRONGER,
+    ),
+}
+
+
+def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) -> dict[str, Any]:
+    """The models' fields of Settings. An empty name takes a saved model away."""
+    files = dict(saved.get("model_files", {}))
+
+    def named(model: str | None) -> str | None:
+        if not model or model in files:
+            return model or None
+        if found := name_model_file(
+            model, has_endpoint=bool(config.of(model).base_url or config.base_url)
+        ):
+            files[found[0]] = str(found[1])
+            return found[0]
+        if not re.fullmatch(r"\S+", model):
+            raise BadInput(f"{model!r} is not a model's name.", "Correct --model.")
+        return model
+
+    if given.get("model") and runs_here(named(given["model"]) or ""):
+        saved = {}  # whoever names a local model expects nothing to leave the machine
+    chosen = {
+        role: named(saved.get(role) if given.get(role) is None else given[role]) for role in ROLES
+    }
+    stages = saved.get("stage_models", {}) | _parse_stages(given.get("stage_model") or ())
+    by_stage = {stage: named(model) for stage, model in stages.items() if model}
+    others = tuple(filter(None, map(named, given.get("ensemble") or saved.get("ensemble", ()))))
+    in_use = {*chosen.values(), *by_stage.values(), *others}
+    kept = {name: path for name, path in files.items() if name in in_use}
+    return chosen | {"stage_models": by_stage, "ensemble": others, "model_files": kept}
+
+
+def check_models(registration: Registration, known: set[str], config: Config) -> None:
+    """A model that the key already has is not looked for, since the run may need no call."""
+    settings = registration.settings
+    if settings.fallback_model and is_small(settings.fallback_model):
+        raise BadInput(
+            "The small local model cannot stand in for another: it cannot do the same tasks.",
+            "Name another --fallback-model.",
+        )
+    _check_small_model_can(registration.question, settings)
+    for model in sorted(settings.models):
+        require_price(model, config)
+        if model not in known and config.sends_calls:
+            backend_for(model, config, settings.model_files)
+
+
+def _check_small_model_can(question: Question, settings: Settings) -> None:
+    outcomes = max(len(question.options), len(question.thresholds) + 1)
+    if any(map(is_small, settings.forecasters)) and outcomes > MAX_SMALL_MODEL_OPTIONS:
+        raise BadInput(
+            f"The local model can weigh at most {MAX_SMALL_MODEL_OPTIONS} options.",
+            "Merge some options, or name a stronger model with --model.",
+        )
+    if is_small(settings.model_for("forecast")) and not (question.options or question.span):
+        raise BadInput(*NEEDS_A_FRAME[question.kind])
+    if settings.translate and is_small(settings.model_for("report")):
+        raise BadInput(
+            "The local model cannot translate.",
+            "Leave out --translate and choose one --language" + STRONGER,
+        )
+
+
+def _parse_stages(pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair or pair.partition("=")[0] not in MODEL_STAGES:
+            raise BadInput(
+                f"--stage-model cannot use {pair!r}.",
+                f"Write STAGE=MODEL, where the stage is one of {', '.join(MODEL_STAGES)}.",
+            )
+    return {stage: model for stage, _, model in (pair.partition("=") for pair in pairs)}

@@ -1,0 +1,174 @@
+"""Records outcomes, from the user and from matched markets."""
+
+import math
+import random
+from datetime import UTC, date, datetime, time
+from itertools import takewhile
+from time import monotonic
+
+from assets.common.quantities import quantity_for
+from assets.operations.questions import check_date
+from resources.config import Config
+from resources.markets.client import Markets
+from resources.storage.home import Home
+from resources.storage.ledger import Ledger, band_of
+from resources.web.client import Web
+from resources.web.transport import Failure
+from schemas.intake import option_named
+from schemas.markets import Match
+from schemas.quantities import Quantity, as_number, spelt
+from schemas.record import Entry, Outcome
+from schemas.requests import ResolveRequest
+from schemas.stops import BadInput
+
+FARTHEST = 500  # beyond so many times the forecast's own size, the unit is surely another
+
+
+def record_outcomes(request: ResolveRequest, config: Config) -> tuple[list[Outcome], list[str]]:
+    """The rows that were added to the ledger, and any markets' failures."""
+    if bool(request.key) != (request.outcome is not None) + request.annul + request.reopen:
+        raise BadInput(
+            "It needs a key, with just one of these: an outcome, annul or reopen.",
+            "Give the key and its outcome, or neither to list what is due.",
+        )
+    home = Home(config.home)
+    polled = poll_markets(home.ledger, Markets(Web(config))) if request.poll else ([], [])
+    if not request.key:
+        return polled
+    return polled[0] + resolve(home.find_key(request.key), request, home.ledger), polled[1]
+
+
+def entry_of(name: str, ledger: Ledger) -> Entry:
+    key = name.partition(":")[0]  # an outcome belongs to every revision
+    if entry := ledger.latest_entries().get(key):
+        return entry
+    raise BadInput(
+        f"The ledger has no sealed forecast with the key {key}.",
+        "See `forecastle status` for the keys, and seal it with `forecastle run`.",
+    )
+
+
+def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
+    """The question's other dates, on the same terms, are settled with it."""
+    entry, now, standing = entry_of(key, ledger), datetime.now(UTC), ledger.standing_outcomes()
+    scenario, value = (None, None) if request.outcome is None else _read(request.outcome, entry)
+    if known_on := check_date("known-on", request.known_on):
+        _check_has_come(known_on, entry, "--on")
+    alike = ledger.alike(entry)
+    earlier = [
+        told.known_at for other in alike if (told := standing.get(other.key)) and told.scenario
+    ]
+    day = known_on or (value if isinstance(value, date) else entry.resolves)
+    by_then = min(now, _end_of(day), *(() if known_on else earlier))
+    told = Outcome(
+        key=entry.key,
+        scenario=scenario,
+        value=value,
+        known_at=by_then,
+        recorded_at=now,
+        by="user",
+        reason=request.reason,
+        reopens=request.reopen,
+    )
+    rows = _for_each([entry] if request.only else alike, told)
+    ledger.outcomes.append(*(row for row in rows if not _repeats(row, standing.get(row.key))))
+    return rows
+
+
+def _for_each(entries: list[Entry], told: Outcome) -> list[Outcome]:
+    """A band's name settles only the keys that have that band."""
+    rows = []
+    for entry in entries:
+        name = told.scenario if told.value is None else band_of(as_number(told.value), entry)
+        if name is None or name in entry.names:
+            rows.append(told.model_copy(update={"key": entry.key, "scenario": name}))
+    return rows
+
+
+def _repeats(row: Outcome, standing: Outcome | None) -> bool:
+    if standing is None:
+        return row.reopens
+    unsaid = {"recorded_at"} | ({"reason"} if row.reason is None else set())
+    return row.model_dump(exclude=unsaid) == standing.model_dump(exclude=unsaid)
+
+
+def _read(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
+    if not entry.distribution or option_named(answer, entry.names):
+        return scenario_named(answer, entry), None
+    if entry.question.kind == "date" and answer.casefold() == "never":
+        return entry.names[-1], None
+    low, middle, high = entry.distribution.points
+    if not (entry.distribution.p10 or entry.distribution.p90):  # all zero, which shows no scale
+        low, high = (end(0, *map(as_number, entry.edges)) for end in (min, max))
+        middle = 0
+    value = quantity_for(answer, entry.question, entry.unit, near=(low, middle, high))
+    if isinstance(value, date):
+        _check_has_come(value, entry, "the outcome")
+    elif abs(value - middle) > FARTHEST * max(high - low, abs(middle)):
+        raise BadInput(
+            f"{spelt(value)} is out of all scale with the forecast of {spelt(middle, entry.unit)}.",
+            "Give it in the forecast's unit, or give the name of its band.",
+        )
+    return band_of(as_number(value), entry), value
+
+
+def _check_has_come(day: date, entry: Entry, role: str) -> None:
+    if not entry.question.as_of <= day <= date.today():
+        raise BadInput(
+            f"{day} is before the forecast, or has yet to come.",
+            f"Give {role} a date from {entry.question.as_of} to today.",
+        )
+
+
+def _end_of(day: date) -> datetime:
+    return datetime.combine(day, time.max, UTC)
+
+
+def scenario_named(text: str, entry: Entry) -> str:
+    if name := option_named(text, entry.names):
+        return name
+    raise BadInput(
+        f"{text!r} is not an outcome of {entry.key}.",
+        f"Give one of: {', '.join(map(repr, entry.names))}.",
+    )
+
+
+def poll_markets(
+    ledger: Ledger, markets: Markets, seconds: float = math.inf
+) -> tuple[list[Outcome], list[str]]:
+    """The outcomes that it recorded, and the failures. A key with any outcome is left alone."""
+    recorded, failures = [], []
+    waiting, deadline = [e for e in ledger.unresolved() if e.matches], monotonic() + seconds
+    random.shuffle(waiting)  # so that none is always among those for which there is no time
+    for entry in takewhile(lambda _: monotonic() < deadline, waiting):
+        for match in entry.matches:
+            try:
+                outcome = _outcome_by(match, entry, markets)
+            except Failure as failure:
+                failures.append(f"{match.market.exchange.title()} {failure}.")
+                continue
+            if outcome:
+                resolved = ledger.standing_outcomes()
+                rows = _for_each([e for e in ledger.alike(entry) if e.key not in resolved], outcome)
+                ledger.outcomes.append(*rows)
+                recorded += rows
+                break
+    return recorded, list(dict.fromkeys(failures))
+
+
+def _outcome_by(match: Match, entry: Entry, markets: Markets) -> Outcome | None:
+    """A "no" settles the question only if it leaves one scenario."""
+    if not (settlement := markets.settlement(match.market)):
+        return None
+    left = [name for name in entry.names if (name == match.scenario) == settlement.is_yes]
+    if len(left) != 1:
+        return None
+    now = datetime.now(UTC)
+    return Outcome(
+        key=entry.key,
+        scenario=left[0],
+        known_at=min(now, settlement.at or now, _end_of(entry.resolves)),
+        recorded_at=now,
+        by=match.market.exchange,
+        reason=match.market.url,
+    )

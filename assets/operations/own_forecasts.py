@@ -1,0 +1,76 @@
+"""The user's own number on a question, to be scored beside the machine's."""
+
+import math
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+
+from pydantic import ValidationError
+
+from assets.common.probabilities import normalise
+from assets.common.quantities import quantities_for
+from assets.operations.outcomes import entry_of, scenario_named
+from resources.storage.ledger import Ledger
+from schemas.quantities import Distribution
+from schemas.record import Entry, OwnForecast
+from schemas.stops import BadInput
+
+ROUNDING = 0.02
+
+
+def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
+    entry = entry_of(key, ledger)
+    told = [ledger.standing_outcomes().get(other.key) for other in ledger.alike(entry)]
+    is_overdue = entry in ledger.live.rows() and entry.resolves < date.today()
+    if is_overdue or any(outcome and outcome.scenario for outcome in told):
+        raise BadInput(
+            f"{entry.key} is resolved, or past its date.",
+            "Log a number before the outcome is known.",
+        )
+    spread = _spread(words, entry) if entry.edges else None
+    odds = spread.bands(entry.edges) if spread else _odds(words, entry)
+    row = OwnForecast(
+        key=entry.key,
+        probabilities=dict(zip(entry.names, (round(p, 6) for p in odds), strict=True)),
+        distribution=spread,
+        logged_at=datetime.now(UTC),
+    )
+    ledger.own.append(row)
+    return row
+
+
+def _spread(words: Sequence[str], entry: Entry) -> Distribution:
+    near = entry.distribution.points if entry.distribution else ()
+    values = quantities_for([w.rpartition("=")[2] for w in words], entry.question, entry.unit, near)
+    try:
+        low, middle, high = values
+        return Distribution(p10=low, p50=middle, p90=high)
+    except (ValueError, ValidationError):
+        raise BadInput(
+            f"{entry.key} needs three rising {entry.question.kind}s.", "Give your P10, P50 and P90."
+        ) from None
+
+
+def _odds(words: Sequence[str], entry: Entry) -> list[float]:
+    """Outcomes that are not named share what is left."""
+    given = {}
+    for word in words:
+        name, _, number = word.rpartition("=")
+        if not (name or entry.question.is_yes_no):
+            raise BadInput(f"{word!r} names no outcome.", f"Write it as '{entry.names[0]}=40%'.")
+        given[scenario_named(name or "yes", entry)] = _probability(number)
+    if len(given) < len(words):
+        raise BadInput("An outcome has two probabilities.", "Give each once, as in yes=70% no=30%.")
+    left, unnamed = 1 - sum(given.values()), len(entry.names) - len(given)
+    if left < -ROUNDING or (left > ROUNDING and not unnamed):
+        raise BadInput(f"The probabilities sum to {1 - left:.0%}.", "Make them sum to 100%.")
+    return normalise([given.get(name, max(left, 0) / (unnamed or 1)) for name in entry.names])
+
+
+def _probability(text: str) -> float:
+    try:
+        number = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 1:
+        raise BadInput(f"{text!r} is not a probability.", "Write it as 0.7 or 70%.")
+    return number

@@ -1,0 +1,197 @@
+"""Gives a question its key, and settles the settings that are saved with it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from textwrap import shorten
+from typing import Any
+
+from pydantic import ValidationError
+
+from assets.intake.documents import store_documents
+from assets.intake.exemplars import read_exemplar
+from assets.operations.identity import Identifier, saved_question
+from assets.operations.model_choice import check_models, choose_models
+from assets.operations.priors import pin_priors
+from assets.operations.questions import check_date, check_language, one_line
+from assets.operations.watches import Schedule, check_watch
+from resources.config import Config
+from resources.documents.folders import read_documents
+from resources.llm.names import runs_here
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.signatures import Signatures
+from resources.storage.watchlist import Watchlist
+from resources.web.addresses import web_address
+from schemas.forks import Fork
+from schemas.intake import Question, Registration, Settings, SkippedFile
+from schemas.keys import is_fork
+from schemas.requests import QuestionInput, SettingsOverrides
+from schemas.stops import BadInput
+from schemas.watching import Watch
+
+A_FORKS_OWN = {"actors", "rounds", "seed", "seeds", "simulate", "language", "translate"}
+
+
+@dataclass(frozen=True)
+class ValidatedRequest:
+    """A checked request. Nothing is stored until it is saved."""
+
+    key_folder: KeyFolder
+    registration: Registration
+    fork: Fork | None = None
+    watch: Watch | None = None
+
+    def watched(self, schedule: Schedule) -> "ValidatedRequest":
+        return replace(self, watch=check_watch(schedule, self.key_folder, self.registration))
+
+    def save(self) -> None:
+        home = self.key_folder.home
+        home.create()
+        with home.in_use():
+            if self.fork:
+                self.key_folder.pin_fork(self.fork)
+            elif not self.key_folder.is_registered:
+                store_documents(self.registration, home.store)  # so undated ones were seen today
+                pin_priors(self.key_folder, self.registration)
+            elif not all(
+                map(home.store.has, self.key_folder.priors().objects)
+            ):  # no asset makes these
+                pin_priors(self.key_folder, self.registration)
+            self.key_folder.register(self.registration)
+        if self.watch:
+            Watchlist(home).add(self.watch)
+            documents = Signatures().of_documents(self.registration.settings.docs)
+            Watchlist(home).note(self.watch.question_id, documents=documents)
+
+
+def validate_questions(
+    questions: list[QuestionInput], choices: SettingsOverrides, config: Config
+) -> list[ValidatedRequest]:
+    validated_requests: dict[str, ValidatedRequest] = {}
+    identifier = Identifier(Home(config.home), date.today())
+    for asked in questions:
+        with _naming(asked, is_one_of_many=len(questions) > 1):
+            validated = _admit(asked, identifier, choices, config)
+            validated = validated.watched(Schedule(asked.every, asked.until))
+        earlier = validated_requests.setdefault(validated.key_folder.key, validated)
+        if earlier != validated:
+            raise BadInput(
+                f"Two different entries have the key {earlier.key_folder.key}.", "Change one's id."
+            )
+    return list(validated_requests.values())
+
+
+def validate_rerun(key: str, choices: SettingsOverrides, config: Config) -> ValidatedRequest:
+    key_folder = KeyFolder.find(Home(config.home), key)
+    saved = key_folder.registration().model_copy(update={"question": saved_question(key_folder)})
+    return amended(key_folder, saved, choices, config)
+
+
+@contextmanager
+def _naming(asked: QuestionInput, is_one_of_many: bool) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        if not is_one_of_many:
+            raise
+        cause = f"In “{shorten(one_line(asked.question), 80, placeholder='…')}”: {error.cause}"
+        raise BadInput(cause, *error.next_actions) from None
+
+
+def _admit(
+    asked: QuestionInput, identifier: Identifier, choices: SettingsOverrides, config: Config
+) -> ValidatedRequest:
+    key_folder, question = identifier.identify(asked)
+    choices = choices.over(SettingsOverrides(**asked.settings))
+    if key_folder.is_registered:
+        saved = key_folder.registration()
+        given = question.model_dump(exclude_defaults=True) | {"kind": question.kind}
+        if saved.question.span and not (asked.range or asked.thresholds):
+            given.pop("span", None)  # it is only implied by the deadline
+        updated = Question.model_validate(saved.question.model_dump() | given)
+        return amended(key_folder, saved.model_copy(update={"question": updated}), choices, config)
+    asked_now = Registration(question=question, settings=first_settings(choices, config))
+    return _checked(key_folder, asked_now, None, config)
+
+
+def first_settings(choices: SettingsOverrides, config: Config) -> Settings:
+    usual = {"depth": config.depth, "docs": (), "search": config.search_services}
+    return _apply(choices, config.model_choice | usual, config)
+
+
+def amended(
+    key_folder: KeyFolder, saved: Registration, choices: SettingsOverrides, config: Config
+) -> ValidatedRequest:
+    settings = _apply(choices, saved.settings.model_dump(), config)
+    if is_fork(key_folder.key) and settings.model_dump(
+        exclude=A_FORKS_OWN
+    ) != saved.settings.model_dump(exclude=A_FORKS_OWN):
+        raise BadInput(
+            "A fork keeps its base's documents and models.", "Change the base, and fork it again."
+        )
+    return _checked(
+        key_folder, saved.model_copy(update={"settings": settings}), saved.settings, config
+    )
+
+
+def _apply(choices: SettingsOverrides, saved: dict[str, Any], config: Config) -> Settings:
+    readers: dict[str, Callable[[Any], Any]] = {
+        "docs": lambda paths: tuple(dict.fromkeys(map(_absolute, paths))),
+        "search": lambda names: tuple(dict.fromkeys(map(str.lower, names))),
+        "assume_date": lambda day: check_date("assumed", str(day)),
+        "language": check_language,
+        "exemplar": lambda path: str(Path(path).expanduser().resolve()) if path else None,
+    }
+    given = {name: readers[name](v) if name in readers else v for name, v in choices.items()}
+    if "search" in given:
+        given.setdefault("web", True)
+    changes = {name: value for name, value in given.items() if name in Settings.model_fields}
+    settings: dict[str, Any] = saved | changes | choose_models(saved, given, config)
+    if settings["depth"] is None:
+        settings["depth"] = "quick" if runs_here(settings["model"] or "") else "standard"
+    try:
+        return Settings.model_validate(settings)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        flag = f"--{problem['loc'][0]}"
+        raise BadInput(f"{flag} is wrong: {problem['msg']}.", f"Correct {flag}.") from None
+
+
+def _absolute(path: str) -> str:
+    if not path.strip():
+        raise BadInput("--docs was given an empty path.", "Give it a folder.")
+    return web_address(path) or str(Path(path).expanduser().resolve())
+
+
+def _checked(
+    key_folder: KeyFolder, asked: Registration, saved: Settings | None, config: Config
+) -> ValidatedRequest:
+    """What the key already has is not checked again, since the run may need none of it."""
+    settings = asked.settings
+    check_models(asked, saved.models if saved else set(), config)
+    if not (settings.docs or settings.searches_web):
+        raise BadInput("There is nothing to research.", "Give --docs, or leave out --no-web.")
+    if settings.docs and not (saved and saved.docs == settings.docs):
+        check_documents(settings)
+    if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
+        read_exemplar(settings.exemplar)
+    known = saved.search if saved and saved.searches_web else ()
+    for service in settings.search if settings.searches_web and config.sends_calls else ():
+        if service not in known:
+            config.key_of(service)
+    return ValidatedRequest(key_folder, asked)
+
+
+def check_documents(settings: Settings) -> None:
+    causes = []
+    for found in read_documents(settings.docs, settings.assume_date):
+        if not isinstance(found, SkippedFile):
+            return
+        causes.append(f" {found.name} {found.cause}.")
+    raise BadInput(
+        f"No document can be read in {', '.join(settings.docs)}.{''.join(causes[:3])}",
+        "Give --docs a folder of documents, such as PDF, DOCX, HTML or text files.",
+    )

@@ -1,0 +1,160 @@
+"""Decides which watched questions to run again, and queues them."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
+
+from assets.operations.identity import saved_question
+from assets.operations.priors import pin_priors
+from resources.markets.client import Markets
+from resources.storage.caps import lift_if_reached
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.signatures import Signatures
+from resources.storage.watchlist import Watchlist
+from resources.web.transport import Failure
+from schemas.builds import Usage
+from schemas.intake import Registration
+from schemas.keys import as_of_in, id_of, is_fork, make_key
+from schemas.record import Entry, Outcome
+from schemas.tickets import Ticket
+from schemas.watching import Watch
+
+MARKET_MOVE = 0.05
+BETWEEN_PRICES = timedelta(hours=1)
+
+
+@dataclass
+class Reruns:
+    """One look at the watchlist."""
+
+    home: Home
+    today: date = field(default_factory=date.today)
+    signatures: Signatures = field(default_factory=Signatures)
+
+    def ending(self, watch: Watch) -> str | None:
+        """Why it starts nothing more, if it is over."""
+        keys = self._keys[watch.question_id]
+        entry = self._latest_entry(watch)
+        last_day = watch.until or (entry.resolves if entry else date.max)
+        if not keys:
+            return "its keys were removed"
+        if entry and entry.key in self._outcomes:
+            return "it is resolved"
+        if self.today > min(last_day, entry.resolves if entry else date.max):
+            return "its end has passed"
+        return None if self._ticket_for(watch) else "its budget is spent"
+
+    def next_date(self, watch: Watch) -> date | None:
+        """However many dates were missed, one run catches up."""
+        if not watch.every_days or self.ending(watch):
+            return None
+        return max(
+            as_of_in(self._keys[watch.question_id][-1]) + timedelta(watch.every_days), self.today
+        )
+
+    def rerun_if_due(self, watch: Watch, markets: Markets) -> tuple[str, str] | None:
+        """The key that it queued, and why."""
+        if self.ending(watch):
+            return None
+        slots = [KeyFolder(self.home, key) for key in self._keys[watch.question_id]]
+        is_scheduled = self.next_date(watch) == self.today
+        if not (is_scheduled or watch.on_documents or watch.on_market):
+            return None
+        if any(key_folder.ticket() or key_folder.is_running() for key_folder in slots[-2:]):
+            return None
+        asked, watchlist = slots[-1].registration(), Watchlist(self.home)
+        documents = (
+            self.signatures.of_documents(asked.settings.docs) if watch.on_documents else None
+        )
+        if is_scheduled and watchlist.last_seen(watch.question_id).queued_on != self.today:
+            cause = "its schedule"
+        elif documents and documents != watchlist.last_seen(watch.question_id).documents:
+            cause = "a change in its documents"
+        elif (
+            watch.on_market
+            and asked.question.as_of < self.today
+            and self._has_moved(watch, markets)
+        ):
+            cause = "a move in its market"
+        else:
+            return None
+        if not (key_folder := self._todays_key(watch, slots[-1], asked)):
+            return None
+        ticket = self._ticket_for(watch)
+        if ticket and ticket.cap:  # what is left of the budget now takes the place of a spent cap
+            lift_if_reached(key_folder)
+        key_folder.enqueue(ticket)
+        watchlist.note(watch.question_id, documents=documents, queued_on=self.today)
+        return key_folder.key, cause
+
+    def _todays_key(self, watch: Watch, latest: KeyFolder, asked: Registration) -> KeyFolder | None:
+        if asked.question.as_of >= self.today:
+            return latest
+        saved = saved_question(latest)  # whose deadline must not move with the date
+        if (saved.resolves or date.max) < self.today:
+            return None
+        key_folder = KeyFolder(self.home, make_key(watch.question_id, self.today))
+        question = saved.model_copy(update={"as_of": self.today})
+        again = Registration(
+            question=question, settings=asked.settings.model_copy(update={"guided": False})
+        )
+        with self.home.in_use():
+            pin_priors(key_folder, again)
+            key_folder.register(again)
+        return key_folder
+
+    def _ticket_for(self, watch: Watch) -> Ticket | None:
+        """With what is left as its caps. None if that would not pay for one like the last."""
+        if watch.budget_tokens is None and watch.budget_cost is None:
+            return Ticket()
+        keys, before = self._keys[watch.question_id], watch.spent_before
+        spent = [Watchlist(self.home).spent_under(key) for key in keys]
+        total, last = (
+            sum(spent, Usage()),
+            spent[-1] if as_of_in(keys[-1]) > watch.since else Usage(),
+        )
+        used_tokens, used_cost = (
+            total.tokens - before.tokens,
+            (total.cost_usd or 0) - (before.cost_usd or 0),
+        )
+        tokens = None if watch.budget_tokens is None else watch.budget_tokens - max(used_tokens, 0)
+        cost = None if watch.budget_cost is None else watch.budget_cost - max(used_cost, 0)
+        wanted = ((tokens, last.tokens), (cost, last.cost_usd or 0))
+        is_enough = all(left is None or (left > 0 and left >= needed) for left, needed in wanted)
+        return Ticket(max_tokens=tokens, max_cost=cost) if is_enough else None
+
+    def _has_moved(self, watch: Watch, markets: Markets) -> bool:
+        watchlist, now, entry = Watchlist(self.home), datetime.now(UTC), self._latest_entry(watch)
+        checked = watchlist.last_seen(watch.question_id).market_checked_at
+        if not (entry and entry.matches) or (checked and now - checked < BETWEEN_PRICES):
+            return False
+        watchlist.note(watch.question_id, market_checked_at=now)
+        for match in entry.matches:
+            with suppress(Failure):
+                if round(abs(markets.price_now(match.market) - match.price), 6) >= MARKET_MOVE:
+                    return True
+        return False
+
+    def _latest_entry(self, watch: Watch) -> Entry | None:
+        return next(
+            filter(None, map(self._entries.get, reversed(self._keys[watch.question_id]))), None
+        )
+
+    @cached_property
+    def _keys(self) -> dict[str, list[str]]:
+        by_question = defaultdict(list)
+        for key in self.home.key_names():
+            if not is_fork(key):
+                by_question[id_of(key)].append(key)
+        return by_question
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return self.home.ledger.latest_entries()
+
+    @cached_property
+    def _outcomes(self) -> dict[str, Outcome]:
+        return self.home.ledger.standing_outcomes()

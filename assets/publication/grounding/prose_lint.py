@@ -1,0 +1,44 @@
+"""What no written sentence may hold, whatever its passages say."""
+
+import re
+from collections.abc import Sequence
+
+from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.sentence_check import without_quotations
+from resources.llm.replies import check_is_prose
+from resources.text.languages import language_of
+from schemas.intake import LANGUAGES, Language
+
+_PLACEHOLDER = re.compile(
+    r"\b(TODO|TBD|TBC|FIXME|XXX+|(?i:lorem ipsum))\b|\{\{|\}\}|\{\w*\}|\[[^\]]*\]|<[^<>]*>"
+    r"|待补充|待填|占位"
+)
+_OF_THE_SIMULATION = re.compile(r"\bsimulat(ed|ion)\b|模拟", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e|[Oo]ur)\b(?!\.)|我们")
+
+
+def slip_in(text: str, language: Language, cited: Sequence[Ground] = ()) -> str | None:
+    """Quotations are left to the check that they are exact, and a source's name is its own."""
+    own, passages = without_quotations(text), " ".join(ground.quote for ground in cited)
+    for name in (name for ground in cited for name in (ground.claim.origin, ground.source.title)):
+        own = own.replace(name, "")
+    try:
+        check_is_prose(own)
+    except ValueError:
+        return "It holds a tool call or reasoning."
+    if found := _PLACEHOLDER.search(own):
+        return f"It holds the placeholder {found[0][:40]}."
+    if "://" in own:
+        return "It gives an address, which only a source's record may do."
+    if _OF_THE_SIMULATION.search(own) and not _OF_THE_SIMULATION.search(passages):
+        return "It rests on the simulation, which is not evidence."
+    if _FIRST_PERSON.search(own):
+        return "It speaks in a source's voice, outside quotation marks."
+    if not is_in(own, language):
+        return f"It is not in {LANGUAGES[language]}."
+    return None
+
+
+def is_in(text: str, language: Language) -> bool:
+    """Names and figures alone are in any language."""
+    return not re.search(r"\b[a-z]{2,}|[\u3400-\u9fff]", text) or language_of(text) == language

@@ -1,0 +1,115 @@
+"""Has a model write sentences on numbered passages, and keeps only those that check out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.sentence_check import Checker
+from resources.llm.chat import Bounds, Chat
+from resources.llm.prompts import Prompt
+from resources.text.plain import plain
+from schemas.chat import ChatRequest
+from schemas.intake import LANGUAGES, Language
+from schemas.prose import quoting
+from schemas.synthesis import Statement
+
+WRITE = Prompt.beside(__file__, "write")
+CRITICISE = Prompt.beside(__file__, "criticise")
+REVISIONS = 2
+MOST_CITED = 3
+MOST_PROBLEMS = 3
+
+
+class Sentence(BaseModel):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=4, max_length=900)]
+    passages: list[int] = Field(min_length=1)
+
+
+class Paragraph(BaseModel):
+    sentences: list[Sentence]
+
+
+class Critique(BaseModel):
+    problems: list[Annotated[str, Field(max_length=400)]]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    aim: str
+    claim_ids: Sequence[str]
+    most_sentences: int
+
+
+@dataclass(frozen=True)
+class Composer:
+    checker: Checker
+    language: Language
+    chat: Chat
+
+    def compose(self, task: Assignment, *, with_critique: bool = True) -> tuple[Statement, ...]:
+        """The checker's objections go back to the writer, and the first time a critic's too."""
+        draft = self._write(task, [], [])
+        problems = self._criticise(task, draft) if with_critique and draft else []
+        for _ in range(REVISIONS):
+            faults = enumerate(self.faults(draft), start=1)
+            problems += [f"Sentence {number}: {fault}" for number, fault in faults if fault]
+            if not problems:
+                break
+            draft, problems = self._write(task, draft, problems) or draft, []
+        return self.or_their_quotes(draft)
+
+    def faults(self, statements: Sequence[Statement]) -> list[str | None]:
+        slips = {
+            s: slip_in(s.text, self.language, self.checker.cited(s.claim_ids)) for s in statements
+        }
+        clean = [statement for statement, slip in slips.items() if not slip]
+        found = slips | dict(zip(clean, self.checker.faults(clean), strict=True))
+        return [found[statement] for statement in statements]
+
+    def or_their_quotes(self, statements: Sequence[Statement]) -> tuple[Statement, ...]:
+        """A sentence that fails gives way to its passages, so that it leaves no hole."""
+        written = [statement for statement in statements if not statement.is_claim]
+        faults = dict(zip(written, self.faults(written), strict=True))
+        kept = [map(quoting, s.claim_ids) if faults.get(s) else [s] for s in statements]
+        return tuple(dict.fromkeys(statement for own in kept for statement in own))
+
+    def _write(
+        self, task: Assignment, draft: list[Statement], problems: list[str]
+    ) -> list[Statement]:
+        numbered = dict(enumerate(task.claim_ids, start=1))
+
+        def statement(sentence: Sentence) -> Statement:
+            if not numbered.keys() >= set(sentence.passages):
+                raise ValueError(f"the passages are numbered from 1 to {len(numbered)}")
+            cited = tuple(numbered[number] for number in dict.fromkeys(sentence.passages))
+            return Statement(text=plain(sentence.text), claim_ids=cited, is_claim=False)
+
+        def accept(paragraph: Paragraph) -> list[Statement]:
+            return list(map(statement, paragraph.sentences[: task.most_sentences]))
+
+        messages = WRITE.messages(**self._about(task), draft=draft, problems=problems)
+        numbers = {"type": "integer", "minimum": 1, "maximum": len(numbered)}
+        bounds: Bounds = {
+            "sentences": {"maxItems": task.most_sentences},
+            "passages": {"maxItems": MOST_CITED, "items": numbers},
+        }
+        request = ChatRequest(messages=messages, max_tokens=200 + 120 * task.most_sentences)
+        return self.chat.structured(request, Paragraph, accept, bounds)
+
+    def _criticise(self, task: Assignment, draft: list[Statement]) -> list[str]:
+        request = ChatRequest(
+            messages=CRITICISE.messages(**self._about(task), draft=draft), max_tokens=400
+        )
+        bounds = {"problems": {"maxItems": MOST_PROBLEMS}}
+        return self.chat.structured(request, Critique, lambda c: c.problems[:MOST_PROBLEMS], bounds)
+
+    def _about(self, task: Assignment) -> dict[str, object]:
+        return {
+            "question": self.checker.question,
+            "task": task,
+            "grounds": [self.checker.grounds[claim_id] for claim_id in task.claim_ids],
+            "language": LANGUAGES[self.language],
+        }

@@ -1,0 +1,52 @@
+"""All that a report is written from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from assets.publication.grounding.evidence import ReportEvidence
+from assets.publication.grounding.grounds import grounds_of
+from assets.publication.grounding.sentence_check import Checker
+from resources.encoders import Encoders
+from schemas.actors import ActorDossier
+from schemas.forecast import Forecast
+from schemas.intake import Question, ReportSettings
+from schemas.knowledge import KnowledgeGraph
+from schemas.ledgers import Research
+from schemas.research import ResearchPlan
+from schemas.simulation import SimulationConfig, SimulationRun
+from schemas.synthesis import Facts
+from schemas.world import RunSummary
+
+
+@dataclass(frozen=True)
+class WriterInputs(Research):
+    question: Question
+    report_settings: ReportSettings
+    research_plan: ResearchPlan
+    actor_dossier: ActorDossier
+    research_facts: Facts
+    knowledge_graph: KnowledgeGraph
+    forecast: Forecast
+    simulation_config: SimulationConfig
+    simulation_run: SimulationRun
+    run_summary: RunSummary
+
+    @cached_property
+    def all_evidence(self) -> ReportEvidence:
+        grounds = grounds_of(self.accepted.values(), self.passages.values(), self.sources.values())
+        return ReportEvidence(
+            self.question, self.research_plan, self.forecast, grounds, self.research_facts
+        )
+
+    @cached_property
+    def public_evidence(self) -> ReportEvidence:
+        """All that a model may be shown while it writes what a client will read."""
+        whole = self.all_evidence
+        return whole.apart_from(whole.private_ids) if self.has_private_passages else whole
+
+    @cached_property
+    def private_evidence(self) -> ReportEvidence:
+        return self.all_evidence.only(self.all_evidence.private_ids)
+
+    def checker(self, encoders: Encoders) -> Checker:
+        return Checker(self.all_evidence.grounds, self.question, self.actor_dossier, encoders)

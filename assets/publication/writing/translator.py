@@ -1,0 +1,139 @@
+"""Puts the prose into the other language. It is checked again, against the passages themselves."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from pydantic import BaseModel
+
+from assets.common.numbers import have_same_figures
+from assets.publication.grounding.prose_lint import is_in, slip_in
+from assets.publication.layout.wording import Wording
+from assets.publication.writing.composition import Composer
+from assets.publication.writing.inputs import WriterInputs
+from assets.publication.writing.outlines import title_fault
+from resources.encoders import Encoders
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
+from resources.llm.prompts import Prompt
+from resources.llm.replies import one_line_of_prose
+from resources.text.plain import plain
+from schemas.base import gap, substitute
+from schemas.chat import ChatRequest
+from schemas.intake import LANGUAGES, Language
+from schemas.prose import Prose, Section, Signpost, Translation, quoting
+from schemas.synthesis import Statement
+from schemas.wording import count
+
+PROMPT = Prompt.beside(__file__, "translate")
+BATCH = 12
+UNTRANSLATED = gap("Some of the question's terms could not be translated, and are as they were.")
+UNTITLED = "Further evidence"
+
+
+class Translated(BaseModel):
+    texts: dict[int, str]
+
+
+def translate_prose(
+    prose: Prose, subject: WriterInputs, encoders: Encoders, chat: Chat
+) -> Translation:
+    if not (language := subject.report_settings.translation):
+        return Translation()
+    written = [s for section in prose.sections for s in section.statements if not s.is_claim]
+    private = [s.text for s in written if subject.all_evidence.private_ids & set(s.claim_ids)]
+    public = [s.text for s in written if s.text not in private]
+    titles = [section.title for section in prose.sections if section.title]
+    signs = [signpost.sign for signpost in prose.signposts if not signpost.is_quote]
+    # Apart, since what a model writes after reading private text may not go to a client.
+    texts = _translations(private, language, chat)
+    texts |= _translations([*titles, *public, *signs], language, chat)
+    composer = Composer(subject.checker(encoders), language, chat)
+    sections = tuple(_section(section, texts, composer) for section in prose.sections)
+    lost = len(written) - sum(not s.is_claim for section in sections for s in section.statements)
+    note = substitute(
+        f"The translation of {count(lost, 'sentence')} could not be confirmed, so it quotes the "
+        "passages there."
+    )
+    translated = Prose(
+        language=language,
+        sections=sections,
+        signposts=tuple(_signpost(signpost, texts, composer) for signpost in prose.signposts),
+        interviews=prose.interviews,
+        glossary=glossary(subject, language, chat),
+        keeps_private_apart=prose.keeps_private_apart,
+    )
+    return Translation(prose=translated, disclosures=(note,) if lost else ())
+
+
+def glossary(subject: WriterInputs, language: Language, chat: Chat) -> dict[str, str]:
+    """For what the user or another stage wrote in the other language."""
+    question, forecast, wording = subject.question, subject.forecast, Wording(language)
+    texts = [
+        *(question.text, question.criteria or "", forecast.resolution_source),
+        *(assumption.text for assumption in subject.research_plan.assumptions),
+        *(b.statement for b in forecast.binary_forecasts if not forecast.distribution),
+        *(s.resolution_criteria for s in forecast.scenarios if question.kind == "open"),
+    ]
+    foreign = [text for text in texts if not is_in(wording.ours(text), language)]
+    found = _translations(foreign, language, chat)
+    kept = {text: other for text, other in found.items() if is_in(other, language)}
+    if set(foreign) - kept.keys():
+        chat.account.disclose(UNTRANSLATED)
+    return kept
+
+
+def _section(section: Section, texts: dict[str, str], composer: Composer) -> Section:
+    statements: list[Statement] = []
+    for said in section.statements:
+        text = texts.get(said.text)
+        statements += (
+            [said.model_copy(update={"text": text})] if text else map(quoting, said.claim_ids)
+        )
+    title = texts.get(section.title, "")
+    if section.title and (not title or title_fault(title, composer.language)):
+        title = UNTITLED
+    return Section(role=section.role, title=title, statements=composer.or_their_quotes(statements))
+
+
+def _signpost(signpost: Signpost, texts: dict[str, str], composer: Composer) -> Signpost:
+    if signpost.is_quote:
+        return signpost
+    ground, sign = composer.checker.grounds[signpost.claim_id], texts.get(signpost.sign)
+    fails = (
+        not sign
+        or slip_in(sign, composer.language, [ground])
+        or composer.checker.addition(sign, [signpost.claim_id])
+    )
+    quoted = {"sign": f"“{ground.quote}”", "is_quote": True}
+    return signpost.model_copy(update=quoted if fails else {"sign": sign})
+
+
+def _translations(texts: Sequence[str], language: Language, chat: Chat) -> dict[str, str]:
+    """Only those that came back changed and with the same numbers, in two tries."""
+    found: dict[str, str] = {}
+    for draw in range(2):
+        left = [text for text in dict.fromkeys(texts) if text not in found]
+        batches = [left[start : start + BATCH] for start in range(0, len(left), BATCH)]
+        for batch in chat.each("Translating", partial(_ask, language, draw, chat), batches):
+            found |= batch
+    return found
+
+
+def _ask(language: Language, draw: int, chat: Chat, texts: list[str]) -> dict[str, str]:
+    def accept(reply: Translated) -> dict[str, str]:
+        given = {
+            t: plain(one_line_of_prose(reply.texts.get(n, ""))) for n, t in enumerate(texts, 1)
+        }
+        return {
+            text: other
+            for text, other in given.items()
+            if other and other != text and have_same_figures(text, other)
+        }
+
+    messages = PROMPT.messages(texts=texts, language=LANGUAGES[language])
+    room = 300 + sum(map(len, texts))
+    with suppress(Unusable):
+        request = ChatRequest(messages=messages, max_tokens=room, draw=draw)
+        return chat.structured(request, Translated, accept)
+    return {}

@@ -1,0 +1,69 @@
+"""Fits one exponent to a model's odds. It is adopted only if it wins on later outcomes.
+
+A fit on few outcomes does harm more often than good, so the test is strict.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from assets.common.probabilities import tempered
+from assets.scoring.metrics import Graded, track_record
+from assets.scoring.scores import graded
+from resources.storage.ledger import Ledger
+from schemas.priors import Calibration, Recalibration
+
+FEWEST_QUESTIONS = 60
+FITTED_SHARE = 2 / 3
+EXPONENTS = (0.2, 4)
+
+
+class CalibrationCase(NamedTuple):
+    known_on: date
+    row: Graded
+
+
+def calibrate(ledger: Ledger) -> Calibration:
+    """From live forecasts alone, as they were before any calibration or market."""
+    lessons: dict[str, list[CalibrationCase]] = defaultdict(list)
+    for found in ledger.settled(ledger.live):
+        if not found.entry.distribution:
+            row = graded(found, "raw", [s.from_evidence for s in found.entry.scenarios])
+            lessons[found.entry.model].append(CalibrationCase(found.outcome.known_at.date(), row))
+    fitted = {
+        model: fit for model in sorted(lessons) if (fit := recalibrate(model, lessons[model]))
+    }
+    days = [lesson.known_on for model in fitted for lesson in lessons[model]]
+    return Calibration(known_on=max(days, default=None), recalibrations=tuple(fitted.values()))
+
+
+def recalibrate(model: str, lessons: Sequence[CalibrationCase]) -> Recalibration | None:
+    """All the forecasts on one question fall on one side of the split."""
+    rows = [lesson.row for lesson in sorted(lessons, key=lambda lesson: lesson.known_on)]
+    questions = list(dict.fromkeys(row.question for row in rows))
+    if len(questions) < FEWEST_QUESTIONS:
+        return None
+    later = set(questions[round(len(questions) * FITTED_SHARE) :])
+    trial = _best_exponent([row for row in rows if row.question not in later])
+    raw = [row._replace(arm="raw") for row in rows if row.question in later]
+    fitted = [row._replace(arm="fitted", odds=tempered(row.odds, trial)) for row in raw]
+    (gain,) = track_record([*raw, *fitted]).differences
+    return Recalibration(
+        model=model,
+        exponent=_best_exponent(rows),
+        questions=len(questions),
+        held_out=len(later),
+        gain=gain.brier.mean,
+        least_gain=gain.brier.low or 0,
+    )
+
+
+def _best_exponent(rows: Sequence[Graded]) -> float:
+    from scipy.optimize import minimize_scalar
+
+    def log_score(exponent: float) -> float:
+        return -sum(math.log(tempered(row.odds, exponent)[row.happened]) for row in rows)
+
+    return round(float(minimize_scalar(log_score, bounds=EXPONENTS, method="bounded").x), 2)

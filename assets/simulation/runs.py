@@ -1,0 +1,60 @@
+"""Runs the simulation for each seed, and accounts for every failure."""
+
+from collections.abc import Iterator
+
+from assets.simulation.rounds import FAILED_ROUNDS_IN_A_ROW, Checkpoints, Play
+from resources.encoders import Encoders
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
+from resources.oasis.runner import Oasis
+from schemas.base import Disclosure, gap
+from schemas.simulation import PLATFORMS, SimulationConfig, SimulationRun
+from schemas.wording import count
+
+
+def simulate(
+    config: SimulationConfig, chat: Chat, encoders: Encoders, oasis: Oasis, checkpoints: Checkpoints
+) -> SimulationRun:
+    if config.not_run:
+        return SimulationRun(not_run=config.not_run)
+    runs = [
+        _checked(Play(config.for_seed(seed), chat, encoders, checkpoints).to_the_end(oasis))
+        for seed in config.seeds
+    ]
+    return SimulationRun(
+        attested=runs[0].attested,
+        actions=tuple(action for run in runs for action in run.actions),
+        commitments=tuple(said for run in runs for said in run.commitments),
+        disclosures=tuple(_failures(config, runs)),
+    )
+
+
+def _checked(run: SimulationRun) -> SimulationRun:
+    failures = [action.failure for action in run.actions if action.failure]
+    for platform in PLATFORMS:
+        if all(action.failure for action in run.actions if action.platform == platform):
+            raise Unusable(
+                f"No agent managed to act on {platform.title()}. {failures[0]}",
+                "Name a model that can call tools, or go on by adding --no-simulation.",
+            )
+    return run
+
+
+def _failures(config: SimulationConfig, runs: list[SimulationRun]) -> Iterator[Disclosure]:
+    actions = [action for run in runs for action in run.actions]
+    if failed := sum(bool(action.failure) for action in actions):
+        yield gap(f"Of the simulation's {len(actions)} turns, {failed} failed.")
+    for run in runs:
+        if (last := run.actions[-1]).round < len(config.rounds):
+            yield gap(
+                f"The simulation with seed {last.seed} was stopped at round {last.round} of "
+                f"{len(config.rounds)}, after {FAILED_ROUNDS_IN_A_ROW} rounds with no action."
+            )
+    unread = {
+        (said.seed, said.round)
+        for run in runs
+        for said in run.commitments
+        if said.status == "failed" and said.action_ids
+    }
+    if unread:
+        yield gap(f"The actors' commitments could not be read in {count(len(unread), 'round')}.")

@@ -1,0 +1,1 @@
+"""Dagster's web UI, cluster and storage."""

@@ -1,0 +1,101 @@
+"""Reads questions whose outcomes are known, for a back-test or for the home's history."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from assets.operations.identity import usual_id
+from assets.operations.kinds import UnclearKind
+from assets.operations.questions import check_question, gather_questions
+from dagster_project.services.defaults import home_of
+from resources.config import Config
+from resources.encoders import Encoders
+from resources.forecastbench import ORIGIN, read_forecastbench
+from schemas.backtest import Trial
+from schemas.intake import YES_NO, Question, option_named
+from schemas.priors import Case
+from schemas.requests import QuestionInput
+from schemas.stops import BadInput
+
+
+def read_trials(path: Path) -> list[Trial]:
+    """In the order in which they were asked."""
+    if not path.exists():
+        raise BadInput(f"{path} does not exist.", "Give a question file or a ForecastBench folder.")
+    trials = read_forecastbench(path) if path.is_dir() else _from_file(path)
+    distinct: dict[object, Trial] = {}
+    for trial in trials:
+        if distinct.setdefault(trial.item, trial) != trial:
+            raise BadInput(f"Two different entries are both {trial.item}.", "Change one's id.")
+    return sorted(distinct.values(), key=lambda t: (t.question.as_of, t.question_id, t.due))
+
+
+def cases_of(trials: list[Trial], path: Path) -> list[Case]:
+    return [t.as_case(ORIGIN if path.is_dir() else "an imported file") for t in trials if t.outcome]
+
+
+def import_cases(path: Path, config: Config | None = None) -> tuple[int, int]:
+    """How many were new, and how many not. They are embedded now, so that no forecast waits."""
+    from assets.forecast.neighbours import Neighbours
+
+    home, cases = home_of(config), cases_of(read_trials(path), path)
+    if not cases:
+        raise BadInput(f"No question in {path} has an outcome.", "Add an `outcome` to each.")
+    home.create()
+    Neighbours(cases, Encoders(home.store))
+    known = set(home.ledger.cases())
+    new = [case for case in cases if case not in known]
+    home.ledger.imported.append(*new)
+    return len(new), len(cases) - len(new)
+
+
+def _from_file(path: Path) -> list[Trial]:
+    trials = []
+    for number, asked in enumerate(gather_questions(QuestionInput(""), path), start=1):
+        try:
+            trials.append(_trial(asked))
+        except BadInput as error:
+            raise BadInput(
+                f"In entry {number} of {path}: {error.cause}", *error.next_actions
+            ) from None
+    texts = {trial.question_id: trial.question.text for trial in trials}
+    for clash in (trial for trial in trials if texts[trial.question_id] != trial.question.text):
+        raise BadInput(f"Two questions in {path} have the id {clash.question_id}.", "Change one.")
+    return trials
+
+
+def _trial(asked: QuestionInput) -> Trial:
+    question = _question(asked)
+    resolves = question.resolves
+    if not (asked.as_of and resolves):
+        raise BadInput("It lacks a date.", "Give each question `as_of` and `resolves`.")
+    if not question.options:
+        raise BadInput("It has no options.", "Give it `options`: arms are compared on those.")
+    trial = Trial(
+        question_id=asked.id or usual_id(question),
+        question=question,
+        gist=question.text,
+        docs=asked.settings.get("docs", ()),
+    )
+    if asked.outcome is None:
+        return trial
+    if resolves > date.today():
+        raise BadInput("It has an outcome, yet resolves later.", "Give the day that it was known.")
+    return replace(trial, outcome=_outcome(asked.outcome, question), known_on=resolves)
+
+
+def _question(asked: QuestionInput) -> Question:
+    """An outcome of yes or no settles a kind that the wording leaves open."""
+    is_yes_no = asked.outcome and option_named(asked.outcome, YES_NO)
+    try:
+        return check_question(asked, date.today())
+    except UnclearKind:
+        if not is_yes_no:
+            raise
+    return check_question(replace(asked, type="yes-no"), date.today())
+
+
+def _outcome(text: str, question: Question) -> str:
+    if name := option_named(text, question.options):
+        return name
+    raise BadInput(f"The outcome {text!r} is not one of its options.", "Correct it.")

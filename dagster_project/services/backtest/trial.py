@@ -1,0 +1,122 @@
+"""One trial's research and model calls, kept apart from the keys and reused on resuming."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from assets.common.probabilities import publishable
+from assets.engine.reuse import produce
+from assets.engine.run_context import RunContext
+from assets.forecast.aggregation import make_forecast
+from assets.forecast.ensemble import pooled
+from assets.forecast.estimators import estimator_for
+from assets.forecast.markets import take_snapshot
+from assets.forecast.scenarios import frame_scenarios
+from assets.forecast.task import Task
+from dagster_project.services.backtest.baselines import Odds
+from dagster_project.stages import recipes
+from resources.llm.account import Account
+from resources.llm.chat_models import ChatModels
+from resources.llm.gateway import Gateway
+from resources.markets.client import Markets
+from schemas.backtest import Trial
+from schemas.base import digest_of
+from schemas.builds import Usage
+from schemas.forecast import Forecast
+from schemas.intake import ForecastSettings, Registration, Settings
+from schemas.keys import make_key
+from schemas.ledgers import ReviewedClaims
+from schemas.markets import Market, MarketSnapshot, Match
+from schemas.priors import Recalibration
+from schemas.research import Claim
+
+
+@dataclass
+class TrialRunner:
+    """`taken` is what each of its parts would cost with nothing stored."""
+
+    trial: Trial
+    settings: Settings
+    gateway: Gateway
+    taken: dict[str, Usage] = field(default_factory=dict)
+
+    @property
+    def can_research(self) -> bool:
+        return bool(self.settings.docs or self.settings.searches_web)
+
+    def one_prompt(self) -> Odds:
+        task = self._task([])
+        with self._models("one-prompt") as models:
+            draws = estimator_for(task, 1, models[self.settings.forecasters[0]]).estimates()
+        return publishable(pooled(draws, task)[0])
+
+    def forecast(
+        self,
+        arm: str,
+        outside_view: Odds | None = None,
+        recalibrations: Sequence[Recalibration] = (),
+    ) -> Forecast | None:
+        """None when the research gate refuses. Only the blend sees a market."""
+        if not self.claims:
+            return None
+        task = replace(self._task(self.claims), outside_view=outside_view)
+        snapshot = self.snapshot if arm == "blend" else MarketSnapshot()
+        settings = ForecastSettings.of(self.settings)
+        with self._models(arm) as models:
+            return make_forecast(task, snapshot, recalibrations, settings, models)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """The research stops at its gate: no dossier or report changes a probability."""
+        if not self.can_research:
+            return []
+        built: dict[str, Any] = {}
+        self.taken["research"] = Usage()
+        for recipe in recipes("research_gate"):
+            product = produce(recipe, self._bench)
+            built[recipe.name] = product.artifact
+            self.taken["research"] += product.build.demand
+        reviewed = ReviewedClaims(built["claims"], built["claim_reviews"], built["closures"])
+        return [] if built["research_gate"].failures else reviewed.on_the_question
+
+    @cached_property
+    def snapshot(self) -> MarketSnapshot:
+        question = self.trial.question
+        if self.trial.price is not None:
+            market = Market(
+                exchange="forecastbench",
+                market_id=self.trial.question_id,
+                question=question.text,
+                rules="",
+                url="",
+                closes=question.resolves,
+            )
+            given = Match(market=market, scenario="yes", price=self.trial.price, is_thin=False)
+            return MarketSnapshot(matches=(given,))
+        if not self.settings.reads_markets:
+            return MarketSnapshot()
+        with self._models("market") as models:
+            chat = models[self.settings.forecasters[0]]
+            return take_snapshot(question, self._task([]).framed, Markets(self._bench.web), chat)
+
+    def _task(self, claims: list[Claim]) -> Task:
+        return Task(self.trial.question, frame_scenarios(self.trial.question, [], None), claims)
+
+    @contextmanager
+    def _models(self, purpose: str) -> Iterator[ChatModels]:
+        account = Account(self._bench.key_folder, "forecast", purpose)
+        with account.giving_up_cleanly():
+            yield ChatModels(self.gateway, self.settings, account)
+        self.taken[purpose] = account.demand
+
+    @cached_property
+    def _bench(self) -> RunContext:
+        asked = Registration(question=self.trial.question, settings=self.settings)
+        name = digest_of([asked.question.digest, asked.settings.digest])[:20]
+        run_context = RunContext(
+            self.gateway, make_key(name, asked.question.as_of), area="backtests"
+        )
+        run_context.key_folder.register(asked)
+        return run_context

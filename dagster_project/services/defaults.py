@@ -1,0 +1,14 @@
+"""What a service uses when its caller names no home: the one that the live settings give."""
+
+from resources.config import Config, load_config
+from resources.storage.home import Home
+from schemas.requests import RunOptions
+
+
+def home_of(config: Config | None = None) -> Home:
+    return Home((config or load_config()).home)
+
+
+def config_for(options: RunOptions) -> Config:
+    """An option that was not given leaves the variable or the file to decide."""
+    return load_config(**options.model_dump(exclude_defaults=True))

@@ -1,0 +1,142 @@
+"""Checks the set-up, and says how to mend what is wrong."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from assets.operations.model_choice import choose_models
+from resources import encoders
+from resources.config import Config
+from resources.downloads import download, downloaded
+from resources.graph.servers import Graphs
+from resources.llm.account import Account
+from resources.llm.budget import Budget, priced
+from resources.llm.gateway import backend_for
+from resources.llm.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model, is_converted
+from resources.llm.names import checkpoint_of, display_name, runs_here
+from resources.llm.retrying_client import RetryingClient
+from resources.llm.truncation import GREETING
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from schemas.gates import Check
+from schemas.intake import Settings
+from schemas.knowledge import GraphSeedManifest, Node
+from schemas.stops import BadInput, Stop
+
+GB = 10**9
+HOME_NEEDS = 1 * GB
+DOWNLOADS_NEED = 8 * GB
+PATIENCE_SECONDS = 5
+READERS = (encoders.EMBEDDER, encoders.RERANKER, encoders.NAME_FINDER, encoders.CHECKER)
+NO_CAPS = {"max_tokens": None, "max_cost": None}
+FETCH = "Run `forecastle doctor --download`, or let the first run do it."
+
+
+def examine(config: Config, model: str | None, fetch: bool) -> Iterator[Check]:
+    chosen = choose_models(config.model_choice, {"model": model}, config)
+    settings = Settings(depth="quick", docs=(), **chosen)
+    checkpoints = [
+        checkpoint_of(m) for m in settings.models if runs_here(m) and m not in settings.model_files
+    ]
+    yield _checked("home", lambda: _home(Home(config.home)))
+    yield _checked("disk", lambda: _disk(config.home, _missing(checkpoints)))
+    yield _checked("downloads", lambda: _downloads(checkpoints, fetch))
+    yield _checked("graph", lambda: _graph(config))
+    yield _checked("simulation", _oasis)
+    for name in sorted(settings.models):
+        yield _checked(f"model {display_name(name)}", partial(_model, name, settings, config))
+
+
+class Advice(Stop):
+    """Worth knowing, but no obstacle."""
+
+
+def _checked(name: str, probe: Callable[[], str]) -> Check:
+    try:
+        return Check(name=name, status="pass", detail=probe())
+    except Stop as stop:
+        status = "warn" if isinstance(stop, Advice) else "fail"
+        return Check(name=name, status=status, detail=stop.cause, next_action=stop.next_actions[0])
+
+
+def _home(home: Home) -> str:
+    home.create()
+    if not os.access(home.staging.root, os.W_OK):
+        raise BadInput(f"{home.root} cannot be written.", "Set FORECASTLE_HOME to another folder.")
+    return f"{home.root} can be written."
+
+
+def _disk(home: Path, missing: list[str]) -> str:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    needs = {home: HOME_NEEDS} | ({Path(HF_HUB_CACHE): DOWNLOADS_NEED} if missing else {})
+    for folder, needed in needs.items():
+        if _free_bytes(folder) < needed:
+            raise BadInput(
+                f"{folder} has {_free_bytes(folder) / GB:.1f} GB free, and needs {needed // GB}.",
+                "Free some space, or move FORECASTLE_HOME or HF_HOME to another disk.",
+            )
+    return f"{_free_bytes(home) / GB:.0f} GB are free."
+
+
+def _free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists())).free
+
+
+def _missing(checkpoints: list[str]) -> list[str]:
+    unconverted = [name for name in checkpoints if not is_converted(name)]
+    return [name for name in READERS if not downloaded(name)] + unconverted
+
+
+def _downloads(checkpoints: list[str], fetch: bool) -> str:
+    for name in _missing(checkpoints) if fetch else ():
+        download(name)
+        for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS) if name in checkpoints else ():
+            converted_model(name, bits)
+    if missing := _missing(checkpoints):
+        raise Advice(f"Not yet here: {', '.join(missing)}.", FETCH)
+    return "Every local model is here."
+
+
+def _graph(config: Config) -> str:
+    manifest = GraphSeedManifest(nodes=(Node(node_id="n", label="Claim", properties={}),), edges=())
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Graphs(Home(Path(folder)), config.graph_address).open(manifest),
+    ):
+        return "FalkorDB gave back what was written."
+
+
+def _oasis() -> str:
+    if not find_spec("oasis"):
+        raise BadInput("OASIS is not installed.", "Run `pip install camel-oasis==0.2.5`.")
+    return "OASIS is installed."
+
+
+def _model(model: str, settings: Settings, config: Config) -> str:
+    """Makes one tiny call, which is never taken from a recording."""
+    if (
+        runs_here(model)
+        and model not in settings.model_files
+        and not is_converted(checkpoint_of(model))
+    ):
+        raise Advice("It cannot be tried until it is downloaded.", FETCH)
+    hasty = config.model_copy(update={"patience": PATIENCE_SECONDS})
+    backend = backend_for(model, hasty, settings.model_files)
+    with closing(backend), tempfile.TemporaryDirectory() as folder:
+        account = Account(
+            KeyFolder(Home(Path(folder)), "doctor"), "doctor", "doctor"
+        )  # no key pays
+        budget = Budget(hasty.model_copy(update=NO_CAPS), "doctor")
+        RetryingClient(model, backend, hasty, budget).send(GREETING, account)
+    if priced(model, config, 0, 0).cost_usd is None:
+        raise Advice(
+            f"{backend.provider} answered, but with no price there is no cost estimate or cap.",
+            f'Add input_price and output_price under [models."{model}"] in forecastle.toml.',
+        )
+    return f"{backend.provider} answered."

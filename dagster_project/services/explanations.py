@@ -1,0 +1,95 @@
+"""From a probability down to its passages, and between two packs. It reads only sealed files."""
+
+from pathlib import Path
+
+from assets.common.comparison import compare
+from dagster_project.services.defaults import home_of
+from resources.storage.home import Home
+from resources.storage.key_folder import find_revision
+from resources.storage.pack_files import PackFiles
+from schemas.base import Record
+from schemas.forecast import Forecast, ScenarioForecast
+from schemas.intake import option_named
+from schemas.markets import MarketSnapshot, Match
+from schemas.priors import ReferenceClass
+from schemas.research import Passage, Source
+from schemas.stops import BadInput
+from schemas.watching import Comparison
+
+
+class Reason(Record):
+    claim_id: str
+    text: str
+    origin: str
+    direction: str
+    is_driver: bool
+    passages: tuple[Passage, ...]
+    source: Source
+
+
+class Why(Record):
+    key: str
+    question: str
+    conditional_on: tuple[str, ...]
+    scenario: ScenarioForecast
+    reference_class: ReferenceClass
+    markets: tuple[Match, ...]
+    drivers: tuple[str, ...]
+    claims: tuple[Reason, ...]
+
+
+def explain(name: str, scenario: str | None = None, home: Home | None = None) -> Why:
+    """The likeliest scenario, unless one is named. The drivers come first."""
+    name, files = open_pack(name, home or home_of())
+    forecast = files.one("forecast.json", Forecast)
+    odds = {found.name: found for found in forecast.ranked}
+    if not (chosen := option_named(scenario, list(odds)) if scenario else next(iter(odds))):
+        raise BadInput(f"{name} has no scenario {scenario!r}.", f"Give one of: {'; '.join(odds)}.")
+    sides = {
+        lean.claim_id: "for" if chosen in lean.towards else "against"
+        for lean in forecast.leans
+        if lean.towards
+    }
+    claims = files.accepted_claims()
+    passages = {passage.evidence_id: passage for passage in files.rows("evidence.jsonl", Passage)}
+    sources = {source.source_id: source for source in files.rows("sources.jsonl", Source)}
+    reasons = [
+        Reason(
+            **claims[claim_id].model_dump(include={"claim_id", "text", "origin"}),
+            direction=sides.get(claim_id, "background"),
+            is_driver=claim_id in forecast.drivers,
+            passages=(own := tuple(passages[each] for each in claims[claim_id].evidence_ids)),
+            source=sources[own[0].source_id],
+        )
+        for claim_id in dict.fromkeys([*forecast.drivers, *sides])
+    ]
+    return Why(
+        key=name,
+        question=forecast.question,
+        conditional_on=forecast.conditional_on,
+        scenario=odds[chosen],
+        reference_class=files.one("reference-class.json", ReferenceClass),
+        markets=files.one("markets.json", MarketSnapshot).matches if forecast.market_weight else (),
+        drivers=forecast.drivers,
+        claims=tuple(reasons),
+    )
+
+
+def difference(before: str, after: str | None = None, home: Home | None = None) -> Comparison:
+    """One name alone is set against its previous revision."""
+    home = home or home_of()
+    if after is None:
+        key_folder, revision = find_revision(home, before)
+        if revision == 1:
+            raise BadInput(f"{before} has no earlier revision.", "Give two keys or revisions.")
+        before, after = f"{key_folder.key}:r{revision - 1}", before
+    (first, old), (second, new) = open_pack(before, home), open_pack(after, home)
+    return compare(old, new, (first, second))
+
+
+def open_pack(name: str, home: Home) -> tuple[str, PackFiles]:
+    """By KEY, KEY:r2 or a pack's folder."""
+    if "/" in name and Path(name, "forecast.json").exists():
+        return name, PackFiles.opened(Path(name))
+    key_folder, revision = find_revision(home, name)
+    return f"{key_folder.key}:r{revision}", PackFiles.opened(key_folder.pack(revision))

@@ -1,0 +1,109 @@
+"""Questions to a sealed pack: to its report, its simulated actors and its graph."""
+
+from contextlib import closing
+from datetime import date
+
+from assets.engine.run_context import RunContext
+from assets.operations.questions import MAX_QUESTION_CHARACTERS, one_line
+from assets.publication.chat.answers import answer_from
+from assets.publication.verification import open_verified
+from assets.simulation.interviews import answer_as
+from resources.config import Config, load_config
+from resources.encoders import Encoders
+from resources.graph.search import Hit, search
+from resources.llm.account import Account
+from resources.llm.chat_models import ChatModels
+from resources.llm.gateway import Gateway
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder, find_revision
+from resources.storage.pack_files import PackFiles
+from schemas.actors import ActorDossier, actor_named
+from schemas.builds import Usage
+from schemas.knowledge import KnowledgeGraph
+from schemas.prose import Answer
+from schemas.simulation import Action, Role, SimulationConfig
+from schemas.stops import BadInput
+from schemas.world import Interview
+
+
+def interview(
+    name: str, whom: str, question: str, config: Config | None = None
+) -> tuple[list[Interview], Usage]:
+    config = config or load_config()
+    key_folder, revision = _registered_revision(name, config)
+    played = key_folder.sealed(revision, "simulation/config.json", SimulationConfig)
+    if played.not_run:
+        raise BadInput(
+            f"{name} has no simulation.", f"Run `forecastle run {key_folder.key} --simulation`."
+        )
+    if not question.strip():
+        raise BadInput("The question is empty.", "Ask something.")
+    roles = _chosen(whom, played, key_folder.sealed(revision, "actors.json", ActorDossier))
+    actions = PackFiles.opened(key_folder.pack(revision)).rows("simulation/actions.jsonl", Action)
+    account, settings = (
+        Account(key_folder, "simulation", "interview"),
+        key_folder.registration().settings,
+    )
+    with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
+        chat = ChatModels(gateway, settings, account)[settings.model_for("simulation")]
+        encoders = RunContext(gateway, key_folder.key).encoders
+        answers = chat.each(
+            "Interviewing", lambda r: answer_as(r, question, played, actions, chat, encoders), roles
+        )
+    held = [
+        Interview(revision=revision, actor_id=r.actor_id, name=r.name, question=question, answer=a)
+        for r, a in zip(roles, answers, strict=True)
+    ]
+    key_folder.interviews.append(*(one for one in held if one not in key_folder.interviews.rows()))
+    return held, account.usage
+
+
+def ask_the_report(name: str, question: str, config: Config | None = None) -> tuple[Answer, Usage]:
+    config = config or load_config()
+    key_folder, revision = _registered_revision(name, config)
+    if not 0 < len(question := one_line(question)) <= MAX_QUESTION_CHARACTERS:
+        raise BadInput("The question is empty, or too long.", "Ask it in a sentence or two.")
+    files, _ = open_verified(key_folder.pack(revision))
+    account, settings = (
+        Account(key_folder, "publication", "chat"),
+        key_folder.registration().settings,
+    )
+    with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
+        chat = ChatModels(gateway, settings, account)[settings.model_for("report")]
+        return answer_from(files, question, Encoders(key_folder.home.store), chat), account.usage
+
+
+def search_graph(
+    name: str,
+    text: str,
+    since: date | None = None,
+    until: date | None = None,
+    config: Config | None = None,
+) -> list[Hit]:
+    config = config or load_config()
+    key_folder, revision = find_revision(Home(config.home), name)
+    contents = key_folder.sealed(revision, "graph/graph.json", KnowledgeGraph).contents
+    run_context = RunContext(Gateway(config), key_folder.key)
+    with run_context.graphs.open(contents) as graph:
+        return search(graph, text, run_context.encoders, since, until)
+
+
+def _registered_revision(name: str, config: Config) -> tuple[KeyFolder, int]:
+    """A question to a model needs the key's settings, and its ledger of spending."""
+    key_folder, revision = find_revision(Home(config.home), name)
+    if not key_folder.is_registered:
+        raise BadInput(
+            f"{key_folder.key} was removed with its settings, and only its packs are kept.",
+            f"Use `forecastle why {key_folder.key}` or `export`, or ask the question again.",
+        )
+    return key_folder, revision
+
+
+def _chosen(whom: str, played: SimulationConfig, dossier: ActorDossier) -> list[Role]:
+    roles = {role.actor_id: role for role in played.roles}
+    if whom.strip().casefold() == "all":
+        return list(roles.values())
+    cast = [actor for actor in dossier.actors if actor.actor_id in roles]
+    is_one = any(whom.casefold() == actor.name.casefold() for actor in cast)  # it may hold a comma
+    named = [actor_named(name, cast).actor_id for name in ([whom] if is_one else whom.split(","))]
+    return [roles[actor_id] for actor_id in dict.fromkeys(named)]

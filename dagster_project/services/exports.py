@@ -1,0 +1,94 @@
+"""Exports a sealed revision for a client."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from assets.publication.client.files import client_files
+from assets.publication.exports.destination import check_replaceable, target_for, write_whole
+from assets.publication.exports.formats import make_export
+from assets.publication.exports.preview import Preview, preview_of
+from assets.publication.verification import open_verified
+from dagster_project.services.defaults import home_of
+from dagster_project.services.later_decisions import pending_decisions, restrictions_on
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder, find_revision
+from schemas import pack
+from schemas.base import sha256
+from schemas.intake import Language
+from schemas.keys import is_fork
+from schemas.publication import ExportRecord
+from schemas.research import Source
+from schemas.stops import Refusal
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    name: str  # KEY or KEY:r2
+    form: str
+    out: str | None = None
+    language: Language | None = None
+    include_private: bool = False
+    force: bool = False
+    only_preview: bool = False
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    key: str
+    revision: int
+    out: Path | None  # None for a preview
+    preview: Preview
+    pending: list[str]
+
+
+def export(request: ExportRequest, home: Home | None = None) -> ExportResult:
+    """Writes what a client may see of a sealed revision, or only previews that."""
+    home = home or home_of()
+    key_folder, revision = find_revision(home, request.name)
+    language = f"-{request.language}" if request.language else ""
+    target = target_for(request.form, request.out, f"{key_folder.key}-r{revision}{language}")
+    whole, receipt = open_verified(key_folder.pack(revision))
+    pending = pending_decisions(key_folder)
+    exports = home.ledger.exports
+    if not (request.force or request.only_preview):
+        _refuse_if_pending(pending, key_folder)
+        check_replaceable(target, {row.sha256 for row in exports.rows()})
+    sources = whole.rows("sources.jsonl", Source)
+    restrictions = replace(
+        restrictions_on(whole, key_folder), include_private=request.include_private
+    )
+    client = client_files(whole, restrictions)
+    made = make_export(client, receipt, request.form, target.suffix.lower(), request.language)
+    private = {source.source_id for source in sources if source.is_private}
+    preview = preview_of(made, client, private | restrictions.private_sources, len(sources))
+    if request.only_preview:
+        return ExportResult(key_folder.key, revision, None, preview, pending)
+    write_whole(target, made.content)
+    data = made.content if isinstance(made.content, bytes) else made.content[pack.RECEIPT]
+    exports.append(
+        ExportRecord(
+            key=key_folder.key,
+            revision=revision,
+            format=request.form,
+            includes_private=request.include_private,
+            sha256=sha256(data),
+            exported_at=datetime.now(UTC),
+        )
+    )
+    return ExportResult(key_folder.key, revision, target, preview, pending)
+
+
+def _refuse_if_pending(pending: list[str], key_folder: KeyFolder) -> None:
+    if not pending:
+        return
+    if not key_folder.is_registered:
+        apply = "Ask the question again"
+    elif is_fork(key_folder.key):
+        apply = "Run its base and fork it again"
+    else:
+        apply = f"Run `forecastle run {key_folder.key}`"
+    raise Refusal(
+        f"A decision is pending: since {key_folder.key} was sealed, {'; '.join(pending)}.",
+        f"{apply}, or give --force to export the old probabilities without that evidence.",
+    )

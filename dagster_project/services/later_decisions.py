@@ -1,0 +1,133 @@
+"""What the analyst has set aside or marked private since a pack was sealed."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from assets.common.decided_quotes import with_quotes
+from assets.common.rejections import rejection_of
+from assets.publication.client.restrictions import Restrictions
+from assets.publication.grounding.grounds import grounds_in
+from assets.research.sources import as_sources
+from assets.research.strikes import Bans
+from resources.documents.folders import ReadDocument, read_documents
+from resources.documents.markings import is_marked_private
+from resources.storage.key_folder import KeyFolder
+from resources.storage.pack_files import PackFiles
+from schemas import pack
+from schemas.actors import ActorDossier
+from schemas.intake import Question
+from schemas.keys import id_of, is_fork
+from schemas.ledgers import ON_SOURCES, Decision
+from schemas.prose import Prose
+from schemas.research import Passage, Source, Strike
+from schemas.stops import BadInput
+
+
+def pending_decisions(key_folder: KeyFolder) -> list[str]:
+    """Those that the key's latest revision does not reflect, in words."""
+    unapplied = _set_aside(_latest(key_folder), _decisions(key_folder), key_folder)
+    return [
+        *(
+            f"the source {name} was struck or withdrawn"
+            for name in sorted(unapplied.struck_sources)
+        ),
+        *(f"the claim {name} was rejected" for name in sorted(unapplied.rejected_claims)),
+        *(f"the actor {name} was dropped" for name in sorted(unapplied.dropped_actors)),
+    ]
+
+
+def restrictions_on(files: PackFiles, key_folder: KeyFolder) -> Restrictions:
+    """For any revision of the key. A strike on a later date of its question counts too."""
+    later = [
+        k
+        for k in key_folder.home.key_names(f"{id_of(key_folder.key)}@*")
+        if k > key_folder.key and not is_fork(k)
+    ]
+    strikes = [
+        d
+        for key in later
+        for d in KeyFolder(key_folder.home, key).decisions()
+        if d.status in ON_SOURCES
+    ]
+    own, since = (
+        _set_aside(files, _decisions(key_folder), key_folder),
+        _set_aside(files, strikes, key_folder),
+    )
+    return replace(
+        own,
+        struck_sources=own.struck_sources | since.struck_sources,
+        private_sources=_marked_private(files, key_folder),
+    )
+
+
+def _latest(key_folder: KeyFolder) -> PackFiles:
+    return PackFiles.opened(key_folder.pack(key_folder.latest_revision()))
+
+
+def _set_aside(files: PackFiles, decisions: list[Decision], key_folder: KeyFolder) -> Restrictions:
+    bans = Bans(decisions, key_folder.home.ledger.standing_withdrawals())
+    status = {made.subject: made.status for made in decisions}
+    quoted = with_quotes(decisions, key_folder)
+    sources = files.rows("sources.jsonl", Source)
+    actors = files.one("actors.json", ActorDossier).actors
+    return Restrictions(
+        struck_sources=frozenset(s.source_id for s in sources if bans.strike_of(s)),
+        rejected_claims=frozenset(
+            claim_id
+            for claim_id, ground in grounds_in(files).items()
+            if status.get(claim_id) == "rejected" or rejection_of(ground.passage.quote, quoted)
+        ),
+        dropped_actors=frozenset(a.name for a in actors if status.get(a.name) == "dropped"),
+    )
+
+
+def _decisions(key_folder: KeyFolder) -> list[Decision]:
+    """A fork answers to its base's. A removed key's are in its latest pack, and beside it."""
+    base = KeyFolder(key_folder.home, key_folder.key.partition("~")[0])
+    if base.is_registered:
+        return list(base.decisions())
+    latest = _latest(key_folder)
+    sealed = [
+        Decision(subject=strike.source_id, status="struck", reason=strike.reason)
+        for strike in latest.rows("struck-sources.jsonl", Strike)
+        if not strike.withdrawal
+    ]
+    sealed += [
+        Decision(subject=row.claim_id, status=row.status, reason=row.reason)
+        for row in latest.closures().dispositions
+        if row.by == "user"
+    ]
+    return [*sealed, *base.kept_decisions.rows()]
+
+
+def _marked_private(files: PackFiles, key_folder: KeyFolder) -> frozenset[str]:
+    """The sources that were sealed as public, but are private on disk or in a later revision."""
+    on_disk, as_of = _documents_now(key_folder), files.one("question.json", Question).as_of
+    private = [found for found in on_disk if found.document.is_private]
+    still_public = {text for d, _ in on_disk if not d.is_private for text in d.texts}
+    marked = [s for s in _latest(key_folder).rows("sources.jsonl", Source) if s.is_private]
+    marked += as_sources([found.document for found in private], as_of)
+    names = {name for source in marked for name in (source.source_id, *source.texts)}
+    passages = files.rows("evidence.jsonl", Passage)
+    # The first release knew fewer markings, and the document may no longer be there to read.
+    is_early = not files.one(pack.PROSE, Prose).keeps_private_apart
+
+    def is_private_now(source: Source) -> bool:
+        if names & {source.source_id, *source.texts}:
+            return True
+        if source.url or still_public & {*source.texts}:
+            return False
+        quotes = [passage.quote for passage in passages if passage.source_id == source.source_id]
+        has_moved = any(quote in found.text for found in private for quote in quotes)
+        return has_moved or (is_early and is_marked_private(source.title, ()))
+
+    sources = files.rows("sources.jsonl", Source)
+    return frozenset(s.source_id for s in sources if not s.is_private and is_private_now(s))
+
+
+def _documents_now(key_folder: KeyFolder) -> list[ReadDocument]:
+    with suppress(BadInput):  # the key was removed, or its folder has moved
+        settings = key_folder.registration().settings
+        found = read_documents(settings.docs, settings.assume_date, key_folder.home.store)
+        return [one for one in found if isinstance(one, ReadDocument)]
+    return []

@@ -1,0 +1,101 @@
+"""Every key's status at a glance. Each is remembered until its files or the code change."""
+
+from functools import cache, partial
+
+from assets.engine.code_version import ROOT
+from dagster_project.services.defaults import home_of
+from resources.config import Config, load_config
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
+from resources.storage.signatures import Signatures, files_under, signature
+from schemas.builds import Spending, Status, Usage
+from schemas.keys import id_of, is_fork
+from schemas.listings import Headline
+from schemas.stops import BadInput, NewerFormat
+
+STATE_FILES = ("assets", "stop.json", "queued", "spending.jsonl", "in-flight", "approvals.jsonl")
+
+
+def status(key: str | None = None, config: Config | None = None) -> list[Status]:
+    """Of one key, or of all."""
+    config = config or load_config()
+    if key is None:
+        return every_status(config)
+    from dagster_project.services.status import status_of  # it needs Dagster's asset graph
+
+    return [status_of(Home(config.home).find_key(key), config)]
+
+
+def headlines(config: Config | None = None) -> dict[str, Headline]:
+    """For each key that has a sealed forecast."""
+    ledger = home_of(config).ledger
+    entries = sorted(
+        (*ledger.live.rows(), *ledger.evaluation.rows()), key=lambda e: (e.key, e.revision)
+    )
+    found: dict[str, Headline] = {}
+    latest: dict[str, dict[str, float]] = {}
+    for entry in entries:
+        odds = {scenario.name: scenario.probability for scenario in entry.scenarios}
+        outcome = "yes" if "yes" in odds else max(odds, key=odds.__getitem__)
+        series = entry.key if is_fork(entry.key) else id_of(entry.key)
+        before, latest[series] = latest.get(series, {}).get(outcome), odds
+        change = None if before is None else odds[outcome] - before
+        found[entry.key] = Headline(
+            outcome=outcome, probability=odds[outcome], change=change, resolves=entry.resolves
+        )
+    return found
+
+
+def every_status(config: Config) -> list[Status]:
+    home, signatures = Home(config.home), Signatures()
+    statuses = []
+    for key_folder in map(partial(KeyFolder, home), home.key_names()):
+        try:
+            statuses.append(remembered_status(key_folder, config, signatures))
+        except NewerFormat:
+            raise
+        except BadInput as error:  # one damaged key must not hide the others
+            statuses.append(_unreadable(key_folder.key, error))
+    return statuses
+
+
+def remembered_status(key_folder: KeyFolder, config: Config, signatures: Signatures) -> Status:
+    folder = str(key_folder.path)
+    own = [
+        *(f"{folder}/{name}" for name in STATE_FILES),
+        str(key_folder.pack(0).parent),
+        str(key_folder.home.ledger.withdrawals.path),
+    ]
+    inputs = signatures.of_inputs(key_folder, key_folder.registration().settings.docs)
+    stamp = _code_signature() + inputs + signature(own)
+    if (known := key_folder.status(stamp)) and not key_folder.is_running():
+        return known
+    from dagster_project.services.status import status_of
+
+    found = status_of(key_folder.key, config)
+    has_bad_input = found.state == "stale" and found.cause  # it may lie outside the stamp
+    if found.state != "running" and not has_bad_input:
+        key_folder.remember_status(found, stamp)
+    return found
+
+
+def _unreadable(key: str, error: BadInput) -> Status:
+    return Status(
+        key=key,
+        state="failed",
+        question="",
+        pack=None,
+        stale=[],
+        cause=error.cause,
+        next_action=error.next_actions[0],
+        usage=Spending.of(()),
+        reasons=[],
+        estimate=Usage(),
+    )
+
+
+@cache
+def _code_signature() -> str:
+    kinds = (".py", ".txt", ".toml", ".j2", ".css", ".json", ".typ")
+    packages = ("assets", "resources", "schemas")
+    return signature(path for name in packages for path in files_under(str(ROOT / name), kinds))

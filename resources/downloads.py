@@ -1,0 +1,43 @@
+"""Finds a model in the user's cache, and asks the hub only when it is not there."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from resources.runtime.progress import log
+from schemas.stops import Pause
+
+WEIGHTS = "model.safetensors"
+SMALL_FILES = ["*.json", "*.txt", "spm.model"]
+OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
+
+
+def downloaded(repository: str) -> Path | None:
+    from huggingface_hub import snapshot_download
+
+    with suppress(OSError, ValueError):
+        folder = Path(snapshot_download(repository, local_files_only=True))
+        return folder if (folder / WEIGHTS).exists() else None
+    return None
+
+
+def download(repository: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    if folder := downloaded(repository):
+        return folder
+    log.info("Downloading %s, once", repository)
+    try:
+        # The weights come last, so that their presence proves a whole download.
+        snapshot_download(repository, allow_patterns=SMALL_FILES, ignore_patterns=OTHER_RUNTIMES)
+        return _download_weights(repository)
+    except (OSError, ValueError) as error:
+        raise Pause(
+            f"The model {repository} could not be downloaded: {str(error).splitlines()[0]}",
+            "Check the connection to huggingface.co and the free disk space, then run again.",
+        ) from error
+
+
+def _download_weights(repository: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    return Path(hf_hub_download(repository, WEIGHTS)).parent

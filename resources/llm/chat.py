@@ -1,0 +1,191 @@
+"""What a stage asks of a chat model: a valid object, a valid tool call, or plain words."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from resources.llm.account import Account
+from resources.llm.budget import priced
+from resources.llm.errors import Filtered, TooLong, Unusable
+from resources.llm.gateway import Gateway, Route
+from resources.llm.names import display_name, is_small, runs_here
+from resources.llm.replies import last_object, one_line_of_prose
+from resources.runtime.progress import track
+from resources.runtime.threads import Worker, in_parallel
+from schemas.base import gap, substitute
+from schemas.chat import ChatReply, ChatRequest, Message
+
+Shape = TypeVar("Shape", bound=BaseModel)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Bounds = Mapping[str, dict[str, Any]]
+
+ATTEMPTS = 3
+ROOM_GROWTH = 4
+MORE_ROOM = 4_000
+MOST_ROOM = 32_000
+ANOTHER_MODEL = "Run the key again, or name a stronger model with --model."
+
+
+@dataclass(frozen=True)
+class Chat:
+    route: Route
+    gateway: Gateway
+    account: Account
+
+    @property
+    def name(self) -> str:
+        return display_name(self.route.model)
+
+    @property
+    def is_small(self) -> bool:
+        return is_small(self.route.model)
+
+    def complete(self, request: ChatRequest) -> ChatReply:
+        """Raises TooLong if the request does not fit the model's context."""
+
+        def ask(request: ChatRequest) -> ChatReply:
+            return self.gateway.complete(self.route, request, self.account)
+
+        # On a worker, a call in flight survives Ctrl-C.
+        on_worker = isinstance(threading.current_thread(), Worker)
+        reply = ask(request) if on_worker else self.each("Asking the model", ask, [request])[0]
+        sizes = (reply.input_tokens, reply.output_tokens)
+        self.account.note_demand(priced(self.route.model, self.gateway.config, *sizes))
+        if reply.fallback:
+            self.account.disclose(
+                substitute(
+                    f"{reply.fallback} stood in for {self.name}, which was not available, "
+                    f"in some of the {self.account.stage}."
+                )
+            )
+        if reply.refused_for:
+            self._reject(request)
+            raise TooLong if reply.refused_for == TooLong.reason else Filtered
+        return reply
+
+    def structured(
+        self,
+        request: ChatRequest,
+        shape: type[Shape],
+        accept: Callable[[Shape], Result],
+        bounds: Bounds | None = None,
+    ) -> Result:
+        """A ValueError from `accept` is sent back for correction.
+
+        `bounds` adds JSON Schema keywords to the named fields, for servers that enforce a schema.
+        """
+        schema = _bounded(shape.model_json_schema(), bounds or {})
+        asked = request.model_copy(update={"json_schema": schema})
+        return self._retry_until_valid(
+            asked, lambda r: accept(shape.model_validate(last_object(r.text))), shape.__name__
+        )
+
+    def prose(self, request: ChatRequest) -> str:
+        return self._retry_until_valid(
+            request, lambda reply: one_line_of_prose(reply.text), "answer"
+        )
+
+    def call_tool(
+        self, request: ChatRequest, accept: Callable[[str, dict[str, Any]], Result]
+    ) -> Result:
+        """The model only chooses. Whoever asked runs the tool, and alone knows its result."""
+
+        def read(reply: ChatReply) -> Result:
+            if not reply.tool_calls:
+                raise ValueError("no tool was called")
+            return accept(reply.tool_calls[0].name, last_object(reply.tool_calls[0].arguments))
+
+        return self._retry_until_valid(request, read, "tool call")
+
+    def with_what_fits(
+        self, items: Mapping[str, Item], ask: Callable[[list[Item]], Result]
+    ) -> Result:
+        """Asks about the items, which are keyed by id, halving them while that is too long."""
+        kept = len(items)
+        while True:
+            try:
+                result = ask(list(items.values())[:kept])
+            except TooLong:
+                if kept <= 1:
+                    raise
+                kept //= 2
+                continue
+            if left_out := ", ".join(list(items)[kept:]):
+                self.account.disclose(
+                    gap(
+                        f"A request in the {self.account.stage} was too long for {self.name}, "
+                        f"which therefore did not see {left_out}."
+                    )
+                )
+            return result
+
+    def each(
+        self, label: str, task: Callable[[Item], Result], items: Sequence[Item]
+    ) -> list[Result]:
+        """Runs a task for each item, as many at once as the model allows, keeping their order."""
+        if runs_here(self.route.model):
+            return [task(item) for item in track(items, label, len(items))]
+        width = self.gateway.config.concurrency_of(self.route.model)
+        return in_parallel(label, task, items, width, self.gateway.halt)
+
+    def _retry_until_valid(
+        self, request: ChatRequest, read: Callable[[ChatReply], Result], wanted: str
+    ) -> Result:
+        attempts = []
+        for _ in range(ATTEMPTS):
+            attempts.append(request)
+            reply = self.complete(request)
+            if reply.truncated or not (reply.text.strip() or reply.tool_calls):
+                problem = "the reply was cut off" if reply.truncated else "the reply was empty"
+                request = _with_more_room(request)
+                continue
+            try:
+                return read(reply)
+            except ValueError as error:
+                problem = _in_brief(error)
+                request = _with_correction(request, reply, problem)
+        self._reject(*attempts)
+        raise Unusable(
+            f"{self.name} gave no valid {wanted} in {ATTEMPTS} attempts: {problem}.", ANOTHER_MODEL
+        )
+
+    def _reject(self, *requests: ChatRequest) -> None:
+        self.account.on_giving_up += [
+            partial(self.gateway.discard, self.route, r, self.account) for r in requests
+        ]
+
+
+def _bounded(schema: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
+    for part in (schema, *schema.get("$defs", {}).values()):
+        for name, field in part["properties"].items():
+            field.pop("title", None)  # it only repeats the name
+            field.update(bounds.get(name, {}))
+    return schema
+
+
+def _in_brief(error: ValueError) -> str:
+    """Without the model's own words, which could be anything."""
+    if not isinstance(error, ValidationError):
+        return str(error)
+    return "; ".join(f"{'.'.join(map(str, e['loc']))[:60]}: {e['msg']}" for e in error.errors()[:3])
+
+
+def _with_more_room(request: ChatRequest) -> ChatRequest:
+    room = min(max(ROOM_GROWTH * request.max_tokens, MORE_ROOM), MOST_ROOM)
+    return request.model_copy(update={"max_tokens": room, "draw": request.draw + 1})
+
+
+def _with_correction(request: ChatRequest, reply: ChatReply, problem: str) -> ChatRequest:
+    said = reply.text or f"{reply.tool_calls[0].name}({reply.tool_calls[0].arguments})"
+    in_words = "Send your answer as JSON, not the schema." if request.json_schema else "Try again."
+    wanted = "Call one tool." if request.tools else in_words
+    correction = (
+        Message(role="assistant", content=said[:4000]),
+        Message(role="user", content=f"That is not valid: {problem}. {wanted}"),
+    )
+    return request.model_copy(update={"messages": request.messages + correction})

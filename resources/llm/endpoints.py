@@ -1,0 +1,104 @@
+"""Finds a hosted model's endpoint and its key.
+
+A forecastle.toml in the working folder may have come with someone else's documents. So it can
+choose an endpoint, but it cannot have one of the user's keys sent there.
+"""
+
+import os
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from resources.config import FILE_NAME, Config
+from resources.llm.names import kind_of
+from schemas.base import digest_of
+from schemas.stops import BadInput
+
+OPENAI_URL = "https://api.openai.com/v1"
+
+
+class Endpoint(NamedTuple):
+    url: str
+    key: str | None
+    if_rejected: str  # what the user should do after a 401
+
+
+def endpoint_id(model: str, config: Config) -> str:
+    """Tells apart the endpoints that serve one model name. It reveals no address."""
+    return digest_of(_normal(_url(model, config)))[:16] if kind_of(model) == "hosted" else ""
+
+
+def endpoint_for(model: str, config: Config) -> Endpoint:
+    """Raises BadInput if a key that it needs is missing, or is not for that endpoint."""
+    url, variable = _url(model, config), config.of(model).api_key_env
+    if variable and (variable, _normal(url)) not in _variables_allowed(config.own):
+        raise BadInput(
+            f"{FILE_NAME} in the working folder would send {variable} to "
+            f"{urlsplit(url).hostname}, but only your own settings can say where a key goes.",
+            _how_to_trust(model, config),
+        )
+    if variable:
+        return _with_key(model, url, variable, os.environ.get(variable))
+    if key := _general_key(url, config):
+        return _with_key(model, url, "FORECASTLE_API_KEY", key)
+    if _normal(url)[:2] == _normal(OPENAI_URL)[:2]:
+        return _with_key(model, url, "OPENAI_API_KEY", os.environ.get("OPENAI_API_KEY"))
+    if _normal(url) != _normal(_url(model, config.own)):
+        why = f"It was sent none of your keys, since {FILE_NAME} in the working folder chose it."
+        return Endpoint(url, None, f"{why} {_how_to_trust(model, config)}")
+    setting = f"api_key_env for {model}" if config.of(model).base_url else "FORECASTLE_API_KEY"
+    return Endpoint(url, None, f"Correct {setting}.")
+
+
+def _url(model: str, config: Config) -> str:
+    return config.of(model).base_url or _general_url(config)
+
+
+def _general_url(config: Config) -> str:
+    return config.base_url or OPENAI_URL
+
+
+def _normal(url: str) -> tuple[object, ...]:
+    """The path counts, since one host may serve many tenants."""
+    parts = urlsplit(url)
+    port = parts.port or {"http": 80, "https": 443}[parts.scheme]
+    return parts.scheme, parts.hostname, port, parts.path.rstrip("/"), parts.query
+
+
+def _variables_allowed(own: Config) -> set[tuple[str | None, tuple[object, ...]]]:
+    """Each variable, with an endpoint that the user's own settings send it to."""
+    return {
+        ("OPENAI_API_KEY", _normal(OPENAI_URL)),
+        ("FORECASTLE_API_KEY", _normal(_general_url(own))),
+        *((own.of(model).api_key_env, _normal(_url(model, own))) for model in own.models),
+    }
+
+
+def _general_key(url: str, config: Config) -> str | None:
+    """Of the keys given for this endpoint, the one that takes precedence."""
+    own_url = _general_url(config.own)
+    given = [*config.folder_keys, (own_url, config.own.api_key)]
+    keys = [key for its_url, key in given if key and _normal(its_url or own_url) == _normal(url)]
+    chosen = config.api_key if config.api_key in keys else next(iter(keys), None)
+    return chosen.get_secret_value() if chosen else None
+
+
+def _with_key(model: str, url: str, setting: str, key: str | None) -> Endpoint:
+    if not key:
+        raise BadInput(
+            f"The model {model} needs an endpoint and a key, and {setting} is not set.",
+            "Set it, or FORECASTLE_BASE_URL and FORECASTLE_API_KEY, or use --model local.",
+        )
+    if not re.fullmatch(r"[!-~]+", key.strip()):
+        raise BadInput(f"{setting} holds characters that no key has.", "Copy the key again.")
+    return Endpoint(url, key.strip(), f"Correct {setting}.")
+
+
+def _how_to_trust(model: str, config: Config) -> str:
+    if config.of(model).base_url or config.of(model).api_key_env:
+        step = f'put base_url and api_key_env under [models."{model}"] in {config.home / FILE_NAME}'
+    else:
+        step = f"set FORECASTLE_BASE_URL to it, or move base_url to {config.home / FILE_NAME}"
+    if config.home_is_folders_choice:
+        step += ", and name that home with FORECASTLE_HOME in place of the folder's `home`"
+    return f"If you trust that endpoint, {step}."

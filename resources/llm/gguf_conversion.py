@@ -1,0 +1,98 @@
+"""Converts a SmolLM2 checkpoint to the GGUF file that llama.cpp runs."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+
+from resources.runtime.progress import track
+
+MATRIX_TYPES = {4: gguf.GGMLQuantizationType.Q4_0, 8: gguf.GGMLQuantizationType.Q8_0}
+VECTOR_TYPE = gguf.GGMLQuantizationType.F32
+
+
+def convert(checkpoint: Path, target: Path, bits: int) -> None:
+    config = _read_json(checkpoint / "config.json")
+    writer = gguf.GGUFWriter(target, "llama")
+    _add_architecture(writer, config)
+    _add_tokenizer(writer, checkpoint, config)
+    _add_tensors(writer, checkpoint, config, bits)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+
+def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+    writer.add_vocab_size(config["vocab_size"])
+
+
+def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
+    tokenizer = _read_json(checkpoint / "tokenizer.json")
+    vocabulary = tokenizer["model"]["vocab"]
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    control = {token["content"] for token in tokenizer["added_tokens"]}
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
+    )
+    merges = tokenizer["model"]["merges"]
+    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(_read_json(checkpoint / "tokenizer_config.json")["chat_template"])
+
+
+def _add_tensors(
+    writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], bits: int
+) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    for name, weights in _tensors(checkpoint / "model.safetensors"):
+        if head_count := heads.get(name.split(".")[-2]):
+            weights = _interleave_rotary_pairs(weights, head_count)
+        matrix_type = MATRIX_TYPES[
+            8 if "embed_tokens" in name else bits
+        ]  # they also pick each token
+        precision = VECTOR_TYPE if weights.ndim == 1 else matrix_type
+        writer.add_tensor(
+            str(names.get_name(name, try_suffixes=(".weight",))),
+            gguf.quants.quantize(weights, precision),
+            raw_dtype=precision,
+        )
+
+
+def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    with safe_open(path, framework="pt") as file:
+        names = list(file.keys())
+    for name in track(names, "Converting the model", len(names)):
+        # Opened anew for each tensor, or the whole checkpoint would stay in memory.
+        with safe_open(path, framework="pt") as file:
+            yield name, file.get_tensor(name).float().numpy()
+
+
+def _interleave_rotary_pairs(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+    """Transformers keeps the halves of each rotary pair apart; llama.cpp wants them adjacent."""
+    halves = weights.reshape(heads, 2, -1, weights.shape[1])
+    return halves.swapaxes(1, 2).reshape(weights.shape)
+
+
+def _read_json(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))

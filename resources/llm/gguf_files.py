@@ -1,0 +1,39 @@
+"""A GGUF file is named by its content, so that no path is in a digest or a recording."""
+
+from pathlib import Path
+
+from resources.llm.names import kind_of, runs_here, variant_of
+from schemas.base import sha256
+from schemas.stops import BadInput
+
+SMALL_FILE_BYTES = 3_000_000_000
+SAMPLES = 16
+SAMPLE_BYTES = 65_536
+
+
+def name_model_file(model: str, has_endpoint: bool) -> tuple[str, Path] | None:
+    """The name to save and the file, if the user named a GGUF file."""
+    path = Path(variant_of(model) if runs_here(model) else model).expanduser()
+    if path.suffix.lower() != ".gguf" and kind_of(model) != "gguf":
+        return None
+    if has_endpoint and not runs_here(model) and not path.exists():
+        return None  # a server's name for its own file
+    mark = content_mark(path)
+    by_size = "local" if path.stat().st_size < SMALL_FILE_BYTES else "gguf"
+    kind = kind_of(model) if runs_here(model) else by_size
+    return f"{kind}:{'_'.join(path.name.split())}#{mark}", path.resolve()
+
+
+def content_mark(path: Path) -> str:
+    """A hash of samples from all through the file: reading gigabytes would slow each start."""
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            samples = [
+                (file.seek(size * n // SAMPLES), file.read(SAMPLE_BYTES))[1] for n in range(SAMPLES)
+            ]
+    except OSError as error:
+        raise BadInput(f"{path} cannot be opened: {error.strerror}.", "Correct --model.") from None
+    if not samples[0].startswith(b"GGUF"):
+        raise BadInput(f"{path} is not a GGUF file.", "Download it again, or correct --model.")
+    return sha256(b"%d" % size + b"".join(samples))[:12]

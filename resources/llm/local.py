@@ -1,0 +1,120 @@
+"""A model run inside this process by llama.cpp: the default small one, or any GGUF file."""
+
+import os
+import platform
+import secrets
+from pathlib import Path
+from typing import Any
+
+from resources.downloads import download
+from resources.llm import openai_format
+from resources.llm.dialect import Dialect
+from resources.llm.errors import BadRequest, TooLong
+from resources.llm.gguf_files import content_mark
+from resources.llm.names import checkpoint_of, display_name, is_small
+from resources.runtime.progress import log
+from resources.storage.staging import Staging
+from schemas.chat import ChatReply, ChatRequest
+from schemas.stops import BadInput
+
+SMALL_CONTEXT_TOKENS = 4_096
+CONTEXT_TOKENS = 8_192
+MAX_THREADS = 8
+# Four bits write twice as fast as eight, but can move a probability by ten points.
+BITS_FOR_WORDS, BITS_FOR_ODDS = 4, 8
+
+
+class LocalBackend:
+    provider = "llama.cpp"
+    address = f"llama.cpp on {platform.node()}"  # each machine of a cluster has its own
+    concurrency = 1  # one call takes every core
+    dialect = Dialect(native_tools=False)  # a grammar gets a valid call from any model
+
+    def __init__(self, model: str, file: str | None) -> None:
+        self._model = model
+        self._file = Path(file) if file else None
+        self._loaded: dict[Path, Any] = {}
+        if self._file and not model.endswith(content_mark(self._file)):
+            raise BadInput(f"{file} has changed since it was named.", "Give --model again.")
+
+    def complete(self, request: ChatRequest, dialect: Dialect) -> ChatReply:
+        body = openai_format.request_body(self._model, request, dialect)
+        bits = BITS_FOR_ODDS if request.wants_token_odds else BITS_FOR_WORDS
+        completion = self._server(bits).handle_chat_completions(body)
+        if "choices" not in completion:
+            raise (
+                TooLong()
+                if openai_format.TOO_LONG.search(str(completion))
+                else BadRequest(completion)
+            )
+        reply = openai_format.parse_reply(completion, request)
+        # A request may end with the start of the answer, which llama.cpp repeats.
+        opening = request.messages[-1].content if request.messages[-1].role == "assistant" else ""
+        return reply.model_copy(update={"text": reply.text.removeprefix(opening)})
+
+    def close(self) -> None:
+        self._loaded.clear()
+
+    def _server(self, bits: int) -> Any:
+        """Only one is in memory at a time."""
+        file = self._file or converted_model(checkpoint_of(self._model), bits)
+        if file not in self._loaded:
+            self.close()
+            self._loaded[file] = self._start(file)
+        return self._loaded[file]
+
+    def _start(self, file: Path) -> Any:
+        context = SMALL_CONTEXT_TOKENS if is_small(self._model) else CONTEXT_TOKENS
+        try:
+            # It also opens a loopback port, which we never use and a secret key keeps shut.
+            return start_server(file, context, secrets.token_hex())
+        except RuntimeError:
+            raise BadInput(
+                f"llama.cpp cannot load {display_name(self._model)} from {file}.",
+                "Check the free memory; if the file is damaged, remove it and get it again.",
+            ) from None
+
+
+def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
+    import xllamacpp
+
+    settings = xllamacpp.CommonParams()
+    settings.model.path = str(file)
+    settings.n_ctx = context_tokens
+    settings.n_parallel = 1
+    settings.cache_ram_mib = 0  # its store of earlier prompts would grow to gigabytes
+    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = _threads()
+    settings.enable_reasoning = 0
+    settings.verbosity = 0
+    settings.warmup = False
+    settings.api_keys = [api_key]
+    return xllamacpp.Server(settings)
+
+
+def is_converted(repository: str) -> bool:
+    return all(_path(repository, bits).exists() for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS))
+
+
+def _path(repository: str, bits: int) -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q{bits}_0.gguf"
+
+
+def converted_model(repository: str, bits: int) -> Path:
+    target = _path(repository, bits)
+    if not target.exists():
+        from resources.llm.gguf_conversion import convert
+
+        checkpoint = download(repository)
+        log.info("Converting %s for llama.cpp, once", repository)
+        staging = Staging(target.parent / "staging")
+        staging.sweep()
+        with staging.draft(target) as draft:
+            convert(checkpoint, draft, bits)
+    return target
+
+
+def _threads() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MAX_THREADS)

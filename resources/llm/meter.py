@@ -1,0 +1,87 @@
+"""Meters the calls to one model: each is reserved under its caps, and entered in a key's ledger."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from resources.config import Config
+from resources.llm.account import Account
+from resources.llm.budget import Budget, CapReached, Reservation, priced, require_price
+from resources.llm.errors import Transient
+from resources.llm.names import runs_here
+from resources.llm.overruns import UNBOUNDED_REPLY_TOKENS, Overruns
+from resources.llm.tokens import most_input_tokens
+from schemas.builds import Usage
+from schemas.chat import ChatReply, ChatRequest
+
+
+@dataclass(frozen=True)
+class Call:
+    """One that the caps have room for."""
+
+    account: Account
+    allowed: Usage
+    reservations: list[Reservation]
+
+    def used(self, usage: Usage) -> None:
+        for reservation in self.reservations:
+            reservation.usage = usage
+
+
+class Meter:
+    def __init__(self, model: str, config: Config, budget: Budget) -> None:
+        require_price(model, config)
+        self._model, self._config, self._budget = model, config, budget
+        self._overruns = Overruns(model, config)
+
+    @contextmanager
+    def reserve(self, sent: ChatRequest, is_limited: bool, account: Account) -> Iterator[Call]:
+        """Waits for room under the command's caps and the key's. Raises CapReached."""
+        room = sent.max_tokens if is_limited else UNBOUNDED_REPLY_TOKENS
+        allowed = priced(self._model, self._config, most_input_tokens(sent), room)
+        with ExitStack() as held:
+            call = Call(account, allowed, [])
+            for budget in self._budgets(account):
+                try:
+                    reserving = budget.reserve(allowed, self._overruns.bound)
+                    call.reservations.append(held.enter_context(reserving))
+                except CapReached:
+                    if account.cap and account.cap.budget == budget.name:
+                        account.key_folder.keep_cap(
+                            account.cap.model_copy(update={"reached": True})
+                        )
+                    raise
+            yield call
+
+    def send(self, call: Call, complete: Callable[[], ChatReply]) -> ChatReply:
+        """A call that ends with no bill, as by a time-out or a kill, is charged as possible."""
+        most = self._overruns.bound(call.allowed).most
+        with ExitStack() as in_flight:
+            if not runs_here(self._model):
+                in_flight.enter_context(call.account.charged_if_killed(self._model, most))
+            try:
+                reply = complete()
+            except Transient as fault:
+                if fault.billed:
+                    call.used(most)
+                    call.account.charge(self._model, most, possible=True)
+                raise
+            call.used(usage := self._usage(reply))
+            call.account.charge(self._model, usage)
+        self._overruns.learn(call.allowed, reply, usage)
+        return reply
+
+    def _budgets(self, account: Account) -> list[Budget]:
+        cap = account.cap
+        if not cap or cap.budget == self._budget.name:
+            return [self._budget]
+        capped = self._config.model_copy(update=cap.limits)
+        require_price(self._model, capped)
+        return [self._budget, Budget(capped, cap.budget)]
+
+    def _usage(self, reply: ChatReply) -> Usage:
+        """The provider's figure wins when it is higher, as with a fee for each request."""
+        usage = priced(self._model, self._config, reply.input_tokens, reply.output_tokens)
+        if reply.reported_cost and reply.reported_cost > (usage.cost_usd or 0):
+            return usage.model_copy(update={"cost_usd": reply.reported_cost})
+        return usage

@@ -1,0 +1,80 @@
+"""The OpenAI chat format, which hosted endpoints and llama.cpp both speak."""
+
+import json
+import math
+import re
+from typing import Any
+
+from resources.llm.dialect import Dialect
+from resources.llm.replies import without_reasoning
+from resources.llm.tokens import likely_tokens, sent_text
+from resources.llm.usage import read_usage
+from schemas.chat import ChatReply, ChatRequest, ToolCall
+
+TOP_TOKENS = 40
+TOO_LONG = re.compile(
+    r"context[ _-]?(length|size|window|limit)|too long|too many tokens"
+    r"|maximum (model |prompt )?length",
+    re.IGNORECASE,
+)
+
+
+def request_body(model: str, request: ChatRequest, dialect: Dialect) -> dict[str, Any]:
+    body = {
+        "model": model,
+        "messages": [message.model_dump() for message in request.messages],
+        "temperature": request.temperature,
+        "seed": request.draw % 2**31,
+        "stop": list(request.stop) or None,
+        "tools": list(request.tools) or None,
+        "response_format": _response_format(request.json_schema, dialect),
+    }
+    if dialect.length_field:
+        body[dialect.length_field] = request.max_tokens
+    if request.wants_token_odds:
+        body |= {"logprobs": True, "top_logprobs": TOP_TOKENS}
+    return {name: v for name, v in body.items() if v is not None and name not in dialect.dropped}
+
+
+def _response_format(schema: dict[str, Any] | None, dialect: Dialect) -> object:
+    if not schema or dialect.json_mode == "prompt":
+        return None
+    if dialect.json_mode == "json_object":
+        return {"type": "json_object"}
+    return {"type": "json_schema", "json_schema": {"name": schema["title"], "schema": schema}}
+
+
+def parse_reply(completion: dict[str, Any], request: ChatRequest) -> ChatReply:
+    choice = completion["choices"][0]
+    message = choice["message"]
+    likely = likely_tokens(sent_text(request)), likely_tokens(json.dumps(message)) if message else 0
+    billed = read_usage(completion.get("usage"), *likely)
+    tokens = (choice.get("logprobs") or {}).get("content") or [{"top_logprobs": []}]
+    return ChatReply(
+        text=without_reasoning(_text(message.get("content"))),
+        tool_calls=tuple(_tool_call(call["function"]) for call in message.get("tool_calls") or ()),
+        token_odds={top["token"]: math.exp(top["logprob"]) for top in tokens[0]["top_logprobs"]},
+        truncated=choice.get("finish_reason") == "length",
+        input_tokens=billed.input_tokens,
+        output_tokens=billed.output_tokens,
+        hidden_tokens=billed.hidden_tokens,
+        reported_cost=billed.cost,
+    )
+
+
+def empty_reply(request: ChatRequest, usage: object, finish_reason: str = "error") -> ChatReply:
+    """For a call that was billed but gave nothing."""
+    choice = {"message": {}, "finish_reason": finish_reason}
+    return parse_reply({"choices": [choice], "usage": usage}, request)
+
+
+def _text(content: str | list[dict[str, Any]] | None) -> str:
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part.get("type") == "text")
+    return (content or "").encode(errors="replace").decode()  # a cut can split a surrogate pair
+
+
+def _tool_call(function: dict[str, Any]) -> ToolCall:
+    arguments = function.get("arguments") or "{}"
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    return ToolCall(name=function["name"], arguments=text)

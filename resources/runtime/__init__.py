@@ -1,0 +1,1 @@
+"""Child processes, threads, limits and progress."""

@@ -1,0 +1,74 @@
+"""Child processes that cannot outlive their owner, each with a scratch folder of its own."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+# Standard input closes however the owner ends, `kill -9` included, which no handler could promise.
+WATCHDOG = """
+while read -r pid; do groups="$groups -$pid"; done
+kill -9 $groups
+sleep 0.2
+rm -rf -- "$1"
+"""
+# A Unix socket's whole path must fit in about 100 bytes.
+MAX_TEMP_PATH = 60
+
+
+@dataclass
+class ProcessGroup:
+    folder: Path
+    _watchdog: subprocess.Popen[bytes]
+    _cleanup: ExitStack = field(repr=False)
+
+    def start(self, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+        """In its own session: Ctrl-C is the owner's to handle, and its children end with it."""
+        with (self.folder / "output.log").open("ab") as log:
+            streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            child = subprocess.Popen(
+                command, cwd=self.folder, start_new_session=True, **streams | options
+            )
+        self._cleanup.callback(_end, child)
+        assert self._watchdog.stdin
+        self._watchdog.stdin.write(b"%d\n" % child.pid)
+        return child
+
+    def converse(
+        self, command: Sequence[str], text: str, env: Mapping[str, str], timeout: float
+    ) -> str:
+        child = self.start(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        return child.communicate(text.encode(), timeout)[0].decode(errors="replace")
+
+    def last_output(self) -> str:
+        lines = (self.folder / "output.log").read_text(errors="replace").strip().splitlines()
+        return lines[-1] if lines else "no output"
+
+
+@contextmanager
+def processes() -> Iterator[ProcessGroup]:
+    with ExitStack() as cleanup:
+        parent = None if len(tempfile.gettempdir()) <= MAX_TEMP_PATH else "/tmp"
+        folder = tempfile.mkdtemp(prefix="forecastle-", dir=parent)
+        watchdog = subprocess.Popen(
+            ["sh", "-c", WATCHDOG, "forecastle-watchdog", folder],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        cleanup.callback(_end, watchdog)
+        cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        yield ProcessGroup(Path(folder), watchdog, cleanup)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    with process, suppress(ProcessLookupError, PermissionError):  # it may have ended already
+        os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,1 @@
+"""The home: its key folders, store, journals and packs."""

@@ -1,0 +1,271 @@
+"""The records that the home keeps for one key."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from resources.storage.home import Home
+from resources.storage.in_flight import InFlight
+from resources.storage.journal import Journal
+from resources.storage.pack_files import PackFiles
+from schemas.approvals import Approval
+from schemas.base import Stored
+from schemas.builds import Build, Charge, RememberedStatus, Spending, Status
+from schemas.forks import Fork
+from schemas.intake import Registration
+from schemas.keys import check_key, is_fork
+from schemas.ledgers import Decision
+from schemas.priors import Priors
+from schemas.publication import PackKind
+from schemas.stop_records import StopRecord
+from schemas.stops import BadInput, Pause
+from schemas.tickets import Cap, Ticket
+from schemas.world import Interview
+
+S = TypeVar("S", bound=Stored)
+
+# Long enough to outlast `status`, which holds a key's lock for an instant.
+LOCK_WAIT_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class KeyFolder:
+    """One key's place in the home."""
+
+    home: Home
+    key: str
+    area: str = "keys"  # a back-test's questions are kept apart
+
+    def __post_init__(self) -> None:
+        check_key(self.key)
+
+    @classmethod
+    def find(cls, home: Home, typed: str) -> "KeyFolder":
+        """By a key, or by a prefix that only one key has."""
+        return cls(home, home.find_key(typed))
+
+    @property
+    def path(self) -> Path:
+        return self.home.root / self.area / self.key
+
+    @property
+    def is_registered(self) -> bool:
+        return (self.path / "registration.json").exists()
+
+    def registration(self) -> Registration:
+        if registration := self._read("registration.json", Registration):
+            return registration
+        raise BadInput(
+            f"No question has the key {self.key}.",
+            "Run `forecastle status` to list the keys, or `forecastle ask` to add one.",
+        )
+
+    def register(self, registration: Registration) -> None:
+        if not self.is_registered or self.registration() != registration:
+            self._write("registration.json", registration)
+
+    def priors(self) -> Priors:
+        return self._read("priors.json", Priors) or Priors()
+
+    def pin(self, priors: Priors) -> None:
+        self._write("priors.json", priors)
+
+    def fork(self) -> Fork | None:
+        return self._read("fork.json", Fork) if is_fork(self.key) else None
+
+    def pin_fork(self, fork: Fork) -> None:
+        if self.fork() != fork:
+            self._write("fork.json", fork)
+
+    def builds(self) -> dict[str, Build]:
+        """The latest build of each asset."""
+        names = sorted(path.stem for path in self.path.glob("assets/*.json"))
+        return {name: build for name in names if (build := self.build(name))}
+
+    def build(self, asset: str) -> Build | None:
+        return self._read(f"assets/{asset}.json", Build)
+
+    def artifact(self, asset: str, contract: type[S]) -> S | None:
+        build = self.build(asset)
+        return self.home.store.load(build.output, contract) if build else None
+
+    def record_build(self, asset: str, build: Build) -> None:
+        self._write(f"assets/{asset}.json", build)
+
+    def record_charge(self, charge: Charge) -> None:
+        self._charges.append(charge)
+
+    def charges(self) -> list[Charge]:
+        """The ledger's, and those of a killed process, which the next run enters in it."""
+        return [*self._charges.rows(), *self.calls_in_flight.abandoned()]
+
+    def spending(self) -> Spending:
+        """All that was ever paid for under this key, or may have been."""
+        return Spending.of(self.charges())
+
+    def cap(self) -> Cap | None:
+        return self._read("cap.json", Cap)
+
+    def keep_cap(self, cap: Cap) -> None:
+        self._write("cap.json", cap)
+
+    def lift_cap(self) -> None:
+        (self.path / "cap.json").unlink(missing_ok=True)
+
+    def record_decision(self, decision: Decision) -> None:
+        self._decisions.append(decision)
+
+    def decisions(self) -> tuple[Decision, ...]:
+        return self._decisions.rows()
+
+    def stop(self) -> StopRecord | None:
+        """Why the latest run stopped, if it did."""
+        return self._read("stop.json", StopRecord)
+
+    def record_stop(self, stop: StopRecord) -> None:
+        if self.stop() is None:  # the first cause explains the ones that follow it
+            self._write("stop.json", stop)
+
+    def clear_stop(self) -> None:
+        (self.path / "stop.json").unlink(missing_ok=True)
+
+    def enqueue(self, ticket: Ticket | None = None) -> None:
+        self._write("queued", ticket or Ticket())
+
+    def ticket(self) -> Ticket | None:
+        """Set while the key waits for the sensor to run it."""
+        return self._read("queued", Ticket)
+
+    def status(self, stamp: str) -> Status | None:
+        with suppress(BadInput):
+            known = self._read("status", RememberedStatus)
+            return known.status if known and known.stamp == stamp else None
+        return None
+
+    def remember_status(self, status: Status, stamp: str) -> None:
+        with suppress(OSError):  # a home that cannot be written can still be looked at
+            self._write("status", RememberedStatus(status=status, stamp=stamp))
+
+    def inputs_seen(self) -> str | None:
+        """The signature of the files that Dagster's view of the key stands for."""
+        with suppress(FileNotFoundError):
+            return (self.path / "inputs").read_text()
+        return None
+
+    def note_inputs(self, signature: str) -> None:
+        self.home.staging.write(self.path / "inputs", signature.encode(), durable=False)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Holds the key for one run. The system frees the lock if the process dies."""
+        lock = self._lock()
+        try:
+            lock.acquire(timeout=LOCK_WAIT_SECONDS)
+        except Timeout:
+            raise Pause(
+                f"Another run of {self.key} is under way.",
+                f"Wait for it to end, then see `forecastle status {self.key}`.",
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def dequeue(self) -> None:
+        (self.path / "queued").unlink(missing_ok=True)
+
+    def begin_run(self) -> None:
+        self.dequeue()
+        self.clear_stop()
+        self.calls_in_flight.sweep(self.record_charge)
+        self.home.staging.sweep()
+
+    def is_running(self) -> bool:
+        if not (self.path / "lock").exists():
+            return False
+        try:
+            with self._lock().acquire(timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    def pack(self, revision: int, kind: PackKind = "forecast") -> Path:
+        area = "packs" if kind == "forecast" else "research"
+        return self.home.root / area / self.key / f"r{revision}"
+
+    def sealed(self, revision: int, name: str, contract: type[S]) -> S:
+        return PackFiles.opened(self.pack(revision)).one(name, contract)
+
+    def latest_revision(self, kind: PackKind = "forecast") -> int:
+        """0 while nothing is sealed."""
+        names = (path.name for path in self.pack(0, kind).parent.glob("r*"))
+        return max((int(name[1:]) for name in names if re.fullmatch(r"r\d+", name)), default=0)
+
+    def latest_pack(self, kind: PackKind = "forecast") -> Path | None:
+        revision = self.latest_revision(kind)
+        return self.pack(revision, kind) if revision else None
+
+    @property
+    def approvals(self) -> Journal[Approval]:
+        return Journal(self.path / "approvals.jsonl", Approval)
+
+    @property
+    def kept_decisions(self) -> Journal[Decision]:
+        """A removed key's, which stay beside its packs so that their exports still heed them."""
+        return Journal(self.pack(0).parent / "decisions.jsonl", Decision)
+
+    @property
+    def interviews(self) -> Journal[Interview]:
+        return Journal(self.path / "interviews.jsonl", Interview)
+
+    @property
+    def calls_in_flight(self) -> InFlight[Charge]:
+        return InFlight(self.path / "in-flight", Charge)
+
+    @property
+    def _charges(self) -> Journal[Charge]:
+        return Journal(self.path / "spending.jsonl", Charge)
+
+    @property
+    def _decisions(self) -> Journal[Decision]:
+        return Journal(self.path / "decisions.jsonl", Decision)
+
+    def _lock(self) -> FileLock:
+        return FileLock(self.path / "lock", thread_local=False)
+
+    def _read(self, name: str, contract: type[S]) -> S | None:
+        return read_record(self.path / name, contract)
+
+    def _write(self, name: str, record: Stored) -> None:
+        self.home.staging.write(self.path / name, record.to_bytes())
+
+
+def find_revision(home: Home, name: str) -> tuple[KeyFolder, int]:
+    """KEY:r2, or the latest of KEY. The key may have been removed, and its packs kept."""
+    numbered = re.fullmatch(r"(.*):r(\d{1,9})", name)
+    key_folder = KeyFolder.find(home, numbered[1] if numbered else name)
+    key, latest = key_folder.key, key_folder.latest_revision()
+    if not latest:
+        key_folder.registration()
+        raise BadInput(f"{key} has no sealed forecast.", f"Run `forecastle run {key}`.")
+    revision = int(numbered[2]) if numbered else latest
+    if not key_folder.pack(revision).is_dir():
+        raise BadInput(f"{key} has no revision {revision}.", f"The latest is {key}:r{latest}.")
+    return key_folder, revision
+
+
+def read_record(path: Path, contract: type[S]) -> S | None:
+    try:
+        return contract.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError:
+        raise BadInput(
+            f"{path} is damaged.", "Restore it, or remove it and ask the question again."
+        ) from None

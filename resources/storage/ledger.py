@@ -1,0 +1,169 @@
+"""The home's track record, and the one view of it that everything reads."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+from resources.storage.journal import Journal, S
+from schemas.backtest import Backtest
+from schemas.keys import id_of, is_fork
+from schemas.priors import Calibration, Case
+from schemas.publication import ExportRecord
+from schemas.quantities import as_number
+from schemas.record import Due, Entry, Outcome, OwnForecast
+from schemas.research import Withdrawal
+from schemas.watching import Comparison, Delivery
+
+
+@dataclass(frozen=True)
+class Settled:
+    """The revision that is scored, with its outcome and the user's own number."""
+
+    entry: Entry
+    outcome: Outcome
+    scenario: str
+    own: OwnForecast | None
+
+
+@dataclass(frozen=True)
+class Ledger:
+    root: Path
+
+    def journal(self, name: str, contract: type[S]) -> Journal[S]:
+        return Journal(self.root / name, contract, home=self.root.parent)
+
+    @property
+    def live(self) -> Journal[Entry]:
+        return self.journal("forecasts.jsonl", Entry)
+
+    @property
+    def evaluation(self) -> Journal[Entry]:
+        return self.journal("evaluation/forecasts.jsonl", Entry)
+
+    @property
+    def backtests(self) -> Journal[Backtest]:
+        return self.journal("evaluation/backtests.jsonl", Backtest)
+
+    @property
+    def outcomes(self) -> Journal[Outcome]:
+        return self.journal("outcomes.jsonl", Outcome)
+
+    @property
+    def own(self) -> Journal[OwnForecast]:
+        return self.journal("own-forecasts.jsonl", OwnForecast)
+
+    @property
+    def imported(self) -> Journal[Case]:
+        return self.journal("history.jsonl", Case)
+
+    @property
+    def calibrations(self) -> Journal[Calibration]:
+        return self.journal("calibrations.jsonl", Calibration)
+
+    @property
+    def comparisons(self) -> Journal[Comparison]:
+        return self.journal("drift.jsonl", Comparison)
+
+    @property
+    def deliveries(self) -> Journal[Delivery]:
+        return self.journal("deliveries.jsonl", Delivery)
+
+    @property
+    def withdrawals(self) -> Journal[Withdrawal]:
+        return self.journal("withdrawals.jsonl", Withdrawal)
+
+    @property
+    def exports(self) -> Journal[ExportRecord]:
+        return self.journal("exports.jsonl", ExportRecord)
+
+    def standing_withdrawals(self) -> list[Withdrawal]:
+        latest = {row.texts: row for row in self.withdrawals.rows()}
+        return [row for row in latest.values() if row.is_active]
+
+    def revisions_of(self, key: str) -> set[int]:
+        return {e.revision for e in (*self.live.rows(), *self.evaluation.rows()) if e.key == key}
+
+    def latest_entries(self) -> dict[str, Entry]:
+        rows = sorted([*self.live.rows(), *self.evaluation.rows()], key=lambda row: row.revision)
+        return {entry.key: entry for entry in rows}
+
+    def standing_outcomes(self) -> dict[str, Outcome]:
+        return {key: rows[-1] for key, rows in self._told().items()}
+
+    def alike(self, entry: Entry) -> list[Entry]:
+        return [other for other in self.latest_entries().values() if other.terms == entry.terms]
+
+    def unresolved(self) -> list[Entry]:
+        """Never a fork, which has an outcome only if what it supposed came about."""
+        resolved, entries = self.standing_outcomes(), self.latest_entries().values()
+        return [entry for entry in entries if entry.key not in resolved and not is_fork(entry.key)]
+
+    def due(self, today: date) -> list[Due]:
+        waiting = [entry for entry in self.unresolved() if entry.resolves <= today]
+        return [
+            Due(
+                key=entry.key,
+                question=entry.question.text,
+                resolves=entry.resolves,
+                scenarios=entry.names,
+                has_market=bool(entry.matches),
+            )
+            for entry in sorted(waiting, key=lambda entry: (entry.resolves, entry.key))
+        ]
+
+    def settled(self, journal: Journal[Entry]) -> list[Settled]:
+        """A back-dated forecast is always later than its outcome, so its cut is the recording."""
+        revisions: dict[str, list[Entry]] = defaultdict(list)
+        for entry in sorted(journal.rows(), key=lambda entry: entry.revision):
+            revisions[entry.key].append(entry)
+        first_told = {key: rows[0].recorded_at for key, rows in self._told().items()}
+        found = []
+        for key, outcome in self.standing_outcomes().items():
+            cut = (
+                min(first_told[key], outcome.known_at) if journal == self.live else first_told[key]
+            )
+            in_time = [entry for entry in revisions[key] if entry.sealed_at <= cut]
+            if in_time and (scenario := _scenario_of(outcome, in_time[-1])):
+                found.append(Settled(in_time[-1], outcome, scenario, self._own_by(key, cut)))
+        return found
+
+    def cases(self) -> list[Case]:
+        """What was imported, and the user's own questions that were forecast ahead of time."""
+        own = [
+            Case(
+                question_id=id_of(settled.entry.key),
+                text=settled.entry.question.text,
+                options=settled.entry.names,
+                as_of=settled.entry.question.as_of,
+                due=settled.entry.resolves,
+                known_on=settled.outcome.known_at.date(),
+                outcome=settled.scenario,
+                origin="the ledger",
+            )
+            for settled in self.settled(self.live)
+        ]
+        every = [*self.imported.rows(), *own]
+        return list({(case.question_id, case.as_of, case.due): case for case in every}.values())
+
+    def _told(self) -> dict[str, list[Outcome]]:
+        told: dict[str, list[Outcome]] = {}
+        for row in self.outcomes.rows():
+            told[row.key] = [] if row.reopens else [*told.get(row.key, []), row]
+        return {key: rows for key, rows in told.items() if rows}
+
+    def _own_by(self, key: str, cut: datetime) -> OwnForecast | None:
+        logged = [row for row in self.own.rows() if row.key == key and row.logged_at <= cut]
+        return logged[-1] if logged else None
+
+
+def band_of(value: float, entry: Entry) -> str:
+    return entry.names[bisect_right([as_number(edge) for edge in entry.edges], value)]
+
+
+def _scenario_of(outcome: Outcome, entry: Entry) -> str | None:
+    """An earlier revision may have had other bands, or other scenarios."""
+    if outcome.value is not None and entry.edges:
+        return band_of(as_number(outcome.value), entry)
+    return outcome.scenario if outcome.scenario in entry.names else None

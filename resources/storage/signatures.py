@@ -1,0 +1,45 @@
+"""Cheap signs that files have changed, from their sizes and times alone."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from resources.storage.key_folder import KeyFolder
+from schemas.base import digest_of
+
+INPUT_FILES = ("registration.json", "decisions.jsonl", "fork.json")
+
+
+@dataclass
+class Signatures:
+    """One serves one look at the home, in which many keys share their folders."""
+
+    _folders: dict[tuple[str, ...], str] = field(default_factory=dict)
+
+    def of_documents(self, docs: tuple[str, ...]) -> str:
+        if docs not in self._folders:
+            self._folders[docs] = signature(path for root in docs for path in files_under(root))
+        return self._folders[docs]
+
+    def of_inputs(self, key_folder: KeyFolder, docs: tuple[str, ...]) -> str:
+        folder = str(key_folder.path)
+        return self.of_documents(docs) + signature(f"{folder}/{name}" for name in INPUT_FILES)
+
+
+def signature(paths: Iterable[str]) -> str:
+    found = []
+    for path in paths:
+        with suppress(OSError, ValueError):
+            status = os.stat(path)  # noqa: PTH116 - pathlib would double the time
+            found.append((path, status.st_size, status.st_mtime_ns))
+    return digest_of(sorted(found))
+
+
+def files_under(root: str, suffixes: tuple[str, ...] = ("",)) -> Iterator[str]:
+    if not os.path.isdir(root):  # noqa: PTH112
+        yield root
+    for folder, _, names in os.walk(root):
+        yield from (
+            f"{folder}/{name}" for name in names if name.endswith(suffixes) and name[0] not in ".~"
+        )

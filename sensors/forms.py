@@ -1,0 +1,25 @@
+"""Makes the Launchpad's forms from the inputs that the request models declare."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import dagster as dg
+
+from schemas.inputs import Input
+
+
+def form_of(inputs: Iterable[Input]) -> dict[str, dg.Field]:
+    """Whatever is left out, or null, is not given."""
+    return {
+        one.name: dg.Field(
+            dg.Noneable([str] if one.kind is list else one.kind),
+            is_required=False,
+            description=one.description,
+        )
+        for one in inputs
+    }
+
+
+def given_in(context: dg.OpExecutionContext, names: Iterable[str]) -> dict[str, Any]:
+    form = context.op_config or {}
+    return {name: form[name] for name in names if form.get(name) is not None}
