@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from datetime import date
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -130,7 +131,7 @@ def _model(model: str, settings: Settings, config: Config) -> str:
     backend = backend_for(model, hasty, settings.model_files)
     with closing(backend), tempfile.TemporaryDirectory() as folder:
         account = Account(
-            KeyFolder(Home(Path(folder)), "doctor"), "doctor", "doctor"
+            KeyFolder(Home(Path(folder)), f"doctor@{date.today()}"), "doctor", "doctor"
         )  # no key pays
         budget = Budget(hasty.model_copy(update=NO_CAPS), "doctor")
         RetryingClient(model, backend, hasty, budget).send(GREETING, account)

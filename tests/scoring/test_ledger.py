@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from assets.operations.outcomes import Ruling, resolve
+from assets.operations.outcomes import resolve
 from assets.operations.priors import gather_priors
 from assets.scoring.calibration import calibrate
 from assets.scoring.scores import score_ledger
@@ -11,6 +11,7 @@ from resources.storage.home import Home
 from schemas.intake import Registration, Settings
 from schemas.priors import Priors
 from schemas.record import OwnForecast
+from schemas.requests import ResolveRequest
 from tests.scoring.entries import DAY, entry, fill, noon, outcome
 from tests.support import KEY
 
@@ -28,16 +29,16 @@ def test_the_last_revision_before_the_outcome_is_scored(ledger):
     first = entry(yes=0.6)
     late = entry(yes=0.99, revision=3, sealed=DAY + timedelta(11))
     ledger.live.append(first, entry(yes=0.8, revision=2, sealed=DAY + timedelta(3)), late)
-    resolve(first.key, Ruling("YES"), ledger)
+    resolve(first.key, ResolveRequest(outcome="YES"), ledger)
     assert scored(ledger) == [(first.key, 2, 0.04)]
-    resolve(first.key, Ruling("yes", DAY + timedelta(1)), ledger)
+    resolve(first.key, ResolveRequest(outcome="yes", known_on=str(DAY + timedelta(1))), ledger)
     assert scored(ledger) == [(first.key, 1, 0.16)]
 
 
 def test_a_later_row_corrects_or_annuls_and_none_is_lost(ledger):
     ledger.live.append(row := entry(yes=0.8))
     for answer, briers in (("yes", [0.04]), ("yes", [0.04]), ("no", [0.64]), (None, [])):
-        resolve(row.key, Ruling(answer), ledger)
+        resolve(row.key, ResolveRequest(outcome=answer, annul=answer is None), ledger)
         assert [brier for *_, brier in scored(ledger)] == briers
     assert [told.scenario for told in ledger.outcomes.rows()] == ["yes", "no", None]
     assert ledger.due(date.today()) == []
@@ -47,7 +48,7 @@ def test_an_outcome_settles_the_same_terms_on_other_dates_and_the_rest_stay_due(
     rerun = entry(as_of=DAY + timedelta(2), resolves=DAY + timedelta(10))
     ledger.live.append(entry(), rerun, next_time := entry(as_of=DAY + timedelta(30)))
     assert len(user.json("resolve")["due"]) == 3
-    resolve(rerun.key, Ruling("no"), ledger)
+    resolve(rerun.key, ResolveRequest(outcome="no"), ledger)
     assert [due["key"] for due in user.json("resolve")["due"]] == [next_time.key]
 
 
@@ -135,11 +136,11 @@ def test_each_sealed_revision_has_one_row_even_if_its_run_died(returning_user, l
 
 def test_a_rerun_after_the_outcome_is_not_scored_and_a_mistake_can_be_taken_back(ledger):
     ledger.live.append(first := entry())
-    resolve(first.key, Ruling("yes", DAY + timedelta(1)), ledger)
+    resolve(first.key, ResolveRequest(outcome="yes", known_on=str(DAY + timedelta(1))), ledger)
     ledger.live.append(rerun := entry(as_of=DAY + timedelta(2), resolves=first.resolves))
-    resolve(rerun.key, Ruling("yes"), ledger)
+    resolve(rerun.key, ResolveRequest(outcome="yes"), ledger)
     assert [key for key, *_ in scored(ledger)] == [first.key]
-    resolve(first.key, Ruling(reopens=True), ledger)
+    resolve(first.key, ResolveRequest(reopen=True), ledger)
     assert len(ledger.due(date.today())) == 2
-    resolve(first.key, Ruling("no"), ledger)
+    resolve(first.key, ResolveRequest(outcome="no"), ledger)
     assert len(scored(ledger)) == 2

@@ -4,11 +4,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from assets.operations.outcomes import Ruling, resolve
+from assets.operations.outcomes import resolve
 from assets.operations.own_forecasts import log_forecast
 from resources.storage.home import Home
 from schemas.intake import Question
 from schemas.quantities import Distribution
+from schemas.requests import ResolveRequest
 from schemas.stops import BadInput
 from tests.scoring.entries import DAY, entry
 
@@ -48,7 +49,7 @@ def ledger_with(tmp_path, points, unit):
 )
 def test_an_outcome_is_read_in_the_forecasts_unit(tmp_path, points, unit, typed, value):
     key, ledger = ledger_with(tmp_path, points, unit)
-    assert resolve(key, Ruling(typed), ledger)[0].value == value
+    assert resolve(key, ResolveRequest(outcome=typed), ledger)[0].value == value
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_an_outcome_is_read_in_the_forecasts_unit(tmp_path, points, unit, typed,
 def test_an_outcome_that_may_be_in_another_scale_is_refused(tmp_path, points, unit, typed):
     key, ledger = ledger_with(tmp_path, points, unit)
     with pytest.raises(BadInput, match="out of all scale"):
-        resolve(key, Ruling(typed), ledger)
+        resolve(key, ResolveRequest(outcome=typed), ledger)
     assert not ledger.outcomes.rows()
 
 
