@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 from pydantic.dataclasses import dataclass
 
 from schemas.base import Record
@@ -28,7 +28,7 @@ class SettingsOverrides(dict[str, Any]):
         return SettingsOverrides(**others | self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
 class QuestionInput:
     """One question, as it was typed or saved in a file."""
 

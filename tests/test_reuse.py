@@ -102,7 +102,7 @@ def test_changed_code_rebuilds_only_the_assets_that_reach_it(returning_user):
     copy = returning_user.folder / "code"
     for package in ("dagster_project", "sensors", "assets", "resources", "schemas"):
         shutil.copytree(ROOT / package, copy / package)
-    with (copy / "assets/forecast/forecasting.py").open("a") as file:
+    with (copy / "assets/forecast/aggregation.py").open("a") as file:
         file.write("# edited\n")
     process = returning_user.run("python", "-m", "dagster_project", "run", KEY, "--json", cwd=copy)
     assert json.loads(process.stdout)["built"] == ["forecast"]

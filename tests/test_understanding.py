@@ -16,6 +16,7 @@ from assets.operations.questions import check_question, gather_questions
 from assets.operations.registration import validate_questions, validate_rerun
 from resources.config import load_config
 from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from schemas.intake import YES_NO, Question, Registration, Settings
 from schemas.requests import QuestionInput, SettingsOverrides
 from schemas.stops import BadInput
@@ -198,7 +199,7 @@ def register(user):
         )
         (admission,) = validate_questions([asked], SettingsOverrides(), load_config())
         admission.save()
-        return admission.slot.key, admission.registration.question.resolves
+        return admission.key_folder.key, admission.registration.question.resolves
 
     with user.acting():
         yield save
@@ -209,9 +210,9 @@ def save_as_the_last_release_did(user, text, as_of=AS_OF, question_id=None, **fi
     settings = Settings(model="standin", depth="quick", docs=(str(user.notes),))
     home = Home(user.home)
     home.create()
-    slot = home.slot(f"{question_id or usual_id(question)}@{as_of}")
-    slot.register(Registration(question=question, settings=settings))
-    return slot.key
+    key_folder = KeyFolder(home, f"{question_id or usual_id(question)}@{as_of}")
+    key_folder.register(Registration(question=question, settings=settings))
+    return key_folder.key
 
 
 def test_another_deadline_makes_another_question(user, register):
@@ -220,13 +221,15 @@ def test_another_deadline_makes_another_question(user, register):
     second = register("Will it close?", resolves="2024-12-31")
     assert first[0] != second[0]
     assert register("Will it close?", resolves="30 September 2024") == first
-    assert Home(user.home).slot(first[0]).registration().question.resolves == date(2024, 9, 30)
+    assert KeyFolder(Home(user.home), first[0]).registration().question.resolves == date(
+        2024, 9, 30
+    )
 
 
 def test_asking_again_keeps_a_range_of_dates(user, register):
     key, _ = register("When will it close?", range="2024-09-01..2024-11-30", resolves="2024-12-31")
     assert register("When will it close?")[0] == key
-    assert Home(user.home).slot(key).registration().question.span[0] == date(2024, 9, 1)
+    assert KeyFolder(Home(user.home), key).registration().question.span[0] == date(2024, 9, 1)
 
 
 def test_an_id_keeps_its_deadline_for_the_day(register):
@@ -244,7 +247,7 @@ def test_one_file_can_hold_the_same_words_with_two_deadlines(user):
     ]
     with user.acting():
         one, other = validate_questions(entries, SettingsOverrides(), load_config())
-    assert one.slot.key.split("@")[0] != other.slot.key.split("@")[0]
+    assert one.key_folder.key.split("@")[0] != other.key_folder.key.split("@")[0]
 
 
 def test_a_later_date_does_not_move_a_relative_deadline(register):
@@ -266,7 +269,7 @@ def test_a_later_date_does_not_move_a_relative_deadline(register):
 )
 def test_an_older_key_keeps_its_id_and_its_question(user, register, text, fields):
     key = save_as_the_last_release_did(user, text, **fields)
-    before = Home(user.home).slot(key).registration().question
+    before = KeyFolder(Home(user.home), key).registration().question
     assert register(text, **fields)[0] == key
     assert validate_rerun(key, SettingsOverrides(), load_config()).registration.question == before
 

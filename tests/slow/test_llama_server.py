@@ -11,8 +11,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.full]
 
 SERVE = f"""
 import sys
-from resources.models.local import converted_model, start_server
-from resources.models.names import DEFAULT_CHECKPOINT
+from resources.llm.local import converted_model, start_server
+from resources.llm.names import DEFAULT_CHECKPOINT
 server = start_server(converted_model(DEFAULT_CHECKPOINT, 4), 8192, "{API_KEY}")
 print(server.listening_address, flush=True)
 sys.stdin.read()

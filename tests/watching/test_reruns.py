@@ -32,7 +32,9 @@ def at_noon():
 @pytest.fixture
 def home(user):
     """With a key that was asked a month ago."""
-    asked = QuestionInput(DEAL, "deal", as_of=str(TODAY - timedelta(30)), docs=(str(user.notes),))
+    asked = QuestionInput(
+        DEAL, "deal", as_of=str(TODAY - timedelta(30)), settings={"docs": (str(user.notes),)}
+    )
     with user.acting():
         validate_questions(
             [asked], SettingsOverrides(depth="quick", simulate=False), load_config()
@@ -58,7 +60,9 @@ def test_it_catches_up_once_and_starts_no_duplicate(user, home):
 
 
 def test_one_keys_damaged_ledger_stops_no_sensor_for_another(user, home):
-    asked = QuestionInput(DEAL, "a", as_of=str(TODAY - timedelta(30)), docs=(str(user.notes),))
+    asked = QuestionInput(
+        DEAL, "a", as_of=str(TODAY - timedelta(30)), settings={"docs": (str(user.notes),)}
+    )
     with user.acting():
         (other,) = validate_questions([asked], SettingsOverrides(depth="quick"), load_config())
     other.save()
