@@ -51,7 +51,7 @@ def print_json(value: object) -> None:
 def labelled(fields: Mapping[str, str | None]) -> list[str]:
     """A line for each field that has a value."""
     return [
-        f"{name + ':':<12}{' '.join(text.splitlines())}" for name, text in fields.items() if text
+        f"{name + ': ':<12}{' '.join(text.splitlines())}" for name, text in fields.items() if text
     ]
 
 
