@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import dagster_project as api
+from resources.storage.home import Home
+from resources.storage.key_folder import KeyFolder
 from tests.support import KEY, read_jsonl
 
 
@@ -69,3 +71,18 @@ def test_the_python_api_reviews_resolves_and_scores(returning_user):
         with pytest.raises(api.BadInput, match="no setting 'dept'"):
             api.run(KEY, dept="deep")
     assert returning_user.json("score")["evaluation"]["forecasts"]
+
+
+def test_a_question_file_gives_settings_but_not_who_is_sent_the_text(user):
+    file = user.folder / "questions.csv"
+    header = "question,id,as_of,rounds,simulate,assume_date,model,web"
+    row = "Will it pass by 1 May 2025?,bill,2025-01-02,4,no,1 December 2024,gpt-5,yes"
+    file.write_text(f"{header}\n{row}")
+    asked = user.cli("ask", "--file", file, "--docs", user.notes, "--max-tokens", 1)
+    assert "model, web" in asked.stderr
+    saved = KeyFolder(Home(user.home), "bill@2025-01-02").registration().settings
+    assert (saved.rounds, saved.simulate, str(saved.assume_date)) == (4, False, "2024-12-01")
+    assert (saved.model, saved.searches_web) == ("standin", False)
+
+    file.write_text(f"{header}\n{row.replace(',4,', ',Series B,')}")
+    assert "rounds" in user.json("ask", "--file", file, "--docs", user.notes, exit_code=2)["error"]

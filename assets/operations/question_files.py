@@ -12,6 +12,9 @@ from schemas.requests import QUESTION_INPUTS, SETTING_INPUTS
 from schemas.stops import BadInput
 
 FIELDS = ("question", "outcome", *QUESTION_INPUTS)
+# A file may be someone else's, so it cannot choose who is sent the question or the documents.
+_RECIPIENTS = "model fast_model stage_model fallback_model ensemble web search markets"
+FILE_SETTINGS = SETTING_INPUTS.keys() - _RECIPIENTS.split()
 OTHER_NAMES = {"schedule": "every", "resolutiondate": "resolves", "forecastdate": "as_of"}
 
 
@@ -38,7 +41,7 @@ def _entry(row: Row, path: Path) -> dict[str, Any]:
         )
     own = {name for name in FIELDS if name != "type" or kind_named(str(row.get(name)))}
     entry: dict[str, Any] = {name: _value(name, row[name]) for name in own & row.keys()}
-    settings = {name: _value(name, row[name]) for name in SETTING_INPUTS.keys() & row.keys()}
+    settings = {name: _value(name, row[name]) for name in FILE_SETTINGS & row.keys()}
     if "docs" in settings:
         settings["docs"] = tuple(web_address(d) or _beside(path, d) for d in settings["docs"])
     if "exemplar" in settings:
