@@ -6,17 +6,13 @@ import os
 import re
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from resources.storage.permissions import create_home
 from schemas.stops import Pause
-
-# A new draft is unlocked for an instant, and must not be swept then.
-GRACE_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -39,27 +35,26 @@ class Staging:
         if self.home:
             create_home(self.home)
         self.root.mkdir(parents=True, exist_ok=True)
-        folder = Path(tempfile.mkdtemp(dir=self.root))
-        try:
-            with _claimed(folder):
-                yield folder / "draft"
-                target.parent.mkdir(parents=True, exist_ok=True)
-                (folder / "draft").replace(target)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+        with ExitStack() as cleanup:
+            with _locked(self.root, fcntl.LOCK_SH):  # no sweep until the new folder is locked
+                folder = Path(tempfile.mkdtemp(dir=self.root))
+                cleanup.enter_context(_locked(folder, fcntl.LOCK_EX))
+            cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+            yield folder / "draft"
+            target.parent.mkdir(parents=True, exist_ok=True)
+            (folder / "draft").replace(target)
 
     def sweep(self) -> None:
-        """Removes the drafts of writers that were killed."""
-        for folder in self.root.glob("*"):
-            with suppress(BlockingIOError, FileNotFoundError):
-                if time.time() - folder.stat().st_mtime > GRACE_SECONDS:
-                    with _claimed(folder):
-                        shutil.rmtree(folder, ignore_errors=True)
+        """Removes the drafts of writers that were killed. A living writer keeps its own locked."""
+        with suppress(FileNotFoundError), _locked(self.root, fcntl.LOCK_EX):
+            for folder in self.root.iterdir():
+                with suppress(OSError), _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+                    shutil.rmtree(folder)
 
 
 @contextmanager
 def pausing_when_full() -> Iterator[None]:
-    """Whatever library met it, and however it wrapped the error."""
+    """Turns a full-disk error into a Pause, whichever library raised or wrapped it."""
     try:
         yield
     except Exception as error:
@@ -80,10 +75,10 @@ def _is_of_a_full_disk(error: BaseException | None) -> bool:
 
 
 @contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
+def _locked(folder: Path, mode: int) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(descriptor, mode)
         yield
     finally:
         os.close(descriptor)
