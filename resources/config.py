@@ -215,5 +215,5 @@ def load_config(**flags: Any) -> Config:
         where = f"FORECASTLE_{name.upper()}, or " * ("." not in name) + f"{name} in {FILE_NAME}"
         raise BadInput(
             f"The setting {name} is wrong: {problem['msg']}.",
-            f"Correct --{name.replace('_', '-')}." if name in flags else f"Correct {where}.",
+            f"Correct `{name}`." if name in flags else f"Correct {where}.",
         ) from None

@@ -10,7 +10,7 @@ from schemas.stops import Refusal
 
 SHOWN_PROBLEMS = 3
 
-REBUILD = "Bring the key up to date with `forecastle run`."
+REBUILD = "Bring the key up to date with `run()`."
 
 
 class Check(Record):
@@ -42,7 +42,7 @@ class Verdict(Artifact):
     def refusal(self, key: str) -> Refusal:
         """A verdict is content, and so says KEY where a command needs the key."""
         actions = dict.fromkeys(
-            (c.next_action or "").replace(" KEY", f" {key}") for c in self.failures
+            (c.next_action or "").replace("(KEY", f"({key}") for c in self.failures
         )
         return Refusal(" ".join(check.detail for check in self.failures), " ".join(actions))
 

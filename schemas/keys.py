@@ -49,5 +49,5 @@ def check_key(key: str) -> str:
         pass
     raise BadInput(
         f"{key!r} is not a key: one looks like my-question@2025-01-31.",
-        "Run `forecastle status` to list the keys.",
+        "Use `status()` to list the keys.",
     )

@@ -49,4 +49,4 @@ class AwaitsApproval(Pause):
 
 
 def interruption(key: str) -> Pause:
-    return Pause(INTERRUPTED, f"Go on with `forecastle run {key}`.")
+    return Pause(INTERRUPTED, f"Go on with `run({key})`.")

@@ -6,6 +6,7 @@ from typing import Any
 
 import dagster as dg
 
+from assets.engine.decorators import failure_of
 from schemas.stops import Stop
 
 RESEARCH_RECEIPT = "research_receipt"
@@ -43,7 +44,7 @@ def clear_failures() -> Iterator[None]:
     try:
         yield
     except Stop as stop:
-        raise dg.Failure(str(stop), allow_retries=False) from None
+        raise failure_of(stop) from None
 
 
 def attempt(work: str, context: dg.SensorEvaluationContext, **details: Any) -> dg.RunRequest:

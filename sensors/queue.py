@@ -60,8 +60,6 @@ def _drop_dead_tickets(
             key_folder = KeyFolder(home, key)
             key_folder.dequeue()
             key_folder.record_stop(
-                StopRecord.of(
-                    Pause("Its run ended before it began.", f"Use `forecastle run {key}`.")
-                )
+                StopRecord.of(Pause("Its run ended before it began.", f"Use `run({key})`."))
             )
             del tickets[key]

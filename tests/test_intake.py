@@ -20,7 +20,7 @@ ASK = ("ask", "Will it pass?", "--docs", "example/notes")
         (("ask", "Will it pass before Easter?", *ASK[2:]), "--resolves"),
         (("ask", "Will it pass by 30 June 2020?", *ASK[2:]), "already past"),
         (("ask", "Will Smith or Jones win?", *ASK[2:]), "--type"),
-        ((*ASK, "--type", "nmber"), "no --type nmber"),
+        ((*ASK, "--type", "nmber"), "no type nmber"),
         ((*ASK, "--type", "multiple-choice"), "--option"),
         ((*ASK, "--search", "altavista"), "--search"),
         (("ask", "Will it pass?", "--docs", "nowhere"), "does not exist"),

@@ -37,7 +37,7 @@ def deadline_read(text, as_of=AS_OF, **fields):
     try:
         return str(check_question(asked, date.fromisoformat(str(as_of))).resolves or "none")
     except UnclearDeadline as error:
-        assert "--resolves" in error.next_actions[0]
+        assert "`resolves" in error.next_actions[0]
         return "ask"
     except BadInput as error:
         assert "already past" in error.cause
@@ -48,7 +48,7 @@ def kind_read(text):
     try:
         kind = read_kind(text)
     except UnclearKind as error:
-        assert "--type" in error.next_actions[0]
+        assert "`type" in error.next_actions[0]
         return "ask"
     if kind.options == YES_NO:
         return "yes-no"

@@ -120,7 +120,7 @@ def _value(typed: Typed, question: Question, unit: str) -> float:
     scale = value_of("1", typed.scale) / _counted_in(question, unit) if typed.scale else 1
     value = float(f"{typed.number * scale * _conversion(typed, question, unit):.15g}")
     if not abs(value) < LARGEST:
-        raise BadInput(f"{typed.text!r} is too large.", "Give it in a larger --unit.")
+        raise BadInput(f"{typed.text!r} is too large.", "Give it in a larger `unit`.")
     return value
 
 
@@ -142,7 +142,7 @@ def _check_letter(typed: Typed, question: Question, unit: str) -> None:
     if not is_scale:
         raise BadInput(
             f"The {typed.scale} of {typed.text!r} could be a scale or a unit.",
-            "Spell out the scale, as in 5 million, or leave the letter out and give --unit.",
+            "Spell out the scale, as in 5 million, or leave the letter out and give `unit`.",
         )
 
 
@@ -154,7 +154,7 @@ def _conversion(typed: Typed, question: Question, unit: str) -> float:
     if theirs == 1 and not unit:
         raise BadInput(
             f"{typed.text!r} is in basis points, and the question has no unit.",
-            "Give the question --unit % or --unit bp, or write the bare number.",
+            "Give the question `unit=%` or `unit=bp`, or write the bare number.",
         )
     given, wanted = _currencies(f"{typed.currency} {typed.unit}"), _currencies(unit)
     if given and wanted:

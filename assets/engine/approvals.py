@@ -36,7 +36,7 @@ def require_approval(last: Gate, key_folder: KeyFolder) -> None:
                 gate,
                 f"{SUBJECTS[gate]}: {state}.",
                 f"Read {_write_page(gate, key_folder)}, then use "
-                f"`forecastle approve {key_folder.key}` and `forecastle run {key_folder.key}`.",
+                f"`approve({key_folder.key})` and `run({key_folder.key})`.",
             )
 
 
@@ -48,11 +48,11 @@ def approve(key_folder: KeyFolder, named: str | None, note: str | None) -> Appro
         if not (stop and stop.gate):
             raise BadInput(
                 f"{key_folder.key} is not waiting at a gate.",
-                f"Use `forecastle run {key_folder.key} --guided`.",
+                f"Use `run({key_folder.key}, guided=true)`.",
             )
         if named not in (None, stop.gate):
             raise BadInput(
-                f"{key_folder.key} is waiting at {stop.gate}, not {named}.", "Correct --gate."
+                f"{key_folder.key} is waiting at {stop.gate}, not {named}.", "Correct `gate`."
             )
         bound = _binding(stop.gate, key_folder.builds())
         given = Approval(

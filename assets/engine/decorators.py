@@ -7,6 +7,7 @@ from typing import Any
 
 import dagster as dg
 
+from assets.engine.advice import with_jobs
 from assets.engine.code_version import source_digest
 from assets.engine.orphans import PARTITION_TAG, fail_orphans
 from assets.engine.previews import Markdown, Preview, spending_table, table
@@ -135,6 +136,13 @@ def recipe_of(asset: dg.AssetsDefinition) -> Recipe:
     return recipe
 
 
+def failure_of(stop: Stop) -> dg.Failure:
+    """A stop as Dagster shows it. A retry would only meet it again."""
+    advice = with_jobs(" ".join(stop.next_actions))
+    metadata = {"state": stop.state, "next_actions": advice}
+    return dg.Failure(f"{stop.cause} {advice}", metadata, allow_retries=False)
+
+
 def _check_specs(recipe: Recipe) -> list[dg.AssetCheckSpec]:
     gate = dg.AssetCheckSpec(GATE_CHECK, asset=recipe.name, description="No check of it failed.")
     return [gate] if issubclass(recipe.output, Verdict) else []
@@ -148,8 +156,7 @@ def _produce(recipe: Recipe, context: dg.AssetExecutionContext) -> Product:
     except Stop as stop:
         run_context.key_folder.record_stop(StopRecord.of(stop, recipe.name))
         context.instance.add_run_tags(context.run.run_id, {STATE_TAG: stop.state})
-        metadata = {"state": stop.state, "next_actions": " ".join(stop.next_actions)}
-        raise dg.Failure(str(stop), metadata, allow_retries=False) from None
+        raise failure_of(stop) from None
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
         run_context.key_folder.record_stop(StopRecord.of(interruption(run_context.key_folder.key)))
         raise
@@ -197,7 +204,7 @@ def _own_preview(recipe: Recipe) -> Callable[[Any], Preview]:
 
 
 def _checks(verdict: Verdict) -> Preview:
-    rows = [(c.name, c.status, c.detail, c.next_action or "") for c in verdict.checks]
+    rows = [(c.name, c.status, c.detail, with_jobs(c.next_action or "")) for c in verdict.checks]
     return {
         "failed": len(verdict.failures),
         "warnings": len(verdict.cautions),

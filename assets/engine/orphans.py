@@ -68,7 +68,7 @@ def _queue_again(key_folder: KeyFolder, ticket: Ticket) -> None:
     if ticket.attempt < MOST_ATTEMPTS:
         key_folder.enqueue(ticket.model_copy(update={"attempt": ticket.attempt + 1}))
     else:
-        advice = f"Check the machine's memory, then use `forecastle run {key_folder.key}`."
+        advice = f"Check the machine's memory, then use `run({key_folder.key})`."
         key_folder.record_stop(
             StopRecord.of(Pause(f"Its run was killed {MOST_ATTEMPTS} times.", advice))
         )

@@ -100,7 +100,7 @@ def _pass_gates(inputs: Mapping[str, Artifact], builds: Mapping[str, Build], key
         if changed := [n for n, digest in verdict.judged.items() if not _is(builds.get(n), digest)]:
             raise Refusal(
                 f"{name} judged an earlier {', '.join(changed)}.",
-                f"Materialize {name} and all that is upstream of it, or use `forecastle run`.",
+                f"Materialize {name} and all that is upstream of it, or use `run()`.",
             )
         if verdict.failures:
             raise verdict.refusal(key)
@@ -156,7 +156,7 @@ def _replayed(product: Product, recorded: Build | None, recipe: Recipe) -> Produ
     if recorded.output != product.build.output:
         raise Refusal(
             f"The replay of {recipe.name} differs from what was recorded.",
-            "Restore the recorded run's store, or run without --replay.",
+            "Restore the recorded run's store, or run without `replay`.",
         )
     return replace(product, build=recorded)
 

@@ -68,8 +68,8 @@ def _out_of_scale(task: Task) -> Unusable:
     return Unusable(
         f"Too many of the draws were out of scale with the range, {range_in_words(task)}, "
         "even when the model was asked again.",
-        "Check that --range and --unit suit the question and each other, "
-        "or name a stronger model with --model.",
+        "Check that `range` and `unit` suit the question and each other, "
+        "or name a stronger model with `model`.",
     )
 
 

@@ -15,7 +15,7 @@ from schemas.wording import long_date
 
 USUAL_SOURCE = "An official announcement by those concerned, or else two independent reports"
 USUAL_HORIZON = timedelta(days=365)
-ASSUMED_DATE = gap("The question names no date, so one was assumed. Give --resolves to set it.")
+ASSUMED_DATE = gap("The question names no date, so one was assumed.")
 FIRST_COUNTS = " It does not count if a scenario listed before it holds."
 
 

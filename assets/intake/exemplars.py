@@ -38,5 +38,5 @@ def read_exemplar(path: str, store: Store | None = None) -> Document:
         case _:
             cause = "has too little text to show a method" if found else "is not a file"
     raise BadInput(
-        f"The exemplar {path} {cause}.", "Give a copy that can be read, or --exemplar '' for none."
+        f"The exemplar {path} {cause}.", "Give a copy that can be read, or `exemplar=''` for none."
     )

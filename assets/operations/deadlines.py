@@ -8,7 +8,7 @@ from assets.common import deadlines
 from schemas.intake import Question
 from schemas.stops import BadInput
 
-NEXT = "Give the last day that counts as --resolves YYYY-MM-DD, or as `resolves` in a file."
+NEXT = "Give the last day that counts as `resolves=YYYY-MM-DD`, or as “resolves” in a file."
 
 
 class UnclearDeadline(BadInput):
@@ -22,8 +22,8 @@ def with_deadline(question: Question) -> Question:
     if found.day < question.as_of:
         raise BadInput(
             f"The deadline, “{found.words}”, is already past on the as-of date {question.as_of}.",
-            "Correct the question, or give an earlier --as-of. If the answer will be known only "
-            "later, give that day as --resolves.",
+            "Correct the question, or give an earlier `as_of`. If the answer will be known only "
+            "later, give that day as `resolves`.",
         )
     return question.model_copy(update={"resolves": found.day})
 

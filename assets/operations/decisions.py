@@ -34,7 +34,7 @@ def decide(request: ReviewRequest, home: Home) -> KeyFolder:
     if "waived" in subjects and not 0 < len(control) <= LONGEST_REASON:
         raise BadInput(
             "A waiver needs a compensating control.",
-            "Say with --control what makes up for the check.",
+            "Say with `control` what makes up for the check.",
         )
     named = {
         (FINDERS[status](key_folder, text), status): None
@@ -55,7 +55,7 @@ def decide(request: ReviewRequest, home: Home) -> KeyFolder:
 def checked_reason(typed: str) -> str:
     if not 0 < len(reason := " ".join(typed.split())) <= LONGEST_REASON:
         raise BadInput(
-            f"A decision needs a reason of up to {LONGEST_REASON} characters.", "Give --reason."
+            f"A decision needs a reason of up to {LONGEST_REASON} characters.", "Give `reason`."
         )
     return reason
 
@@ -78,7 +78,8 @@ def _claim(key_folder: KeyFolder, claim_id: str) -> str:
     reviews = key_folder.artifact("claim_reviews", ClaimReviews)
     if not reviews or claim_id not in {review.claim_id for review in reviews.reviews}:
         raise BadInput(
-            f"{key_folder.key} has no claim {claim_id!r}.", "Copy its id, clm_…, from `why`."
+            f"{key_folder.key} has no claim {claim_id!r}.",
+            "Copy its id, clm_…, from `forecastle why`.",
         )
     return claim_id
 

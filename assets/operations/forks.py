@@ -42,7 +42,7 @@ def validate_fork(
     home = Home(config.home)
     base, revision = find_revision(home, base_name)
     if is_fork(base.key):
-        raise BadInput(f"{base.key} is a fork itself.", "Fork its base, and give --event twice.")
+        raise BadInput(f"{base.key} is a fork itself.", "Fork its base, and give `event` twice.")
     key_folder, saved = KeyFolder(home, fork_key(base.key, asked.name)), base.registration()
     fork, pinned = _fork(base, revision, asked), key_folder.fork()
     if pinned and pinned.overlay.conditions != fork.overlay.conditions:
@@ -58,7 +58,7 @@ def validate_fork(
 
 def _fork(base: KeyFolder, revision: int, asked: WhatIf) -> Fork:
     if bool(asked.actor) != bool(asked.change) or not (asked.events or asked.actor):
-        raise BadInput("The fork supposes nothing.", "Give --event, or --actor with --change.")
+        raise BadInput("The fork supposes nothing.", "Give `event`, or `actor` with `change`.")
     forecast = base.sealed(revision, "forecast.json", Forecast)
     changes = []
     if asked.actor and asked.change:
@@ -85,7 +85,7 @@ def _event(text: str, given: date | None, forecast: Forecast) -> SupposedEvent:
     if not forecast.as_of <= day <= forecast.resolves:
         raise BadInput(
             f"The event's date {day} is outside the forecast's horizon.",
-            f"Give --on a date from {forecast.as_of} to {forecast.resolves}.",
+            f"Give `on` a date from {forecast.as_of} to {forecast.resolves}.",
         )
     return SupposedEvent(day=day, text=_text(text))
 
@@ -97,7 +97,7 @@ def _day_named(text: str, as_of: date) -> date:
         if found.form == "day" and is_led:
             if not found.period:
                 words = text[found.start : found.end]
-                raise BadInput(f"“{words}” does not name one day.", "Give it as --on YYYY-MM-DD.")
+                raise BadInput(f"“{words}” does not name one day.", "Give it as `on=YYYY-MM-DD`.")
             if found.period.last >= as_of:
                 return found.period.last
     return as_of

@@ -79,7 +79,7 @@ class Identifier:
             raise BadInput(
                 f"The id {question_id} belongs to another question, or to other options or "
                 f"criteria: {owner.text}",
-                "Choose another --id.",
+                "Choose another `id`.",
             )
         if owner and owner.as_of == words.as_of and words.resolves:
             self._check_not_replaced(make_key(question_id, words.as_of), owner, words.resolves)
@@ -91,7 +91,7 @@ class Identifier:
         if day and resolves not in (day, deadline_of(owner)):
             raise BadInput(
                 f"{key} resolves on {day}, and another deadline makes another question.",
-                "Choose another --id, or leave it out.",
+                "Choose another `id`, or leave it out.",
             )
 
     def _by_wording(self, asked: QuestionInput, words: Question) -> tuple[str, Question]:

@@ -29,7 +29,7 @@ class UnclearKind(BadInput):
     def __init__(self, why: str) -> None:
         super().__init__(
             f"The kind of question is unclear: {why}.",
-            "Give --type yes-no, number, date or open, or an --option for each outcome.",
+            "Give `type=yes-no`, number, date or open, or each outcome as `options`.",
         )
 
 

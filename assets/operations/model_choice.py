@@ -12,20 +12,20 @@ from schemas.intake import MODEL_STAGES, Question, Registration, Settings
 from schemas.stops import BadInput
 
 ROLES = ("model", "fast_model", "fallback_model")
-STRONGER = ", or name a stronger model with --model."
+STRONGER = ", or name a stronger model with `model`."
 NEEDS_A_FRAME = {
     "open": (
         "The question has no options, and the local model cannot frame scenarios.",
-        "Give one --option for each possible outcome" + STRONGER,
+        "Give each possible outcome as `options`" + STRONGER,
     ),
     "number": (
         "The question asks for a number, and the local model needs a range for it.",
-        "Give a plausible one, as in --range 3..6, or one --option for each outcome, or --type"
+        "Give a plausible one, as in `range=3..6`, or each outcome as `options`, or `type`"
         + STRONGER,
     ),
     "date": (
         "The question asks for a date, and the local model needs a range for it.",
-        "Give a plausible one, as in --range 2027-01-01..2027-12-31, or --resolves" + STRONGER,
+        "Give a plausible one, as in `range=2027-01-01..2027-12-31`, or `resolves`" + STRONGER,
     ),
 }
 
@@ -43,7 +43,7 @@ def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) 
             files[found[0]] = str(found[1])
             return found[0]
         if not re.fullmatch(r"\S+", model):
-            raise BadInput(f"{model!r} is not a model's name.", "Correct --model.")
+            raise BadInput(f"{model!r} is not a model's name.", "Correct `model`.")
         return model
 
     if given.get("model") and runs_here(named(given["model"]) or ""):
@@ -65,7 +65,7 @@ def check_models(registration: Registration, known: set[str], config: Config) ->
     if settings.fallback_model and is_small(settings.fallback_model):
         raise BadInput(
             "The small local model cannot stand in for another: it cannot do the same tasks.",
-            "Name another --fallback-model.",
+            "Name another `fallback_model`.",
         )
     _check_small_model_can(registration.question, settings)
     for model in sorted(settings.models):
@@ -79,14 +79,14 @@ def _check_small_model_can(question: Question, settings: Settings) -> None:
     if any(map(is_small, settings.forecasters)) and outcomes > MAX_SMALL_MODEL_OPTIONS:
         raise BadInput(
             f"The local model can weigh at most {MAX_SMALL_MODEL_OPTIONS} options.",
-            "Merge some options, or name a stronger model with --model.",
+            "Merge some options, or name a stronger model with `model`.",
         )
     if is_small(settings.model_for("forecast")) and not (question.options or question.span):
         raise BadInput(*NEEDS_A_FRAME[question.kind])
     if settings.translate and is_small(settings.model_for("report")):
         raise BadInput(
             "The local model cannot translate.",
-            "Leave out --translate and choose one --language" + STRONGER,
+            "Leave out `translate` and choose one `language`" + STRONGER,
         )
 
 
@@ -94,7 +94,7 @@ def _parse_stages(pairs: tuple[str, ...]) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair or pair.partition("=")[0] not in MODEL_STAGES:
             raise BadInput(
-                f"--stage-model cannot use {pair!r}.",
+                f"{pair!r} does not give a stage its model.",
                 f"Write STAGE=MODEL, where the stage is one of {', '.join(MODEL_STAGES)}.",
             )
     return {stage: model for stage, _, model in (pair.partition("=") for pair in pairs)}

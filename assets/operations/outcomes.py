@@ -44,7 +44,7 @@ def entry_of(name: str, ledger: Ledger) -> Entry:
         return entry
     raise BadInput(
         f"The ledger has no sealed forecast with the key {key}.",
-        "See `forecastle status` for the keys, and seal it with `forecastle run`.",
+        "See `status()` for the keys, and seal it with `run()`.",
     )
 
 
@@ -53,7 +53,7 @@ def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
     entry, now, standing = entry_of(key, ledger), datetime.now(UTC), ledger.standing_outcomes()
     scenario, value = (None, None) if request.outcome is None else _read(request.outcome, entry)
     if known_on := check_date("known-on", request.known_on):
-        _check_has_come(known_on, entry, "--on")
+        _check_has_come(known_on, entry, "`known_on`")
     alike = ledger.alike(entry)
     earlier = [
         told.known_at for other in alike if (told := standing.get(other.key)) and told.scenario

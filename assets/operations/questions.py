@@ -32,7 +32,9 @@ def ignored_fields(questions: list[QuestionInput]) -> list[str]:
 def gather_questions(typed: QuestionInput, file: Path | None) -> list[QuestionInput]:
     """The typed question, or the file's. A field that was typed beats the file's."""
     if typed.type and not kind_named(typed.type):
-        raise BadInput(f"There is no --type {typed.type}.", "Give yes-no, number, date or open.")
+        raise BadInput(
+            f"There is no type {typed.type}.", "Give `type=yes-no`, number, date or open."
+        )
     if file is None:
         return [typed]
     if typed.question:
@@ -64,7 +66,7 @@ def check_words(asked: QuestionInput, today: date) -> Question:
     if len(text) > MAX_QUESTION_CHARACTERS:
         raise BadInput(
             f"The question is longer than {MAX_QUESTION_CHARACTERS:,} characters.",
-            "Shorten it, and move the detail to --criteria.",
+            "Shorten it, and move the detail to `criteria`.",
         )
     as_of = check_date("as-of", asked.as_of) or today
     if as_of > today + timedelta(days=1):  # it may already be tomorrow for a colleague
@@ -73,7 +75,7 @@ def check_words(asked: QuestionInput, today: date) -> Question:
     if resolves and resolves < as_of:
         raise BadInput(
             f"The question resolves on {resolves}, before its as-of date {as_of}.",
-            "Correct --resolves, or give an earlier --as-of.",
+            "Correct `resolves`, or give an earlier `as_of`.",
         )
     return Question(
         text=text,
@@ -94,7 +96,7 @@ def _kind(asked: QuestionInput, question: Question, earlier: Question | None) ->
         return Kind("options", question.options)
     named = kind_named(asked.type)
     if named == Kind("options"):
-        raise BadInput("The question's options are missing.", "Give an --option for each outcome.")
+        raise BadInput("The question's options are missing.", "Give each outcome as `options`.")
     if named:
         return named
     if scale:
@@ -129,7 +131,7 @@ def check_language(name: str | None) -> Language | None:
         return None
     if language := _LANGUAGE_NAMES.get(re.split("[-_]", name.strip().casefold())[0]):
         return language
-    raise BadInput(f"There are no reports in {name!r}.", "Give --language en or --language zh.")
+    raise BadInput(f"There are no reports in {name!r}.", "Give `language=en` or `language=zh`.")
 
 
 def _check_options(given: tuple[str, ...]) -> tuple[str, ...]:
@@ -137,7 +139,7 @@ def _check_options(given: tuple[str, ...]) -> tuple[str, ...]:
     if not 2 <= len(options) <= MAX_OPTIONS:
         raise BadInput(
             f"A question needs from 2 to {MAX_OPTIONS} options, and this has {len(options)}.",
-            "Give one --option for each possible outcome.",
+            "Give each possible outcome as `options`.",
         )
     if not all(0 < len(option) <= MAX_OPTION_CHARACTERS for option in options):
         raise BadInput(

@@ -162,7 +162,7 @@ def _apply(choices: SettingsOverrides, saved: dict[str, Any], config: Config) ->
 
 def _absolute(path: str) -> str:
     if not path.strip():
-        raise BadInput("--docs was given an empty path.", "Give it a folder.")
+        raise BadInput("The path of the documents is empty.", "Give `docs` a folder.")
     return web_address(path) or str(Path(path).expanduser().resolve())
 
 
@@ -173,7 +173,7 @@ def _checked(
     settings = asked.settings
     check_models(asked, saved.models if saved else set(), config)
     if not (settings.docs or settings.searches_web):
-        raise BadInput("There is nothing to research.", "Give --docs, or leave out --no-web.")
+        raise BadInput("There is nothing to research.", "Give `docs`, or leave out `web=false`.")
     if settings.docs and not (saved and saved.docs == settings.docs):
         check_documents(settings)
     if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
@@ -193,5 +193,5 @@ def check_documents(settings: Settings) -> None:
         causes.append(f" {found.name} {found.cause}.")
     raise BadInput(
         f"No document can be read in {', '.join(settings.docs)}.{''.join(causes[:3])}",
-        "Give --docs a folder of documents, such as PDF, DOCX, HTML or text files.",
+        "Give `docs` a folder of documents, such as PDF, DOCX, HTML or text files.",
     )

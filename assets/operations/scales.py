@@ -23,7 +23,7 @@ def with_scale(question: Question, ends: Sequence[str], thresholds: Sequence[str
     if question.kind not in ("number", "date"):
         if ends or thresholds:
             raise BadInput(
-                "Only a number or a date can have a range or a threshold.", "Correct --type."
+                "Only a number or a date can have a range or a threshold.", "Correct `type`."
             )
         return question
     given = _span(ends, question) if ends else None
@@ -63,5 +63,5 @@ def _quantities(
                 f"{day} is not in the hundred years from the as-of date.", "Correct the date."
             )
         if day > (question.resolves or day):
-            raise BadInput(f"{day} is after the question resolves.", "Give a later --resolves.")
+            raise BadInput(f"{day} is after the question resolves.", "Give a later `resolves`.")
     return values

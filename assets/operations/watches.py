@@ -36,7 +36,7 @@ def check_watch(schedule: Schedule, key_folder: KeyFolder, asked: Registration) 
         raise BadInput("A fork cannot be watched.", "Watch its base.")
     until, as_of = check_date("until", schedule.until), asked.question.as_of
     if until and until < as_of:
-        raise BadInput(f"The watch ends on {until}, before it begins.", "Correct --until.")
+        raise BadInput(f"The watch ends on {until}, before it begins.", "Correct `until`.")
     question_id, watchlist = id_of(key_folder.key), Watchlist(key_folder.home)
     before = watchlist.get(question_id) or Watch(
         question_id=question_id,
@@ -53,7 +53,7 @@ def check_watch(schedule: Schedule, key_folder: KeyFolder, asked: Registration) 
     except ValidationError:
         raise BadInput("A budget cannot be below zero.", "Correct it.") from None
     if not (watch.every_days or watch.on_documents or watch.on_market):
-        raise BadInput("Nothing would start a rerun.", "Give --every, such as weekly or 3d.")
+        raise BadInput("Nothing would start a rerun.", "Give `every`, such as weekly or 3d.")
     return watch
 
 

@@ -10,8 +10,8 @@ from schemas.publication import PackKind
 from schemas.research import ResearchPlan
 from schemas.synthesis import BRIEF, FINAL_REPORT, SYNTHESIS_FILES
 
-REPAIR = "See what failed with `forecastle status KEY`, repair it, and use `forecastle run`."
-REWRITE = "Restore the templates if they were edited, then use `forecastle run`."
+REPAIR = "See what failed with `status(KEY)`, repair it, and use `run()`."
+REWRITE = "Restore the templates if they were edited, then use `run()`."
 
 
 def freeze_checks(files: PackFiles, kind: PackKind) -> list[Check]:

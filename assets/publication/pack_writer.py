@@ -93,7 +93,7 @@ def _lineage(assets: Iterable[str], builds: dict[str, Build]) -> dict[str, Build
             if parent not in builds or builds[parent].output != digest:
                 raise Refusal(
                     f"{name} was built from an earlier {parent}.",
-                    f"Materialize {name} and all that follows it, or use `forecastle run`.",
+                    f"Materialize {name} and all that follows it, or use `run()`.",
                 )
             waiting.append(parent)
     return dict(sorted(found.items()))

@@ -42,7 +42,7 @@ def open_verified(folder: Path) -> tuple[PackFiles, FreezeReceipt]:
     if found.problems or not found.receipt:
         raise Refusal(
             f"{folder} does not verify: {found.problems[0]}",
-            "Restore the pack, or seal the key anew with `forecastle run`.",
+            "Restore the pack, or seal the key anew with `run()`.",
         )
     return PackFiles.opened(folder), found.receipt
 

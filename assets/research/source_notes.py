@@ -8,7 +8,7 @@ from schemas.wording import count
 
 MOST_NAMED = 10
 WEAK_DATES: dict[DatedBy | None, str] = {
-    "assumption": "The date of {} was assumed, with --assume-date.",
+    "assumption": "The date of {} was assumed by the analyst.",
     "file name": "The date of {} was read from the file name or address.",
     "e-mail": "The date of {} is that of the e-mail that it came with.",
     "last row": "The date of {} is that of its last row or entry by the as-of date. "

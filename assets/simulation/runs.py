@@ -35,7 +35,7 @@ def _checked(run: SimulationRun) -> SimulationRun:
         if all(action.failure for action in run.actions if action.platform == platform):
             raise Unusable(
                 f"No agent managed to act on {platform.title()}. {failures[0]}",
-                "Name a model that can call tools, or go on by adding --no-simulation.",
+                "Name a model that can call tools, or go on by adding `simulate=false`.",
             )
     return run
 

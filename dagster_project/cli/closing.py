@@ -1,5 +1,6 @@
 """How a run ended, in at most ten lines or as JSON."""
 
+from dagster_project.cli.advice import with_flags
 from dagster_project.cli.console import labelled
 from dagster_project.cli.understanding import question_fields, question_object
 from dagster_project.services.runs import RunOutcome
@@ -62,7 +63,7 @@ def _next_action(outcome: RunOutcome) -> str:
     if outcome.estimate:
         return "Run it without --dry-run, with --max-cost or --max-tokens if you want a cap."
     if outcome.stop:
-        return outcome.stop.next_actions[0]
+        return with_flags(outcome.stop.next_actions[0])
     if outcome.kind == "research":
         return f"Read {outcome.pack}/{BRIEF}, then go on with `forecastle run {outcome.key}`."
     return f"Open {outcome.pack}/report.html"

@@ -10,6 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 
 import typer
 
+from dagster_project.cli.advice import with_flags
 from resources.storage.staging import pausing_when_full
 from schemas.stops import Stop
 
@@ -37,7 +38,7 @@ def clear_errors(as_json: bool) -> Iterator[None]:
 
 
 def _fail(stop: Stop, as_json: bool) -> None:
-    next_action = " ".join(stop.next_actions)
+    next_action = with_flags(" ".join(stop.next_actions))
     typer.echo(f"Error: {stop.cause}\nNext: {next_action}", err=True)
     if as_json:
         print_json({"error": stop.cause, "next_action": next_action})

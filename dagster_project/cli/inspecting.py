@@ -1,22 +1,25 @@
 """The commands that only look: status, verify and doctor."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 from typer import Argument, Option
 
 from dagster_project.cli import options
+from dagster_project.cli.advice import with_flags
 from dagster_project.cli.console import clear_errors, labelled, print_json, table, working
 from dagster_project.services import overview
 from resources.config import load_config
 from schemas.builds import Status
 from schemas.forecast import percent
+from schemas.gates import Check
 from schemas.listings import Headline
 from schemas.stops import BadInput, Refusal
 from schemas.wording import count
 
 QUESTION_WIDTH = 48
+WithAdvice = TypeVar("WithAdvice", Status, Check)
 
 
 def status(
@@ -25,7 +28,7 @@ def status(
 ) -> None:
     """List the questions with their odds and state. With a key, say what is stale and why."""
     with clear_errors(as_json):
-        statuses = overview.status(key)
+        statuses = list(map(_worded, overview.status(key)))
         headlines = {} if as_json else overview.headlines()
     if as_json:
         print_json([found.model_dump() | {"usage": found.usage.as_json()} for found in statuses])
@@ -37,6 +40,11 @@ def status(
         typer.echo("\n".join([*table(header, rows), "For more on one: `forecastle status KEY`."]))
     else:
         typer.echo("No question has been asked yet. Try `forecastle demo`.")
+
+
+def _worded(found: WithAdvice) -> WithAdvice:
+    advice = found.next_action and with_flags(found.next_action)
+    return found.model_copy(update={"next_action": advice})
 
 
 def _row(found: Status, headline: Headline | None) -> list[str]:
@@ -79,7 +87,7 @@ def doctor(
 
     checks = []
     with clear_errors(as_json), working() as echo:
-        for check in examine(load_config(), model, download):
+        for check in map(_worded, examine(load_config(), model, download)):
             checks.append(check)
             fix = f"\n      Fix: {check.next_action}" if check.next_action else ""
             echo(f"{check.status:<5} {check.name}: {check.detail}{fix}", err=as_json)

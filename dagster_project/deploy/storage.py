@@ -131,5 +131,5 @@ def compact_sqlite(folder: Path) -> None:
         if is_busy:
             raise Pause(
                 f"{path} is in use, so what was deleted from it may still be in the file.",
-                "Stop `forecastle ui`, and run `forecastle clean` again.",
+                "Stop `forecastle ui`, and run `clean()` again.",
             )

@@ -25,7 +25,7 @@ def serve(home: Home, port: int) -> NoReturn:
     try:
         socket.create_server((HOST, port)).close()
     except (OSError, OverflowError):
-        raise BadInput(f"Port {port} cannot be used.", "Give another --port.") from None
+        raise BadInput(f"Port {port} cannot be used.", "Give another `port`.") from None
     with open_instance(home) as instance:
         recover(instance, home, at_once=not is_cluster(home))  # a worker's run may be alive
     tools = Path(sys.executable).parent

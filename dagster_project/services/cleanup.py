@@ -55,7 +55,7 @@ def remove_key(key: str, home: Home, with_packs: bool) -> None:
         if not with_packs:
             raise BadInput(
                 f"{key} was already removed, and only its packs are kept.",
-                f"Delete them with `forecastle remove {key} --packs`.",
+                f"Delete them with `remove({key}, packs=true)`.",
             )
     question = _question_of(key_folder)
     with key_folder.running():

@@ -35,7 +35,7 @@ DOWNLOADS_NEED = 8 * GB
 PATIENCE_SECONDS = 5
 READERS = (encoders.EMBEDDER, encoders.RERANKER, encoders.NAME_FINDER, encoders.CHECKER)
 NO_CAPS = {"max_tokens": None, "max_cost": None}
-FETCH = "Run `forecastle doctor --download`, or let the first run do it."
+FETCH = "Use `doctor(download=true)`, or let the first run do it."
 
 
 def examine(config: Config, model: str | None, fetch: bool) -> Iterator[Check]:

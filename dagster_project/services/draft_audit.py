@@ -44,7 +44,7 @@ def _audit(draft: Path, docs: list[str], home: Home) -> tuple[list[AuditedStatem
         elif found.text != own.text or not _is_among(draft, docs):  # it cannot support itself
             documents.append(found)
     if not documents:
-        raise BadInput("No document besides the draft can be read.", "Correct --docs.")
+        raise BadInput("No document besides the draft can be read.", "Correct `docs`.")
     library, encoders = SentenceIndex(documents), Encoders(home.store)
     checking = track(statements, "Checking statements", len(statements))
     return [check_statement(text, library, encoders) for text in checking], unread

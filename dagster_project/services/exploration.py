@@ -33,9 +33,7 @@ def interview(
     key_folder, revision = _registered_revision(name, config)
     played = key_folder.sealed(revision, "simulation/config.json", SimulationConfig)
     if played.not_run:
-        raise BadInput(
-            f"{name} has no simulation.", f"Run `forecastle run {key_folder.key} --simulation`."
-        )
+        raise BadInput(f"{name} has no simulation.", f"Use `run({key_folder.key}, simulate=true)`.")
     if not question.strip():
         raise BadInput("The question is empty.", "Ask something.")
     roles = _chosen(whom, played, key_folder.sealed(revision, "actors.json", ActorDossier))
@@ -94,7 +92,7 @@ def _registered_revision(name: str, config: Config) -> tuple[KeyFolder, int]:
     if not key_folder.is_registered:
         raise BadInput(
             f"{key_folder.key} was removed with its settings, and only its packs are kept.",
-            f"Use `forecastle why {key_folder.key}` or `export`, or ask the question again.",
+            f"Use `forecastle why {key_folder.key}` or an export, or ask the question again.",
         )
     return key_folder, revision
 

@@ -87,8 +87,8 @@ def _refuse_if_pending(pending: list[str], key_folder: KeyFolder) -> None:
     elif is_fork(key_folder.key):
         apply = "Run its base and fork it again"
     else:
-        apply = f"Run `forecastle run {key_folder.key}`"
+        apply = f"Use `run({key_folder.key})`"
     raise Refusal(
         f"A decision is pending: since {key_folder.key} was sealed, {'; '.join(pending)}.",
-        f"{apply}, or give --force to export the old probabilities without that evidence.",
+        f"{apply}, or give `force` to export the old probabilities without that evidence.",
     )

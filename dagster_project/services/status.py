@@ -71,7 +71,7 @@ def _reasons(key_folder: KeyFolder, stale: list[str]) -> Iterator[str]:
 
 def _state(key_folder: KeyFolder, stale: list[str]) -> tuple[str, str | None, str]:
     run, stop, pack = (
-        f"Run `forecastle run {key_folder.key}`.",
+        f"Use `run({key_folder.key})`.",
         key_folder.stop(),
         key_folder.latest_pack(),
     )

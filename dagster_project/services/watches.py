@@ -31,7 +31,7 @@ def watch(
     config, schedule = config or load_config(), schedule or Schedule()
     watchlist, reruns = Watchlist(Home(config.home)), Reruns(Home(config.home))
     if bool(key) != stop + (schedule != Schedule()):
-        raise BadInput("Give a key, with either a schedule or --stop.", "Try --every weekly.")
+        raise BadInput("Give a key, with either a schedule or `stop`.", "Try `every=weekly`.")
     if key and stop:
         watchlist.remove(id_of(validate_rerun(key, SettingsOverrides(), config).key_folder.key))
     elif key:

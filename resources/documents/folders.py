@@ -57,7 +57,7 @@ def check_count(documents: int) -> None:
     if documents > MAX_DOCUMENTS:
         raise BadInput(
             f"There are more than the limit of {MAX_DOCUMENTS:,} documents for one question.",
-            "Give --docs a smaller folder or a shorter list.",
+            "Give `docs` a smaller folder or a shorter list.",
         )
 
 
@@ -127,7 +127,7 @@ def _files_under(path: Path) -> list[Path]:
         return [path]
     if not path.is_dir():
         raise BadInput(
-            f"The documents folder {path} does not exist.", "Give --docs an existing folder."
+            f"The documents folder {path} does not exist.", "Give `docs` an existing folder."
         )
     return sorted(_walk(path))
 

@@ -102,7 +102,7 @@ class Budget:
         if in_flight:
             return not self._cap_passed_by(sum(in_flight, spent + wanted.worst))
         if cap := self._cap_passed_by(spent + wanted.most):
-            raise self._pause(cap, wanted.most, spent)
+            raise self._pause(*cap, wanted.most, spent)
         return True
 
     def _spent(self) -> Usage:
@@ -113,16 +113,17 @@ class Budget:
         spent = self._spent() + used.known
         self._staging.write(self._spent_file, spent.to_bytes(), durable=False)
 
-    def _cap_passed_by(self, total: Usage) -> str | None:
+    def _cap_passed_by(self, total: Usage) -> tuple[str, str] | None:
+        """The name of the cap that this total is over, and its size in words."""
         if self._max_tokens is not None and total.tokens > self._max_tokens:
-            return f"--max-tokens {self._max_tokens}"
+            return "max_tokens", f"{self._max_tokens:,} tokens"
         if self._max_cost is not None and (total.cost_usd or 0) > self._max_cost:
-            return f"--max-cost {self._max_cost:g}"
+            return "max_cost", f"${self._max_cost:g}"
         return None
 
-    def _pause(self, cap: str, most: Usage, spent: Usage) -> CapReached:
+    def _pause(self, name: str, size: str, most: Usage, spent: Usage) -> CapReached:
         return CapReached(
-            f"The next call could pass {cap}: it may take up to {most.amount}, and "
+            f"The next call could pass the cap of {size}: it may take up to {most.amount}, and "
             f"{spent.amount} are used.",
-            f"Run the key again with a higher {cap.split()[0]}; no finished call is repeated.",
+            f"Run the key again with a higher `{name}`; no finished call is repeated.",
         )

@@ -28,7 +28,7 @@ ATTEMPTS = 3
 ROOM_GROWTH = 4
 MORE_ROOM = 4_000
 MOST_ROOM = 32_000
-ANOTHER_MODEL = "Run the key again, or name a stronger model with --model."
+ANOTHER_MODEL = "Run the key again, or name a stronger model with `model`."
 
 
 @dataclass(frozen=True)

@@ -181,7 +181,7 @@ class Codex(Client):
         }:
             raise BadInput(
                 f"{self.provider} used a tool ({min(used)}) although its tools were turned off.",
-                "Name another model with --model.",
+                "Name another model with `model`.",
             )
         said = [item["text"] for item in items if item["type"] == "agent_message"]
         usage = latest["turn.completed"]["usage"]

@@ -87,7 +87,7 @@ def _with_key(model: str, url: str, setting: str, key: str | None) -> Endpoint:
     if not key:
         raise BadInput(
             f"The model {model} needs an endpoint and a key, and {setting} is not set.",
-            "Set it, or FORECASTLE_BASE_URL and FORECASTLE_API_KEY, or use --model local.",
+            "Set it, or FORECASTLE_BASE_URL and FORECASTLE_API_KEY, or use `model=local`.",
         )
     if not re.fullmatch(r"[!-~]+", key.strip()):
         raise BadInput(f"{setting} holds characters that no key has.", "Copy the key again.")
@@ -100,5 +100,5 @@ def _how_to_trust(model: str, config: Config) -> str:
     else:
         step = f"set FORECASTLE_BASE_URL to it, or move base_url to {config.home / FILE_NAME}"
     if config.home_is_folders_choice:
-        step += ", and name that home with FORECASTLE_HOME in place of the folder's `home`"
+        step += ", and name that home with FORECASTLE_HOME in place of the folder's “home”"
     return f"If you trust that endpoint, {step}."

@@ -38,7 +38,7 @@ class TooLong(Refused):
     def __init__(self) -> None:
         super().__init__(
             "A request does not fit the model's context, even cut down.",
-            "Raise the server's context length, or name another model with --model.",
+            "Raise the server's context length, or name another model with `model`.",
         )
 
 
@@ -47,5 +47,5 @@ class Filtered(Refused):
 
     def __init__(self) -> None:
         super().__init__(
-            "The provider's content filter refused a request.", "Name another model with --model."
+            "The provider's content filter refused a request.", "Name another model with `model`."
         )

@@ -62,7 +62,7 @@ class Gateway:
         if self.config.replay:
             raise Refusal(
                 f"A call to {display_name(route.model)} has no recording, so the replay stopped.",
-                "Restore the recorded run's documents and store, or run without --replay.",
+                "Restore the recorded run's documents and store, or run without `replay`.",
             )
         try:
             return self._ask(route.model, route, recordings)

@@ -33,7 +33,7 @@ def content_mark(path: Path) -> str:
                 (file.seek(size * n // SAMPLES), file.read(SAMPLE_BYTES))[1] for n in range(SAMPLES)
             ]
     except OSError as error:
-        raise BadInput(f"{path} cannot be opened: {error.strerror}.", "Correct --model.") from None
+        raise BadInput(f"{path} cannot be opened: {error.strerror}.", "Correct `model`.") from None
     if not samples[0].startswith(b"GGUF"):
-        raise BadInput(f"{path} is not a GGUF file.", "Download it again, or correct --model.")
+        raise BadInput(f"{path} is not a GGUF file.", "Download it again, or correct `model`.")
     return sha256(b"%d" % size + b"".join(samples))[:12]

@@ -35,7 +35,7 @@ class LocalBackend:
         self._file = Path(file) if file else None
         self._loaded: dict[Path, Any] = {}
         if self._file and not model.endswith(content_mark(self._file)):
-            raise BadInput(f"{file} has changed since it was named.", "Give --model again.")
+            raise BadInput(f"{file} has changed since it was named.", "Give `model` again.")
 
     def complete(self, request: ChatRequest, dialect: Dialect) -> ChatReply:
         body = openai_format.request_body(self._model, request, dialect)

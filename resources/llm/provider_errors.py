@@ -46,7 +46,7 @@ class ProviderError:
         if self.status in (404, 405):
             return BadInput(
                 f"{provider} has no model {model} at that address ({said}).",
-                "Correct --model or FORECASTLE_BASE_URL.",
+                "Correct `model` or FORECASTLE_BASE_URL.",
             )
         return Transient(
             f"answered {said}", retry_after=self._retry_after(), billed=self.status in TIMED_OUT

@@ -88,7 +88,7 @@ class RetryingClient:
             self._dialect.give_up()
             raise Outage(
                 f"{self.backend.provider} refused a request: {provider_error[:200]}",
-                "Check that the model is a chat model, or name another with --model.",
+                "Check that the model is a chat model, or name another with `model`.",
             )
 
     def _attempt(self, request: ChatRequest, dialect: Dialect, account: Account) -> ChatReply:

@@ -67,7 +67,7 @@ class Stage:
             self._child.wait()
             raise Pause(
                 f"The OASIS process failed: {self._children.last_output()}",
-                "Run the key again, or go on without it by adding --no-simulation.",
+                "Run the key again, or go on without it by adding `simulate=false`.",
             ) from None
 
 

@@ -63,7 +63,7 @@ class KeyFolder:
             return registration
         raise BadInput(
             f"No question has the key {self.key}.",
-            "Run `forecastle status` to list the keys, or `forecastle ask` to add one.",
+            "Use `status()` to list the keys, or `ask()` to add one.",
         )
 
     def register(self, registration: Registration) -> None:
@@ -170,7 +170,7 @@ class KeyFolder:
         except Timeout:
             raise Pause(
                 f"Another run of {self.key} is under way.",
-                f"Wait for it to end, then see `forecastle status {self.key}`.",
+                f"Wait for it to end, then see `status({self.key})`.",
             ) from None
         try:
             yield
@@ -253,7 +253,7 @@ def find_revision(home: Home, name: str) -> tuple[KeyFolder, int]:
     key, latest = key_folder.key, key_folder.latest_revision()
     if not latest:
         key_folder.registration()
-        raise BadInput(f"{key} has no sealed forecast.", f"Run `forecastle run {key}`.")
+        raise BadInput(f"{key} has no sealed forecast.", f"Use `run({key})`.")
     revision = int(numbered[2]) if numbered else latest
     if not key_folder.pack(revision).is_dir():
         raise BadInput(f"{key} has no revision {revision}.", f"The latest is {key}:r{latest}.")

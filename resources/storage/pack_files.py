@@ -52,7 +52,7 @@ class _Folder(Mapping[str, bytes]):
     def _damaged(self, path: str) -> Refusal:
         return Refusal(
             f"In {self._folder}, {path} is missing or was changed.",
-            "Restore the pack, or seal the key anew with `forecastle run`.",
+            "Restore the pack, or seal the key anew with `run()`.",
         )
 
 

@@ -62,7 +62,7 @@ def pausing_when_full() -> Iterator[None]:
             raise
         raise Pause(
             "The disk is full. Nothing that was sealed or stored is harmed.",
-            "Free some space, as with `forecastle clean`, and run it again.",
+            "Free some space, as with `clean()`, and run it again.",
         ) from None
 
 

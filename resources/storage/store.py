@@ -34,7 +34,7 @@ class Store:
         if data is None:
             raise Pause(
                 f"Object {digest[:12]} is missing from the store, or damaged.",
-                "Rebuild it with `forecastle run` on the key; for a fork, on its base first.",
+                "Rebuild it with `run()` on the key; for a fork, on its base first.",
             )
         return data
 

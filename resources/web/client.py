@@ -100,7 +100,7 @@ class Web:
             if self._config.replay:
                 raise Refusal(
                     f"One of the {kind} has no recording, so the replay stopped.",
-                    "Restore the recorded run's store, or run without --replay.",
+                    "Restore the recorded run's store, or run without `replay`.",
                 )
             made = make()
             self.store.remember(kind, identity, made.model_dump(mode="json"))

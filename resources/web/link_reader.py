@@ -25,10 +25,10 @@ _SUFFIXES = {
     wikitext.CONTENT_TYPE: wikitext.SUFFIX,
 }
 _NOT_A_DOCUMENT = re.compile(r"(image|audio|video|font)/|.*(json|javascript|css)$")
-_ASK_AGAIN = "ask again as of today, or give a dated copy of the page with --docs"
+_ASK_AGAIN = "ask again as of today, or add a dated copy of the page to the documents"
 MARKED_PRIVATE = (
     "was not read, since a past date needs the Wayback Machine, and it is marked as private; "
-    "save a dated copy of the page, and give that with --docs"
+    "add a dated copy of the page to the documents"
 )
 CHANGED = f"was fetched after the as-of date, and had changed since then; {_ASK_AGAIN}"
 UNDATED = f"was fetched after the as-of date, and has no date to show its age; {_ASK_AGAIN}"

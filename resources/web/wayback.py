@@ -10,7 +10,7 @@ from resources.web.service import Service
 from resources.web.sites import follow
 from resources.web.transport import Failure, Reply
 
-SAVE_A_COPY = "save a dated copy of the page, and give that with --docs"
+SAVE_A_COPY = "add a dated copy of the page to the documents"
 PRIVATE_HOST = (
     "was not read, since a past date needs the Wayback Machine, and its host is private or cannot "
     f"be found; {SAVE_A_COPY}"

@@ -168,7 +168,7 @@ def test_an_open_question_gets_a_residual_and_only_further_questions_that_add_so
 def test_a_missing_date_is_assumed_and_disclosed():
     framed = frame_scenarios(asked("Will it pass?"), [], None)
     assert framed.resolves == date(2024, 12, 31)
-    assert "--resolves" in framed.disclosures[0].text
+    assert "one was assumed" in framed.disclosures[0].text
 
 
 @pytest.mark.parametrize(

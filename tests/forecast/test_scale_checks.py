@@ -67,7 +67,7 @@ def test_a_model_with_one_stray_draw_is_outvoted_by_the_ensemble():
 def test_draws_that_are_mostly_in_another_scale_give_no_forecast(question, replies):
     with pytest.raises(Unusable, match="out of scale with the range") as stop:
         forecast_of(question, scripted(Quantiles=replies))
-    assert "--unit" in stop.value.next_actions[0]
+    assert "`unit`" in stop.value.next_actions[0]
 
 
 def test_draws_far_outside_the_range_are_published():

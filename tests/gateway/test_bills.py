@@ -73,7 +73,7 @@ def test_the_cost_is_the_real_one_or_unknown(chat, standin, reported, cost):
 def test_a_cost_cap_holds_when_the_provider_adds_a_fee(chat_with, standin):
     standin.fault, standin.latency = reporting(lambda usage: {"cost": {"total_cost": 0.05}}), 0.02
     chat = chat_with(max_cost=0.5, **PRICES)
-    with pytest.raises(Pause, match="--max-cost"):
+    with pytest.raises(Pause, match="`max_cost`"):
         draw(chat, draws=16)
     assert 0.25 <= chat.account.usage.cost_usd == round(0.05 * len(standin.exchanges), 2) <= 0.5
 
@@ -89,7 +89,7 @@ def test_a_cap_holds_against_thinking_that_max_tokens_does_not_limit(
     chats = [chat_with(max_tokens=cap, budget="shared") for _ in range(2)]
 
     def spend(chat, text):
-        with pytest.raises(Pause, match=f"--max-tokens {cap}"):
+        with pytest.raises(Pause, match=f"cap of {cap:,} tokens"):
             draw(chat, draws=30, text=text)
 
     with ThreadPoolExecutor() as pool:
@@ -102,7 +102,7 @@ def test_a_cap_holds_against_thinking_that_max_tokens_does_not_limit(
 def test_a_later_command_knows_of_the_thinking_before_its_first_call(chat_with, standin):
     standin.fault = thinking(lambda: 5_000)
     draw(chat_with())
-    with pytest.raises(Pause, match="--max-cost"):
+    with pytest.raises(Pause, match="`max_cost`"):
         draw(chat_with(max_cost=0.04, **PRICES), text="Will it fail?")
     assert len(standin.exchanges) == 1
 

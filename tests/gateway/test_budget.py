@@ -26,7 +26,7 @@ def wordy(request):
 def test_a_token_cap_holds_with_calls_in_flight(chat_with, standin, cap):
     standin.fault, standin.latency = wordy, 0.05
     chat = chat_with(max_tokens=cap)
-    with pytest.raises(Pause, match=f"--max-tokens {cap}"):
+    with pytest.raises(Pause, match=f"cap of {cap:,} tokens"):
         draw(chat, draws=16)
     assert cap - 2_000 <= Usage(**standin.usage).tokens <= cap
     assert chat.account.usage == Usage(**standin.usage, cost_usd=None if standin.exchanges else 0)
@@ -35,7 +35,7 @@ def test_a_token_cap_holds_with_calls_in_flight(chat_with, standin, cap):
 def test_a_cost_cap_holds_with_calls_in_flight(chat_with, standin):
     standin.fault, standin.latency = wordy, 0.05
     chat = chat_with(max_cost=0.04, **PRICES)
-    with pytest.raises(Pause, match=r"--max-cost 0\.04"):
+    with pytest.raises(Pause, match=r"cap of \$0\.04"):
         draw(chat, draws=16)
     billed = (2 * standin.usage["input_tokens"] + 10 * standin.usage["output_tokens"]) / 1e6
     assert 0.03 < billed <= 0.04
@@ -44,7 +44,7 @@ def test_a_cost_cap_holds_with_calls_in_flight(chat_with, standin):
 
 def test_workers_with_one_budget_share_its_cap(chat_with, standin):
     def spend(text):
-        with pytest.raises(Pause, match="--max-tokens 9000"):
+        with pytest.raises(Pause, match="cap of 9,000 tokens"):
             draw(chat_with(max_tokens=9_000, budget="shared"), draws=16, text=text)
 
     standin.fault, standin.latency = wordy, 0.05

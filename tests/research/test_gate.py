@@ -11,6 +11,7 @@ import pytest
 from assets.research.ledgers.closures import close_ledgers
 from assets.research.ledgers.conflicts import find_contradictions
 from assets.research.synthesis.gate import GateInputs, judge_research
+from dagster_project.cli.advice import with_flags
 from schemas.actors import ActorLane, Member
 from schemas.intake import GateSettings
 from schemas.lanes import Lanes
@@ -193,7 +194,7 @@ def test_rival_figures_reach_the_gate_and_its_next_action_opens_it(user):
         (user.notes / f"{paper}.md").write_text(f"2023-08-30\n\n{text}")
     with pytest.raises(Refusal, match="is unresolved") as refusal:
         user.research("synthesis", model="local")
-    command = re.search("`forecastle (review .*?) …`", refusal.value.next_actions[0])[1]
+    command = re.search("`forecastle (review .*?) …`", with_flags(refusal.value.next_actions[0]))[1]
     user.json(*command.split(), "Both were reported")
     built = user.research("research_receipt", model="local")
     assert "$75 billion" in built.store.text(built.research_report.text).partition("Contested")[2]

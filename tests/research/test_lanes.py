@@ -149,7 +149,7 @@ def test_two_refinements_are_the_most_and_then_deep_research_needs_a_waiver(user
     standin.fault = marking(2, 2, 2, 5)
     with pytest.raises(Refusal, match="did not pass the research report") as refusal:
         user.research("synthesis", depth="deep")
-    key = re.search(r"review (\S+) --waive report-judge", refusal.value.next_actions[0])[1]
+    key = re.search(r"review\((\S+), waive=report-judge", refusal.value.next_actions[0])[1]
     calls = len(standin.exchanges)
     user.json(
         "review",

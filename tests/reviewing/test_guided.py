@@ -72,9 +72,9 @@ def test_one_cap_holds_across_gates_that_are_approved_in_dagster(user, standin):
     asked = user.ask("--guided", "--no-simulation", "--max-tokens", "16000", exit_code=4)
     on_the_plan = spent()
     assert launch(user, "approve", "record_approval", key=KEY).success
-    assert (asked["gate"], "--max-tokens 16000" in run_the_queue(user).cause) == ("plan", True)
+    assert (asked["gate"], "cap of 16,000 tokens" in run_the_queue(user).cause) == ("plan", True)
     assert launch(user, "review", "record_decisions", key=KEY, reason="To run it").success
-    assert "--max-tokens 16000" in run_the_queue(user).cause
+    assert "cap of 16,000 tokens" in run_the_queue(user).cause
     user.json("clean")
     assert not user.materialize().success
     assert (
@@ -86,7 +86,7 @@ def test_one_cap_holds_across_gates_that_are_approved_in_dagster(user, standin):
     user.json("approve", KEY)
     researched = spent()
     user.variables = {"FORECASTLE_MAX_TOKENS": "900000"}
-    assert "--max-tokens 5:" in user.json("run", KEY, exit_code=4)["cause"]
+    assert "cap of 5 tokens" in user.json("run", KEY, exit_code=4)["cause"]
     assert spent() == researched
 
 
@@ -94,12 +94,12 @@ def test_the_caps_of_the_ask_job_and_the_api_stay_with_their_keys(user, standin)
     home = Home(user.home)
     terms = {"file": str(user.question), "guided": True, "max_tokens": 7}
     assert launch(user, "ask", "register", **terms).success
-    assert "--max-tokens 7:" in user.json("run", KEY, exit_code=4)["cause"]
+    assert "cap of 7 tokens" in user.json("run", KEY, exit_code=4)["cause"]
     with user.acting():
         key = dagster_project.ask("Will it pass within a year?", docs=user.notes, max_tokens=8).key
     assert launch(user, "review", "record_decisions", key=key, reason="To run it").success
     user.materialize("research_plan", key=key, tags=KeyFolder(home, key).ticket().as_tags())
-    assert "--max-tokens 8:" in KeyFolder(home, key).stop().cause
+    assert "cap of 8 tokens" in KeyFolder(home, key).stop().cause
     assert not standin.exchanges
 
 

@@ -141,7 +141,7 @@ def test_thirty_rounds_with_junk_after_the_fifth(chat, standin):
 
 def test_a_simulation_in_which_no_agent_acts_is_no_success(chat, standin):
     standin.fault = saying("I would rather not.")
-    with pytest.raises(Unusable, match="--no-simulation"):
+    with pytest.raises(Unusable, match="`simulate=false`"):
         play(council(), chat)
 
 

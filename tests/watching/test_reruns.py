@@ -92,7 +92,7 @@ def test_a_rerun_is_capped_at_what_is_left_of_the_budget(user, home):
     tick(user, "rerun_watched")
     (request,) = tick(user, "run_queued_keys").run_requests
     assert not user.materialize(key=NEW, tags=request.tags).success
-    assert "--max-tokens 1000" in KeyFolder(home, NEW).stop().cause
+    assert "cap of 1,000 tokens" in KeyFolder(home, NEW).stop().cause
     spent = Charge(stage="research", asset="claims", model="m", usage=Usage(input_tokens=600))
     KeyFolder(home, NEW).record_charge(spent)
     with time_machine.travel(datetime.now(UTC) + timedelta(days=2)):

@@ -95,7 +95,7 @@ def web(new_web):
 def test_a_private_address_is_not_sent_and_the_analyst_is_told(internet, web, address, why):
     receipt = read_link(listed(address), DAY, web).receipt
     assert not internet.asked
-    assert (receipt.fetch, why in receipt.cause, "--docs" in receipt.cause) == (
+    assert (receipt.fetch, why in receipt.cause, "a dated copy" in receipt.cause) == (
         "withheld",
         True,
         True,

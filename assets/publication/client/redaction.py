@@ -186,7 +186,7 @@ class Redaction:
             raise Refusal(
                 "A model may have read evidence that is private or set aside when it worded this "
                 "forecast's outcomes.",
-                "Seal it anew with `forecastle run`, and export that revision.",
+                "Seal it anew with `run()`, and export that revision.",
             )
 
     def _check_suppositions(self, inputs: ReportInputs) -> None:
@@ -194,7 +194,7 @@ class Redaction:
         if self._hidden_passages and any(c.name not in public for c in inputs.fork.changes):
             raise Refusal(
                 "This fork supposes something of an actor whom only private or struck text names.",
-                "Fork it again, with --event in place of --actor.",
+                "Fork it again, with `event` in place of `actor`.",
             )
 
 

@@ -37,7 +37,7 @@ def target_for(form: str, out: str | None, stem: str) -> Path:
     target = _checked(Path(out or "", name if is_a_place else ""), name, is_folder=form == "client")
     if (suffix := target.suffix.lower()) in MISLEADING - set(SUITED[form]):
         raise BadInput(
-            f"The format {form} cannot be a {suffix} file.", f"End --out in {SUITED[form][0]}."
+            f"The format {form} cannot be a {suffix} file.", f"End `out` in {SUITED[form][0]}."
         )
     return target
 
@@ -51,7 +51,7 @@ def check_replaceable(target: Path, own_digests: Container[str]) -> None:
     if not is_free:
         raise BadInput(
             f"{target} exists, and is not an unchanged export of Forecastle's.",
-            "Give another --out, or --force to replace it.",
+            "Give another `out`, or `force` to replace it.",
         )
 
 
@@ -75,7 +75,7 @@ def _checked(out: Path, usual_name: str, *, is_folder: bool) -> Path:
     for folder in target.parents if is_a_clients_pack else (target, *target.parents):
         if (folder / pack.RECEIPT).exists():
             raise BadInput(
-                f"{folder} is a sealed pack, which is never changed.", "Give another --out."
+                f"{folder} is a sealed pack, which is never changed.", "Give another `out`."
             )
     if receipt and is_a_clients_pack:
         _check_holds_nothing_else(target, {*receipt.files, pack.RECEIPT, pack.CHECKSUMS})
@@ -84,7 +84,7 @@ def _checked(out: Path, usual_name: str, *, is_folder: bool) -> Path:
         return _checked(target / usual_name, usual_name, is_folder=is_folder)
     if is_folder and target.is_file() and target.suffix.lower() != ".zip":
         raise BadInput(
-            f"{target} is a file.", "Give --out a new folder, or a name that ends in .zip."
+            f"{target} is a file.", "Give `out` a new folder, or a name that ends in .zip."
         )
     return target
 
@@ -95,7 +95,7 @@ def _check_holds_nothing_else(folder: Path, own: set[str]) -> None:
     if other := next((name for name in files if name not in own), None):
         raise BadInput(
             f"{folder} is a client's pack, but also holds {other}, which would be lost.",
-            "Move that out, or give another --out.",
+            "Move that out, or give another `out`.",
         )
 
 

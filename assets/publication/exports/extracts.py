@@ -43,7 +43,7 @@ def brief_pdf(edition: Edition, seal: str) -> tuple[bytes, str]:
         pdf = pdf_of(markdown, edition, seal, is_brief=True)
         if page_count(pdf) <= PAGES:
             return pdf, markdown
-    raise BadInput("The question's own terms do not fit two pages.", "Export it with --format pdf.")
+    raise BadInput("The question's own terms do not fit two pages.", "Export it with `format=pdf`.")
 
 
 def digest_markdown(edition: Edition) -> str:

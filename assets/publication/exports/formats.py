@@ -31,7 +31,7 @@ def make_export(
     if language and language not in editions:
         raise BadInput(
             f"This pack has no report in {LANGUAGES[language]}.",
-            f"Run `forecastle run {receipt.key} --translate`.",
+            f"Use `run({receipt.key}, translate=true)`.",
         )
     if form == "client":
         sealed = seal_for_client(files, receipt)

@@ -14,7 +14,7 @@ from schemas.stops import BadInput, Pause
 from schemas.web import PASSING, Receipt
 from schemas.wording import count
 
-BRING_DOCUMENTS = "Give your own documents with --docs, or check the connection and run it again."
+BRING_DOCUMENTS = "Give your own documents with `docs`, or check the connection and run it again."
 
 
 def sum_up(
@@ -75,7 +75,7 @@ def _check_for_outage(searches: list[Search], receipts: list[Receipt]) -> None:
         first = passing[0]
         is_sent = first.route == "wayback" and first.fetch != "withheld"
         through = " through the Wayback Machine, which" if is_sent else ", which"
-        allow = "Add the host to FORECASTLE_ALLOW_HOSTS if you trust it, or use --docs."
+        allow = "Add the host to FORECASTLE_ALLOW_HOSTS if you trust it, or use `docs`."
         raise Pause(
             f"No page could be read. One was {first.requested_url}{through} {first.cause}.",
             allow if first.fetch == "refused" else BRING_DOCUMENTS,
@@ -88,7 +88,7 @@ def _check_for_unread_list(listed: list[Receipt]) -> None:
         if receipt.fetch == "withheld" or receipt.extraction == "too late":
             raise BadInput(
                 f"No page could be read. One was {receipt.requested_url}, which {receipt.cause}.",
-                "Save the pages as files, each with its date, and give their folder with --docs.",
+                "Save the pages as files, each with its date, and give their folder with `docs`.",
             )
 
 

@@ -74,8 +74,8 @@ def _claim_checks(claims: Sequence[Claim], inquiry: GateInputs) -> tuple[Check, 
         if not ids.isdisjoint(found.claim_ids)
     ]
     sweeping = [claim for claim in claims if _overgeneralises(claim, inquiry)]
-    preserving = " ".join(f"--preserve {found.contradiction_id}" for found in blocking)
-    rejecting = " ".join(f"--reject-claim {claim.claim_id}" for claim in sweeping)
+    preserving = ", ".join(f"preserve={found.contradiction_id}" for found in blocking)
+    rejecting = ", ".join(f"reject_claim={claim.claim_id}" for claim in sweeping)
     return (
         check(
             "accepted-claim floor",
@@ -88,12 +88,12 @@ def _claim_checks(claims: Sequence[Claim], inquiry: GateInputs) -> tuple[Check, 
                 f"{c.contradiction_id} is unresolved: {quoted(inquiry.cited(c.claim_ids))}."
                 for c in blocking
             ],
-            f"Use `forecastle review KEY {preserving} --reason …`, or --reject-claim one.",
+            f"Use `review(KEY, {preserving}, reason=…)`, or reject one with `reject_claim`.",
         ),
         check(
             "overgeneralisation",
             [f"{quoted([claim])} says more than its passage." for claim in sweeping],
-            f"Use `forecastle review KEY {rejecting} --reason …`.",
+            f"Use `review(KEY, {rejecting}, reason=…)`.",
         ),
     )
 

@@ -13,7 +13,7 @@ from schemas.wording import count
 MIN_CLAIMS = 3
 MIN_SOURCES = 2
 ADD_DOCUMENTS = "Add documents that discuss the question, or ask it in the words that they use."
-MORE_SOURCES = "Add other publishers' documents with --docs, or another service with --search."
+MORE_SOURCES = "Add other publishers' documents with `docs`, or another service with `search`."
 
 
 class Floor(NamedTuple):
@@ -76,18 +76,18 @@ def of_sources(research: Research, depth: Depth) -> list[str]:
 def way_to_more(research: Research, lanes: Lanes) -> str:
     ledger = research.source_ledger
     if any(row.by == "user" and row.status == "rejected" for row in research.closures.dispositions):
-        return "Add documents, or use `forecastle review KEY --accept-claim ID --reason …`."
+        return "Add documents, or use `review(KEY, accept_claim=ID, reason=…)`."
     if _model_took_none(research):
-        return f"{ADD_DOCUMENTS} If they do already, name another --model."
+        return f"{ADD_DOCUMENTS} If they do already, name another `model`."
     if lanes.has_passing_failures:
-        return "Run it with --refetch to try again what failed, or add documents with --docs."
+        return "Run it with `refetch` to try again what failed, or add documents with `docs`."
     if _undated(ledger):
-        dating = "Date the undated documents in a manifest, or vouch for them with --assume-date."
+        dating = "Date the undated documents in a manifest, or vouch for them with `assume_date`."
         return f"{ADD_DOCUMENTS} {dating}" if ledger.sources else dating
     if lanes.services:
-        return "Add documents with --docs, ask in other words, or name a service with --search."
+        return "Add documents with `docs`, ask in other words, or name a service with `search`."
     if ledger.later and not ledger.sources:
-        return "Add documents from before the as-of date, or ask with a later --as-of."
+        return "Add documents from before the as-of date, or ask with a later `as_of`."
     return ADD_DOCUMENTS
 
 

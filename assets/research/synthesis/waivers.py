@@ -10,7 +10,7 @@ def waivable(
     name: Waivable, problems: Sequence[str], next_action: str, closures: Closures, *, blocks: bool
 ) -> Check:
     """A waiver without a compensating control waives nothing."""
-    offer = f" Or waive it: `forecastle review KEY --waive {name} --reason … --control …`."
+    offer = f" Or waive it: `review(KEY, waive={name}, reason=…, control=…)`."
     found = check(name, problems, next_action + offer * blocks, blocks=blocks)
     waiver = closures.active_waivers.get(name)
     if problems and waiver and waiver.control:

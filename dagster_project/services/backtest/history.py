@@ -40,7 +40,7 @@ def import_cases(path: Path, config: Config | None = None) -> tuple[int, int]:
 
     home, cases = home_of(config), cases_of(read_trials(path), path)
     if not cases:
-        raise BadInput(f"No question in {path} has an outcome.", "Add an `outcome` to each.")
+        raise BadInput(f"No question in {path} has an outcome.", "Add an “outcome” to each.")
     home.create()
     Neighbours(cases, Encoders(home.store))
     known = set(home.ledger.cases())
@@ -68,9 +68,9 @@ def _trial(asked: QuestionInput) -> Trial:
     question = _question(asked)
     resolves = question.resolves
     if not (asked.as_of and resolves):
-        raise BadInput("It lacks a date.", "Give each question `as_of` and `resolves`.")
+        raise BadInput("It lacks a date.", "Give each question “as_of” and “resolves”.")
     if not question.options:
-        raise BadInput("It has no options.", "Give it `options`: arms are compared on those.")
+        raise BadInput("It has no options.", "Give it “options”: arms are compared on those.")
     trial = Trial(
         question_id=asked.id or usual_id(question),
         question=question,

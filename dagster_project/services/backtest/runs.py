@@ -75,13 +75,13 @@ def run_backtest(plan: Plan, choices: SettingsOverrides, config: Config) -> Back
 def _to_forecast(trials: list[Trial], plan: Plan) -> list[Trial]:
     """A question with no outcome is forecast only for a submission."""
     if plan.organization and not plan.path.is_dir():
-        raise BadInput("Only a ForecastBench folder has a submission.", "Leave out --submission.")
+        raise BadInput("Only a ForecastBench folder has a submission.", "Leave out `submission`.")
     recent = [trial for trial in trials if trial.question.as_of >= (plan.since or date.min)]
     if wanted := [trial for trial in recent if trial.outcome or plan.organization]:
         return wanted
     if not recent:
-        raise BadInput(f"No question is as late as {plan.since}.", "Give an earlier --since.")
-    raise BadInput(f"No question in {plan.path} has an outcome.", "Add an `outcome` to each.")
+        raise BadInput(f"No question is as late as {plan.since}.", "Give an earlier `since`.")
+    raise BadInput(f"No question in {plan.path} has an outcome.", "Add an “outcome” to each.")
 
 
 def _arms(plan: Plan, trials: list[Trial], settings: list[Settings]) -> list[Arm]:
@@ -90,10 +90,10 @@ def _arms(plan: Plan, trials: list[Trial], settings: list[Settings]) -> list[Arm
         raise BadInput(f"There is no arm {min(unknown)!r}.", f"Choose from {', '.join(ARMS)}.")
     can_research = any(each.docs or each.searches_web for each in settings)
     if "evidence" in plan.arms and not can_research:
-        raise BadInput("The evidence arm has nothing to research.", "Give --docs or --web.")
+        raise BadInput("The evidence arm has nothing to research.", "Give `docs` or `web`.")
     has_prices = settings[0].reads_markets or any(trial.price is not None for trial in trials)
     if "market" in plan.arms and not has_prices:
-        raise BadInput("The market arm has no prices.", "Give --markets to look them up.")
+        raise BadInput("The market arm has no prices.", "Give `markets` to look them up.")
     usual = {"base-rate", "reference-class", "blend"}
     usual |= {"market"} if has_prices else set()
     usual |= {"evidence"} if can_research else set()
@@ -105,7 +105,7 @@ def _make_folder(out: Path) -> None:
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise BadInput(f"{out} cannot be a folder: {error.strerror}.", "Correct --out.") from None
+        raise BadInput(f"{out} cannot be a folder: {error.strerror}.", "Correct `out`.") from None
 
 
 def _predict(arms: Arms, trials: list[Trial], out: Path) -> Results:

@@ -1,0 +1,22 @@
+"""Words a next action for the command line: inputs as flags, and operations as commands."""
+
+from schemas.advice import Argument, Operation, reword
+from schemas.inputs import inputs_of
+from schemas.requests import QUESTION_INPUTS, SETTING_INPUTS, ResolveRequest
+
+_INPUTS = QUESTION_INPUTS | SETTING_INPUTS | inputs_of(ResolveRequest.model_fields)
+
+
+def with_flags(next_action: str) -> str:
+    return reword(next_action, _as_typed)
+
+
+def _as_typed(reference: Argument | Operation) -> str:
+    if isinstance(reference, Operation):
+        words = ["forecastle", reference.name, reference.key, *map(_as_typed, reference.arguments)]
+        return f"`{' '.join(filter(None, words))}`"
+    name, value = reference
+    flag = _INPUTS[name].flag if name in _INPUTS else name.replace("_", "-")
+    if value == "false":
+        return f"--no-{flag}"
+    return f"--{flag}" if value in (None, "true") else f"--{flag} {value}"
