@@ -1,0 +1,1 @@
+"""Keeps the manual in step with the code."""
