@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -11,6 +12,7 @@ from schemas.stops import NewerFormat
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Probability = Annotated[float, Field(ge=0, le=1)]
+DisclosureKind = Literal["substitute", "gap"]
 
 
 def sha256(data: bytes) -> str:
@@ -62,18 +64,19 @@ class Stored(Record):
 
 
 class Disclosure(Record):
-    """Something that the report's reader must be told."""
+    """Something that the report's reader must be told. `schemas.disclosures` makes them."""
 
-    kind: Literal["substitute", "gap"]
-    text: str
+    kind: DisclosureKind
+    text: str = Field(description="In English")
+    # Both are left out when empty, so that a record stored without them keeps its digest.
+    code: str | None = Field(default=None, exclude_if=not_)
+    parameters: dict[str, "Parameter"] = Field(default_factory=dict, exclude_if=not_)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
 
-def substitute(text: str) -> Disclosure:
-    return Disclosure(kind="substitute", text=text)
-
-
-def gap(text: str) -> Disclosure:
-    return Disclosure(kind="gap", text=text)
+Parameter = int | str | tuple[Disclosure, ...]
 
 
 class Artifact(Stored):

@@ -1,11 +1,13 @@
 """A gate's verdict is data, bound to the digests that it judged."""
 
 from collections.abc import Iterable, Sequence
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
-from schemas.base import Artifact, Digest, Record
+from schemas.base import Artifact, Digest, Disclosure, Record
+from schemas.disclosures import disclosure, joined
 from schemas.stops import Refusal
 
 SHOWN_PROBLEMS = 3
@@ -19,16 +21,32 @@ class Check(Record):
     detail: str = ""
     next_action: str | None = None
     waiver_id: str | None = None
+    note: Disclosure | None = Field(
+        default=None, exclude_if=not_, description="The detail, if a report may have to disclose it"
+    )
 
 
-def check(name: str, problems: Sequence[str], next_action: str, *, blocks: bool = True) -> Check:
+def check(name: str, problems: Sequence[str], next_action: str) -> Check:
+    """A check that fails if there is any problem."""
     if not problems:
         return Check(name=name, status="pass")
     unshown = len(problems) - SHOWN_PROBLEMS
     detail = " ".join(problems[:SHOWN_PROBLEMS]) + (f" And {unshown} more." if unshown > 0 else "")
-    return Check(
-        name=name, status="fail" if blocks else "warn", detail=detail, next_action=next_action
-    )
+    return Check(name=name, status="fail", detail=detail, next_action=next_action)
+
+
+def disclosed_check(
+    name: str, problems: Sequence[Disclosure], next_action: str, *, blocks: bool
+) -> Check:
+    """A check that may only warn, or be waived, in which case the report discloses its problems."""
+    if not problems:
+        return Check(name=name, status="pass")
+    shown = list(problems[:SHOWN_PROBLEMS])
+    if unshown := len(problems) - len(shown):
+        shown.append(disclosure("more_problems", number=unshown))
+    note = joined(*shown)
+    status = "fail" if blocks else "warn"
+    return Check(name=name, status=status, detail=note.text, next_action=next_action, note=note)
 
 
 class Verdict(Artifact):

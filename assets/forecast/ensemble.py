@@ -14,7 +14,8 @@ from assets.forecast.stated_odds import StatedOdds
 from assets.forecast.task import Task
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
-from schemas.base import Disclosure, gap
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.forecast import Draw, DrawRole, Lean, percent
 from schemas.quantities import Distribution, as_number
 
@@ -43,12 +44,7 @@ def draw_estimates(task: Task, chats: Sequence[Chat], draws: int, premortem: boo
     notes = [*dict.fromkeys(note for estimator in estimators for note in estimator.disclosures)]
     asked = sum(turns) + len(reviews)
     if len(kept) < asked:
-        notes.append(
-            gap(
-                f"Of the {asked} draws, {asked - len(kept)} had to be left out as being out of "
-                "scale with the range or with the other draws."
-            )
-        )
+        notes.append(disclosure("draws_left_out", draws=asked, left_out=asked - len(kept)))
     return Drawn(kept, leans, tuple(notes))
 
 

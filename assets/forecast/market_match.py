@@ -14,8 +14,8 @@ from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.text.dates import without_dates
 from resources.text.words import overlap, stem, stems
-from schemas.base import gap, substitute
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.forecast import Scenarios
 from schemas.intake import Question
 from schemas.markets import Market, MarketSnapshot, Match, Mismatch, Quote
@@ -27,10 +27,7 @@ SLACK_DAYS = 1  # time zones
 CLOSING_SLACK_DAYS = 3
 RULES_CHARACTERS = 900
 SHARED_TERMS = 0.6
-BY_WORDING = substitute(
-    "The small model cannot compare rules, so a market counted only if it had the question's own "
-    "words, figures and date. Read its rules before you rely on it."
-)
+BY_WORDING = disclosure("markets_matched_by_wording")
 
 _SIDES = {
     "above": re.compile(r"\b(above|over|more than|at least|exceeds?|higher|greater)\b|>", re.I),
@@ -72,7 +69,7 @@ def match_markets(
     except Unusable:
         paired, notes = (
             {},
-            [gap("The model could not compare the markets' rules, so none was used.")],
+            [disclosure("markets_not_compared")],
         )
     matches: dict[str, Match] = {}
     mismatches = []

@@ -7,7 +7,7 @@ from assets.forecast.market_match import SHARED_WORDS, Candidate, likeness, matc
 from resources.llm.chat import Chat
 from resources.markets.client import Markets
 from resources.text.words import keywords
-from schemas.base import gap
+from schemas.disclosures import disclosure
 from schemas.forecast import Scenarios
 from schemas.intake import Question
 from schemas.markets import Exchange, Listing, MarketSnapshot
@@ -20,7 +20,7 @@ def take_snapshot(
     question: Question, framed: Scenarios, markets: Markets, chat: Chat
 ) -> MarketSnapshot:
     if framed.edges:
-        note = gap("No market was read: they are matched to scenarios, not to a distribution.")
+        note = disclosure("no_market_for_distribution")
         return MarketSnapshot(disclosures=(note,))
     failures, listings, candidates = {}, [], []
     for exchange in get_args(Exchange):
@@ -35,7 +35,7 @@ def take_snapshot(
         if not quote.failure:
             candidates.append(Candidate(market.model_copy(update={"rules": quote.rules}), quote))
     failed = [
-        gap(f"Prices from {exchange.title()} may be missing: it {cause}.")
+        disclosure("exchange_failed", exchange=exchange.title(), cause=cause)
         for exchange, cause in failures.items()
         if cause
     ]

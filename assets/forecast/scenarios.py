@@ -7,7 +7,7 @@ from assets.common.deadlines import deadline_in
 from assets.forecast import bands
 from assets.forecast.frame import MOST_FURTHER, RESIDUAL, Frame, ask_for_frame, is_on_topic
 from resources.llm.chat import Chat
-from schemas.base import gap
+from schemas.disclosures import disclosure
 from schemas.forecast import Proposition, Scenario, Scenarios
 from schemas.intake import Question
 from schemas.research import Passage
@@ -15,7 +15,7 @@ from schemas.wording import long_date
 
 USUAL_SOURCE = "An official announcement by those concerned, or else two independent reports"
 USUAL_HORIZON = timedelta(days=365)
-ASSUMED_DATE = gap("The question names no date, so one was assumed.")
+ASSUMED_DATE = disclosure("resolution_date_assumed")
 FIRST_COUNTS = " It does not count if a scenario listed before it holds."
 
 

@@ -14,8 +14,9 @@ from assets.forecast.distribution_fit import from_band_odds
 from assets.forecast.task import MOST_DECISIVE, Task
 from resources.llm.chat import Chat
 from resources.llm.prompts import Prompt
-from schemas.base import Disclosure, substitute
+from schemas.base import Disclosure
 from schemas.chat import ChatRequest, Message
+from schemas.disclosures import disclosure
 from schemas.forecast import Draw, Lean
 from schemas.research import Claim
 
@@ -36,15 +37,7 @@ class TokenOdds:
     task: Task
     draws: int
     chat: Chat
-    disclosures: tuple[Disclosure, ...] = (
-        substitute(
-            "The small model cannot state a probability. It read up to ten claims one at "
-            "a time, and its odds on the options were averaged, with more weight on recent and "
-            "closely relevant claims. "
-            "Each draw leaves some claims out. The same odds sorted the evidence into for and "
-            "against, and can misread a claim. There was no critique."
-        ),
-    )
+    disclosures: tuple[Disclosure, ...] = (disclosure("odds_from_tokens"),)
 
     def estimates(self) -> list[Draw]:
         read, folds = list(self._readings), max(self.draws, 2)

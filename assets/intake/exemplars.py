@@ -7,7 +7,7 @@ from assets.common.as_of.cuts import as_it_stood
 from resources.documents.folders import ReadDocument, read_documents
 from resources.encoders import Encoders
 from resources.storage.store import Store
-from schemas.base import gap
+from schemas.disclosures import disclosure
 from schemas.intake import Document, Exemplar, SkippedFile
 from schemas.stops import BadInput
 
@@ -20,9 +20,7 @@ def store_exemplar(path: str | None, as_of: date, store: Store) -> Exemplar:
         return Exemplar()
     document = as_it_stood(as_of, read_exemplar(path, store), Encoders(store))
     if document.is_later_than(as_of):
-        return Exemplar(
-            disclosures=(gap("The exemplar is later than the as-of date, and was not used."),)
-        )
+        return Exemplar(disclosures=(disclosure("exemplar_too_late"),))
     return Exemplar(title=document.title, text=document.sha256)
 
 

@@ -11,17 +11,17 @@ from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
-from schemas.base import Disclosure, gap, substitute
+from schemas.base import Disclosure
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.knowledge import Ontology
 from schemas.research import Claim
-from schemas.wording import count
 
 PROMPT = Prompt.beside(__file__, "extract")
 BATCH = 12
 SURE_NAME = 0.8
 NAME_TYPES = {"PER": "Person", "ORG": "Organization", "LOC": "Place", "MISC": "Thing"}
-BY_NAMES = substitute("Beyond the dossier's relationships, the graph has only names, and no facts.")
+BY_NAMES = disclosure("graph_of_names")
 
 Quoted = tuple[Claim, str]
 
@@ -65,9 +65,7 @@ def extract(
     batches = [passages[start : start + BATCH] for start in range(0, len(passages), BATCH)]
     replies = chat.each("Reading facts", partial(_facts, ontology, chat), batches)
     stated = [fact for reply in replies for fact in reply or ()]
-    lost = gap(
-        f"No facts could be read from {count(replies.count(None), 'batch', 'batches')} of passages."
-    )
+    lost = disclosure("facts_unread", batches=replies.count(None))
     return Extracted(
         [fact for fact in stated if fact], stated.count(None), (lost,) * (None in replies)
     )

@@ -13,8 +13,8 @@ from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.llm.replies import one_line_of_prose
 from schemas.actors import Actor, RelationKind
-from schemas.base import substitute
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.intake import Question
 from schemas.knowledge import EntityType, Ontology, RelationType
 
@@ -32,7 +32,7 @@ CORE_ENTITIES = {
     "Source": "A document that an accepted claim quotes.",
 }
 USUAL_ENTITIES = {"Place": "A country, city or region.", "Thing": "Anything else with a name."}
-FROM_TEMPLATE = substitute("The knowledge graph uses a standard ontology, not one of its own.")
+FROM_TEMPLATE = disclosure("standard_ontology")
 
 
 class DesignedEntity(BaseModel):

@@ -6,7 +6,7 @@ from resources.storage.store import Store
 from resources.web.addresses import canonical_address
 from schemas import pack
 from schemas.actors import ActorDossier
-from schemas.base import Disclosure, gap, json_lines
+from schemas.base import Disclosure, json_lines
 from schemas.forecast import Forecast, Scenarios
 from schemas.forks import ForkOverlay
 from schemas.gates import Handoff, Verdict
@@ -42,7 +42,8 @@ class ResearchFindings(Research):
         """Every substitute, gap and warning, from every stage."""
         made = [note for artifact in self.artifacts() for note in artifact.disclosures]
         cautions = [*self.research_gate.cautions, *self.research_audit.cautions]
-        return [*made, *(gap(check.detail) for check in cautions)]
+        # A fork may inherit a verdict that was stored with its text alone.
+        return [*made, *(c.note or Disclosure(kind="gap", text=c.detail) for c in cautions)]
 
     def draft(self, store: Store) -> Draft:
         stored = {source.text_path: source.sha256 for source in self.source_ledger.sources}

@@ -13,8 +13,9 @@ from resources.llm.chat import Bounds, Chat
 from resources.llm.prompts import Prompt
 from resources.llm.replies import one_line_of_prose
 from resources.text.words import content_words, keywords
-from schemas.base import content_id, gap, substitute
+from schemas.base import content_id
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.intake import Question
 from schemas.lanes import LANES
 from schemas.research import Assumption, KeyQuestion, ResearchPlan
@@ -25,8 +26,8 @@ MAX_CUES = 5
 MAX_ASSUMPTIONS = 3
 SUBJECT_WORDS = 4
 BORROWED = {
-    False: gap("The plan borrows its method from an exemplar, which is not evidence."),
-    True: substitute("The exemplar only chose among the standard key questions, by its emphasis."),
+    False: disclosure("exemplar_borrowed"),
+    True: disclosure("exemplar_only_chose"),
 }
 
 
@@ -69,7 +70,7 @@ def plan_research(
     asked = _key_questions([usual[0], *written.key_questions], question)[:size]
     unasked = {k.lane: k for k in reversed(_key_questions(usual, question))}
     own = [_assumption(text, "medium") for text in written.assumptions[:MAX_ASSUMPTIONS]]
-    note = substitute(f"Research asked {len(asked)} standard key questions, not ones of its own.")
+    note = disclosure("standard_key_questions", questions=len(asked))
     return ResearchPlan(
         key_questions=asked,
         side_questions=tuple(unasked[lane] for lane in LANES if all(k.lane != lane for k in asked)),

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 from assets.research.candidates import Candidate
 from assets.research.ledgers.clashes import SAME_TIME_DAYS, Clash, days_apart
 from assets.research.passage_index import PassageIndex
-from schemas.base import gap
+from schemas.disclosures import disclosure
 from schemas.lanes import Lanes
 from schemas.research import Evidence, KeyQuestion, ResearchPlan
-from schemas.wording import count
 
 if TYPE_CHECKING:
     from assets.research.relevance import TopicalPassages
@@ -31,9 +30,7 @@ def select_evidence(plan: ResearchPlan, lanes: Lanes, passage_index: PassageInde
     """Makes the lanes' searches once more, now on all that any of them read."""
     shortlist, topical = passage_index.shortlist, passage_index.topical
     picked = _pick(plan, lanes, topical, passage_index).items() if topical else ()
-    note = gap(
-        f"Never quoted, since they gave orders to a model: {count(shortlist.withheld, 'passage')}."
-    )
+    note = disclosure("passages_gave_orders", passages=shortlist.withheld)
     return Evidence(
         passages=tuple(
             p.as_passage(asked.key_question_id, passage_index.store) for p, asked in picked

@@ -10,7 +10,8 @@ from assets.research.strikes import Bans
 from assets.research.tiers import tier_of
 from resources.storage.store import Store
 from resources.web.addresses import canonical_address
-from schemas.base import content_id, gap
+from schemas.base import content_id
+from schemas.disclosures import disclosure
 from schemas.intake import Document, Documents, Exemplar, SkippedFile
 from schemas.lanes import Lanes
 from schemas.research import Source, SourceLedger, Strike
@@ -41,7 +42,8 @@ def admit_sources(
     admitted = [document for document, cause, strike in decided if not (cause or strike)]
     struck = {one.strike.source_id: one.strike for one in decided if one.strike}.values()
     told = [
-        gap(f"The analyst struck the source {s.source_id}: {s.reason.rstrip('.')}.") for s in struck
+        disclosure("source_struck", source_id=s.source_id, reason=s.reason.rstrip("."))
+        for s in struck
     ]
     left_out = [
         SkippedFile(name=one.document.name, cause=one.cause)

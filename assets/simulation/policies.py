@@ -14,8 +14,9 @@ from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.llm.replies import check_is_prose
 from resources.text.languages import language_of
-from schemas.base import Disclosure, substitute
+from schemas.base import Disclosure
 from schemas.chat import ChatRequest, Message
+from schemas.disclosures import disclosure
 from schemas.simulation import Decision, Post, Role, Round, SimulationConfig, Turn
 
 TURN = Prompt.beside(__file__, "turn")
@@ -108,13 +109,7 @@ def _failed(cause: str) -> Decision:
 class SeededPolicy:
     config: SimulationConfig
     chat: Chat
-    disclosures: tuple[Disclosure, ...] = (
-        substitute(
-            "In the simulation, seeded chance picked each action, and the small model only "
-            "reworded each actor's claims as posts. Who liked or answered whom means nothing, "
-            "and no one reacted to an event."
-        ),
-    )
+    disclosures: tuple[Disclosure, ...] = (disclosure("actions_by_chance"),)
 
     def decide(self, turn: Turn, scene: Scene) -> Decision:
         chance = random.Random(f"{self.config.seed} {turn.round} {turn.platform} {turn.actor_id}")

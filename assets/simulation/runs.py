@@ -7,9 +7,9 @@ from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.oasis.runner import Oasis
-from schemas.base import Disclosure, gap
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.simulation import PLATFORMS, SimulationConfig, SimulationRun
-from schemas.wording import count
 
 
 def simulate(
@@ -43,12 +43,15 @@ def _checked(run: SimulationRun) -> SimulationRun:
 def _failures(config: SimulationConfig, runs: list[SimulationRun]) -> Iterator[Disclosure]:
     actions = [action for run in runs for action in run.actions]
     if failed := sum(bool(action.failure) for action in actions):
-        yield gap(f"Of the simulation's {len(actions)} turns, {failed} failed.")
+        yield disclosure("turns_failed", turns=len(actions), failed=failed)
     for run in runs:
         if (last := run.actions[-1]).round < len(config.rounds):
-            yield gap(
-                f"The simulation with seed {last.seed} was stopped at round {last.round} of "
-                f"{len(config.rounds)}, after {FAILED_ROUNDS_IN_A_ROW} rounds with no action."
+            yield disclosure(
+                "simulation_stopped",
+                seed=last.seed,
+                round=last.round,
+                rounds=len(config.rounds),
+                idle=FAILED_ROUNDS_IN_A_ROW,
             )
     unread = {
         (said.seed, said.round)
@@ -57,4 +60,4 @@ def _failures(config: SimulationConfig, runs: list[SimulationRun]) -> Iterator[D
         if said.status == "failed" and said.action_ids
     }
     if unread:
-        yield gap(f"The actors' commitments could not be read in {count(len(unread), 'round')}.")
+        yield disclosure("commitments_unread", rounds=len(unread))

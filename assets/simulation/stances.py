@@ -12,8 +12,8 @@ from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.text.words import stems
-from schemas.base import substitute
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.intake import YES_NO, option_named
 from schemas.simulation import Action, Commitment, SimulationConfig
 
@@ -21,10 +21,7 @@ PROMPT = Prompt.beside(__file__, "stances")
 QUOTED_CHARACTERS = 300
 CLEAR_LEAD = 0.03
 SHARED_WORDS = 2
-BY_WORDING = substitute(
-    "The small model cannot judge a commitment, so the world state goes by the wording of the "
-    "simulated posts. It is a rough sketch."
-)
+BY_WORDING = disclosure("commitments_by_wording")
 DEEDS = {
     "create_comment": "replied",
     "like_post": "liked",

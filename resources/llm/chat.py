@@ -16,8 +16,8 @@ from resources.llm.names import display_name, is_small, runs_here
 from resources.llm.replies import last_object, one_line_of_prose
 from resources.runtime.progress import track
 from resources.runtime.threads import Worker, in_parallel
-from schemas.base import gap, substitute
 from schemas.chat import ChatReply, ChatRequest, Message
+from schemas.disclosures import disclosure
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Item = TypeVar("Item")
@@ -58,9 +58,11 @@ class Chat:
         self.account.note_demand(priced(self.route.model, self.gateway.config, *sizes))
         if reply.fallback:
             self.account.disclose(
-                substitute(
-                    f"{reply.fallback} stood in for {self.name}, which was not available, "
-                    f"in some of the {self.account.stage}."
+                disclosure(
+                    "fallback_model",
+                    fallback=reply.fallback,
+                    model=self.name,
+                    stage=self.account.stage,
                 )
             )
         if reply.refused_for:
@@ -117,9 +119,11 @@ class Chat:
                 continue
             if left_out := ", ".join(list(items)[kept:]):
                 self.account.disclose(
-                    gap(
-                        f"A request in the {self.account.stage} was too long for {self.name}, "
-                        f"which therefore did not see {left_out}."
+                    disclosure(
+                        "request_too_long",
+                        stage=self.account.stage,
+                        model=self.name,
+                        unseen=left_out,
                     )
                 )
             return result

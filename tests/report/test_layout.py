@@ -1,4 +1,3 @@
-import ast
 import re
 from dataclasses import replace
 from datetime import date
@@ -11,16 +10,13 @@ from assets.common.markdown import escape
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import write_report
 from assets.publication.layout.editions import editions_of
-from assets.publication.layout.wording import Wording
 from assets.publication.writing.prose import write_prose
 from resources.storage.pack_files import PackFiles
-from resources.text.languages import has_chinese
 from schemas.priors import Waypoint
 from schemas.prose import Prose, Section, Signpost
 from schemas.world import WorldState
 from tests.report.spoiling import failed_checks
 from tests.report.test_writing import subject_of
-from tests.support import ROOT
 
 
 def drafted(findings, store):
@@ -129,28 +125,3 @@ def test_escaped_text_reads_as_itself(text):
     opener, inline, _ = markup.parser().parse(escape(text))
     assert opener.tag == "p"
     assert markup.words_of(inline.children) == " ".join(text.split())
-
-
-def test_every_disclosure_that_the_code_can_make_has_its_chinese():
-    def sample(node):
-        parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-        text = "".join(part.value if isinstance(part, ast.Constant) else "7" for part in parts)
-        return re.sub(r"\.7$", ".", text)  # a last slot holds a further sentence, or nothing
-
-    notes = [
-        sample(call.args[0])
-        for folder in ("assets", "resources")
-        for path in (ROOT / folder).rglob("*.py")
-        for call in ast.walk(ast.parse(path.read_text()))
-        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("gap", "substitute")
-        if isinstance(call.args[0], ast.Constant | ast.JoinedStr)
-    ]
-    assert len(notes) > 30
-    assert [note for note in notes if not has_chinese(Wording("zh").note(note))] == []
-
-
-def test_a_gates_sentences_and_counts_are_translated_too():
-    note = (
-        "The evidence is narrow for deep research: 2 sources, short of 8; 1 publisher, short of 4."
-    )
-    assert not re.search("[a-z]", Wording("zh").note(f"{note} No outside view checks it."))

@@ -5,15 +5,19 @@ from dataclasses import replace
 import pytest
 
 from assets.publication.client.files import client_files
+from assets.publication.client.notes import client_notes
 from assets.publication.client.restrictions import Restrictions
 from assets.publication.layout.assembly import write_report
+from assets.publication.layout.inputs import ReportInputs
 from resources.storage.pack_files import PackFiles
-from schemas.base import gap, sha256
+from schemas.base import Disclosure, json_lines, sha256
+from schemas.disclosures import catalogue, disclosure, joined
 from schemas.intake import SkippedFile
 from schemas.publication import Provenance
 from schemas.research import Assumption
 from schemas.stops import Refusal
 from tests.report.spoiling import failed_checks
+from tests.report.test_disclosures import sample
 
 
 @pytest.fixture
@@ -97,12 +101,30 @@ def test_a_note_passes_only_in_our_own_words_and_none_vanishes(findings, shown):
     ]
     left_out = (SkippedFile(name="marker.doc", cause="is empty"),)
     noted = changed(
-        findings, "source_ledger", disclosures=tuple(map(gap, notes)), left_out=left_out
+        findings,
+        "source_ledger",
+        disclosures=tuple(Disclosure(kind="gap", text=note) for note in notes),
+        left_out=left_out,
     )
     text = shown(noted)
     assert "marker" not in text.casefold()
     told = ("Some pages were blank", "changed the list", "2 further notes", "left out 1 file")
     assert all(words in text for words in (*told, *notes[-2:]))
+
+
+def test_no_free_text_of_any_disclosure_reaches_a_client(findings, publication):
+    notes = [sample(code) for code in catalogue()]
+    extra = {"text": "marker", "parameters": {"sources": 2, "file": "marker"}}
+    notes.append(sample("date_missing").model_copy(update=extra))
+    notes.append(joined(sample("one_publisher"), notes[-1]))
+    notes.append(disclosure("not_judged", subject="marker"))
+    notes.append(Disclosure(kind="gap", text="marker", code="from_a_later_release"))
+    store, noted = publication[1], changed(findings, "source_ledger", disclosures=tuple(notes))
+    whole = PackFiles.drafted(write_report(noted, store), store)
+    told = client_notes(whole, ReportInputs.read(whole, []), Restrictions(), allowed=())
+    assert b"marker" not in json_lines(told)
+    assert {sample("read_by_ocr"), disclosure("some_search_failed")} <= set(told)
+    assert disclosure("notes_withheld", notes=5) in told
 
 
 def test_a_share_link_is_not_passed_on(findings, shown):

@@ -18,9 +18,9 @@ from assets.publication.freeze import REWRITE, freeze_checks
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editions_of
+from assets.publication.stored_disclosures import disclosures_in
 from resources.encoders import Encoders
 from resources.storage.pack_files import PackFiles
-from schemas.base import Disclosure
 from schemas.forecast import Forecast
 from schemas.gates import REBUILD, Verdict, check
 from schemas.markets import MarketSnapshot
@@ -80,8 +80,8 @@ def _undisclosed(lines: Sequence[Line], edition: Edition) -> list[str]:
     said = {line.words for line in lines if line.kind == "text"}
     return [
         f"The report does not disclose: {note.text}"
-        for note in edition.files.rows("disclosures.jsonl", Disclosure)
-        if " ".join(edition.wording.note(note.text).split()) not in said
+        for note in disclosures_in(edition.files)
+        if " ".join(edition.wording.note(note).split()) not in said
     ]
 
 

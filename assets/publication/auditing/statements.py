@@ -9,7 +9,7 @@ from assets.publication.grounding.grounds import grounds_in
 from assets.publication.grounding.prose_lint import slip_in
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.editions import Edition
-from schemas.base import Disclosure
+from assets.publication.stored_disclosures import disclosures_in
 from schemas.research import ResearchPlan, Source
 from schemas.synthesis import Statement
 
@@ -41,7 +41,7 @@ def misquotations(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
 
 def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     files, w = edition.files, edition.wording
-    notes = {w.note(note.text) for note in files.rows("disclosures.jsonl", Disclosure)}
+    notes = {w.note(note) for note in disclosures_in(files)}
     notes |= {w.ours(a.text) for a in files.one("research-plan.json", ResearchPlan).assumptions}
     known = {" ".join(note.split()) for note in notes}
     titles = tuple(f"{' '.join(s.title.split())} · " for s in files.rows("sources.jsonl", Source))

@@ -15,12 +15,12 @@ from assets.publication.client.restrictions import Restrictions
 from assets.publication.layout.assembly import report_texts
 from assets.publication.layout.inputs import EvidenceCounts, ReportInputs
 from assets.publication.layout.story import story_of
-from assets.publication.layout.wording import Wording
+from assets.publication.layout.wording import is_standard
 from assets.publication.writing.selection import extracted_prose
 from assets.publication.writing.translator import UNTITLED
 from resources.storage.pack_files import PackFiles
 from resources.web.addresses import grants_access
-from schemas.base import gap, substitute
+from schemas.disclosures import disclosure
 from schemas.intake import Exemplar
 from schemas.ledgers import is_private
 from schemas.prose import Prose
@@ -29,8 +29,8 @@ from schemas.research import LeftOut, Passage, Source
 from schemas.stops import Refusal
 from schemas.web import TimedReceipt
 
-QUOTED = substitute("This copy is made of quotations, chosen by code from what can be shown.")
-NO_POSTS = gap("The simulated posts are left out, since they draw on sources that are not cited.")
+QUOTED = disclosure("copy_extracted")
+NO_POSTS = disclosure("posts_withheld")
 
 
 def client_inputs(whole: PackFiles, restrictions: Restrictions) -> ReportInputs:
@@ -229,7 +229,7 @@ def _citing_only(prose: Prose, claim_ids: set[str]) -> Prose:
 
 def _without_written_plan(inputs: ReportInputs) -> ReportInputs:
     """An exemplar is often another client's report, and the model that planned had read it."""
-    plan, is_standard = inputs.plan, Wording("en").is_own_words
+    plan = inputs.plan
     texts = [*(q.text for q in plan.every_question), *(a.text for a in plan.assumptions)]
     written = {text for text in texts if not is_standard(text)}
 

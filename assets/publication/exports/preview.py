@@ -6,9 +6,10 @@ from assets.common.markdown import CITATION, escape
 from assets.publication.exports.formats import Export
 from assets.publication.grounding.grounds import grounds_in
 from assets.publication.layout.editions import POSTS, editions_of
+from assets.publication.stored_disclosures import disclosures_in
 from resources.storage.pack_files import PackFiles
 from schemas.actors import ActorDossier
-from schemas.base import Disclosure, Record
+from schemas.base import Record
 from schemas.research import Source
 
 
@@ -47,7 +48,7 @@ def preview_of(export: Export, client: PackFiles, private_ids: set[str], admitte
         if any(ground.source == source for ground in cited)
     )
     wordings = [edition.wording for edition in editions_of(client).values()]
-    notes = [w.note(n.text) for w in wordings for n in client.rows("disclosures.jsonl", Disclosure)]
+    notes = [w.note(n) for w in wordings for n in disclosures_in(client)]
     actors = client.one("actors.json", ActorDossier).actors
     private = len(private_ids - {source.source_id for source in sources})
     return Preview(

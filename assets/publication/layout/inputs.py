@@ -11,6 +11,7 @@ from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.grounds import Ground, grounds_in
 from assets.publication.layout.editions import editions_of
 from assets.publication.layout.story import Simulation
+from assets.publication.stored_disclosures import disclosures_in
 from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import ActorDossier
@@ -92,5 +93,5 @@ class ReportInputs(ReportEvidence):
             left_out=files.one(pack.LEFT_OUT, LeftOut) if has_left_out else LeftOut(),
             search_services=Lanes(searches=tuple(files.rows("searches.jsonl", Search))).services,
             reads_archives=any(receipt.route == "wayback" for receipt in receipts),
-            disclosures=files.rows("disclosures.jsonl", Disclosure),
+            disclosures=disclosures_in(files),
         )

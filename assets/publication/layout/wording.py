@@ -6,7 +6,7 @@ The audit uses the same list the other way round, to tell our sentences from any
 import calendar
 import re
 import tomllib
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assets.common.markdown import Trusted, escape
+from schemas.base import Disclosure
+from schemas.disclosures import worded
 from schemas.forecast import Forecast, percent_range
 from schemas.intake import Language
 from schemas.wording import count, long_date
 
 CATALOGUE = Path(__file__).parent / "templates" / "zh.toml"
 _SLOT = re.compile(r"\{(\w*)\}")
-_NEXT_NOTE = re.compile(r"(?<=[.”]) (?=The evidence is |No outside view |And \d+ more)")
 _FORMS = dict.fromkeys(("odds", "price", "base", "was", "share", "weight"), r"[\d.]+%")
 _FORMS["share"] = r"(?:under |over |低于 |高于 )?[\d.]+%"
-_COUNTED = re.compile(r"([\d,]+) (.+?)(?:e?s)?")
 _DATE = re.compile(rf"(\d\d?) ({'|'.join(calendar.month_name[1:])}) (\d{{4}})")
 
 
@@ -41,9 +41,9 @@ class Wording:
         """A phrase or a label as Markdown, in which the values stay text."""
         safe = {n: v if isinstance(v, Trusted) else escape(str(v)) for n, v in values.items()}
 
-        def filled(key_folder: re.Match[str]) -> str:
+        def filled(slot: re.Match[str]) -> str:
             """Chinese has a space beside Latin letters and digits, and none beside its own."""
-            before, value, after = key_folder[1], safe[key_folder[2]], key_folder[3]
+            before, value, after = slot[1], safe[slot[2]], slot[3]
             if self.language == "en":
                 return before + value + after
             return before * value[:1].isascii() + value + after * value[-1:].isascii()
@@ -65,28 +65,13 @@ class Wording:
             return self.date(
                 date(int(day[3]), list(calendar.month_name).index(day[2]), int(day[1]))
             )
-        if (counted := _COUNTED.fullmatch(text)) and (noun := _noun(counted[2])):
-            return f"{counted[1]} {noun}"
-        if (
-            all(", short of " in part for part in text.split("; "))
-            and "; " in text
-            and ":" not in text
-        ):
-            return "；".join(map(self.ours, text.split("; ")))
         for english, pattern in _patterns(table, "en"):
             if pattern.groups and (found := pattern.fullmatch(text)):
                 return _table(table)[english].format(*map(self.ours, found.groups()))
         return text
 
-    def note(self, text: str) -> str:
-        """A disclosure. A gate's may be several of our sentences in a row."""
-        if self.language == "en" or text in _table("notes"):
-            return self.ours(text)
-        return "".join(map(self.ours, _NEXT_NOTE.split(text)))
-
-    def is_own_words(self, note: str, allowed: Container[str] = ()) -> bool:
-        """Whether a disclosure holds only the catalogue's words, counts, and the allowed texts."""
-        return all(_is_from_catalogue(sentence, allowed) for sentence in _NEXT_NOTE.split(note))
+    def note(self, note: Disclosure) -> str:
+        return worded(note, "zh", self.ours) if self.language == "zh" else worded(note, "en")
 
     def date(self, day: date | None) -> str:
         if self.language == "en":
@@ -128,24 +113,9 @@ class Wording:
         return next((english for english in _table("labels") if self.label(english) == words), None)
 
 
-def _is_from_catalogue(text: str, allowed: Container[str]) -> bool:
-    counted = _COUNTED.fullmatch(text)
-    if text in _table("notes") or text in allowed or re.fullmatch(r"[\d,]+", text):
-        return True
-    if counted and _noun(counted[2]):
-        return True
-    if "; " in text and all(_is_from_catalogue(part, allowed) for part in text.split("; ")):
-        return True
-    matches = (pattern.fullmatch(text) for _, pattern in _patterns("notes", "en"))
-    return any(
-        all(_is_from_catalogue(key_folder, allowed) for key_folder in found.groups())
-        for found in matches
-        if found
-    )
-
-
-def _noun(stem: str) -> str | None:
-    return _table("nouns").get(stem) or _table("nouns").get(f"{stem}e")
+def is_standard(text: str) -> bool:
+    """Whether it is one of our fixed texts, such as a standard key question, and not a model's."""
+    return text in _table("notes")
 
 
 @cache

@@ -30,9 +30,9 @@ from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.oasis import interviews
 from resources.text.languages import language_of
-from schemas.base import Disclosure, substitute
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.prose import Exchange, Prose, Section, SectionRole, Signpost
-from schemas.wording import count
 
 T = TypeVar("T")
 
@@ -51,14 +51,9 @@ AIMS = {
     "against": "Make the best case against “{}”.",
     "private": "Tell what these passages add.",
 }
-EXTRACTED = substitute(
-    "The small model cannot write a report, so this one is made of quotations, chosen by code."
-)
-NO_CHINESE = substitute(
-    "The small model reads Chinese poorly and cannot write it. Its odds on Chinese passages are "
-    "little better than a guess, and its simulated posts only repeat them."
-)
-FELL_BACK = substitute("Where the model wrote nothing usable, the report gives quotations.")
+EXTRACTED = disclosure("report_extracted")
+NO_CHINESE = disclosure("small_model_on_chinese")
+FELL_BACK = disclosure("section_extracted")
 
 
 def write_prose(subject: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
@@ -183,7 +178,4 @@ def _without_repeats(sections: Iterable[Section]) -> Iterator[Section]:
 
 def _replacements(sections: Iterable[Section]) -> Iterator[Disclosure]:
     if quoted := sum(s.is_claim for section in sections for s in section.statements):
-        yield substitute(
-            f"The report gives {count(quoted, 'quotation')} in place of sentences that could not "
-            "be confirmed."
-        )
+        yield disclosure("sentences_replaced", quotations=quoted)

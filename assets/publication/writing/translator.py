@@ -18,16 +18,15 @@ from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.llm.replies import one_line_of_prose
 from resources.text.plain import plain
-from schemas.base import gap, substitute
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.intake import LANGUAGES, Language
 from schemas.prose import Prose, Section, Signpost, Translation, quoting
 from schemas.synthesis import Statement
-from schemas.wording import count
 
 PROMPT = Prompt.beside(__file__, "translate")
 BATCH = 12
-UNTRANSLATED = gap("Some of the question's terms could not be translated, and are as they were.")
+UNTRANSLATED = disclosure("terms_untranslated")
 UNTITLED = "Further evidence"
 
 
@@ -51,10 +50,7 @@ def translate_prose(
     composer = Composer(subject.checker(encoders), language, chat)
     sections = tuple(_section(section, texts, composer) for section in prose.sections)
     lost = len(written) - sum(not s.is_claim for section in sections for s in section.statements)
-    note = substitute(
-        f"The translation of {count(lost, 'sentence')} could not be confirmed, so it quotes the "
-        "passages there."
-    )
+    note = disclosure("translation_unconfirmed", sentences=lost)
     translated = Prose(
         language=language,
         sections=sections,

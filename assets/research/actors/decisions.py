@@ -6,7 +6,8 @@ from dataclasses import replace
 from assets.research.actors.cast import Cast, find_cast
 from assets.research.passage_index import PassageIndex
 from schemas.actors import LAST_PRINCIPAL_TIER, Member
-from schemas.base import Disclosure, content_id, gap
+from schemas.base import Disclosure, content_id
+from schemas.disclosures import disclosure
 from schemas.ledgers import Decision, Decisions
 from schemas.research import Evidence, Passage, SourceLedger
 
@@ -83,7 +84,5 @@ def _newcomer(name: str, passages: list[Passage]) -> Member:
 
 
 def _note(made: Decision, is_unnamed: bool) -> Disclosure:
-    but = " No passage that could be quoted names them." * is_unnamed
-    return gap(
-        f"The analyst {made.status} the actor {made.subject}: {made.reason.rstrip('.')}.{but}"
-    )
+    code = "unquoted_actor_decided" if is_unnamed else "actor_decided"
+    return disclosure(code, status=made.status, actor=made.subject, reason=made.reason.rstrip("."))

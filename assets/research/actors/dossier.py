@@ -25,7 +25,8 @@ from schemas.actors import (
     Identity,
     Member,
 )
-from schemas.base import Disclosure, gap
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.intake import Question
 from schemas.ledgers import Research
 
@@ -146,8 +147,5 @@ def _assembled(
 
 def _thinness(actors: list[Actor]) -> Iterator[Disclosure]:
     if thin := [actor for actor in actors if actor.missing_families]:
-        fate = "" if thin[0].in_cast else " They were left out of the simulation."
-        yield gap(
-            f"The dossier is thin on {', '.join(actor.name for actor in thin)}: the sources do not "
-            f"cover all of their history, motives, means, plans and likely decisions.{fate}"
-        )
+        code = "dossier_thin" if thin[0].in_cast else "dossier_too_thin_to_simulate"
+        yield disclosure(code, actors=", ".join(actor.name for actor in thin))

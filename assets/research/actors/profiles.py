@@ -13,17 +13,14 @@ from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from schemas.actors import Actor, Dimension, Member, RelationKind
-from schemas.base import substitute
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.ledgers import Research
 from schemas.research import Claim
 
 PROMPT = Prompt.beside(__file__, "profile")
 MOST_OFFERED = 20
-BY_WORDING = substitute(
-    "Quotes were sorted into the actors' dimensions by their wording, and no chat model "
-    "confirmed it. Each quote is exact, but some are under the wrong heading."
-)
+BY_WORDING = disclosure("dimensions_by_wording")
 
 
 class Sorting(NamedTuple):

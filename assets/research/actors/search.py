@@ -23,7 +23,7 @@ from assets.research.speakers import SAYS
 from resources.text.languages import has_chinese
 from resources.text.sentences import sentences_of
 from schemas.actors import LAST_PRINCIPAL_TIER, ActorLane, Attempt, Member
-from schemas.base import substitute
+from schemas.disclosures import disclosure
 from schemas.lanes import Lanes
 from schemas.ledgers import Decisions
 from schemas.research import Evidence, KeyQuestion, SourceLedger
@@ -38,9 +38,7 @@ RECENCY_WEIGHT = 0.1
 NEAR_WORDS = 4
 _PREPOSITION = re.compile(r"\b(at|of|to|in|on|for|with|from|toward)( the)? $", re.IGNORECASE)
 _QUOTATION = re.compile(r"“[^”]*”|\"[^\"]*\"")
-BY_DICTIONARY = substitute(
-    "Names in Chinese passages were found by a dictionary and patterns, which miss some."
-)
+BY_DICTIONARY = disclosure("names_by_dictionary")
 
 
 def research_actors(

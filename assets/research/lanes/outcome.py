@@ -7,12 +7,12 @@ from assets.research.lanes.lane import Lane
 from resources.web.addresses import canonical_address
 from resources.web.client import is_live, timed
 from resources.web.link_reader import Reading
-from schemas.base import Disclosure, gap
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.intake import SkippedFile
 from schemas.lanes import Lanes, Search
 from schemas.stops import BadInput, Pause
 from schemas.web import PASSING, Receipt
-from schemas.wording import count
 
 BRING_DOCUMENTS = "Give your own documents with `docs`, or check the connection and run it again."
 
@@ -95,19 +95,14 @@ def _check_for_unread_list(listed: list[Receipt]) -> None:
 def _late_pages(readings: list[Reading]) -> list[Disclosure]:
     if not (late := sum(reading.is_late for reading in readings)):
         return []
-    return [
-        gap(
-            f"The run fetched {count(late, 'page')} after the as-of date. No date on them is "
-            "later, but an undated edit would not show."
-        )
-    ]
+    return [disclosure("fetched_late", pages=late)]
 
 
 def _failed_searches(searches: list[Search]) -> list[Disclosure]:
     failed = Counter(name for search in searches for name in search.failures)
     cause = {name: why for search in searches for name, why in search.failures.items()}
     return [
-        gap(f"The service {name} failed {count(times, 'search', 'searches')}: it {cause[name]}.")
+        disclosure("search_failed", service=name, searches=times, cause=cause[name])
         for name, times in sorted(failed.items())
     ]
 
@@ -122,5 +117,8 @@ def _unread_pages(unread: list[Receipt], tried: int) -> list[Disclosure]:
     }
     kinds = Counter(r.extraction or names.get(r.fetch, r.fetch) for r in unread)
     why = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
-    note = f"No text came from {len(unread)} of the {count(tried, 'page')} tried: {why}."
-    return [gap(note)] if unread else []
+    return (
+        [disclosure("pages_without_text", unread=len(unread), tried=tried, causes=why)]
+        if unread
+        else []
+    )

@@ -22,7 +22,8 @@ from resources.storage.store import Store
 from resources.text.words import keywords
 from resources.web.addresses import canonical_address
 from resources.web.client import Web
-from schemas.base import Disclosure, gap, substitute
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.intake import Document, Documents, LaneSettings, Question
 from schemas.knowledge import KnowledgeGraph
 from schemas.lanes import LANES, Lanes
@@ -34,7 +35,7 @@ PASSAGES_NAMING_ACTORS = 15
 REMEMBERED_NAMES = 3
 PUBLIC_CLAIMS = "MATCH (c:Claim {is_private: 0})-[:QUOTES]->(s) RETURN c.text, s.node_id"
 ACTORS = "MATCH (a) WHERE a.tier IS NOT NULL RETURN a.node_id"
-BY_RULE = substitute("Gaps were searched again by a fixed rule, in the question's own words.")
+BY_RULE = disclosure("searched_by_rule")
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def _work(chat: Chat, lane: Lane) -> Sequence[Disclosure]:
     is_futile = not lane.passage_index.topical and not any(made.hits for made in lane.searches)
     if is_futile:  # no service answers and no document helps, so other words would not either
         return []
-    stopped = gap(f"The {lane.name} lane was stopped at its limit while the model asked for more.")
+    stopped = disclosure("lane_stopped", lane=lane.name)
     with suppress(Unusable):  # then the rule takes over
         if not chat.is_small:
             return [] if follow_ups.close_gaps_by_model(lane, chat) else [stopped]

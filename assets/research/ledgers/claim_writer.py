@@ -11,8 +11,8 @@ from resources.llm.chat import Chat
 from resources.llm.prompts import Prompt
 from resources.llm.replies import check_is_prose
 from resources.text.plain import plain
-from schemas.base import substitute
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.intake import Question
 from schemas.ledgers import Quotes
 from schemas.research import (
@@ -26,9 +26,7 @@ from schemas.research import (
 )
 
 PROMPT = Prompt.beside(__file__, "claims")
-QUOTES_STAND_IN = substitute(
-    "Each claim is a quoted passage, picked by ranking models. None was written by a chat model."
-)
+QUOTES_STAND_IN = disclosure("claims_are_quotes")
 
 
 class Note(BaseModel):

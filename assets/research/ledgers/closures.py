@@ -5,7 +5,8 @@ from textwrap import shorten
 from typing import get_args
 
 from assets.common.rejections import rejection_of
-from schemas.base import Disclosure, gap
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.ledgers import (
     ClaimReviews,
     ClaimTriage,
@@ -21,7 +22,6 @@ from schemas.ledgers import (
     Waiver,
 )
 from schemas.research import Claim, Claims
-from schemas.wording import count
 
 
 def close_ledgers(
@@ -109,21 +109,25 @@ def _disclosures(
     closures: Closures, lapsed: list[Decision], about: Mapping[str, list[Claim]]
 ) -> Iterator[Disclosure]:
     for waiver in closures.active_waivers.values():
-        yield gap(
-            f"Waiver {waiver.waiver_id} sets aside the check {waiver.check}. "
-            f"Reason: {_sentence(waiver.reason)} In its place: {_sentence(waiver.control or '')}"
+        yield disclosure(
+            "check_waived",
+            waiver_id=waiver.waiver_id,
+            check=waiver.check,
+            reason=_sentence(waiver.reason),
+            control=_sentence(waiver.control or ""),
         )
     claims = {row.claim_id: row for row in closures.dispositions if row.by == "user"}
     settled = {row.contradiction_id: row for row in closures.resolutions if row.by == "user"}
     latest: dict[str, Disposition | Resolution] = {**claims, **settled}
     for subject, row in latest.items():
-        yield gap(
-            f"The analyst marked {quoted(about[subject])} as {row.status}: {_sentence(row.reason)}"
+        yield disclosure(
+            "claims_marked",
+            claims=quoted(about[subject]),
+            status=row.status,
+            reason=_sentence(row.reason),
         )
     if subjects := {made.subject for made in lapsed}:
-        yield gap(
-            f"No longer in the research: the subject of {count(len(subjects), 'earlier decision')}."
-        )
+        yield disclosure("decisions_lapsed", decisions=len(subjects))
 
 
 def _sentence(text: str) -> str:

@@ -14,8 +14,9 @@ from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.text.subject import CALENDAR_WORD, names_in
-from schemas.base import content_id, substitute
+from schemas.base import content_id
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.ledgers import (
     ClaimReviews,
     Closures,
@@ -29,10 +30,7 @@ from schemas.research import Claim, Claims
 
 PROMPT = Prompt.beside(__file__, "conflicts")
 MOST_FOUND = 20
-UNCONFIRMED = substitute(
-    "A small model marked the claims that conflict, and no chat model confirmed them. "
-    "It misses some, and marks others that only differ in emphasis."
-)
+UNCONFIRMED = disclosure("conflicts_unconfirmed")
 
 
 class Pair(NamedTuple):

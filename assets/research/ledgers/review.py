@@ -4,10 +4,9 @@ from assets.common.phrasing import kind_of
 from assets.common.support import Case, faults
 from resources.encoders import Encoders
 from resources.text.plain import plain
-from schemas.base import substitute
+from schemas.disclosures import disclosure
 from schemas.ledgers import ClaimReviews, Quotes, Review
 from schemas.research import Claim, Claims
-from schemas.wording import count
 
 QUOTED = "It is its passage, word for word."
 SUPPORTED = "Its numbers and names are in its passage, which a separate model found to support it."
@@ -37,10 +36,7 @@ def review_claims(claims: Claims, quotes: Quotes, encoders: Encoders) -> ClaimRe
             replacements.append(stand_in)
         else:
             reviews.append(_accepted(claim, SUPPORTED if claim in found else QUOTED))
-    note = substitute(
-        f"The support check failed {count(len(replacements), 'claim')} that the model wrote. "
-        "The quoted passage stands in for each."
-    )
+    note = disclosure("claims_replaced", claims=len(replacements))
     return ClaimReviews(
         reviews=tuple(reviews),
         replacements=tuple(replacements),

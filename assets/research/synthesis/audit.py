@@ -13,7 +13,7 @@ from assets.research.synthesis.texts import SynthesisInputs
 from assets.research.synthesis.waivers import waivable
 from resources.storage.store import Store
 from schemas.actors import DIMENSIONS, FAMILIES, LAST_PRINCIPAL_TIER, Actor, Cell
-from schemas.base import substitute
+from schemas.disclosures import disclosure
 from schemas.gates import REBUILD, Check, Judged, Verdict, check
 from schemas.intake import THOROUGH, GateSettings
 from schemas.research import Claim
@@ -21,9 +21,7 @@ from schemas.synthesis import ResearchReport
 
 IMPROVE = "Add documents, or name a stronger model for research."
 MIN_QUERIES = 2
-NO_JUDGES = substitute(
-    "No model judged the dossier or the research report. Only checks by code passed them."
-)
+NO_JUDGES = disclosure("no_judges")
 
 
 def audit_research(
@@ -95,12 +93,11 @@ def _judgment(
 ) -> Check:
     last = written.scorecards[-1] if written.scorecards else None
     if not last or last.judged != written.text:
-        problems = [f"No judge gave a verdict on the final text of the {rubric.subject}."]
+        problems = [disclosure("not_judged", subject=rubric.subject)]
+    elif low := ", ".join(rubric.shortfalls(last.scores)):
+        problems = [disclosure("judge_failed", subject=rubric.subject, scores=low)]
     else:
-        low = ", ".join(rubric.shortfalls(last.scores))
-        problems = [
-            f"The judge did not pass the {rubric.subject}, scoring out of 5: {low}."
-        ] * bool(low)
+        problems = []
     return waivable(
         rubric.check,
         problems,

@@ -10,7 +10,8 @@ from assets.research.synthesis import shortfalls
 from assets.research.synthesis.waivers import waivable
 from resources.storage.store import Store
 from resources.text.plain import plain
-from schemas.gates import Check, Handoff, SectionGate, check
+from schemas.disclosures import disclosure
+from schemas.gates import Check, Handoff, SectionGate, check, disclosed_check
 from schemas.intake import GateSettings
 from schemas.lanes import Lanes
 from schemas.ledgers import Research
@@ -33,7 +34,7 @@ def judge_research(inquiry: GateInputs, store: Store) -> Handoff:
         return Handoff(checks=(integrity,), mode="repair_required", sections=())
     sections = [_section(asked, inquiry) for asked in inquiry.research_plan.key_questions]
     thin = [
-        f"The evidence is too thin to answer “{asked.text}”"
+        disclosure("evidence_thin", question=asked.text)
         for asked, section in zip(inquiry.research_plan.key_questions, sections, strict=True)
         if not section.synthesis_eligible
     ]
@@ -46,7 +47,7 @@ def judge_research(inquiry: GateInputs, store: Store) -> Handoff:
         waivable(
             "source-floor", floor, shortfalls.MORE_SOURCES, inquiry.closures, blocks=is_strict
         ),
-        check("key questions", thin, shortfalls.ADD_DOCUMENTS, blocks=False),
+        disclosed_check("key questions", thin, shortfalls.ADD_DOCUMENTS, blocks=False),
     )
     is_ready = all(found.status != "fail" for found in checks)
     return Handoff(

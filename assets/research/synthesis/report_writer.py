@@ -18,17 +18,15 @@ from resources.llm.prompts import Prompt
 from resources.llm.replies import check_is_prose
 from resources.storage.store import Store
 from resources.text.plain import plain
-from schemas.base import substitute
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.research import Claim
 from schemas.synthesis import ResearchReport, Statement
 from schemas.wording import long_date
 
 PROMPT = Prompt.beside(__file__, "report")
 SENTENCES_A_SECTION = 5
-EXTRACTED = substitute(
-    "The research report only lists claims. No chat model wrote it, so it has no thesis."
-)
+EXTRACTED = disclosure("research_report_extracted")
 
 
 class Sentence(BaseModel):

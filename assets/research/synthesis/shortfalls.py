@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assets.research.sources import UNDATED
+from schemas.base import Disclosure
+from schemas.disclosures import disclosure
 from schemas.intake import Depth
 from schemas.lanes import Lanes
 from schemas.ledgers import Research
@@ -53,24 +55,21 @@ def of_claims(claims: Sequence[Claim], research: Research) -> list[str]:
     return [finding, *(f"Kept out as {why}: {n}." for why, n in kept_out.items() if n)]
 
 
-def of_sources(research: Research, depth: Depth) -> list[str]:
+def of_sources(research: Research, depth: Depth) -> list[Disclosure]:
     cited, floor = set(map(research.source_of, research.on_the_question)), FLOORS[depth]
     # A source with no stated publisher is given the benefit of the doubt.
     publishers = {source.publisher or source.source_id for source in cited}
     found = Floor(len(cited), len(publishers), sum(source.tier == "S1" for source in cited))
-    short = [
-        f"{count(have, noun)}, short of {wanted}"
-        for noun, have, wanted in zip(
-            ("source", "publisher", "primary source"), found, floor, strict=True
-        )
+    codes = ("too_few_sources", "too_few_publishers", "too_few_primary_sources")
+    short = tuple(
+        disclosure(code, found=have, wanted=wanted)
+        for code, have, wanted in zip(codes, found, floor, strict=True)
         if have < wanted
-    ]
-    alone = " No outside view checks it." * (len(publishers) == 1)
-    return (
-        [f"The evidence is narrow for {depth} research: {'; '.join(short)}.{alone}"]
-        if short and cited
-        else []
     )
+    if not (short and cited):
+        return []
+    narrow = disclosure("evidence_narrow", depth=depth, shortfalls=short)
+    return [narrow, disclosure("one_publisher")] if len(publishers) == 1 else [narrow]
 
 
 def way_to_more(research: Research, lanes: Lanes) -> str:
