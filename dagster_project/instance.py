@@ -25,8 +25,7 @@ WAIT_SECONDS = 10
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     home.create()
-    if not (home.dagster / SETTINGS.name).exists():
-        home.staging.write(home.dagster / SETTINGS.name, SETTINGS.read_bytes())
+    _write_settings(home)
     if is_cluster(home):
         require_cluster()
     with FileLock(home.dagster / "setup.lock"):  # two first runs would both create its tables
@@ -36,13 +35,22 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
         yield instance
 
 
+def _write_settings(home: Home) -> None:
+    """Gives a new home its dagster.yaml, and adds run retries to a file that lacks them."""
+    file = home.dagster / SETTINGS.name
+    if not file.exists():
+        home.staging.write(file, SETTINGS.read_bytes())
+    elif not re.search(r"(?m)^run_retries:", text := file.read_text()):
+        home.staging.write(file, f"{text}\nrun_retries:\n  enabled: true\n".encode())
+
+
 def is_cluster(home: Home) -> bool:
     file = home.dagster / SETTINGS.name
     return file.exists() and "CeleryRunLauncher" in file.read_text()
 
 
 def require_cluster() -> None:
-    """Its servers are tried here, since Dagster and Celery would go on trying for minutes."""
+    """Checks the extra and both servers now, since Dagster and Celery would retry for minutes."""
     if not all(map(find_spec, ("dagster_celery", "dagster_postgres"))):
         raise BadInput(
             "Cluster support is not installed.",
@@ -74,7 +82,7 @@ def _address(variable: str, scheme: str, rest: str) -> str:
 
 
 def _faster_log(home: Home) -> dict[str, object]:
-    """Unless the user has chosen where Dagster keeps its events."""
+    """Selects our SQLite event log, unless the user has chosen where Dagster keeps its events."""
     if re.search(r"(?m)^(event_log_)?storage:", (home.dagster / SETTINGS.name).read_text()):
         return {}
     usual = {"base_dir": str(home.dagster / "history" / "runs")}

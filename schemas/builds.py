@@ -1,6 +1,6 @@
 """The envelope round an artifact: when it was made, from what, and at what cost."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
@@ -100,6 +100,11 @@ class Build(Stored):
     demand: Usage = Field(description="What it would have taken with no stored call")
 
 
+def changed_inputs(digests: Mapping[str, str], builds: Mapping[str, Build]) -> list[str]:
+    """The assets among `digests` whose latest build has other content, or is missing."""
+    return [n for n, digest in digests.items() if n not in builds or builds[n].output != digest]
+
+
 class SharedBuild(Build):
     """A build in the store, with the replies behind it, which say what keys may reuse it."""
 
@@ -123,6 +128,6 @@ class Status(Record):
     estimate: Usage = Field(description="The most that bringing it up to date is likely to take")
 
 
-class RememberedStatus(Stored):
+class CachedStatus(Stored):
     stamp: str
     status: Status

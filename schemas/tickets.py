@@ -1,13 +1,13 @@
-"""What waits in the queue for a sensor to run it, and the caps that a key's runs are held to."""
+"""A request for a sensor to run a key, and the caps that a key's runs are held to."""
 
 import uuid
 from collections.abc import Mapping
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from schemas.base import Stored
 
-TAGS = {name: f"forecastle/{name}" for name in ("max_tokens", "max_cost", "budget", "attempt")}
+TAGS = {name: f"forecastle/{name}" for name in ("max_tokens", "max_cost", "budget")}
 
 
 class Cap(Stored):
@@ -29,12 +29,13 @@ class Cap(Stored):
         return {"max_tokens": self.max_tokens, "max_cost": self.max_cost}
 
     def __str__(self) -> str:
-        given = {name: limit for name, limit in self.limits.items() if limit is not None}
-        return " and ".join(f"--{name.replace('_', '-')} {limit}" for name, limit in given.items())
+        tokens = [] if self.max_tokens is None else [f"{self.max_tokens:,} tokens"]
+        dollars = [] if self.max_cost is None else [f"${self.max_cost:g}"]
+        return " and ".join(tokens + dollars)
 
 
 class Ticket(Stored):
-    """A key's place in the queue, with the caps for its run."""
+    """Asks the sensor to submit a run of a key to Dagster's queue, with these caps."""
 
     ticket_id: str = Field(default_factory=lambda: uuid.uuid4().hex)
     max_tokens: int | None = None
@@ -44,7 +45,12 @@ class Ticket(Stored):
         pattern=r"^[\w-]+$",
         description="Runs with the same one share the caps",
     )
-    attempt: int = 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_attempt(cls, stored: dict[str, object]) -> dict[str, object]:
+        """Migrates a ticket of the first release, which also counted retries."""
+        return {name: value for name, value in stored.items() if name != "attempt"}
 
     @property
     def cap(self) -> Cap | None:

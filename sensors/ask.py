@@ -20,7 +20,7 @@ from schemas.requests import (
 )
 from schemas.tickets import Ticket
 from sensors.forms import form_of, given_in
-from sensors.jobs import NO_RETRIES, clear_failures
+from sensors.jobs import clear_failures
 
 BLANK_FORM = {"ops": {"register": {"config": {"question": "", "options": [], "docs": []}}}}
 
@@ -56,19 +56,19 @@ def register(context: dg.OpExecutionContext) -> list[str]:
 def queue_questions(
     context: dg.OpExecutionContext,
     questions: list[QuestionInput],
-    choices: SettingsOverrides,
+    overrides: SettingsOverrides,
     caps: Caps,
 ) -> list[str]:
     if ignored := ignored_fields(questions):
         context.log.warning("These fields of the file are ignored: %s", ", ".join(ignored))
-    return queue_keys(context, validate_questions(questions, choices, load_config()), caps)
+    return queue_keys(context, validate_questions(questions, overrides, load_config()), caps)
 
 
 def queue_keys(
-    context: dg.OpExecutionContext, validated_requests: list[ValidatedRequest], caps: Caps
+    context: dg.OpExecutionContext, requests: list[ValidatedRequest], caps: Caps
 ) -> list[str]:
-    keys = [validated.key_folder.key for validated in validated_requests]
-    for validated in validated_requests:
+    keys = [validated.key_folder.key for validated in requests]
+    for validated in requests:
         validated.save()
         ticket = Ticket(
             max_cost=caps.max_cost, max_tokens=caps.max_tokens, budget=context.run.run_id
@@ -83,7 +83,6 @@ def queue_keys(
 
 @dg.job(
     name="ask",
-    tags=NO_RETRIES,
     config=BLANK_FORM,
     description="Registers a question, which the sensor then runs.",
 )
@@ -102,15 +101,12 @@ class ForkConfig(Caps):
 
 @dg.op(description="Checks a what-if, pins its base, and queues its key for the sensor.")
 def register_fork(context: dg.OpExecutionContext, config: ForkConfig) -> list[str]:
-    asked = WhatIf(config.name, tuple(config.events), config.date, config.actor, config.change)
+    what_if = WhatIf(config.name, tuple(config.events), config.date, config.actor, config.change)
     with clear_failures():
-        return queue_keys(
-            context, [validate_fork(config.key, asked, SettingsOverrides(), load_config())], config
-        )
+        request = validate_fork(config.key, what_if, SettingsOverrides(), load_config())
+        return queue_keys(context, [request], config)
 
 
-@dg.job(
-    name="fork", tags=NO_RETRIES, description="Registers a what-if, which the sensor then runs."
-)
+@dg.job(name="fork", description="Registers a what-if, which the sensor then runs.")
 def fork_job() -> None:
     register_fork()

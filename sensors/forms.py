@@ -9,7 +9,7 @@ from schemas.inputs import Input
 
 
 def form_of(inputs: Iterable[Input]) -> dict[str, dg.Field]:
-    """Whatever is left out, or null, is not given."""
+    """A field for each input. All are optional, and null counts as not given."""
     return {
         one.name: dg.Field(
             dg.Noneable([str] if one.kind is list else one.kind),

@@ -6,7 +6,7 @@ from pathlib import Path
 import dagster as dg
 
 from assets.engine.advice import with_jobs
-from assets.engine.orphans import IN_FLIGHT
+from assets.engine.orphans import IN_FLIGHT, RETRY_IF_KILLED
 from assets.operations.questions import gather_questions
 from resources.config import load_config
 from resources.storage.home import Home
@@ -14,7 +14,6 @@ from resources.storage.signatures import signature
 from schemas.requests import QuestionInput, SettingsOverrides
 from schemas.stops import Stop
 from sensors.ask import Caps, queue_questions
-from sensors.jobs import NO_RETRIES, attempt
 
 NOTE = ".error.txt"
 FILE_TAG = "forecastle/file"
@@ -48,7 +47,7 @@ def take_in(context: dg.OpExecutionContext, config: InboxConfig) -> None:
     file.rename(accepted)
 
 
-@dg.job(name="inbox", tags=NO_RETRIES, description="Takes in one file of the inbox.")
+@dg.job(name="inbox", description="Takes in one file of the inbox.")
 def inbox_job() -> None:
     take_in()
 
@@ -60,12 +59,11 @@ def read_inbox(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]:
     waiting = dg.RunsFilter(job_name=inbox_job.name, statuses=IN_FLIGHT)
     taken = {run.tags.get(FILE_TAG) for run in context.instance.get_runs(waiting)}
     return [
-        attempt(
+        dg.RunRequest(
             # The folder's own time changes when a note is deleted, which asks for another try.
-            signature([str(file), str(inbox)]),
-            context,
+            run_key=signature([str(file), str(inbox)]),
             run_config=dg.RunConfig({"take_in": InboxConfig(name=file.name)}),
-            tags={FILE_TAG: file.name},
+            tags={FILE_TAG: file.name} | RETRY_IF_KILLED,
         )
         for file in sorted(inbox.glob("*"))
         if _is_waiting(file) and file.name not in taken
@@ -73,6 +71,7 @@ def read_inbox(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]:
 
 
 def _is_waiting(file: Path) -> bool:
+    """Whether a file is a finished copy that has no note of an error yet."""
     if file.name.startswith((".", "~$")) or file.name.endswith(UNFINISHED) or not file.is_file():
         return False
     changed, note = file.stat().st_ctime, _note_of(file)

@@ -3,14 +3,14 @@
 import dagster as dg
 
 from assets.engine.decorators import KEYS
-from assets.engine.orphans import recover
+from assets.engine.orphans import RETRY_IF_KILLED, recover
 from resources.config import load_config
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
 from schemas.stop_records import StopRecord
-from schemas.stops import BadInput, Pause
+from schemas.stops import Pause
 from schemas.tickets import Ticket
-from sensors.jobs import forecast_job
+from sensors.jobs import forecast_job, skipping_errors
 
 RECENT_RUNS = 200
 
@@ -19,7 +19,7 @@ RECENT_RUNS = 200
     job=forecast_job, minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING
 )
 def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-    """Shows each key as a partition, runs those that are queued, and retries a killed run."""
+    """Shows each key as a partition, runs those that are queued, and ends killed runs."""
     home = Home(load_config().home)
     recover(context.instance, home)
     shown = set(context.instance.get_dynamic_partitions(str(KEYS.name)))
@@ -27,15 +27,15 @@ def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     unseen, gone = sorted(set(keys) - shown), sorted(shown - set(keys))
     tickets = {}
     for key in keys:
-        try:
+        with skipping_errors(key, context):
             if ticket := KeyFolder(home, key).ticket():
                 tickets[key] = ticket
-        except BadInput as error:  # it must not hold up the others
-            context.log.warning("%s is passed over. %s", key, error)
     _drop_dead_tickets(tickets, home, context.instance)
     return dg.SensorResult(
         run_requests=[
-            dg.RunRequest(run_key=ticket.ticket_id, partition_key=key, tags=ticket.as_tags())
+            dg.RunRequest(
+                run_key=ticket.ticket_id, partition_key=key, tags=ticket.as_tags() | RETRY_IF_KILLED
+            )
             for key, ticket in tickets.items()
             if not KeyFolder(home, key).is_running()
         ],
@@ -49,7 +49,7 @@ def run_queued_keys(context: dg.SensorEvaluationContext) -> dg.SensorResult:
 def _drop_dead_tickets(
     tickets: dict[str, Ticket], home: Home, instance: dg.DagsterInstance
 ) -> None:
-    """A run that ended before it took its ticket would leave the key queued for ever."""
+    """Pauses each key whose run ended before it took its ticket, or it would wait for ever."""
     keys = {ticket.ticket_id: key for key, ticket in tickets.items()}
     ended = dg.RunsFilter(
         job_name=forecast_job.name,
@@ -59,7 +59,6 @@ def _drop_dead_tickets(
         if key := keys.get(run.tags.get("dagster/run_key", "")):
             key_folder = KeyFolder(home, key)
             key_folder.dequeue()
-            key_folder.record_stop(
-                StopRecord.of(Pause("Its run ended before it began.", f"Use `run({key})`."))
-            )
+            pause = Pause("Its run ended before it began.", f"Use `run({key})`.")
+            key_folder.record_stop(StopRecord.of(pause))
             del tickets[key]

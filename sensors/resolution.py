@@ -5,6 +5,7 @@ from datetime import date
 
 import dagster as dg
 
+from assets.engine.orphans import RETRY_IF_KILLED
 from assets.operations.outcomes import poll_markets, record_outcomes
 from resources.config import load_config
 from resources.markets.client import Markets
@@ -14,7 +15,7 @@ from schemas.base import digest_of
 from schemas.inputs import inputs_of
 from schemas.requests import ResolveRequest
 from sensors.forms import form_of, given_in
-from sensors.jobs import NO_RETRIES, TICK_SECONDS, attempt, clear_failures, score_job
+from sensors.jobs import TICK_SECONDS, clear_failures, score_job
 
 POLL_SECONDS = 900
 
@@ -34,7 +35,7 @@ def record_outcome(context: dg.OpExecutionContext) -> None:
     )
 
 
-@dg.job(name="resolve", tags=NO_RETRIES, description="Records a question's outcome.")
+@dg.job(name="resolve", description="Records a question's outcome.")
 def resolve_job() -> None:
     record_outcome()
 
@@ -56,4 +57,4 @@ def resolve_and_score(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg
     outcomes, due = len(ledger.outcomes.rows()), [due.key for due in ledger.due(date.today())]
     if not (outcomes or due):
         return dg.SkipReason("Nothing is resolved or due.")
-    return attempt(digest_of([outcomes, due]), context)
+    return dg.RunRequest(run_key=digest_of([outcomes, due]), tags=RETRY_IF_KILLED)

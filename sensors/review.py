@@ -11,7 +11,7 @@ from resources.storage.key_folder import KeyFolder
 from schemas.inputs import inputs_of
 from schemas.requests import ReviewRequest
 from sensors.forms import form_of, given_in
-from sensors.jobs import NO_RETRIES, clear_failures
+from sensors.jobs import clear_failures
 
 REVIEW_FORM = form_of(inputs_of(ReviewRequest.model_fields).values()) | {
     "key": dg.Field(str),
@@ -43,11 +43,11 @@ def record_approval(context: dg.OpExecutionContext, config: ApproveConfig) -> No
     key_folder.enqueue()
 
 
-@dg.job(name="review", tags=NO_RETRIES, description="Strikes, rejects, adds, drops or waives.")
+@dg.job(name="review", description="Strikes, rejects, adds, drops or waives.")
 def review_job() -> None:
     record_decisions()
 
 
-@dg.job(name="approve", tags=NO_RETRIES, description="Lets a guided run go on to its next gate.")
+@dg.job(name="approve", description="Lets a guided run go on to its next gate.")
 def approve_job() -> None:
     record_approval()

@@ -7,13 +7,13 @@ import dagster as dg
 
 from assets.engine.recipe import Recipe
 from assets.engine.run_context import RunContext
+from assets.engine.staleness import root_digest
 from resources.config import load_config
 from resources.llm.gateway import Gateway
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
 from resources.storage.signatures import Signatures
-from schemas.stops import Stop
-from sensors.jobs import TICK_SECONDS
+from sensors.jobs import TICK_SECONDS, skipping_errors
 
 DATA_VERSION = "dagster/data_version"
 
@@ -26,47 +26,37 @@ def sync_sensor(roots: Sequence[Recipe]) -> dg.SensorDefinition:
         events: list[dg.AssetMaterialization] = []
         home, deadline = Home(gateway.config.home), time.monotonic() + TICK_SECONDS
         for key in home.key_names():
-            try:
-                key_folder = KeyFolder(home, key)
-                seen = key_folder.inputs_seen()
-                now = seen and signatures.of_inputs(
-                    key_folder, key_folder.registration().settings.docs
-                )
-                if (
-                    now
-                    and now != seen
-                    and time.monotonic() < deadline
-                    and not key_folder.is_running()
-                ):
-                    key_folder.note_inputs(now)
-                    events += _new_versions(
-                        roots, RunContext(gateway, key_folder.key), context.instance
-                    )
-            except Stop as stop:  # it must not hold up the others
-                context.log.warning("%s was passed over: %s", key, stop)
+            if time.monotonic() > deadline:
+                break
+            with skipping_errors(key, context):
+                if _notes_a_change(KeyFolder(home, key), signatures):
+                    events += _new_versions(roots, RunContext(gateway, key), context.instance)
         return dg.SensorResult(asset_events=events)
 
     return show_changed_inputs
 
 
+def _notes_a_change(key_folder: KeyFolder, signatures: Signatures) -> bool:
+    """Whether an idle key's files were touched since the last look. Only then are they read."""
+    if not (seen := key_folder.inputs_seen()) or key_folder.is_running():
+        return False
+    now = signatures.of_inputs(key_folder, key_folder.registration().settings.docs)
+    if now != seen:
+        key_folder.note_inputs(now)
+    return now != seen
+
+
 def _new_versions(
-    roots: Sequence[Recipe], run_context: RunContext, instance: dg.DagsterInstance
+    roots: Sequence[Recipe], run: RunContext, instance: dg.DagsterInstance
 ) -> Iterator[dg.AssetMaterialization]:
-    for root in (root for root in roots if root.name not in run_context.inherited):
-        shown = dg.AssetRecordsFilter(
-            dg.AssetKey(root.name), asset_partitions=[run_context.key_folder.key]
-        )
-        records = instance.fetch_materializations(shown, limit=1).records
-        versions = [
-            (r.asset_materialization.tags or {}).get(DATA_VERSION)
-            for r in records
-            if r.asset_materialization
-        ]
-        digest = root.call({}, lambda name: getattr(run_context, name)).digest
-        if versions and versions != [digest]:
+    """An event for each root whose content differs from the version that Dagster shows."""
+    key = run.key_folder.key
+    for root in (root for root in roots if root.name not in run.inherited):
+        latest = dg.AssetRecordsFilter(dg.AssetKey(root.name), asset_partitions=[key])
+        records = instance.fetch_materializations(latest, limit=1).records
+        shown = records[0].asset_materialization if records else None
+        if shown and (digest := root_digest(root, run)) != (shown.tags or {}).get(DATA_VERSION):
+            why = "Its files or settings changed since the last run."
             yield dg.AssetMaterialization(
-                root.name,
-                "Its files or settings changed since the last run.",
-                partition=run_context.key_folder.key,
-                tags={DATA_VERSION: digest},
+                root.name, why, partition=key, tags={DATA_VERSION: digest}
             )

@@ -4,6 +4,7 @@ import time
 
 import dagster as dg
 
+from assets.engine.orphans import RETRY_IF_KILLED
 from assets.operations.reruns import Reruns
 from assets.scoring.drift import send_alerts, uncompared
 from resources.config import load_config
@@ -12,8 +13,7 @@ from resources.storage.home import Home
 from resources.storage.watchlist import Watchlist
 from resources.web.client import Web
 from schemas.base import digest_of
-from schemas.stops import Stop
-from sensors.jobs import TICK_SECONDS, attempt, drift_job
+from sensors.jobs import TICK_SECONDS, drift_job, skipping_errors
 
 
 @dg.sensor(minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -23,16 +23,12 @@ def rerun_watched(context: dg.SensorEvaluationContext) -> dg.SkipReason:
     reruns, markets = Reruns(Home(config.home)), Markets(Web(config))
     watchlist = Watchlist(reruns.home)
     for question_id in watchlist.question_ids():
-        try:
+        if time.monotonic() > deadline:
+            break
+        with skipping_errors(question_id, context):
             watch = watchlist.get(question_id)
-            if (
-                watch
-                and time.monotonic() < deadline
-                and (found := reruns.rerun_if_due(watch, markets))
-            ):
+            if watch and (found := reruns.rerun_if_due(watch, markets)):
                 queued.append("{}, for {}".format(*found))
-        except Stop as stop:
-            context.log.warning("%s was passed over: %s", question_id, stop)
     return dg.SkipReason(f"Queued {'; '.join(queued)}." if queued else "No rerun is due.")
 
 
@@ -45,5 +41,6 @@ def alert_on_drift(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.Sk
     if failure := send_alerts(config):
         context.log.warning("%s It will be tried again.", failure)
     if pairs := uncompared(Home(config.home)):
-        return attempt(digest_of([new.name for _, new in pairs]), context)
+        run_key = digest_of([new.name for _, new in pairs])
+        return dg.RunRequest(run_key=run_key, tags=RETRY_IF_KILLED)
     return dg.SkipReason(failure or "No question has a new forecast.")

@@ -56,6 +56,8 @@ def test_no_message_below_the_cli_has_a_flag():
 def test_every_input_that_a_message_names_is_a_flag():
     commands = get_command(app).commands.values()
     flags = {f for c in commands for p in c.params for f in (*p.opts, *p.secondary_opts)}
-    named = {flag for text in messages() for flag in re.findall(r"--[a-z-]+", with_flags(text))}
+    named = {
+        flag for text in messages() for flag in re.findall(r"--[a-z][a-z-]+", with_flags(text))
+    }
     assert len(named) > 30
     assert named - flags == set()

@@ -5,9 +5,11 @@ import sys
 import dagster as dg
 import pytest
 
+from assets.engine.recipe import Recipe
 from dagster_project.definitions import defs
 from dagster_project.stages import recipes
 from schemas import pack
+from schemas.base import Artifact
 from tests.support import ROOT
 
 
@@ -71,3 +73,16 @@ def test_help_and_verify_load_no_dagster(pack):
         loaded = modules_loaded_by(f"from dagster_project.cli import app; app({arguments})")
         assert "typer" in loaded
         assert "dagster" not in loaded
+
+
+def test_an_asset_requires_the_resources_that_it_takes(graph):
+    needs = graph.get(dg.AssetKey("knowledge_graph")).assets_def.required_resource_keys
+    assert needs >= {"graphs", "encoders"}
+    assert "web" not in needs
+
+
+def test_a_resource_of_the_wrong_type_is_refused_when_it_is_declared():
+    def misdeclared(store: int) -> Artifact: ...
+
+    with pytest.raises(TypeError, match="neither an input nor a resource"):
+        Recipe(misdeclared)

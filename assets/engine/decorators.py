@@ -1,7 +1,6 @@
 """The decorators that turn a plain typed function into a Dagster asset."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +8,12 @@ import dagster as dg
 
 from assets.engine.advice import with_jobs
 from assets.engine.code_version import source_digest
-from assets.engine.orphans import PARTITION_TAG, fail_orphans
 from assets.engine.previews import Markdown, Preview, spending_table, table
 from assets.engine.recipe import Recipe
 from assets.engine.reuse import Product, produce
 from assets.engine.run_context import RunContext
 from resources.config import load_config
-from resources.llm.gateway import Gateway
 from resources.oasis.runner import Oasis
-from resources.storage.caps import lift_if_reached
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
 from resources.storage.staging import pausing_when_full
@@ -28,33 +24,11 @@ from schemas.gates import Verdict
 from schemas.intake import Registration
 from schemas.stop_records import StopRecord
 from schemas.stops import Stop, interruption
-from schemas.tickets import TAGS, Ticket
 
 KEYS = dg.DynamicPartitionsDefinition(name="keys")
 STATE_TAG = "forecastle/state"
 GATE_CHECK = "passed"
-QUIET_CHECK = "no_alert"
-
-
-@contextmanager
-def run_context_for(context: dg.InitResourceContext) -> Iterator[RunContext]:
-    assert context.run and context.instance
-    key, config = context.run.tags.get(PARTITION_TAG, ""), load_config()
-    ticket = Ticket.from_tags(context.run.tags)
-    for cap, asked in ticket.model_dump(
-        include={"max_tokens", "max_cost"}, exclude_none=True
-    ).items():
-        usual = getattr(config, cap)
-        config = config.model_copy(update={cap: asked if usual is None else min(asked, usual)})
-    with closing(Gateway(config, ticket.budget)) as gateway:
-        run_context = RunContext(gateway, key)
-        # A run by hand goes on like `forecastle run`. But that is also how a guided key is stepped
-        # through its gates, where a click must not lift the cap.
-        if TAGS["budget"] not in context.run.tags and not run_context.registration.settings.guided:
-            lift_if_reached(run_context.key_folder)
-        with run_context.running():
-            fail_orphans(context.instance, key, context.run.run_id)
-            yield run_context
+ALARM_CHECK = "no_alert"
 
 
 def artifact(
@@ -65,11 +39,13 @@ def artifact(
     likely_calls: Callable[[Registration], Calls] | None = None,
     after_gate: Gate | None = None,
 ) -> Callable[[Callable[..., Artifact]], dg.AssetsDefinition]:
-    """`files` are the prompts and templates that the asset reads.
+    """Declares an asset with one partition for each key, which is reused while it is current.
 
-    `still_holds` checks what the asset left outside the store, before it may be reused, and
-    `links` says where that is. An asset that calls a chat model gives its `likely_calls`.
-    In a guided run, it waits for a person to approve its `after_gate`.
+    preview: what Dagster's UI shows of it. `links` adds where its files are.
+    files: the prompts and templates that it reads, for its fingerprint.
+    still_holds: checks what it left outside the store, before it may be reused.
+    likely_calls: its chat calls, for the estimate.
+    after_gate: the approval that it waits for in a guided run.
     """
 
     def declare(function: Callable[..., Artifact]) -> dg.AssetsDefinition:
@@ -77,8 +53,8 @@ def artifact(
 
         def compute(context: dg.AssetExecutionContext) -> dg.MaterializeResult:  # type: ignore[type-arg]
             product = _produce(recipe, context)
-            shown = (preview or _own_preview(recipe))(product.artifact)
-            key_folder = context.resources.workbench.key_folder
+            shown = (preview or _default_preview(recipe))(product.artifact)
+            key_folder = context.resources.run.key_folder
             spent = {"spent_on_key": spending_table(key_folder.spending())} if likely_calls else {}
             return _result(product, shown | links(key_folder) | spent)
 
@@ -92,7 +68,7 @@ def artifact(
             # A root is read afresh and judged by its bytes, so new code does not make it stale.
             code_version=recipe.code_version[:16] if recipe.inputs else "1",
             check_specs=_check_specs(recipe),
-            required_resource_keys={"workbench"},
+            required_resource_keys={"run", *recipe.run_resources},
         )(compute)
 
     return declare
@@ -103,7 +79,7 @@ def home_artifact(
     after: str,
     alarms: Callable[[Any], list[str]] | None = None,
 ) -> Callable[[Callable[[Home], Artifact]], dg.AssetsDefinition]:
-    """An asset of the whole home. It costs nothing to work out, and so is never reused.
+    """Declares an asset of the whole home. It is cheap, and so is always built afresh.
 
     Any `alarms` show as a check with a warning.
     """
@@ -114,7 +90,7 @@ def home_artifact(
             made = function(home)
             home.staging.write(home.scoring(function.__name__), made.to_bytes())
             shown = _metadata(preview(made, home))
-            checks = [_quiet_result(alarms(made))] if alarms else []
+            checks = [_alarm_result(alarms(made))] if alarms else []
             return dg.MaterializeResult(
                 metadata=shown, data_version=dg.DataVersion(made.digest), check_results=checks
             )
@@ -124,7 +100,7 @@ def home_artifact(
             group_name="scoring",
             description=function.__doc__,
             deps=[after],
-            check_specs=[dg.AssetCheckSpec(QUIET_CHECK, asset=function.__name__)] if alarms else [],
+            check_specs=[dg.AssetCheckSpec(ALARM_CHECK, asset=function.__name__)] if alarms else [],
             code_version=source_digest(function)[:16],
         )(compute)
 
@@ -149,23 +125,25 @@ def _check_specs(recipe: Recipe) -> list[dg.AssetCheckSpec]:
 
 
 def _produce(recipe: Recipe, context: dg.AssetExecutionContext) -> Product:
-    run_context: RunContext = context.resources.workbench
+    """Builds or reuses the asset, and records in the key's folder why it stopped, if it does."""
+    run: RunContext = context.resources.run
+    resources = context.resources.original_resource_dict | {"oasis": Oasis(context)}
     try:
         with pausing_when_full():
-            return produce(recipe, run_context, oasis=Oasis(context))
+            return produce(recipe, run, resources)
     except Stop as stop:
-        run_context.key_folder.record_stop(StopRecord.of(stop, recipe.name))
+        run.key_folder.record_stop(StopRecord.of(stop, recipe.name))
         context.instance.add_run_tags(context.run.run_id, {STATE_TAG: stop.state})
         raise failure_of(stop) from None
     except (KeyboardInterrupt, dg.DagsterExecutionInterruptedError):
-        run_context.key_folder.record_stop(StopRecord.of(interruption(run_context.key_folder.key)))
+        run.key_folder.record_stop(StopRecord.of(interruption(run.key_folder.key)))
         raise
     except Exception as error:
         fault = Stop(
             f"{recipe.name} failed: {type(error).__name__}: {error}",
             f"Run the key again; Dagster's run {context.run.run_id[:8]} has the traceback.",
         )
-        run_context.key_folder.record_stop(StopRecord.of(fault, recipe.name))
+        run.key_folder.record_stop(StopRecord.of(fault, recipe.name))
         raise
 
 
@@ -190,16 +168,16 @@ def _gate_result(verdict: Verdict) -> dg.AssetCheckResult:
     )
 
 
-def _quiet_result(alarms: list[str]) -> dg.AssetCheckResult:
+def _alarm_result(alarms: list[str]) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
-        check_name=QUIET_CHECK,
+        check_name=ALARM_CHECK,
         passed=not alarms,
         severity=dg.AssetCheckSeverity.WARN,
         description=" ".join(alarms[:5]) or None,
     )
 
 
-def _own_preview(recipe: Recipe) -> Callable[[Any], Preview]:
+def _default_preview(recipe: Recipe) -> Callable[[Any], Preview]:
     return _checks if issubclass(recipe.output, Verdict) else _fields
 
 

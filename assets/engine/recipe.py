@@ -1,4 +1,4 @@
-"""What an asset's function declares through its signature, and the fingerprint that follows."""
+"""Reads an asset's inputs, resources and output from its function's signature."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from assets.engine.code_version import source_digest
+from assets.engine.resources import RESOURCE_TYPES, RESOURCES
 from assets.engine.run_context import RunContext
 from schemas.approvals import Gate
 from schemas.base import Artifact, digest_of, sha256
@@ -16,9 +17,10 @@ from schemas.intake import Registration
 
 @dataclass(frozen=True)
 class Recipe:
-    """A parameter is an input when its type is an Artifact, or a dataclass of Artifacts.
+    """How to build one asset, with no Dagster in it.
 
-    Inputs are named after the assets that make them. Any other parameter names a tool.
+    A parameter is an input when its type is an Artifact, or a dataclass of Artifacts. Inputs are
+    named after the assets that make them. Any other parameter is a resource.
     """
 
     function: Callable[..., Artifact]
@@ -26,6 +28,11 @@ class Recipe:
     still_holds: Callable[[Any, RunContext], bool] | None = None
     likely_calls: Callable[[Registration], Calls] | None = None
     after_gate: Gate | None = None
+
+    def __post_init__(self) -> None:
+        for name, kind in self._parameters.items():
+            if not (_is_artifact(kind) or _bundled(kind) or RESOURCE_TYPES.get(name) is kind):
+                raise TypeError(f"{self.name}'s {name}: {kind} is neither an input nor a resource")
 
     @property
     def stage(self) -> str:
@@ -48,19 +55,30 @@ class Recipe:
         return found
 
     @property
+    def run_resources(self) -> set[str]:
+        return RESOURCES.keys() & self._parameters.keys()
+
+    def resources_from(self, run: RunContext) -> dict[str, object]:
+        """The resources that Dagster would give it, for a build outside Dagster."""
+        return {name: RESOURCES[name].of(run) for name in self.run_resources}
+
+    @property
     def code_version(self) -> str:
+        """A digest of its source, prompts and templates."""
         texts = [sha256(file.read_text(encoding="utf-8").encode()) for file in self.files]
         return digest_of([self._source_digest, texts])
 
     def fingerprint(self, input_digests: Mapping[str, str]) -> str:
+        """The cache key of a build: the same code and inputs give the same output."""
         return digest_of([self.name, self.code_version, input_digests])
 
-    def call(self, inputs: Mapping[str, Artifact], tool: Callable[[str], object]) -> Artifact:
+    def call(self, inputs: Mapping[str, Artifact], resources: Mapping[str, object]) -> Artifact:
         def argument(name: str, kind: Any) -> object:
             if _is_artifact(kind):
                 return inputs[name]
-            members = _bundled(kind)
-            return kind(**{member: inputs[member] for member in members}) if members else tool(name)
+            if members := _bundled(kind):
+                return kind(**{member: inputs[member] for member in members})
+            return resources[name]
 
         return self.function(**{n: argument(n, kind) for n, kind in self._parameters.items()})
 
@@ -78,5 +96,6 @@ def _is_artifact(kind: object) -> bool:
 
 
 def _bundled(kind: Any) -> dict[str, Any]:
+    """The fields of a dataclass that holds only artifacts. Empty for any other type."""
     members = {member.name: member.type for member in fields(kind)} if is_dataclass(kind) else {}
     return members if all(map(_is_artifact, members.values())) else {}

@@ -1,8 +1,8 @@
-"""Everything outside that one run of one key may use."""
+"""The state of one run of one key, and the outside services that it may use."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 
@@ -33,13 +33,13 @@ class Tally:
 
 
 class RunContext:
-    """An asset asks for one of these attributes by naming a parameter after it."""
+    """Owns a run's resources. `running` holds the key's lock while they are in use."""
 
     def __init__(self, gateway: Gateway, key: str, area: str = "keys") -> None:
         self.gateway = gateway
         self.config: Config = gateway.config
         home = Home(self.config.home)
-        self.key_folder: KeyFolder = replace(KeyFolder(home, key), area=area)
+        self.key_folder: KeyFolder = KeyFolder(home, key, area)
         self.store: Store = home.store
         self.graphs = Graphs(home, self.config.graph_address)
         self.encoders = Encoders(self.store)
@@ -49,25 +49,23 @@ class RunContext:
 
     @cached_property
     def registration(self) -> Registration:
-        """Read once, so that every step of a run sees the same settings."""
+        """The question and settings, read once so that every step of a run sees the same."""
         return self.key_folder.registration()
 
     @cached_property
     def inherited(self) -> dict[str, Build]:
+        """The builds that a fork takes from its base. Empty for any other key."""
         return fork.inherited if (fork := self.key_folder.fork()) else {}
 
     @contextmanager
     def running(self) -> Iterator["RunContext"]:
-        docs = (
-            self.key_folder.registration().settings.docs
-        )  # an unknown key must not get a folder for its lock
+        # This is read before locking, so that an unknown key gets no folder for its lock.
+        docs = self.key_folder.registration().settings.docs
         with self.key_folder.running(), self.key_folder.home.in_use():
             self.key_folder.begin_run()
             self.key_folder.note_inputs(Signatures().of_inputs(self.key_folder, docs))
             if self.config.sends_calls:
                 self.cap = standing_cap(self.key_folder, self.gateway.cap)
             if self.cap and self.cap.budget != self.gateway.budget:
-                log.info(
-                    "%s stays under %s, which it was asked with", self.key_folder.key, self.cap
-                )
+                log.info("%s keeps its cap of %s", self.key_folder.key, self.cap)
             yield self

@@ -10,6 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 
 import typer
 
+from assets.engine.events import RunPlanned, StepStarted
 from dagster_project.cli.advice import with_flags
 from resources.storage.staging import pausing_when_full
 from schemas.stops import Stop
@@ -68,20 +69,21 @@ class ProgressLines(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self._started = time.monotonic()
-        self._steps: list[str] = []
+        self._steps: tuple[str, ...] = ()
         self._begun: set[str] = set()
         self._stages: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if steps := getattr(record, "steps", None):
-            self._steps, self._begun, self._stages = steps, set(), set()
-        elif stage := getattr(record, "stage", None):
-            self._begun.add(getattr(record, "step", ""))
-            if stage not in self._stages:
-                self._stages.add(stage)
-                self._print(STAGE_WORDS.get(stage, stage.title()))
-        else:
-            self._print(record.getMessage())
+        match record.args:
+            case (RunPlanned(assets),):
+                self._steps, self._begun, self._stages = assets, set(), set()
+            case (StepStarted(asset, stage),):
+                self._begun.add(asset)
+                if stage not in self._stages:
+                    self._stages.add(stage)
+                    self._print(STAGE_WORDS.get(stage, stage.title()))
+            case _:
+                self._print(record.getMessage())
 
     def _print(self, words: str) -> None:
         minutes, seconds = divmod(int(time.monotonic() - self._started), 60)

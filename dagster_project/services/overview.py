@@ -1,4 +1,4 @@
-"""Every key's status at a glance. Each is remembered until its files or the code change."""
+"""Every key's status at a glance. Each is cached until its files or the code change."""
 
 from functools import cache, partial
 
@@ -17,7 +17,7 @@ STATE_FILES = ("assets", "stop.json", "queued", "spending.jsonl", "in-flight", "
 
 
 def status(key: str | None = None, config: Config | None = None) -> list[Status]:
-    """Of one key, or of all."""
+    """The state of one key, or of all: what is stale, why, and what to do next."""
     config = config or load_config()
     if key is None:
         return every_status(config)
@@ -27,7 +27,7 @@ def status(key: str | None = None, config: Config | None = None) -> list[Status]
 
 
 def headlines(config: Config | None = None) -> dict[str, Headline]:
-    """For each key that has a sealed forecast."""
+    """The leading probability of each key that has a sealed forecast, and its last change."""
     ledger = home_of(config).ledger
     entries = sorted(
         (*ledger.live.rows(), *ledger.evaluation.rows()), key=lambda e: (e.key, e.revision)
@@ -51,7 +51,7 @@ def every_status(config: Config) -> list[Status]:
     statuses = []
     for key_folder in map(partial(KeyFolder, home), home.key_names()):
         try:
-            statuses.append(remembered_status(key_folder, config, signatures))
+            statuses.append(cached_status(key_folder, config, signatures))
         except NewerFormat:
             raise
         except BadInput as error:  # one damaged key must not hide the others
@@ -59,7 +59,8 @@ def every_status(config: Config) -> list[Status]:
     return statuses
 
 
-def remembered_status(key_folder: KeyFolder, config: Config, signatures: Signatures) -> Status:
+def cached_status(key_folder: KeyFolder, config: Config, signatures: Signatures) -> Status:
+    """The key's status, worked out again only if a file or the code has been touched since."""
     folder = str(key_folder.path)
     own = [
         *(f"{folder}/{name}" for name in STATE_FILES),
@@ -68,14 +69,14 @@ def remembered_status(key_folder: KeyFolder, config: Config, signatures: Signatu
     ]
     inputs = signatures.of_inputs(key_folder, key_folder.registration().settings.docs)
     stamp = _code_signature() + inputs + signature(own)
-    if (known := key_folder.status(stamp)) and not key_folder.is_running():
+    if (known := key_folder.cached_status(stamp)) and not key_folder.is_running():
         return known
     from dagster_project.services.status import status_of
 
     found = status_of(key_folder.key, config)
     has_bad_input = found.state == "stale" and found.cause  # it may lie outside the stamp
     if found.state != "running" and not has_bad_input:
-        key_folder.remember_status(found, stamp)
+        key_folder.cache_status(found, stamp)
     return found
 
 

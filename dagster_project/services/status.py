@@ -1,10 +1,10 @@
 """A key's state, worked out from its files. Nothing is built and no model is loaded."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 
 from assets.engine.estimate import estimate
-from assets.engine.reuse import stale_assets
 from assets.engine.run_context import RunContext
+from assets.engine.staleness import stale_assets
 from dagster_project.stages import recipes
 from resources.config import Config
 from resources.llm.gateway import Gateway
@@ -16,65 +16,35 @@ from sensors.jobs import RESEARCH_RECEIPT
 
 
 def status_of(key: str, config: Config) -> Status:
-    run_context = RunContext(Gateway(config), key)
-    question = run_context.registration.question.text
+    run = RunContext(Gateway(config), key)
+    key_folder, registration = run.key_folder, run.registration
     try:
-        stale = stale_assets(recipes(), run_context)
-        state, cause, next_action = _state(run_context.key_folder, stale)
+        stale = stale_assets(recipes(), run)
+        state, cause, next_action = _state(key_folder, stale)
     except NewerFormat:
         raise
     except BadInput as error:  # its documents have moved, say
-        stale, state, cause, next_action = (
-            ["documents"],
-            "stale",
-            error.cause,
-            error.next_actions[0],
-        )
-    pack = run_context.key_folder.latest_pack("research" if state == "researched" else "forecast")
+        stale = {"documents": "documents changed" if key_folder.build("documents") else None}
+        state, cause, next_action = "stale", error.cause, error.next_actions[0]
+    pack = key_folder.latest_pack("research" if state == "researched" else "forecast")
     return Status(
         key=key,
         state=state,
-        question=question,
+        question=registration.question.text,
         pack=str(pack) if pack else None,
-        stale=stale,
+        stale=list(stale),
         cause=cause,
         next_action=next_action,
-        usage=run_context.key_folder.spending(),
-        reasons=list(_reasons(run_context.key_folder, stale)),
-        estimate=estimate(
-            [r for r in recipes() if r.name in stale], run_context.registration, config
-        ).total,
+        usage=key_folder.spending(),
+        reasons=list(filter(None, stale.values())),
+        estimate=estimate([r for r in recipes() if r.name in stale], registration, config).total,
     )
 
 
-def _reasons(key_folder: KeyFolder, stale: list[str]) -> Iterator[str]:
-    """For each stale asset that was built before, and has no stale parent to blame."""
-    builds = key_folder.builds()
-    for recipe in recipes():
-        if (
-            recipe.name in stale
-            and recipe.name in builds
-            and recipe.inputs.keys().isdisjoint(stale)
-        ):
-            build, name = builds[recipe.name], recipe.name
-            if not recipe.inputs:
-                yield f"{name} changed"
-            elif newer := [n for n in recipe.inputs if build.inputs.get(n) != builds[n].output]:
-                yield f"{name} was built from an earlier {newer[0]}"
-            elif build.fingerprint != recipe.fingerprint(build.inputs):
-                yield f"the code or a prompt of {name} changed"
-            elif name == "source_ledger":
-                yield "a source was withdrawn or restored"
-            else:
-                yield f"what {name} made is missing or altered"
-
-
-def _state(key_folder: KeyFolder, stale: list[str]) -> tuple[str, str | None, str]:
-    run, stop, pack = (
-        f"Use `run({key_folder.key})`.",
-        key_folder.stop(),
-        key_folder.latest_pack(),
-    )
+def _state(key_folder: KeyFolder, stale: Collection[str]) -> tuple[str, str | None, str]:
+    """The key's state, its cause if it has stopped, and the next action."""
+    run = f"Use `run({key_folder.key})`."
+    stop, pack = key_folder.stop(), key_folder.latest_pack()
     if key_folder.is_running():
         return "running", None, "Wait for it to end."
     if key_folder.ticket() or not (key_folder.builds() or stop):
@@ -92,7 +62,8 @@ def _state(key_folder: KeyFolder, stale: list[str]) -> tuple[str, str | None, st
     return "paused", "Its last run did not reach the end.", run
 
 
-def _standing_refusal(key_folder: KeyFolder, stale: list[str]) -> Refusal | None:
+def _standing_refusal(key_folder: KeyFolder, stale: Collection[str]) -> Refusal | None:
+    """The refusal of a gate that failed and is not stale."""
     for recipe in recipes():
         if issubclass(recipe.output, Verdict) and recipe.name not in stale:
             verdict = key_folder.artifact(recipe.name, recipe.output)
@@ -101,6 +72,6 @@ def _standing_refusal(key_folder: KeyFolder, stale: list[str]) -> Refusal | None
     return None
 
 
-def _has_new_input(stale: list[str]) -> bool:
-    """A refusal no longer stands once the documents or settings have changed."""
+def _has_new_input(stale: Collection[str]) -> bool:
+    """Whether the documents or settings have changed, after which a refusal no longer stands."""
     return any(not recipe.inputs and recipe.name in stale for recipe in recipes())

@@ -16,7 +16,7 @@ from resources.storage.journal import Journal
 from resources.storage.pack_files import PackFiles
 from schemas.approvals import Approval
 from schemas.base import Stored
-from schemas.builds import Build, Charge, RememberedStatus, Spending, Status
+from schemas.builds import Build, CachedStatus, Charge, Spending, Status
 from schemas.forks import Fork
 from schemas.intake import Registration
 from schemas.keys import check_key, is_fork
@@ -142,15 +142,16 @@ class KeyFolder:
         """Set while the key waits for the sensor to run it."""
         return self._read("queued", Ticket)
 
-    def status(self, stamp: str) -> Status | None:
+    def cached_status(self, stamp: str) -> Status | None:
+        """The status that was cached with this stamp. A damaged cache counts as none."""
         with suppress(BadInput):
-            known = self._read("status", RememberedStatus)
+            known = self._read("status", CachedStatus)
             return known.status if known and known.stamp == stamp else None
         return None
 
-    def remember_status(self, status: Status, stamp: str) -> None:
+    def cache_status(self, status: Status, stamp: str) -> None:
         with suppress(OSError):  # a home that cannot be written can still be looked at
-            self._write("status", RememberedStatus(status=status, stamp=stamp))
+            self._write("status", CachedStatus(status=status, stamp=stamp))
 
     def inputs_seen(self) -> str | None:
         """The signature of the files that Dagster's view of the key stands for."""

@@ -8,7 +8,6 @@ import dagster_project
 from assets.engine.orphans import recover
 from dagster_project.instance import open_instance
 from resources.storage.home import Home
-from resources.storage.key_folder import KeyFolder
 from sensors import inbox
 from tests.support import KEY
 from tests.watching.helpers import DEAL, launch, tick
@@ -57,15 +56,21 @@ def test_changed_files_are_told_to_dagster_and_to_status(returning_user):
     assert user.json("status")[0]["state"] == "stale"
 
 
-def test_a_killed_run_is_queued_again_at_start_up(returning_user):
-    home, tags = Home(returning_user.home), {"dagster/partition": KEY, "dagster/sensor_name": "s"}
+def test_dagster_retries_a_sensors_killed_run_in_a_home_that_had_no_retries(returning_user):
+    home = Home(returning_user.home)
+    home.staging.write(home.dagster / "dagster.yaml", b"telemetry:\n  enabled: false\n")
+    (home.root / "keys" / KEY / "queued").write_text('{"format_version": 1, "attempt": 2}')
+    (request,) = tick(returning_user, "run_queued_keys").run_requests
+    started = dg.DagsterRunStatus.STARTED
     with open_instance(home) as instance:
-        run = instance.add_run(
-            dg.DagsterRun("forecast_key", tags=tags, status=dg.DagsterRunStatus.STARTED)
-        )
+        runs = [
+            instance.add_run(dg.DagsterRun("forecast_key", tags=tags, status=started))
+            for tags in (request.tags, {"dagster/partition": KEY})
+        ]
         recover(instance, home, at_once=True)
-        assert instance.get_run_by_id(run.run_id).is_failure
-    assert KeyFolder(home, KEY).ticket()
+        ended = [instance.get_run_by_id(run.run_id) for run in runs]
+    assert all(run.is_failure for run in ended)
+    assert [run.tags["dagster/will_retry"] for run in ended] == ["true", "false"]
 
 
 def test_a_damaged_ticket_holds_up_no_other_key(user):

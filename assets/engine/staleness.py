@@ -1,0 +1,58 @@
+"""Decides whether a build still stands, and says why if it does not.
+
+Runs, `status`, the sensor that shows changed inputs, the gates and the seal all ask here.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from assets.engine.recipe import Recipe
+from assets.engine.run_context import RunContext
+from schemas.base import Artifact
+from schemas.builds import Build, changed_inputs
+
+
+def stale_assets(recipes: Sequence[Recipe], run: RunContext) -> dict[str, str | None]:
+    """The assets that a run might rebuild, each with its reason. `recipes` come parents first.
+
+    An asset that was never built, or that has a stale parent, has no reason of its own.
+    """
+    builds = run.key_folder.builds()
+    stale: dict[str, str | None] = {}
+    for recipe in recipes:
+        build = builds.get(recipe.name)
+        if not build or not stale.keys().isdisjoint(recipe.inputs):
+            stale[recipe.name] = None
+        elif recipe.name in run.inherited:
+            if build != run.inherited[recipe.name]:
+                stale[recipe.name] = f"the base's {recipe.name} changed"
+        elif reason := why_stale(recipe, build, builds, run):
+            stale[recipe.name] = reason
+    return stale
+
+
+def why_stale(
+    recipe: Recipe, build: Build, builds: Mapping[str, Build], run: RunContext
+) -> str | None:
+    """None if `build` is what the asset's code would make from the key's latest `builds`."""
+    missing = f"what {recipe.name} made is missing or altered"
+    if not run.store.has(build.output):
+        return missing
+    if not recipe.inputs:
+        return None if root_digest(recipe, run) == build.output else f"{recipe.name} changed"
+    if changed := changed_inputs(build.inputs, builds):
+        return f"{recipe.name} was built from an earlier {changed[0]}"
+    if build.fingerprint != recipe.fingerprint(build.inputs):
+        return f"the code or a prompt of {recipe.name} changed"
+    if not recipe.still_holds and recipe.output.objects is Artifact.objects:
+        return None  # nothing is left to check, so it need not be loaded
+    artifact = run.store.load(build.output, recipe.output)
+    if not all(map(run.store.has, artifact.objects)):
+        return missing
+    if recipe.still_holds and not recipe.still_holds(artifact, run):
+        return "a source was withdrawn or restored" if recipe.name == "source_ledger" else missing
+    return None
+
+
+def root_digest(recipe: Recipe, run: RunContext) -> str:
+    """Builds a root asset afresh. It stands for the user's files, so only reading them can tell."""
+    return recipe.call({}, recipe.resources_from(run)).digest
