@@ -87,7 +87,7 @@ class Config(BaseSettings, WebConfig):
 
     @property
     def was_given_a_cap(self) -> bool:
-        """For this very command, rather than by a variable or a file for all of them."""
+        """Whether this very command set a cap, and not a variable or a file."""
         return not self._flags.isdisjoint({"max_tokens", "max_cost"})
 
     @property
@@ -97,6 +97,7 @@ class Config(BaseSettings, WebConfig):
 
     @property
     def home_is_folders_choice(self) -> bool:
+        """Whether the working folder's file chose the home, which is then not trusted."""
         return _home_file() in _folder_files()
 
     @property
@@ -212,7 +213,9 @@ def load_config(**flags: Any) -> Config:
     except ValidationError as error:
         problem = error.errors()[0]  # not str(error), which would repeat a secret value
         name = ".".join(map(str, problem["loc"]))
-        where = f"FORECASTLE_{name.upper()}, or " * ("." not in name) + f"{name} in {FILE_NAME}"
+        where = f"{name} in {FILE_NAME}"
+        if "." not in name:
+            where = f"FORECASTLE_{name.upper()}, or {where}"
         raise BadInput(
             f"The setting {name} is wrong: {problem['msg']}.",
             f"Correct `{name}`." if name in flags else f"Correct {where}.",

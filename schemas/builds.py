@@ -1,4 +1,4 @@
-"""The envelope round an artifact: when it was made, from what, and at what cost."""
+"""Records of how an artifact was made: when, from what, and at what cost."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -34,7 +34,7 @@ class Usage(Record):
 
     @property
     def known(self) -> "Usage":
-        """For adding up against a budget, where one unknown cost must not hide all the others."""
+        """This usage with an unknown cost as zero, so that it hides no other cost in a sum."""
         return self.model_copy(update={"cost_usd": self.cost_usd or 0.0})
 
     @property
@@ -46,9 +46,8 @@ class Usage(Record):
             return "no model calls"
         tokens = f"{self.input_tokens:,} tokens in, {self.output_tokens:,} out"
         cost = "price unknown" if self.cost_usd is None else f"${self.cost_usd:.4f}"
-        return f"{count(self.model_calls, 'model call')}, {tokens}" + (
-            f", {cost}" * (self.cost_usd != 0)
-        )
+        calls = f"{count(self.model_calls, 'model call')}, {tokens}"
+        return calls if self.cost_usd == 0 else f"{calls}, {cost}"
 
 
 class Calls(NamedTuple):

@@ -21,7 +21,7 @@ class ActorChange(Record):
 
 
 class ForkOverlay(Artifact):
-    """Empty for a key that is no fork."""
+    """What a fork supposes, and its base's numbers. Empty for a key that is no fork."""
 
     events: tuple[SupposedEvent, ...] = ()
     changes: tuple[ActorChange, ...] = ()

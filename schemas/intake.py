@@ -42,7 +42,7 @@ MAX_SEEDS = 20
 
 
 def option_named(text: str, options: Sequence[str]) -> str | None:
-    """Whatever its case or spacing. A spreadsheet's TRUE or 1 is a yes."""
+    """The option that the text names, whatever its case. A spreadsheet's TRUE or 1 is a yes."""
     names, said = {name.casefold(): name for name in options}, " ".join(text.casefold().split())
     return names.get(said) or names.get(_YES_OR_NO.get(said, ""))
 
@@ -143,7 +143,7 @@ class Settings(Record):
     translate: bool = Field(default=False, description="Seal the report in the other language too.")
 
     def model_for(self, stage: str) -> str:
-        """The strong model forecasts and writes; the fast one does what takes many calls."""
+        """A stage's model. The main one forecasts and writes; the fast one takes the many calls."""
         stage = {"knowledge": "research", "publication": "report"}.get(stage, stage)
         usual = self.model if stage in ("forecast", "report") else self.fast_model or self.model
         return self.stage_models.get(stage, usual)
@@ -234,14 +234,14 @@ class Document(Record):
         return (self.sha256, *self.other_texts)
 
     def is_later_than(self, as_of: date) -> bool:
-        """A file saved after the date may hold an older text, so it is only as good as undated."""
+        """Whether it was written or revised after the date. A file's own time proves nothing."""
         written = None if self.dated_by in ("file properties", "guess") else self.published
         earliest = self.written_between and self.written_between[0]
         days = filter(None, [written, earliest, self.revised])
         return not self.seen_by_as_of and any(day > as_of for day in days)
 
     def is_known_by(self, as_of: date) -> bool:
-        """A date that is merely somewhere on a page could be any date, and so admits nothing."""
+        """Whether it surely existed by the date. A date that was only guessed proves nothing."""
         latest = self.written_between[1] if self.written_between else self.published
         is_early = self.dated_by != "guess" and (latest or date.max) <= as_of
         return self.seen_by_as_of or (is_early and not self.is_later_than(as_of))
@@ -259,7 +259,7 @@ class Documents(Artifact):
 
 
 class Exemplar(Artifact):
-    """Empty when there is none."""
+    """A report whose method the plan borrows. Empty when there is none."""
 
     title: str | None = None
     text: Digest | None = None

@@ -1,5 +1,6 @@
 """What a user asks for, before it is checked."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field
@@ -14,6 +15,11 @@ Day = Annotated[str | None, Spelling(metavar="DATE")]
 SETTING_INPUTS = inputs_of(Settings.model_fields)
 
 
+def as_typed(value: object) -> Any:
+    """A Python value as the text, or tuple of texts, that a user would type."""
+    return tuple(map(str, value)) if isinstance(value, list | tuple) else value and str(value)
+
+
 class SettingsOverrides(dict[str, Any]):
     """The settings that were given, by name. Any other stays as it is."""
 
@@ -24,7 +30,16 @@ class SettingsOverrides(dict[str, Any]):
             )
         super().__init__({name: v for name, v in given.items() if v not in (None, (), [])})
 
+    @classmethod
+    def of_arguments(cls, given: dict[str, Any]) -> "SettingsOverrides":
+        """From a Python caller's keywords. Where a list is wanted, one item will do."""
+        for name, value in (settings := cls(**given)).items():
+            if SETTING_INPUTS[name].kind is list:
+                settings[name] = as_typed([value] if isinstance(value, str | Path) else value)
+        return settings
+
     def over(self, others: "SettingsOverrides") -> "SettingsOverrides":
+        """Both together, with these winning."""
         return SettingsOverrides(**others | self)
 
 

@@ -21,5 +21,6 @@ def form_of(inputs: Iterable[Input]) -> dict[str, dg.Field]:
 
 
 def given_in(context: dg.OpExecutionContext, names: Iterable[str]) -> dict[str, Any]:
+    """The fields of the op's form that were filled in."""
     form = context.op_config or {}
     return {name: form[name] for name in names if form.get(name) is not None}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from assets.common.deadlines import Unreadable, last_day_named, read_deadline
 from assets.operations.deadlines import UnclearDeadline
-from assets.operations.identity import usual_id
+from assets.operations.identity import default_id
 from assets.operations.kinds import UnclearKind, read_kind
 from assets.operations.questions import check_question, gather_questions
 from assets.operations.registration import validate_questions, validate_rerun
@@ -210,7 +210,7 @@ def save_as_the_last_release_did(user, text, as_of=AS_OF, question_id=None, **fi
     settings = Settings(model="standin", depth="quick", docs=(str(user.notes),))
     home = Home(user.home)
     home.create()
-    key_folder = KeyFolder(home, f"{question_id or usual_id(question)}@{as_of}")
+    key_folder = KeyFolder(home, f"{question_id or default_id(question)}@{as_of}")
     key_folder.register(Registration(question=question, settings=settings))
     return key_folder.key
 

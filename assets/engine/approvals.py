@@ -1,4 +1,4 @@
-"""Guided runs. An approval is in no fingerprint: it only lets a run go on."""
+"""The approvals of a guided run. They are in no fingerprint: one only lets a run go on."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -26,10 +26,10 @@ SUBJECTS: dict[Gate, str] = {
 
 
 def require_approval(last: Gate, key_folder: KeyFolder) -> None:
-    """Of a gate and all before it, since Dagster lets a user select an asset past any of them."""
+    """Pauses unless this gate and all before it are approved. Dagster lets a user skip one."""
     builds = key_folder.builds()
     for gate in _up_to(last):
-        if not _standing(gate, key_folder, builds):
+        if not _valid_approval(gate, key_folder, builds):
             has_lapsed = any(given.gate == gate for given in key_folder.approvals.rows())
             state = "changed since it was approved" if has_lapsed else "to be approved"
             raise AwaitsApproval(
@@ -41,7 +41,7 @@ def require_approval(last: Gate, key_folder: KeyFolder) -> None:
 
 
 def approve(key_folder: KeyFolder, named: str | None, note: str | None) -> Approval:
-    """Only the gate at which the run stands, so that nothing unseen is approved."""
+    """Approves the gate at which the run stands, and no other, so that nothing unseen passes."""
     key_folder.registration()
     with key_folder.running():
         stop = key_folder.stop()
@@ -64,11 +64,11 @@ def approve(key_folder: KeyFolder, named: str | None, note: str | None) -> Appro
 
 
 def approvals_of(last: Gate, key_folder: KeyFolder) -> Approvals:
-    """A gate that no person approved was passed by policy."""
+    """The approval of each gate up to this one. One that no person approved passed by policy."""
     builds = key_folder.builds()
     return Approvals(
         gates=tuple(
-            _standing(gate, key_folder, builds)
+            _valid_approval(gate, key_folder, builds)
             or Approval(gate=gate, by="policy", bound_to=_binding(gate, builds))
             for gate in _up_to(last)
         )
@@ -80,11 +80,14 @@ def _up_to(last: Gate) -> list[Gate]:
 
 
 def _binding(gate: Gate, builds: Mapping[str, Build]) -> dict[str, str]:
+    """The digests that an approval covers. It lapses when any of them changes."""
     names = [name for earlier in _up_to(gate) for name in GATES[earlier]]
     return {name: builds[name].output for name in names if name in builds}
 
 
-def _standing(gate: Gate, key_folder: KeyFolder, builds: Mapping[str, Build]) -> Approval | None:
+def _valid_approval(
+    gate: Gate, key_folder: KeyFolder, builds: Mapping[str, Build]
+) -> Approval | None:
     wanted = (gate, _binding(gate, builds))
     return next((a for a in key_folder.approvals.rows() if (a.gate, a.bound_to) == wanted), None)
 

@@ -14,7 +14,7 @@ _IMPORT = re.compile(r"^ *from ((?:assets|resources|schemas)[\w.]*) import (\([^
 
 
 def source_digest(function: Callable[..., object]) -> str:
-    """Covers the function's own file, the modules that it names, and all that those import."""
+    """A digest of the function's file, the modules that it names, and all that those import."""
     scope = vars(sys.modules[function.__module__])
     named = [scope.get(name) for name in _names(function.__code__)]
     modules = map(_module_name, [*named, *function.__annotations__.values()])

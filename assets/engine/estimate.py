@@ -11,7 +11,7 @@ from schemas.intake import Registration
 
 
 def estimate(recipes: Sequence[Recipe], registration: Registration, config: Config) -> Spending:
-    """For building all of these. It errs high where stored calls or unchanged inputs save some."""
+    """The usage of building all these assets. Stored calls may make the real one lower."""
     charges = []
     for recipe in recipes:
         if recipe.likely_calls and (calls := recipe.likely_calls(registration)).number:

@@ -8,15 +8,15 @@ from assets.common import deadlines
 from schemas.intake import Question
 from schemas.stops import BadInput
 
-NEXT = "Give the last day that counts as `resolves=YYYY-MM-DD`, or as “resolves” in a file."
+GIVE_THE_DAY = "Give the last day that counts as `resolves=YYYY-MM-DD`, or as “resolves” in a file."
 
 
 class UnclearDeadline(BadInput):
-    """Only the user can say which day is meant."""
+    """The deadline has more than one reading, so the user must give it."""
 
 
 def with_deadline(question: Question) -> Question:
-    """It has none only if there is no time in its words, its criteria or its options."""
+    """Adds the deadline that the question's words, criteria or options give, if they give one."""
     if not (found := _read(question)):
         return question
     if found.day < question.as_of:
@@ -29,14 +29,14 @@ def with_deadline(question: Question) -> Question:
 
 
 def deadline_of(question: Question) -> date | None:
-    """A key from before deadlines were saved has its own only in its words."""
+    """The saved deadline, or else the one in the range or the words, as older keys have it."""
     last = question.span[1] if question.span else None
     in_range = last if isinstance(last, date) else None
     return question.resolves or in_range or deadlines.deadline_in(question.text, question.as_of)
 
 
 def origin_of_deadline(question: Question) -> str | None:
-    """The words that give it. None if they do not, and so it was given or is assumed."""
+    """The words that give the deadline. None if it was given apart, or is assumed."""
     with suppress(UnclearDeadline):
         if (found := _read(question)) and found.day == deadline_of(question):
             return found.words
@@ -44,29 +44,31 @@ def origin_of_deadline(question: Question) -> str | None:
 
 
 def _read(question: Question) -> deadlines.Deadline | None:
-    with _asking("The deadline is unclear"):
+    """Reads the deadline from the words and the criteria, which must agree."""
+    with _unclear_if_unreadable("The deadline is unclear"):
         found = deadlines.read_deadline(question.text, question.as_of)
     criteria = question.criteria or ""
     if found:
         if (other := deadlines.deadline_in(criteria, question.as_of)) not in (None, found.day):
             raise UnclearDeadline(
-                f"The question runs to {found.day}, and its criteria to {other}.", NEXT
+                f"The question runs to {found.day}, and its criteria to {other}.", GIVE_THE_DAY
             )
         return found
-    with _asking("The deadline in the criteria is unclear"):
+    with _unclear_if_unreadable("The deadline in the criteria is unclear"):
         if deadlines.names_a_time(criteria, question.as_of):
             return deadlines.read_deadline(criteria, question.as_of)
     for option in question.options:
         if deadlines.names_a_time(option, question.as_of):
             raise UnclearDeadline(
-                f"The option {option!r} names a time, and the question has no deadline.", NEXT
+                f"The option {option!r} names a time, and the question has no deadline.",
+                GIVE_THE_DAY,
             )
     return None
 
 
 @contextmanager
-def _asking(cause: str) -> Iterator[None]:
+def _unclear_if_unreadable(cause: str) -> Iterator[None]:
     try:
         yield
     except deadlines.Unreadable as error:
-        raise UnclearDeadline(f"{cause}: {error}", NEXT) from None
+        raise UnclearDeadline(f"{cause}: {error}", GIVE_THE_DAY) from None

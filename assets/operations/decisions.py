@@ -95,7 +95,7 @@ def _contradiction(key_folder: KeyFolder, name: str) -> str:
 
 
 def _source(key_folder: KeyFolder, name: str) -> str:
-    """By its id, address, title or file name. It may be one that is struck."""
+    """The id of the source with this id, address, title or file name. It may be a struck one."""
     if any(made.subject == name and made.status == "struck" for made in key_folder.decisions()):
         return name
     ids = source_ids_named(name, key_folder)
@@ -131,20 +131,20 @@ def _actor(key_folder: KeyFolder, name: str) -> str:
 
 
 def _new_actor(key_folder: KeyFolder, typed: str) -> str:
-    """A role is made of quotes, so someone whom no source names cannot have one."""
+    """The name as a source spells it. A role is made of quotes, so some source must name them."""
     name = " ".join(typed.split())
     for made in key_folder.decisions():
         if made.status == "dropped" and f" {name.casefold()} " in f" {made.subject.casefold()} ":
             return made.subject
     pattern = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
     for source in sources_of(key_folder) if len(name) > 1 else ():
-        if found := pattern.search(
-            f"{source.author or ''}\n{key_folder.home.store.text(source.sha256)}"
-        ):
+        text = key_folder.home.store.text(source.sha256)
+        if found := pattern.search(f"{source.author or ''}\n{text}"):
             return found[0]
     raise BadInput(f"No source of {key_folder.key} names {name!r}.", "Add a document that does.")
 
 
+# For each kind of decision, the function that turns what the user typed into its subject.
 FINDERS: dict[str, Callable[[KeyFolder, str], str]] = {
     **dict.fromkeys(("waived", "withdrawn"), _check),
     **dict.fromkeys(("accepted", "rejected"), _claim),

@@ -1,12 +1,12 @@
 """Registers a what-if: a new key that inherits one revision's research, graph and scenarios."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from assets.common.periods import periods_in
 from assets.operations.questions import check_date, one_line
-from assets.operations.registration import A_FORKS_OWN, ValidatedRequest, amended
+from assets.operations.registration import FORK_SETTINGS, ValidatedRequest, amended
 from resources.config import Config
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder, find_revision
@@ -27,7 +27,7 @@ LONGEST_TEXT = 500
 
 @dataclass(frozen=True)
 class WhatIf:
-    """As the user typed it."""
+    """What a fork supposes, as the user typed it."""
 
     name: str
     events: tuple[str, ...] = ()
@@ -37,40 +37,39 @@ class WhatIf:
 
 
 def validate_fork(
-    base_name: str, asked: WhatIf, choices: SettingsOverrides, config: Config
+    base_name: str, what_if: WhatIf, overrides: SettingsOverrides, config: Config
 ) -> ValidatedRequest:
     home = Home(config.home)
     base, revision = find_revision(home, base_name)
     if is_fork(base.key):
         raise BadInput(f"{base.key} is a fork itself.", "Fork its base, and give `event` twice.")
-    key_folder, saved = KeyFolder(home, fork_key(base.key, asked.name)), base.registration()
-    fork, pinned = _fork(base, revision, asked), key_folder.fork()
+    key_folder, saved = KeyFolder(home, fork_key(base.key, what_if.name)), base.registration()
+    fork, pinned = _fork(base, revision, what_if), key_folder.fork()
     if pinned and pinned.overlay.conditions != fork.overlay.conditions:
         raise BadInput(f"{key_folder.key} already supposes something else.", "Choose another name.")
     question = home.store.load(fork.inherited["question"].output, Question)
-    own = key_folder.registration().settings.model_dump(include=A_FORKS_OWN) if pinned else {}
+    own = key_folder.registration().settings.model_dump(include=FORK_SETTINGS) if pinned else {}
     settings = saved.settings.model_copy(update={"guided": False} | own)
     saved = saved.model_copy(update={"question": question, "settings": settings})
-    return ValidatedRequest(
-        key_folder, amended(key_folder, saved, choices, config).registration, fork
-    )
+    return replace(amended(key_folder, saved, overrides, config), fork=fork)
 
 
-def _fork(base: KeyFolder, revision: int, asked: WhatIf) -> Fork:
-    if bool(asked.actor) != bool(asked.change) or not (asked.events or asked.actor):
+def _fork(base: KeyFolder, revision: int, what_if: WhatIf) -> Fork:
+    if bool(what_if.actor) != bool(what_if.change) or not (what_if.events or what_if.actor):
         raise BadInput("The fork supposes nothing.", "Give `event`, or `actor` with `change`.")
     forecast = base.sealed(revision, "forecast.json", Forecast)
     changes = []
-    if asked.actor and asked.change:
-        actor = actor_named(asked.actor, base.sealed(revision, "actors.json", ActorDossier).actors)
+    if what_if.actor and what_if.change:
+        actor = actor_named(
+            what_if.actor, base.sealed(revision, "actors.json", ActorDossier).actors
+        )
         changes.append(
-            ActorChange(actor_id=actor.actor_id, name=actor.name, text=_text(asked.change))
+            ActorChange(actor_id=actor.actor_id, name=actor.name, text=_text(what_if.change))
         )
     endings = base.sealed(revision, "simulation/world-state.json", WorldState).endings
+    day = check_date("event's", what_if.on)
     overlay = ForkOverlay(
-        events=tuple(
-            _event(text, check_date("event's", asked.on), forecast) for text in asked.events
-        ),
+        events=tuple(_event(text, day, forecast) for text in what_if.events),
         changes=tuple(changes),
         base_revision=revision,
         base_odds={scenario.name: scenario.from_evidence for scenario in forecast.scenarios},
@@ -91,7 +90,7 @@ def _event(text: str, given: date | None, forecast: Forecast) -> SupposedEvent:
 
 
 def _day_named(text: str, as_of: date) -> date:
-    """The first day ahead that follows "on", or that is set off by a comma. Else the as-of date."""
+    """The event's date: the first day ahead after "on" or a comma, or else the as-of date."""
     for found in periods_in(text, as_of):
         is_led = re.search(r"(\bon|,) $", text[: found.start], re.IGNORECASE)
         if found.form == "day" and is_led:

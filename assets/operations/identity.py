@@ -25,15 +25,16 @@ SLUG_CHARACTERS = 32
 _SLUG_STOPWORDS = ("a", "an", "the", "will", "what", "which", "who", "do", "be", "of", "with")
 
 
-def usual_id(question: Question) -> str:
+def default_id(question: Question) -> str:
+    """A slug of the question, and a digest of its words, options and criteria."""
     slug = slugify(
         question.text, max_length=SLUG_CHARACTERS, word_boundary=True, stopwords=_SLUG_STOPWORDS
     )
-    return f"{slug or 'question'}-{_wording(question)[:8]}"
+    return f"{slug or 'question'}-{_wording_digest(question)[:8]}"
 
 
 def saved_question(key_folder: KeyFolder) -> Question:
-    """An older key has no saved deadline. It gets one if its words alone would now move it."""
+    """The key's question. One saved with no deadline gets one, if a later date would move it."""
     question = key_folder.registration().question
     if question.resolves or question.kind == "date" or is_fork(key_folder.key):
         return question
@@ -55,7 +56,7 @@ def _framed_deadline(key_folder: KeyFolder) -> date | None:
 
 @dataclass
 class Identifier:
-    """It remembers what it has named, since a file's entries are saved only when all are sound."""
+    """Gives questions their keys. It remembers them, since a file's are saved only at the end."""
 
     home: Home
     today: date
@@ -67,7 +68,7 @@ class Identifier:
             question_id, question = self._by_wording(asked, words)
         else:
             question_id, question = asked.id, self._by_id(asked, asked.id, words)
-        self._unsaved.setdefault(asked.id or usual_id(question), {})[question_id] = question
+        self._unsaved.setdefault(asked.id or default_id(question), {})[question_id] = question
         return KeyFolder(self.home, make_key(question_id, question.as_of)), question
 
     def _by_id(self, asked: QuestionInput, question_id: str, words: Question) -> Question:
@@ -75,7 +76,7 @@ class Identifier:
         owner = self._questions(question_id, "", words.as_of).get(question_id)
         has_same_words = owner and (owner.text, owner.criteria) == (words.text, words.criteria)
         question = check_question(asked, self.today, owner if has_same_words else None)
-        if owner and _wording(owner) != _wording(question):
+        if owner and _wording_digest(owner) != _wording_digest(question):
             raise BadInput(
                 f"The id {question_id} belongs to another question, or to other options or "
                 f"criteria: {owner.text}",
@@ -95,7 +96,7 @@ class Identifier:
             )
 
     def _by_wording(self, asked: QuestionInput, words: Question) -> tuple[str, Question]:
-        """Where the words leave something open, the one question that has them settles it."""
+        """Identifies a question with no id. A lone earlier one with its words settles any doubt."""
         try:
             question = check_question(asked, self.today)
         except BadInput:
@@ -107,7 +108,7 @@ class Identifier:
 
     def _by_deadline(self, asked: QuestionInput, question: Question) -> tuple[str, Question]:
         """The plain id goes to the deadline that the words give. Any other has its date added."""
-        plain, day = usual_id(question), question.resolves
+        plain, day = default_id(question), question.resolves
         known = self._questions(plain, "*", question.as_of)
         for question_id, other in known.items():
             is_implied = not day and (question_id == plain or len(known) == 1)
@@ -120,9 +121,10 @@ class Identifier:
         return f"{plain}-{day:%Y%m%d}", question
 
     def _namesakes(self, words: Question) -> list[Question]:
+        """The known questions with the same words."""
         found: list[Question] = []
         for each in [words.options] if words.options else [YES_NO, ()]:
-            plain = usual_id(words.model_copy(update={"options": each}))
+            plain = default_id(words.model_copy(update={"options": each}))
             found += self._questions(plain, "*", words.as_of).values()
         return found
 
@@ -136,5 +138,5 @@ class Identifier:
         return self._unsaved.get(question_id, {}) | saved
 
 
-def _wording(question: Question) -> str:
+def _wording_digest(question: Question) -> str:
     return digest_of([question.text, question.options, question.criteria])

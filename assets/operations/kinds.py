@@ -89,7 +89,7 @@ def kind_named(name: str | None) -> Kind | None:
 
 
 def read_kind(text: str) -> Kind:
-    """Raises UnclearKind."""
+    """The kind that the wording asks for. Raises UnclearKind if it has more than one reading."""
     text = unicodedata.normalize("NFKC", without_addresses(text)).replace("’", "'")
     if language_of(text) == "zh":
         return _in_chinese(text)
@@ -115,10 +115,9 @@ def _of_sentence(sentence: str) -> Kind:
 
 
 def _main_clause(sentence: str) -> str:
-    """It opens with a verb or a question word, after any condition or background."""
-    last = re.split(rf"(?<=\w\w[.!]) (?=(?-i:(?=[A-Z]))(?:{_VERB}|{_WH})\b)", sentence, flags=re.I)[
-        -1
-    ]
+    """The clause that asks: it opens with a verb or a question word, after any background."""
+    new_sentence = rf"(?<=\w\w[.!]) (?=(?-i:(?=[A-Z]))(?:{_VERB}|{_WH})\b)"
+    last = re.split(new_sentence, sentence, flags=re.I)[-1]
     if _ASKS_THE_ODDS.match(last):
         return last
     openings = [f for f in _OPENS.finditer(last) if not _SUBORDINATE.match(last, f.start("clause"))]
@@ -132,7 +131,7 @@ def _main_clause(sentence: str) -> str:
 
 
 def _whether(clause: str) -> Kind:
-    """ "A or B" may ask which, or whether either. Up, down or no change can only ask which."""
+    """Yes or no, unless an “or” may ask which. Up, down or no change can only ask which."""
     ways = _THREE_WAYS.search(clause)
     if ways and any(re.fullmatch(_NO_CHANGE, way) for way in ways.groups()):
         return Kind("options", ways.groups())
@@ -172,7 +171,7 @@ def _how(rest: str) -> Kind | None:
 
 
 def _which(word: str, thing: str, is_led: bool) -> Kind | None:
-    """As in "Which bidder", "What share of the vote" and "By what date"."""
+    """The kind asked by “Which bidder”, “What share of the vote” or “By what date”."""
     head = _head(thing)
     if _UNIT_OF_TIME.fullmatch(head):
         return DATE if is_led or word == "what" else None
@@ -182,7 +181,7 @@ def _which(word: str, thing: str, is_led: bool) -> Kind | None:
 
 
 def _what(predicate: str) -> Kind | None:
-    """From what follows "What will". A noun that it does not know could be a number or a name."""
+    """The kind asked by what follows “What will”. None if it may be a number or a name."""
     if re.search(r"(?<!\bto )\b(do|happen|decide|choose|be (called|named))\b", predicate, re.I):
         return OPEN
     if re.search(

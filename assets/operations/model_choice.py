@@ -12,34 +12,34 @@ from schemas.intake import MODEL_STAGES, Question, Registration, Settings
 from schemas.stops import BadInput
 
 ROLES = ("model", "fast_model", "fallback_model")
-STRONGER = ", or name a stronger model with `model`."
-NEEDS_A_FRAME = {
+OR_A_STRONGER_MODEL = ", or name a stronger model with `model`."
+NEEDS_OPTIONS_OR_RANGE = {
     "open": (
         "The question has no options, and the local model cannot frame scenarios.",
-        "Give each possible outcome as `options`" + STRONGER,
+        "Give each possible outcome as `options`" + OR_A_STRONGER_MODEL,
     ),
     "number": (
         "The question asks for a number, and the local model needs a range for it.",
         "Give a plausible one, as in `range=3..6`, or each outcome as `options`, or `type`"
-        + STRONGER,
+        + OR_A_STRONGER_MODEL,
     ),
     "date": (
         "The question asks for a date, and the local model needs a range for it.",
-        "Give a plausible one, as in `range=2027-01-01..2027-12-31`, or `resolves`" + STRONGER,
+        "Give a plausible one, as in `range=2027-01-01..2027-12-31`, or `resolves`"
+        + OR_A_STRONGER_MODEL,
     ),
 }
 
 
 def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) -> dict[str, Any]:
-    """The models' fields of Settings. An empty name takes a saved model away."""
+    """The model fields of Settings, as given or else as saved. An empty name removes a model."""
     files = dict(saved.get("model_files", {}))
 
     def named(model: str | None) -> str | None:
         if not model or model in files:
             return model or None
-        if found := name_model_file(
-            model, has_endpoint=bool(config.of(model).base_url or config.base_url)
-        ):
+        has_endpoint = bool(config.of(model).base_url or config.base_url)
+        if found := name_model_file(model, has_endpoint=has_endpoint):
             files[found[0]] = str(found[1])
             return found[0]
         if not re.fullmatch(r"\S+", model):
@@ -60,7 +60,7 @@ def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) 
 
 
 def check_models(registration: Registration, known: set[str], config: Config) -> None:
-    """A model that the key already has is not looked for, since the run may need no call."""
+    """Checks that the models suit the question, and that each new one can be reached."""
     settings = registration.settings
     if settings.fallback_model and is_small(settings.fallback_model):
         raise BadInput(
@@ -82,11 +82,11 @@ def _check_small_model_can(question: Question, settings: Settings) -> None:
             "Merge some options, or name a stronger model with `model`.",
         )
     if is_small(settings.model_for("forecast")) and not (question.options or question.span):
-        raise BadInput(*NEEDS_A_FRAME[question.kind])
+        raise BadInput(*NEEDS_OPTIONS_OR_RANGE[question.kind])
     if settings.translate and is_small(settings.model_for("report")):
         raise BadInput(
             "The local model cannot translate.",
-            "Leave out `translate` and choose one `language`" + STRONGER,
+            "Leave out `translate` and choose one `language`" + OR_A_STRONGER_MODEL,
         )
 
 

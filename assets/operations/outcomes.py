@@ -21,11 +21,11 @@ from schemas.record import Entry, Outcome
 from schemas.requests import ResolveRequest
 from schemas.stops import BadInput
 
-FARTHEST = 500  # beyond so many times the forecast's own size, the unit is surely another
+MAX_SCALE_FACTOR = 500  # beyond so many times the forecast's own size, the unit is surely another
 
 
 def record_outcomes(request: ResolveRequest, config: Config) -> tuple[list[Outcome], list[str]]:
-    """The rows that were added to the ledger, and any markets' failures."""
+    """Records the user's outcome, or the markets'. Gives the new rows and any markets' failures."""
     if bool(request.key) != (request.outcome is not None) + request.annul + request.reopen:
         raise BadInput(
             "It needs a key, with just one of these: an outcome, annul or reopen.",
@@ -49,18 +49,17 @@ def entry_of(name: str, ledger: Ledger) -> Entry:
 
 
 def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
-    """The question's other dates, on the same terms, are settled with it."""
+    """Records an outcome for the key, and for the question's other dates on the same terms."""
     entry, now, standing = entry_of(key, ledger), datetime.now(UTC), ledger.standing_outcomes()
-    scenario, value = (None, None) if request.outcome is None else _read(request.outcome, entry)
+    answer = request.outcome
+    scenario, value = (None, None) if answer is None else _scenario_and_value(answer, entry)
     if known_on := check_date("known-on", request.known_on):
         _check_has_come(known_on, entry, "`known_on`")
     alike = ledger.alike(entry)
-    earlier = [
-        told.known_at for other in alike if (told := standing.get(other.key)) and told.scenario
-    ]
+    earlier = [row.known_at for e in alike if (row := standing.get(e.key)) and row.scenario]
     day = known_on or (value if isinstance(value, date) else entry.resolves)
     by_then = min(now, _end_of(day), *(() if known_on else earlier))
-    told = Outcome(
+    outcome = Outcome(
         key=entry.key,
         scenario=scenario,
         value=value,
@@ -70,29 +69,30 @@ def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
         reason=request.reason,
         reopens=request.reopen,
     )
-    rows = _for_each([entry] if request.only else alike, told)
+    rows = _rows_for([entry] if request.only else alike, outcome)
     ledger.outcomes.append(*(row for row in rows if not _repeats(row, standing.get(row.key))))
     return rows
 
 
-def _for_each(entries: list[Entry], told: Outcome) -> list[Outcome]:
-    """A band's name settles only the keys that have that band."""
-    rows = []
+def _rows_for(entries: list[Entry], outcome: Outcome) -> list[Outcome]:
+    """The outcome as a row for each key. A band's name settles only the keys with that band."""
+    rows, value = [], outcome.value
     for entry in entries:
-        name = told.scenario if told.value is None else band_of(as_number(told.value), entry)
+        name = outcome.scenario if value is None else band_of(as_number(value), entry)
         if name is None or name in entry.names:
-            rows.append(told.model_copy(update={"key": entry.key, "scenario": name}))
+            rows.append(outcome.model_copy(update={"key": entry.key, "scenario": name}))
     return rows
 
 
 def _repeats(row: Outcome, standing: Outcome | None) -> bool:
+    """Whether the row would change nothing in the ledger."""
     if standing is None:
         return row.reopens
-    unsaid = {"recorded_at"} | ({"reason"} if row.reason is None else set())
-    return row.model_dump(exclude=unsaid) == standing.model_dump(exclude=unsaid)
+    ignored = {"recorded_at"} | ({"reason"} if row.reason is None else set())
+    return row.model_dump(exclude=ignored) == standing.model_dump(exclude=ignored)
 
 
-def _read(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
+def _scenario_and_value(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
     if not entry.distribution or option_named(answer, entry.names):
         return scenario_named(answer, entry), None
     if entry.question.kind == "date" and answer.casefold() == "never":
@@ -104,7 +104,7 @@ def _read(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
     value = quantity_for(answer, entry.question, entry.unit, near=(low, middle, high))
     if isinstance(value, date):
         _check_has_come(value, entry, "the outcome")
-    elif abs(value - middle) > FARTHEST * max(high - low, abs(middle)):
+    elif abs(value - middle) > MAX_SCALE_FACTOR * max(high - low, abs(middle)):
         raise BadInput(
             f"{spelt(value)} is out of all scale with the forecast of {spelt(middle, entry.unit)}.",
             "Give it in the forecast's unit, or give the name of its band.",
@@ -136,7 +136,7 @@ def scenario_named(text: str, entry: Entry) -> str:
 def poll_markets(
     ledger: Ledger, markets: Markets, seconds: float = math.inf
 ) -> tuple[list[Outcome], list[str]]:
-    """The outcomes that it recorded, and the failures. A key with any outcome is left alone."""
+    """Asks the matched markets about unresolved keys. Gives the new outcomes and the failures."""
     recorded, failures = [], []
     waiting, deadline = [e for e in ledger.unresolved() if e.matches], monotonic() + seconds
     random.shuffle(waiting)  # so that none is always among those for which there is no time
@@ -149,7 +149,7 @@ def poll_markets(
                 continue
             if outcome:
                 resolved = ledger.standing_outcomes()
-                rows = _for_each([e for e in ledger.alike(entry) if e.key not in resolved], outcome)
+                rows = _rows_for([e for e in ledger.alike(entry) if e.key not in resolved], outcome)
                 ledger.outcomes.append(*rows)
                 recorded += rows
                 break
@@ -157,7 +157,7 @@ def poll_markets(
 
 
 def _outcome_by(match: Match, entry: Entry, markets: Markets) -> Outcome | None:
-    """A "no" settles the question only if it leaves one scenario."""
+    """The outcome that a settled market implies. A "no" counts only if it leaves one scenario."""
     if not (settlement := markets.settlement(match.market)):
         return None
     left = [name for name in entry.names if (name == match.scenario) == settlement.is_yes]

@@ -19,26 +19,26 @@ ROUNDING = 0.02
 
 def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
     entry = entry_of(key, ledger)
-    told = [ledger.standing_outcomes().get(other.key) for other in ledger.alike(entry)]
+    outcomes = [ledger.standing_outcomes().get(other.key) for other in ledger.alike(entry)]
     is_overdue = entry in ledger.live.rows() and entry.resolves < date.today()
-    if is_overdue or any(outcome and outcome.scenario for outcome in told):
+    if is_overdue or any(outcome and outcome.scenario for outcome in outcomes):
         raise BadInput(
             f"{entry.key} is resolved, or past its date.",
             "Log a number before the outcome is known.",
         )
-    spread = _spread(words, entry) if entry.edges else None
-    odds = spread.bands(entry.edges) if spread else _odds(words, entry)
+    distribution = _distribution(words, entry) if entry.edges else None
+    odds = distribution.bands(entry.edges) if distribution else _odds(words, entry)
     row = OwnForecast(
         key=entry.key,
         probabilities=dict(zip(entry.names, (round(p, 6) for p in odds), strict=True)),
-        distribution=spread,
+        distribution=distribution,
         logged_at=datetime.now(UTC),
     )
     ledger.own.append(row)
     return row
 
 
-def _spread(words: Sequence[str], entry: Entry) -> Distribution:
+def _distribution(words: Sequence[str], entry: Entry) -> Distribution:
     near = entry.distribution.points if entry.distribution else ()
     values = quantities_for([w.rpartition("=")[2] for w in words], entry.question, entry.unit, near)
     try:
@@ -51,7 +51,7 @@ def _spread(words: Sequence[str], entry: Entry) -> Distribution:
 
 
 def _odds(words: Sequence[str], entry: Entry) -> list[float]:
-    """Outcomes that are not named share what is left."""
+    """Reads OUTCOME=40% for each outcome. Those that are not named share what is left."""
     given = {}
     for word in words:
         name, _, number = word.rpartition("=")

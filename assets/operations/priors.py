@@ -1,4 +1,4 @@
-"""Pins what a new key takes from the track record."""
+"""Fixes what a new key takes from the track record, so that later outcomes cannot change it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +10,7 @@ from schemas.base import json_lines
 from schemas.forecast import Forecast
 from schemas.intake import Registration
 from schemas.keys import id_of, is_fork
-from schemas.ledgers import ON_ACTORS, ON_SOURCES, Decision
+from schemas.ledgers import ON_ACTORS, ON_SOURCES
 from schemas.priors import Earlier, Priors, Waypoint, option_set
 from schemas.publication import Provenance
 from schemas.stops import Refusal
@@ -20,31 +20,25 @@ MOST_CASES = 30_000  # the work of finding a class's skill grows with their squa
 MOST_WAYPOINTS = 52
 
 
-def pin_priors(key_folder: KeyFolder, asked: Registration) -> None:
-    """A later date also keeps the user's decisions on sources and actors."""
-    key_folder.pin(gather_priors(asked, key_folder.home, key_folder.key))
-    earlier = [] if key_folder.decisions() else _before(key_folder.key, key_folder.home)
-    for made in _latest_decisions(earlier):
-        key_folder.record_decision(made)
+def pin_priors(key_folder: KeyFolder, registration: Registration) -> None:
+    """Saves the key's priors, and copies its earlier dates' decisions on sources and actors."""
+    key_folder.pin(gather_priors(registration, key_folder.home, key_folder.key))
+    earlier = [] if key_folder.decisions() else _earlier_keys(key_folder.key, key_folder.home)
+    made = [decision for other in earlier for decision in other.decisions()]
+    latest = {one.subject: one for one in made if one.status in (*ON_SOURCES, *ON_ACTORS)}
+    for decision in latest.values():
+        key_folder.record_decision(decision)
 
 
-def _latest_decisions(slots: list[KeyFolder]) -> list[Decision]:
-    made = [one for key_folder in slots for one in key_folder.decisions()]
-    return list(
-        {one.subject: one for one in made if one.status in (*ON_SOURCES, *ON_ACTORS)}.values()
-    )
+def _earlier_keys(key: str, home: Home) -> list[KeyFolder]:
+    dates = home.key_names(f"{id_of(key)}@*")
+    return [KeyFolder(home, other) for other in dates if other < key and not is_fork(other)]
 
 
-def _before(key: str, home: Home) -> list[KeyFolder]:
-    return [
-        KeyFolder(home, k) for k in home.key_names(f"{id_of(key)}@*") if k < key and not is_fork(k)
-    ]
-
-
-def gather_priors(asked: Registration, home: Home, key: str | None = None) -> Priors:
-    """An outcome dated on a past as-of date may have come later that day, and so stays out."""
-    question = asked.question
-    cutoff = question.as_of + timedelta(days=0 if question.as_of < asked.asked_on else 2)
+def gather_priors(registration: Registration, home: Home, key: str | None = None) -> Priors:
+    """What was known by the as-of date. An outcome of that very day stays out of a past one."""
+    question = registration.question
+    cutoff = question.as_of + timedelta(days=0 if question.as_of < registration.asked_on else 2)
     cases = [
         case
         for case in home.ledger.cases()
@@ -55,13 +49,14 @@ def gather_priors(asked: Registration, home: Home, key: str | None = None) -> Pr
     return Priors(
         history=home.store.put(json_lines(latest)) if latest else None,
         recalibrations=tuple(r for row in fitted[-1:] for r in row.recalibrations if r.is_adopted),
-        earlier=_earlier(key, asked, home) if key else None,
+        earlier=_earlier(key, registration, home) if key else None,
         trail=tuple(_trail(key, home)) if key else (),
     )
 
 
 def _trail(key: str, home: Home) -> Iterator[Waypoint]:
-    for key_folder in _before(key, home)[-MOST_WAYPOINTS:]:
+    """The probabilities on each of the question's earlier dates."""
+    for key_folder in _earlier_keys(key, home)[-MOST_WAYPOINTS:]:
         with suppress(Refusal):  # it was never sealed, or its pack is gone
             forecast = key_folder.sealed(key_folder.latest_revision(), "forecast.json", Forecast)
             yield Waypoint(
@@ -71,25 +66,18 @@ def _trail(key: str, home: Home) -> Iterator[Waypoint]:
             )
 
 
-def _earlier(key: str, asked: Registration, home: Home) -> Earlier | None:
-    """Its scenarios carry over only on the same terms, while they have yet to resolve."""
-    before = _before(key, home)
-    if not (
-        key_folder := next(
-            (key_folder for key_folder in reversed(before) if key_folder.latest_revision()), None
-        )
-    ):
+def _earlier(key: str, registration: Registration, home: Home) -> Earlier | None:
+    """What the previous date hands on. Scenarios carry over only on the same, open terms."""
+    sealed = (other for other in reversed(_earlier_keys(key, home)) if other.latest_revision())
+    if not (previous := next(sealed, None)):
         return None
     try:
-        builds = key_folder.sealed(
-            key_folder.latest_revision(), "provenance.json", Provenance
-        ).builds
-        resolves = key_folder.sealed(
-            key_folder.latest_revision(), "forecast.json", Forecast
-        ).resolves
+        revision = previous.latest_revision()
+        builds = previous.sealed(revision, "provenance.json", Provenance).builds
+        resolves = previous.sealed(revision, "forecast.json", Forecast).resolves
     except Refusal:
         return None
-    theirs, ours = key_folder.registration(), asked.question
+    theirs, ours = previous.registration(), registration.question
     dates = {"as_of": ours.as_of, "resolves": ours.resolves}
     has_same_deadline = ours.resolves in (theirs.question.resolves, resolves)
     has_same_terms = has_same_deadline and theirs.question.model_copy(update=dates) == ours

@@ -1,4 +1,4 @@
-"""The entries of a question file, as the fields of a question."""
+"""Reads the entries of a question file into the fields of a question."""
 
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -22,19 +22,19 @@ def read_question_file(path: Path) -> list[dict[str, Any]]:
     rows = read_rows(path, "question")
     if not rows:
         raise BadInput(f"{path} holds no question.", "Give it one in a field named question.")
-    return [_entry(_with_usual_names(row), path) for row in rows]
+    return [_entry(_with_standard_names(row), path) for row in rows]
 
 
-def _with_usual_names(row: Row) -> Row:
+def _with_standard_names(row: Row) -> Row:
     renamed = dict(row)
     for name in row:
-        if (usual := OTHER_NAMES.get(name.replace("_", ""))) and usual not in renamed:
-            renamed[usual] = renamed.pop(name)
+        if (standard := OTHER_NAMES.get(name.replace("_", ""))) and standard not in renamed:
+            renamed[standard] = renamed.pop(name)
     return renamed
 
 
 def _entry(row: Row, path: Path) -> dict[str, Any]:
-    """A file may have a `type` column of its own, so a name that is no kind is only ignored."""
+    """One row's fields and settings. A `type` that names no kind is ignored, as the file's own."""
     if unknown := _misspelt(row):
         raise BadInput(
             f"{path} has a field named {unknown[0]!r}.", f"If you mean {unknown[1]}, rename it."
@@ -51,7 +51,7 @@ def _entry(row: Row, path: Path) -> dict[str, Any]:
 
 
 def _value(name: str, value: object) -> str | tuple[str, ...]:
-    """A range may be given as a list of its two ends."""
+    """A cell as a user would type it. A range may be given as a list of its two ends."""
     if (known := (QUESTION_INPUTS | SETTING_INPUTS).get(name)) and known.kind is list:
         return _listed(value)
     return "|".join(_listed(value)) if name == "range" else _as_typed(value)
@@ -66,7 +66,7 @@ def _as_typed(value: object) -> str:
 
 
 def _misspelt(row: Row) -> tuple[str, str] | None:
-    """Extra columns are welcome, but ignoring a misspelt as_of would let later documents in."""
+    """A column that nearly names a field, and the field. A misspelt as_of lets later text in."""
     for name in sorted(row.keys() - {*FIELDS, *SETTING_INPUTS}):
         for field in sorted(
             {*FIELDS, "docs"} - row.keys() - {"type", "unit", "range", "every", "until"}

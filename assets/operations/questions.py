@@ -46,7 +46,7 @@ def gather_questions(typed: QuestionInput, file: Path | None) -> list[QuestionIn
 
 
 def check_question(asked: QuestionInput, today: date, earlier: Question | None = None) -> Question:
-    """`earlier` is the same question as it was asked before, which settles what is not given."""
+    """The whole question, checked. `earlier` is its earlier self, which fills what is not given."""
     question, ends = check_words(asked, today), ends_of(asked.range)
     kind = _kind(asked, question, earlier)
     question = question.model_copy(update={"kind": kind.name, "options": kind.options})
@@ -59,7 +59,7 @@ def check_question(asked: QuestionInput, today: date, earlier: Question | None =
 
 
 def check_words(asked: QuestionInput, today: date) -> Question:
-    """With only what was given: its kind, deadline and scale are yet to be read."""
+    """The question with only what was given. Its kind, deadline and scale are yet to be read."""
     text = one_line(asked.question)
     if not re.search(r"[^\W\d]", text):
         raise BadInput("The question is empty.", 'Ask one, as in `forecastle ask "Will …?"`.')
@@ -112,7 +112,7 @@ def _kind(asked: QuestionInput, question: Question, earlier: Question | None) ->
 
 
 def _with_deadline_of(earlier: Question | None, question: Question) -> Question | None:
-    """The deadline that it had, while that is still to come."""
+    """The question with its earlier self's deadline, while that is still to come."""
     if earlier and earlier.as_of == question.as_of:
         return question.model_copy(update={"resolves": earlier.resolves})
     day = earlier and (earlier.resolves or deadline_in(earlier.text, earlier.as_of))

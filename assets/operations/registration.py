@@ -32,7 +32,8 @@ from schemas.requests import QuestionInput, SettingsOverrides
 from schemas.stops import BadInput
 from schemas.watching import Watch
 
-A_FORKS_OWN = {"actors", "rounds", "seed", "seeds", "simulate", "language", "translate"}
+# The only settings in which a fork may differ from its base.
+FORK_SETTINGS = {"actors", "rounds", "seed", "seeds", "simulate", "language", "translate"}
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,8 @@ class ValidatedRequest:
             elif not self.key_folder.is_registered:
                 store_documents(self.registration, home.store)  # so undated ones were seen today
                 pin_priors(self.key_folder, self.registration)
-            elif not all(
-                map(home.store.has, self.key_folder.priors().objects)
-            ):  # no asset makes these
-                pin_priors(self.key_folder, self.registration)
+            elif not all(map(home.store.has, self.key_folder.priors().objects)):
+                pin_priors(self.key_folder, self.registration)  # no asset would remake them
             self.key_folder.register(self.registration)
         if self.watch:
             Watchlist(home).add(self.watch)
@@ -68,30 +67,30 @@ class ValidatedRequest:
 
 
 def validate_questions(
-    questions: list[QuestionInput], choices: SettingsOverrides, config: Config
+    questions: list[QuestionInput], overrides: SettingsOverrides, config: Config
 ) -> list[ValidatedRequest]:
-    validated_requests: dict[str, ValidatedRequest] = {}
+    requests: dict[str, ValidatedRequest] = {}
     identifier = Identifier(Home(config.home), date.today())
     for asked in questions:
-        with _naming(asked, is_one_of_many=len(questions) > 1):
-            validated = _admit(asked, identifier, choices, config)
-            validated = validated.watched(Schedule(asked.every, asked.until))
-        earlier = validated_requests.setdefault(validated.key_folder.key, validated)
-        if earlier != validated:
+        with _naming_the_question(asked, is_one_of_many=len(questions) > 1):
+            request = _validate(asked, identifier, overrides, config)
+            request = request.watched(Schedule(asked.every, asked.until))
+        earlier = requests.setdefault(request.key_folder.key, request)
+        if earlier != request:
             raise BadInput(
                 f"Two different entries have the key {earlier.key_folder.key}.", "Change one's id."
             )
-    return list(validated_requests.values())
+    return list(requests.values())
 
 
-def validate_rerun(key: str, choices: SettingsOverrides, config: Config) -> ValidatedRequest:
+def validate_rerun(key: str, overrides: SettingsOverrides, config: Config) -> ValidatedRequest:
     key_folder = KeyFolder.find(Home(config.home), key)
     saved = key_folder.registration().model_copy(update={"question": saved_question(key_folder)})
-    return amended(key_folder, saved, choices, config)
+    return amended(key_folder, saved, overrides, config)
 
 
 @contextmanager
-def _naming(asked: QuestionInput, is_one_of_many: bool) -> Iterator[None]:
+def _naming_the_question(asked: QuestionInput, is_one_of_many: bool) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
@@ -101,34 +100,36 @@ def _naming(asked: QuestionInput, is_one_of_many: bool) -> Iterator[None]:
         raise BadInput(cause, *error.next_actions) from None
 
 
-def _admit(
-    asked: QuestionInput, identifier: Identifier, choices: SettingsOverrides, config: Config
+def _validate(
+    asked: QuestionInput, identifier: Identifier, overrides: SettingsOverrides, config: Config
 ) -> ValidatedRequest:
     key_folder, question = identifier.identify(asked)
-    choices = choices.over(SettingsOverrides(**asked.settings))
+    overrides = overrides.over(SettingsOverrides(**asked.settings))
     if key_folder.is_registered:
         saved = key_folder.registration()
         given = question.model_dump(exclude_defaults=True) | {"kind": question.kind}
         if saved.question.span and not (asked.range or asked.thresholds):
             given.pop("span", None)  # it is only implied by the deadline
         updated = Question.model_validate(saved.question.model_dump() | given)
-        return amended(key_folder, saved.model_copy(update={"question": updated}), choices, config)
-    asked_now = Registration(question=question, settings=first_settings(choices, config))
+        return amended(
+            key_folder, saved.model_copy(update={"question": updated}), overrides, config
+        )
+    asked_now = Registration(question=question, settings=first_settings(overrides, config))
     return _checked(key_folder, asked_now, None, config)
 
 
-def first_settings(choices: SettingsOverrides, config: Config) -> Settings:
+def first_settings(overrides: SettingsOverrides, config: Config) -> Settings:
     usual = {"depth": config.depth, "docs": (), "search": config.search_services}
-    return _apply(choices, config.model_choice | usual, config)
+    return _apply(overrides, config.model_choice | usual, config)
 
 
 def amended(
-    key_folder: KeyFolder, saved: Registration, choices: SettingsOverrides, config: Config
+    key_folder: KeyFolder, saved: Registration, overrides: SettingsOverrides, config: Config
 ) -> ValidatedRequest:
-    settings = _apply(choices, saved.settings.model_dump(), config)
-    if is_fork(key_folder.key) and settings.model_dump(
-        exclude=A_FORKS_OWN
-    ) != saved.settings.model_dump(exclude=A_FORKS_OWN):
+    """A request for a saved key, with some settings changed."""
+    settings = _apply(overrides, saved.settings.model_dump(), config)
+    before, after = (each.model_dump(exclude=FORK_SETTINGS) for each in (saved.settings, settings))
+    if is_fork(key_folder.key) and before != after:
         raise BadInput(
             "A fork keeps its base's documents and models.", "Change the base, and fork it again."
         )
@@ -137,15 +138,15 @@ def amended(
     )
 
 
-def _apply(choices: SettingsOverrides, saved: dict[str, Any], config: Config) -> Settings:
-    readers: dict[str, Callable[[Any], Any]] = {
+def _apply(overrides: SettingsOverrides, saved: dict[str, Any], config: Config) -> Settings:
+    parsers: dict[str, Callable[[Any], Any]] = {
         "docs": lambda paths: tuple(dict.fromkeys(map(_absolute, paths))),
         "search": lambda names: tuple(dict.fromkeys(map(str.lower, names))),
         "assume_date": lambda day: check_date("assumed", str(day)),
         "language": check_language,
         "exemplar": lambda path: str(Path(path).expanduser().resolve()) if path else None,
     }
-    given = {name: readers[name](v) if name in readers else v for name, v in choices.items()}
+    given = {name: parsers[name](v) if name in parsers else v for name, v in overrides.items()}
     if "search" in given:
         given.setdefault("web", True)
     changes = {name: value for name, value in given.items() if name in Settings.model_fields}
@@ -156,8 +157,9 @@ def _apply(choices: SettingsOverrides, saved: dict[str, Any], config: Config) ->
         return Settings.model_validate(settings)
     except ValidationError as error:
         problem = error.errors()[0]
-        flag = f"--{problem['loc'][0]}"
-        raise BadInput(f"{flag} is wrong: {problem['msg']}.", f"Correct {flag}.") from None
+        name = problem["loc"][0]
+        cause = f"The setting {name} is wrong: {problem['msg']}."
+        raise BadInput(cause, f"Correct `{name}`.") from None
 
 
 def _absolute(path: str) -> str:
@@ -169,7 +171,7 @@ def _absolute(path: str) -> str:
 def _checked(
     key_folder: KeyFolder, asked: Registration, saved: Settings | None, config: Config
 ) -> ValidatedRequest:
-    """What the key already has is not checked again, since the run may need none of it."""
+    """Checks the models, documents and services that are new to the key. The rest may go unused."""
     settings = asked.settings
     check_models(asked, saved.models if saved else set(), config)
     if not (settings.docs or settings.searches_web):
@@ -186,6 +188,7 @@ def _checked(
 
 
 def check_documents(settings: Settings) -> None:
+    """Raises BadInput unless at least one document can be read."""
     causes = []
     for found in read_documents(settings.docs, settings.assume_date):
         if not isinstance(found, SkippedFile):

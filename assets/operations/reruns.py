@@ -23,19 +23,19 @@ from schemas.tickets import Ticket
 from schemas.watching import Watch
 
 MARKET_MOVE = 0.05
-BETWEEN_PRICES = timedelta(hours=1)
+PRICE_INTERVAL = timedelta(hours=1)
 
 
 @dataclass
 class Reruns:
-    """One look at the watchlist."""
+    """Decides on reruns from one snapshot of the home's keys and ledgers."""
 
     home: Home
     today: date = field(default_factory=date.today)
     signatures: Signatures = field(default_factory=Signatures)
 
     def ending(self, watch: Watch) -> str | None:
-        """Why it starts nothing more, if it is over."""
+        """Why the watch starts no more reruns, or None while it is active."""
         keys = self._keys[watch.question_id]
         entry = self._latest_entry(watch)
         last_day = watch.until or (entry.resolves if entry else date.max)
@@ -48,40 +48,35 @@ class Reruns:
         return None if self._ticket_for(watch) else "its budget is spent"
 
     def next_date(self, watch: Watch) -> date | None:
-        """However many dates were missed, one run catches up."""
+        """The next scheduled day. However many were missed, one run catches up."""
         if not watch.every_days or self.ending(watch):
             return None
-        return max(
-            as_of_in(self._keys[watch.question_id][-1]) + timedelta(watch.every_days), self.today
-        )
+        latest = as_of_in(self._keys[watch.question_id][-1])
+        return max(latest + timedelta(watch.every_days), self.today)
 
     def rerun_if_due(self, watch: Watch, markets: Markets) -> tuple[str, str] | None:
-        """The key that it queued, and why."""
+        """Queues today's key if a trigger has fired. Gives the key and the trigger."""
         if self.ending(watch):
             return None
-        slots = [KeyFolder(self.home, key) for key in self._keys[watch.question_id]]
+        dates = [KeyFolder(self.home, key) for key in self._keys[watch.question_id]]
         is_scheduled = self.next_date(watch) == self.today
         if not (is_scheduled or watch.on_documents or watch.on_market):
             return None
-        if any(key_folder.ticket() or key_folder.is_running() for key_folder in slots[-2:]):
+        if any(key_folder.ticket() or key_folder.is_running() for key_folder in dates[-2:]):
             return None
-        asked, watchlist = slots[-1].registration(), Watchlist(self.home)
-        documents = (
-            self.signatures.of_documents(asked.settings.docs) if watch.on_documents else None
-        )
-        if is_scheduled and watchlist.last_seen(watch.question_id).queued_on != self.today:
+        registration, watchlist = dates[-1].registration(), Watchlist(self.home)
+        seen, docs = watchlist.last_seen(watch.question_id), registration.settings.docs
+        documents = self.signatures.of_documents(docs) if watch.on_documents else None
+        is_from_before = registration.question.as_of < self.today
+        if is_scheduled and seen.queued_on != self.today:
             cause = "its schedule"
-        elif documents and documents != watchlist.last_seen(watch.question_id).documents:
+        elif documents and documents != seen.documents:
             cause = "a change in its documents"
-        elif (
-            watch.on_market
-            and asked.question.as_of < self.today
-            and self._has_moved(watch, markets)
-        ):
+        elif watch.on_market and is_from_before and self._has_moved(watch, markets):
             cause = "a move in its market"
         else:
             return None
-        if not (key_folder := self._todays_key(watch, slots[-1], asked)):
+        if not (key_folder := self._todays_key(watch, dates[-1], registration)):
             return None
         ticket = self._ticket_for(watch)
         if ticket and ticket.cap:  # what is left of the budget now takes the place of a spent cap
@@ -90,36 +85,33 @@ class Reruns:
         watchlist.note(watch.question_id, documents=documents, queued_on=self.today)
         return key_folder.key, cause
 
-    def _todays_key(self, watch: Watch, latest: KeyFolder, asked: Registration) -> KeyFolder | None:
-        if asked.question.as_of >= self.today:
+    def _todays_key(
+        self, watch: Watch, latest: KeyFolder, registration: Registration
+    ) -> KeyFolder | None:
+        if registration.question.as_of >= self.today:
             return latest
         saved = saved_question(latest)  # whose deadline must not move with the date
         if (saved.resolves or date.max) < self.today:
             return None
         key_folder = KeyFolder(self.home, make_key(watch.question_id, self.today))
         question = saved.model_copy(update={"as_of": self.today})
-        again = Registration(
-            question=question, settings=asked.settings.model_copy(update={"guided": False})
-        )
+        settings = registration.settings.model_copy(update={"guided": False})
+        again = Registration(question=question, settings=settings)
         with self.home.in_use():
             pin_priors(key_folder, again)
             key_folder.register(again)
         return key_folder
 
     def _ticket_for(self, watch: Watch) -> Ticket | None:
-        """With what is left as its caps. None if that would not pay for one like the last."""
+        """A ticket capped at what is left of the budget. None if that is less than the last run."""
         if watch.budget_tokens is None and watch.budget_cost is None:
             return Ticket()
         keys, before = self._keys[watch.question_id], watch.spent_before
         spent = [Watchlist(self.home).spent_under(key) for key in keys]
-        total, last = (
-            sum(spent, Usage()),
-            spent[-1] if as_of_in(keys[-1]) > watch.since else Usage(),
-        )
-        used_tokens, used_cost = (
-            total.tokens - before.tokens,
-            (total.cost_usd or 0) - (before.cost_usd or 0),
-        )
+        total = sum(spent, Usage())
+        last = spent[-1] if as_of_in(keys[-1]) > watch.since else Usage()
+        used_tokens = total.tokens - before.tokens
+        used_cost = (total.cost_usd or 0) - (before.cost_usd or 0)
         tokens = None if watch.budget_tokens is None else watch.budget_tokens - max(used_tokens, 0)
         cost = None if watch.budget_cost is None else watch.budget_cost - max(used_cost, 0)
         wanted = ((tokens, last.tokens), (cost, last.cost_usd or 0))
@@ -129,7 +121,7 @@ class Reruns:
     def _has_moved(self, watch: Watch, markets: Markets) -> bool:
         watchlist, now, entry = Watchlist(self.home), datetime.now(UTC), self._latest_entry(watch)
         checked = watchlist.last_seen(watch.question_id).market_checked_at
-        if not (entry and entry.matches) or (checked and now - checked < BETWEEN_PRICES):
+        if not (entry and entry.matches) or (checked and now - checked < PRICE_INTERVAL):
             return False
         watchlist.note(watch.question_id, market_checked_at=now)
         for match in entry.matches:
@@ -139,9 +131,8 @@ class Reruns:
         return False
 
     def _latest_entry(self, watch: Watch) -> Entry | None:
-        return next(
-            filter(None, map(self._entries.get, reversed(self._keys[watch.question_id]))), None
-        )
+        entries = map(self._entries.get, reversed(self._keys[watch.question_id]))
+        return next(filter(None, entries), None)
 
     @cached_property
     def _keys(self) -> dict[str, list[str]]:

@@ -29,7 +29,7 @@ class Schedule:
 
 
 def check_watch(schedule: Schedule, key_folder: KeyFolder, asked: Registration) -> Watch | None:
-    """What is not given stays as it was."""
+    """The question's watch with this schedule applied. What is not given stays as it was."""
     if schedule == Schedule():
         return None
     if is_fork(key_folder.key):

@@ -12,7 +12,7 @@ from schemas.stops import BadInput
 
 
 def plan_withdrawal(name: str, reason: str, home: Home) -> tuple[Withdrawal, list[str]]:
-    """With the keys that have it among their sources. `name` is its id, address or file."""
+    """The withdrawal of the source with this id, address or file, and the keys that have it."""
     held = {key: sources_of(KeyFolder(home, key)) for key in home.key_names()}
     digests, url = _texts_of_file(name, home), web_address(name)
     named = {key: source_ids_named(name, KeyFolder(home, key)) for key in held}
@@ -35,6 +35,7 @@ def plan_withdrawal(name: str, reason: str, home: Home) -> tuple[Withdrawal, lis
 
 
 def plan_restoration(source_id: str, reason: str, home: Home) -> tuple[Withdrawal, list[str]]:
+    """The row that takes a withdrawal back, and the keys from which it struck a source."""
     standing = (row for row in home.ledger.standing_withdrawals() if source_id in row.source_ids)
     if not (withdrawal := next(standing, None)):
         raise BadInput(f"No source {source_id!r} is withdrawn.", "Give its id, src_….")
@@ -47,9 +48,8 @@ def plan_restoration(source_id: str, reason: str, home: Home) -> tuple[Withdrawa
         for key, ledger in ledgers.items()
         if ledger and any(strike.withdrawal == withdrawal.digest for strike in ledger.struck)
     ]
-    return withdrawal.model_copy(
-        update={"reason": checked_reason(reason), "is_active": False}
-    ), keys
+    undone = {"reason": checked_reason(reason), "is_active": False}
+    return withdrawal.model_copy(update=undone), keys
 
 
 def _is_at(source: Source, url: str | None) -> bool:

@@ -8,20 +8,23 @@ from typing import Annotated
 
 import typer
 
-from dagster_project.cli import (
-    auditing,
-    backtesting,
-    explaining,
-    exploring,
-    forecasting,
-    inspecting,
-    keeping,
-    reading,
-    reviewing,
-    scoring,
-    sharing,
-    showing,
-)
+from dagster_project.cli.admin import clean, cluster, remove, ui, worker
+from dagster_project.cli.ask import ask, demo, fork, run
+from dagster_project.cli.audit import audit
+from dagster_project.cli.backtest import backtest, import_history
+from dagster_project.cli.chat import chat, interview, search
+from dagster_project.cli.diff import diff
+from dagster_project.cli.doctor import doctor
+from dagster_project.cli.export import export
+from dagster_project.cli.read import read
+from dagster_project.cli.resolve import predict, resolve
+from dagster_project.cli.review import approve, review, withdraw
+from dagster_project.cli.score import score
+from dagster_project.cli.show import show
+from dagster_project.cli.status import status
+from dagster_project.cli.verify import verify
+from dagster_project.cli.watch import watch
+from dagster_project.cli.why import why
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -29,45 +32,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, keys among them
 )
 GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Forecast": (
-        forecasting.ask,
-        forecasting.run,
-        forecasting.demo,
-        inspecting.status,
-        exploring.fork,
-        keeping.watch,
-    ),
-    "Understand a forecast": (
-        explaining.why,
-        explaining.diff,
-        showing.show,
-        sharing.chat,
-        exploring.search,
-        exploring.interview,
-    ),
-    "Correct it": (reviewing.review, reviewing.approve, reviewing.withdraw),
-    "Share it": (sharing.export, inspecting.verify),
-    "Check documents": (reading.read, auditing.audit),
-    "Keep a track record": (
-        scoring.predict,
-        scoring.resolve,
-        scoring.score,
-        backtesting.backtest,
-        backtesting.import_history,
-    ),
-    "Look after the installation": (
-        inspecting.doctor,
-        keeping.ui,
-        keeping.cluster,
-        keeping.worker,
-        keeping.remove,
-        keeping.clean,
-    ),
+    "Forecast": (ask, run, demo, status, fork, watch),
+    "Understand a forecast": (why, diff, show, chat, search, interview),
+    "Correct it": (review, approve, withdraw),
+    "Share it": (export, verify),
+    "Check documents": (read, audit),
+    "Keep a track record": (predict, resolve, score, backtest, import_history),
+    "Look after the installation": (doctor, ui, cluster, worker, remove, clean),
 }
 for group, commands in GROUPS.items():
     for command in commands:
         # A negative number is an outcome, not an option.
-        takes_numbers = command in (scoring.predict, scoring.resolve)
+        takes_numbers = command in (predict, resolve)
         settings = {"ignore_unknown_options": takes_numbers}
         app.command(rich_help_panel=group, context_settings=settings)(command)
 

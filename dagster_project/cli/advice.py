@@ -1,9 +1,14 @@
 """Words a next action for the command line: inputs as flags, and operations as commands."""
 
+from typing import TypeVar
+
 from schemas.advice import Argument, Operation, reword
+from schemas.builds import Status
+from schemas.gates import Check
 from schemas.inputs import inputs_of
 from schemas.requests import QUESTION_INPUTS, SETTING_INPUTS, ResolveRequest
 
+WithAdvice = TypeVar("WithAdvice", Status, Check)
 _INPUTS = QUESTION_INPUTS | SETTING_INPUTS | inputs_of(ResolveRequest.model_fields)
 
 
@@ -20,3 +25,9 @@ def _as_typed(reference: Argument | Operation) -> str:
     if value == "false":
         return f"--no-{flag}"
     return f"--{flag}" if value in (None, "true") else f"--{flag} {value}"
+
+
+def worded(found: WithAdvice) -> WithAdvice:
+    """A copy of a result, with its next action in the command line's words."""
+    advice = found.next_action and with_flags(found.next_action)
+    return found.model_copy(update={"next_action": advice})

@@ -60,7 +60,7 @@ def config_in(context: Context) -> Config:
 
 
 def _flag(one: Input, panel: str | None) -> inspect.Parameter:
-    """A saved switch can also be turned off, and stays as it is if neither flag is given."""
+    """The Typer parameter for an input. A saved switch also gets a --no- form."""
     is_saved_switch = one.kind is bool and one.name in SETTING_INPUTS
     spelling = f"--{one.flag}/--no-{one.flag}" if is_saved_switch else f"--{one.flag}"
     described = f"{one.description} Repeats." if one.kind is list else one.description

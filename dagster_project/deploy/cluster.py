@@ -13,7 +13,7 @@ ADDITIONS = Path(__file__).with_name("cluster.yaml")
 
 
 def set_up(home: Home, runs: int) -> None:
-    """The user's own settings are kept. Dagster's earlier history stays in its SQLite files."""
+    """Adds Postgres and Celery to the home's dagster.yaml. Earlier history stays in SQLite."""
     require_cluster()
     home.create()
     file, before = home.dagster / SETTINGS.name, SETTINGS.read_text()

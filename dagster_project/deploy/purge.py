@@ -18,7 +18,7 @@ from schemas.removals import Removal
 
 
 def purge_history(removals: list[Removal], kept: Mapping[str, str | None], home: Home) -> None:
-    """`kept` has the question of each key that is still in the home, or has packs there."""
+    """Deletes the removed keys' runs, events and ticks. `kept` has every other key's question."""
     with ExitStack() as stack:
         instances = [stack.enter_context(open_instance(home))]
         if storage.has_earlier_sqlite_history(instances[0]):
@@ -42,7 +42,7 @@ def purge_history(removals: list[Removal], kept: Mapping[str, str | None], home:
 def _with_run_ids(
     removal: Removal, kept: Mapping[str, str | None], instances: list[dg.DagsterInstance]
 ) -> Removal:
-    """A key that was asked again since keeps its new runs."""
+    """Adds the ids of the runs to delete. A key that was asked again since keeps its new runs."""
     until = removal.removed_at if removal.key in kept else None
     found = {
         record.dagster_run.run_id
@@ -60,7 +60,7 @@ def _is_about(
     kept: Mapping[str, str | None],
     instance: dg.DagsterInstance,
 ) -> bool:
-    """A run of one key is that key's alone. Any other goes if it has the key or its question."""
+    """Whether a run is the key's own, or has no key and mentions this one or its question."""
     if partition := run.tags.get(PARTITION_TAG):
         return partition == removal.key
     events = [pack_value(event) for event in instance.all_logs(run.run_id)]

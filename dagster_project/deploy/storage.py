@@ -38,7 +38,7 @@ SHARED_DATABASES = (
 
 
 def has_earlier_sqlite_history(instance: dg.DagsterInstance) -> bool:
-    """A home that became a cluster's still has the files from before."""
+    """Whether a cluster's home still has the SQLite files from before it was one."""
     is_on_sqlite = isinstance(instance.run_storage, SqliteRunStorage)
     return not is_on_sqlite and Path(instance.root_directory, "history", "runs.db").exists()
 
@@ -59,7 +59,7 @@ def delete_runs(instance: dg.DagsterInstance, run_ids: Collection[str]) -> None:
 
 
 def delete_partition(instance: dg.DagsterInstance, partitions: str, key: str) -> None:
-    """With the events that a sensor reported for it, which are in no run."""
+    """Deletes a partition, with the events that a sensor reported for it outside any run."""
     log: Any = instance.event_log_storage
     events = SqlEventLogStorageTable
     instance.delete_dynamic_partition(partitions, key)
@@ -71,7 +71,7 @@ def delete_partition(instance: dg.DagsterInstance, partitions: str, key: str) ->
 def delete_launches(
     instance: dg.DagsterInstance, key: str, names_it: Callable[[str], bool]
 ) -> None:
-    """The sensors' ticks and the backfills that name a key."""
+    """Deletes the sensors' ticks and the backfills that name a key."""
     _delete_ticks(instance, key, names_it)
     storage: Any = instance.run_storage
     backfills, tags = BulkActionsTable, BackfillTagsTable
@@ -119,7 +119,7 @@ def refresh_assets(instance: dg.DagsterInstance) -> None:
 
 
 def compact_sqlite(folder: Path) -> None:
-    """Deleted rows stay in a database's free pages and write-ahead log until it is rewritten."""
+    """Rewrites each database, since deleted rows stay in its free pages and write-ahead log."""
     for path in (path for pattern in SHARED_DATABASES for path in folder.glob(pattern)):
         with closing(sqlite3.connect(path, SQLITE_BUSY_TIMEOUT_SECONDS)) as database:
             try:

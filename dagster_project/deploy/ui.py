@@ -18,7 +18,7 @@ WORKSPACE = Path(__file__).with_name("workspace.yaml")
 
 
 def serve(home: Home, port: int) -> NoReturn:
-    """The process becomes Dagster's, which then gets its signals and holds the lock."""
+    """Replaces this process with `dagster dev`, which then gets its signals and holds the lock."""
     home.create()
     home.inbox.mkdir(exist_ok=True)
     _claim(home)
@@ -45,7 +45,7 @@ def serve(home: Home, port: int) -> NoReturn:
 
 
 def _claim(home: Home) -> None:
-    """Two daemons on one home would each fire every sensor."""
+    """Takes the home's UI lock, since two daemons would each fire every sensor."""
     descriptor = os.open(home.root / "ui.lock", os.O_CREAT | os.O_RDWR)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -22,7 +22,7 @@ from schemas.stops import BadInput, NewerFormat, Pause, Refusal
 
 _DIGEST = re.compile(rb"[0-9a-f]{64}")
 # Every record that can point into the store. A sealed revision does, since it can be forked.
-HOLDERS = (
+ROOT_RECORDS = (
     "keys/*/*.json",
     "keys/*/assets/*.json",
     "backtests/*/assets/*.json",
@@ -36,6 +36,7 @@ class Cleaned(NamedTuple):
     files: int
     size: int
     purged: list[str]  # the keys whose history was taken out of Dagster
+    kept: list[str]  # the removed keys whose packs are still there
 
 
 def remove(key: str, with_packs: bool = False, config: Config | None = None) -> str:
@@ -46,37 +47,34 @@ def remove(key: str, with_packs: bool = False, config: Config | None = None) -> 
 
 
 def remove_key(key: str, home: Home, with_packs: bool) -> None:
-    """Its ledger rows stay, and so does all that a fork or a later date took from it."""
+    """Deletes the key's folder. Its ledger rows stay, as does all that other keys took from it."""
     key_folder = KeyFolder(home, key)
-    shelves = [key_folder.pack(0, kind).parent for kind in ("forecast", "research")]
+    pack_folders = [key_folder.pack(0, kind).parent for kind in ("forecast", "research")]
     if not key_folder.path.exists():
-        if not any(shelf.exists() for shelf in shelves):
+        if not any(folder.exists() for folder in pack_folders):
             key_folder.registration()  # which says that there is no such key
         if not with_packs:
             raise BadInput(
                 f"{key} was already removed, and only its packs are kept.",
                 f"Delete them with `remove({key}, packs=true)`.",
             )
-    question = _question_of(key_folder)
+    question, decisions = _question_of(key_folder), key_folder.path / "decisions.jsonl"
     with key_folder.running():
         if with_packs:
             Removals(home).note(Removal(key=key, question=question))
-        elif (
-            key_folder.latest_revision()
-            and (decisions := key_folder.path / "decisions.jsonl").exists()
-        ):
+        elif key_folder.latest_revision() and decisions.exists():
             home.staging.write(key_folder.kept_decisions.path, decisions.read_bytes())
         (key_folder.path / "registration.json").unlink(missing_ok=True)
-        for shelf in filter(Path.exists, shelves if with_packs else ()):
-            shutil.rmtree(shelf)
+        for folder in filter(Path.exists, pack_folders if with_packs else ()):
+            shutil.rmtree(folder)
         shutil.rmtree(key_folder.path, ignore_errors=True)  # on NFS its open lock cannot go yet
     if all(map(is_fork, home.key_names(f"{id_of(key)}@*"))):
         Watchlist(home).remove(id_of(key))
 
 
-def clean(home: Home | None = None, dry_run: bool = False) -> Cleaned:
-    """Paid calls and embeddings always stay."""
-    (home := home or home_of()).create()
+def clean(dry_run: bool = False, config: Config | None = None) -> Cleaned:
+    """Deletes what no key uses. Paid calls and embeddings always stay."""
+    (home := home_of(config)).create()
     with home.alone():
         removals = Removals(home).pending()
         unused = list(_unused(home))
@@ -88,7 +86,8 @@ def clean(home: Home | None = None, dry_run: bool = False) -> Cleaned:
             for path in unused:
                 path.unlink()
             _purge(removals, home)
-    return Cleaned(len(unused), size, [removal.key for removal in removals])
+    purged = [removal.key for removal in removals]
+    return Cleaned(len(unused), size, purged, home.keys_with_only_packs())
 
 
 def _purge(removals: list[Removal], home: Home) -> None:
@@ -102,7 +101,7 @@ def _purge(removals: list[Removal], home: Home) -> None:
 
 
 def _question_of(key_folder: KeyFolder) -> str | None:
-    """None if its registration and its pack are both gone or damaged."""
+    """The question's text, or None if its registration and its pack are both gone or damaged."""
     try:
         return key_folder.registration().question.text
     except NewerFormat:
@@ -115,9 +114,9 @@ def _question_of(key_folder: KeyFolder) -> str | None:
 
 
 def _unused(home: Home) -> Iterator[Path]:
-    """Whatever looks like a digest is followed, so a new kind of reference cannot be missed."""
+    """Mark and sweep. Anything that looks like a digest is followed, so no reference is missed."""
     objects = {path.name: path for path in home.store.root.glob("objects/*/*")}
-    waiting = [path for pattern in HOLDERS for path in home.root.glob(pattern)]
+    waiting = [path for pattern in ROOT_RECORDS for path in home.root.glob(pattern)]
     used: set[str] = set()
     while waiting:
         found = _digests_in(waiting.pop())
@@ -133,10 +132,8 @@ def _unused(home: Home) -> Iterator[Path]:
             graph = KeyFolder(home, key).artifact("knowledge_graph", KnowledgeGraph)
             graphs |= {graph.contents.digest} if graph else set()
     yield from (path for path in home.graphs.glob("*") if path.stem not in graphs)
-    if not any(
-        KeyFolder(home, key).ticket() for key in home.key_names()
-    ):  # or a run may yet draw on one
-        yield from home.budgets.glob("*/*")
+    if not any(KeyFolder(home, key).ticket() for key in home.key_names()):
+        yield from home.budgets.glob("*/*")  # a queued run may yet draw on one
 
 
 def _digests_in(path: Path) -> set[str]:

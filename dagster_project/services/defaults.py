@@ -10,5 +10,5 @@ def home_of(config: Config | None = None) -> Home:
 
 
 def config_for(options: RunOptions) -> Config:
-    """An option that was not given leaves the variable or the file to decide."""
+    """The live settings with a run's options laid over them."""
     return load_config(**options.model_dump(exclude_defaults=True))

@@ -11,9 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from assets.operations.model_choice import choose_models
-from resources import encoders
-from resources.config import Config
-from resources.downloads import download, downloaded
+from resources import downloads, encoders
+from resources.config import Config, load_config
 from resources.graph.servers import Graphs
 from resources.llm.account import Account
 from resources.llm.budget import Budget, priced
@@ -32,13 +31,17 @@ from schemas.stops import BadInput, Stop
 GB = 10**9
 HOME_NEEDS = 1 * GB
 DOWNLOADS_NEED = 8 * GB
-PATIENCE_SECONDS = 5
-READERS = (encoders.EMBEDDER, encoders.RERANKER, encoders.NAME_FINDER, encoders.CHECKER)
+RETRY_SECONDS = 5
+ENCODERS = (encoders.EMBEDDER, encoders.RERANKER, encoders.NAME_FINDER, encoders.CHECKER)
 NO_CAPS = {"max_tokens": None, "max_cost": None}
 FETCH = "Use `doctor(download=true)`, or let the first run do it."
 
 
-def examine(config: Config, model: str | None, fetch: bool) -> Iterator[Check]:
+def doctor(
+    model: str | None = None, download: bool = False, config: Config | None = None
+) -> Iterator[Check]:
+    """Yields each check of the installation as it is made. `download` fetches missing models."""
+    config = config or load_config()
     chosen = choose_models(config.model_choice, {"model": model}, config)
     settings = Settings(depth="quick", docs=(), **chosen)
     checkpoints = [
@@ -46,22 +49,22 @@ def examine(config: Config, model: str | None, fetch: bool) -> Iterator[Check]:
     ]
     yield _checked("home", lambda: _home(Home(config.home)))
     yield _checked("disk", lambda: _disk(config.home, _missing(checkpoints)))
-    yield _checked("downloads", lambda: _downloads(checkpoints, fetch))
+    yield _checked("downloads", lambda: _downloads(checkpoints, download))
     yield _checked("graph", lambda: _graph(config))
     yield _checked("simulation", _oasis)
     for name in sorted(settings.models):
         yield _checked(f"model {display_name(name)}", partial(_model, name, settings, config))
 
 
-class Advice(Stop):
-    """Worth knowing, but no obstacle."""
+class Caution(Stop):
+    """A finding that is only a warning."""
 
 
 def _checked(name: str, probe: Callable[[], str]) -> Check:
     try:
         return Check(name=name, status="pass", detail=probe())
     except Stop as stop:
-        status = "warn" if isinstance(stop, Advice) else "fail"
+        status = "warn" if isinstance(stop, Caution) else "fail"
         return Check(name=name, status=status, detail=stop.cause, next_action=stop.next_actions[0])
 
 
@@ -91,16 +94,16 @@ def _free_bytes(folder: Path) -> int:
 
 def _missing(checkpoints: list[str]) -> list[str]:
     unconverted = [name for name in checkpoints if not is_converted(name)]
-    return [name for name in READERS if not downloaded(name)] + unconverted
+    return [name for name in ENCODERS if not downloads.downloaded(name)] + unconverted
 
 
 def _downloads(checkpoints: list[str], fetch: bool) -> str:
     for name in _missing(checkpoints) if fetch else ():
-        download(name)
+        downloads.download(name)
         for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS) if name in checkpoints else ():
             converted_model(name, bits)
     if missing := _missing(checkpoints):
-        raise Advice(f"Not yet here: {', '.join(missing)}.", FETCH)
+        raise Caution(f"Not yet here: {', '.join(missing)}.", FETCH)
     return "Every local model is here."
 
 
@@ -121,22 +124,18 @@ def _oasis() -> str:
 
 def _model(model: str, settings: Settings, config: Config) -> str:
     """Makes one tiny call, which is never taken from a recording."""
-    if (
-        runs_here(model)
-        and model not in settings.model_files
-        and not is_converted(checkpoint_of(model))
-    ):
-        raise Advice("It cannot be tried until it is downloaded.", FETCH)
-    hasty = config.model_copy(update={"patience": PATIENCE_SECONDS})
+    is_from_the_hub = runs_here(model) and model not in settings.model_files
+    if is_from_the_hub and not is_converted(checkpoint_of(model)):
+        raise Caution("It cannot be tried until it is downloaded.", FETCH)
+    hasty = config.model_copy(update={"patience": RETRY_SECONDS})
     backend = backend_for(model, hasty, settings.model_files)
     with closing(backend), tempfile.TemporaryDirectory() as folder:
-        account = Account(
-            KeyFolder(Home(Path(folder)), f"doctor@{date.today()}"), "doctor", "doctor"
-        )  # no key pays
+        scratch = KeyFolder(Home(Path(folder)), f"doctor@{date.today()}")  # so that no key pays
+        account = Account(scratch, "doctor", "doctor")
         budget = Budget(hasty.model_copy(update=NO_CAPS), "doctor")
         RetryingClient(model, backend, hasty, budget).send(GREETING, account)
     if priced(model, config, 0, 0).cost_usd is None:
-        raise Advice(
+        raise Caution(
             f"{backend.provider} answered, but with no price there is no cost estimate or cap.",
             f'Add input_price and output_price under [models."{model}"] in forecastle.toml.',
         )

@@ -17,7 +17,7 @@ from schemas.stops import BadInput
 
 
 def read(file: str, as_of: date | None = None, config: Config | None = None) -> list[Found]:
-    """The document and then any attachments, or the addresses that the file lists."""
+    """Reads a file or page: the document and its attachments, or the addresses that it lists."""
     url = web_address(file)
     found = (
         [_fetch(url, as_of or date.today(), config or load_config())]

@@ -22,7 +22,7 @@ class DraftAudit(Record):
 
 
 def audit(draft: Path | str, docs: list[str], config: Config | None = None) -> DraftAudit:
-    """It uses the local encoders alone."""
+    """Checks each statement of a draft against the documents, with the local encoders alone."""
     with (home := home_of(config)).in_use():
         statements, unread = _audit(Path(draft), docs, home)
     return DraftAudit(statements=statements, unread=unread)
@@ -45,9 +45,9 @@ def _audit(draft: Path, docs: list[str], home: Home) -> tuple[list[AuditedStatem
             documents.append(found)
     if not documents:
         raise BadInput("No document besides the draft can be read.", "Correct `docs`.")
-    library, encoders = SentenceIndex(documents), Encoders(home.store)
+    index, encoders = SentenceIndex(documents), Encoders(home.store)
     checking = track(statements, "Checking statements", len(statements))
-    return [check_statement(text, library, encoders) for text in checking], unread
+    return [check_statement(text, index, encoders) for text in checking], unread
 
 
 def _is_among(draft: Path, docs: list[str]) -> bool:

@@ -1,9 +1,10 @@
-"""From a probability down to its passages, and between two packs. It reads only sealed files."""
+"""Explains a probability, and compares two forecasts, from sealed files alone."""
 
 from pathlib import Path
 
 from assets.common.comparison import compare
 from dagster_project.services.defaults import home_of
+from resources.config import Config
 from resources.storage.home import Home
 from resources.storage.key_folder import find_revision
 from resources.storage.pack_files import PackFiles
@@ -38,9 +39,9 @@ class Why(Record):
     claims: tuple[Reason, ...]
 
 
-def explain(name: str, scenario: str | None = None, home: Home | None = None) -> Why:
-    """The likeliest scenario, unless one is named. The drivers come first."""
-    name, files = open_pack(name, home or home_of())
+def why(name: str, scenario: str | None = None, config: Config | None = None) -> Why:
+    """The claims behind one scenario's probability, drivers first. Default: the likeliest."""
+    name, files = open_pack(name, home_of(config))
     forecast = files.one("forecast.json", Forecast)
     odds = {found.name: found for found in forecast.ranked}
     if not (chosen := option_named(scenario, list(odds)) if scenario else next(iter(odds))):
@@ -75,9 +76,9 @@ def explain(name: str, scenario: str | None = None, home: Home | None = None) ->
     )
 
 
-def difference(before: str, after: str | None = None, home: Home | None = None) -> Comparison:
-    """One name alone is set against its previous revision."""
-    home = home or home_of()
+def diff(before: str, after: str | None = None, config: Config | None = None) -> Comparison:
+    """Compares two sealed forecasts. One name alone is compared with its previous revision."""
+    home = home_of(config)
     if after is None:
         key_folder, revision = find_revision(home, before)
         if revision == 1:
@@ -88,7 +89,7 @@ def difference(before: str, after: str | None = None, home: Home | None = None) 
 
 
 def open_pack(name: str, home: Home) -> tuple[str, PackFiles]:
-    """By KEY, KEY:r2 or a pack's folder."""
+    """Opens KEY, KEY:r2 or a pack's folder, and gives its full name too."""
     if "/" in name and Path(name, "forecast.json").exists():
         return name, PackFiles.opened(Path(name))
     key_folder, revision = find_revision(home, name)

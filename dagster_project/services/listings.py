@@ -19,15 +19,13 @@ from schemas.wording import count
 
 
 def list_sources(key: str, config: Config | None = None) -> list[ListedSource]:
-    """As the last run read them, with the decisions made since. A fork has its base's."""
+    """Lists the files and pages of the last run, with the decisions made since."""
     key_folder = _researched(key, config)
     registration, store = key_folder.registration(), key_folder.home.store
     as_of = registration.question.as_of
     found = key_folder.artifact("documents", Documents) or store_documents(registration, store)
-    lanes, exemplar = (
-        key_folder.artifact("lanes", Lanes) or Lanes(),
-        key_folder.artifact("exemplar", Exemplar),
-    )
+    lanes = key_folder.artifact("lanes", Lanes) or Lanes()
+    exemplar = key_folder.artifact("exemplar", Exemplar)
     bans = Bans(key_folder.decisions(), key_folder.home.ledger.standing_withdrawals())
     decided = decide_admissions(found, lanes, as_of, store, exemplar, bans)
     decided.sort(key=lambda one: bool(one.cause or one.strike))  # the ledger's ids come first
@@ -45,10 +43,8 @@ def list_sources(key: str, config: Config | None = None) -> list[ListedSource]:
 def list_claims(key: str, config: Config | None = None) -> list[ListedClaim]:
     """Lists the claims of the last run, with those that a check or the analyst set aside."""
     key_folder = _researched(key, config)
-    claims, closures = (
-        key_folder.artifact("claims", Claims),
-        key_folder.artifact("closures", Closures),
-    )
+    claims = key_folder.artifact("claims", Claims)
+    closures = key_folder.artifact("closures", Closures)
     reviews = key_folder.artifact("claim_reviews", ClaimReviews)
     if not (claims and reviews and closures):
         return []
@@ -68,6 +64,7 @@ def list_actors(key: str, config: Config | None = None) -> list[Actor]:
 
 
 def _researched(key: str, config: Config | None) -> KeyFolder:
+    """The key that holds the research: a fork's base, or else the key itself."""
     key_folder = KeyFolder.find(home_of(config), key)
     key_folder.registration()
     return KeyFolder(key_folder.home, key_folder.key.partition("~")[0])

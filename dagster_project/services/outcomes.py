@@ -19,7 +19,7 @@ class Resolved(Record):
 
 
 def resolve(request: ResolveRequest, config: Config | None = None) -> Resolved:
-    """A later outcome corrects an earlier one. With no key, it only lists what is due."""
+    """Records an outcome, which corrects any earlier one. With no key, it lists what is due."""
     config = config or load_config()
     recorded, failures = record_outcomes(request, config)
     if recorded:
@@ -31,6 +31,6 @@ def resolve(request: ResolveRequest, config: Config | None = None) -> Resolved:
 
 
 def predict(key: str, odds: Sequence[str], config: Config | None = None) -> OwnForecast:
-    """`odds` are as typed: ["70%"], ["raise=40%", ...], or three percentiles."""
+    """Logs the analyst's number, as typed: ["70%"], ["raise=40%", ...], or three percentiles."""
     home = home_of(config)
     return log_forecast(home.find_key(key), odds, home.ledger)

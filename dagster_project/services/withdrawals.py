@@ -28,6 +28,7 @@ class Withdrawn:
 
 
 def withdraw(request: WithdrawRequest, config: Config | None = None) -> Withdrawn:
+    """Strikes or restores a source in every key, and brings the keys that had it up to date."""
     config = config or load_config()
     home, plan = Home(config.home), plan_restoration if request.restore else plan_withdrawal
     reason = request.reason or ("-" if request.only_list else "")

@@ -5,7 +5,7 @@ from schemas.tickets import Cap
 
 
 def ask_with(key_folder: KeyFolder, given: Cap | None) -> None:
-    """For a new request. It replaces the key's cap if it gives one, or else lifts a spent one."""
+    """Applies a new request's cap. It replaces the key's, and with none a spent cap is lifted."""
     if given:
         key_folder.keep_cap(given)
     else:
@@ -13,13 +13,13 @@ def ask_with(key_folder: KeyFolder, given: Cap | None) -> None:
 
 
 def lift_if_reached(key_folder: KeyFolder) -> None:
-    """Whoever runs a key again after it has paused at its cap means it to go on."""
+    """Removes a cap at which a run has paused, since running again means to go on."""
     if (cap := key_folder.cap()) and cap.reached:
         key_folder.lift_cap()
 
 
 def standing_cap(key_folder: KeyFolder, of_this_run: Cap | None) -> Cap | None:
-    """A key that has none takes on this run's."""
+    """The cap that holds the key. A key that has none takes on this run's."""
     if of_this_run and not key_folder.cap():
         key_folder.keep_cap(of_this_run)
     return key_folder.cap()

@@ -75,7 +75,7 @@ class Home:
 
     @contextmanager
     def single_flight(self, identity: object) -> Iterator[str]:
-        """Whoever else sets about the same work, in any thread or process, waits for this."""
+        """Locks one piece of work, so that any other thread or process that wants it waits."""
         self.create()
         claim = self.limits / f"flight-{digest_of(identity)}"
         with FileLock(claim):
@@ -86,7 +86,7 @@ class Home:
 
     @contextmanager
     def in_use(self, mode: int = fcntl.LOCK_SH) -> Iterator[None]:
-        """Held by all who add to the store, so that `clean` takes nothing that is in the making."""
+        """A shared lock for all who add to the store, so that `clean` spares their work."""
         self.create()
         self.limits.mkdir(exist_ok=True)
         with (self.limits / "in-use").open("a+") as file:
@@ -97,6 +97,7 @@ class Home:
             yield
 
     def alone(self) -> AbstractContextManager[None]:
+        """The same lock, held exclusively. Raises Pause if the home is in use."""
         return self.in_use(fcntl.LOCK_EX | fcntl.LOCK_NB)
 
     def key_names(self, pattern: str = "*") -> list[str]:
@@ -104,12 +105,12 @@ class Home:
         return sorted(path.parent.name for path in found)
 
     def keys_with_only_packs(self) -> list[str]:
-        """Those that were removed, and whose sealed packs were kept."""
+        """The keys that were removed, and whose sealed packs were kept."""
         packs = [*self.root.glob("packs/*@*/r*"), *self.root.glob("research/*@*/r*")]
         return sorted({pack.parent.name for pack in packs} - set(self.key_names()))
 
     def find_key(self, typed: str) -> str:
-        """The key that starts so. A fork counts only if its base does not."""
+        """The key with this prefix, or the text itself if none. A base is chosen over its forks."""
         known = [*self.key_names(), *self.keys_with_only_packs()]
         keys = [key for key in known if typed and key.startswith(typed)]
         keys = [key for key in keys if not is_fork(key) or key.partition("~")[0] not in keys]

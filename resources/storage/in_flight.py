@@ -48,7 +48,7 @@ class InFlight(Generic[R]):
         return [entry.record for entry in self._entries() if not entry.is_alive]
 
     def sweep(self, settle: Callable[[R], None]) -> None:
-        """Hands over each abandoned record and removes it. Only one caller may do so at a time."""
+        """Settles and removes each record of a dead owner. Only one caller may do so at a time."""
         for entry in self._entries():
             if not entry.is_alive:
                 settle(entry.record)

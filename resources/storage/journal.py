@@ -29,7 +29,7 @@ class DamagedLedger(BadInput):
 
 @dataclass(frozen=True)
 class Journal(Generic[S]):
-    """`home` is given for a ledger that may be the first file of its home."""
+    """An append-only file of one kind of row. `home` is created first, if it is given."""
 
     path: Path
     contract: type[S]
@@ -37,11 +37,11 @@ class Journal(Generic[S]):
 
     @property
     def torn(self) -> Path:
-        """Where torn lines are kept. Nothing reads it."""
+        """The file that keeps torn lines. Nothing reads it."""
         return self.path.with_suffix(".torn")
 
     def append(self, *rows: S) -> None:
-        """It works on a damaged ledger too, so that a call that was paid for is still entered."""
+        """Adds rows durably. It works on a damaged ledger too, so that a paid call is entered."""
         # The line break comes first, since the file may not end with one.
         data = b"".join(b"\n" + row.model_dump_json().encode() for row in rows)
         if self.home:
@@ -52,7 +52,7 @@ class Journal(Generic[S]):
             _write_durably(file, data)
 
     def rows(self) -> tuple[S, ...]:
-        """Raises DamagedLedger for any line that is no row, except a torn last one."""
+        """Every row. Raises DamagedLedger for a line that is no row, except a torn last one."""
         try:
             status = self.path.stat()
         except FileNotFoundError:
@@ -60,7 +60,7 @@ class Journal(Generic[S]):
         return _read(self, status.st_size, status.st_mtime_ns)
 
     def _move_torn_line(self, file: BinaryIO) -> None:
-        """With a row after it, it could no longer be told from damage."""
+        """Sets a half-written last line aside. With a row after it, it would look like damage."""
         size, tail = file.seek(0, os.SEEK_END), b""
         while len(tail) < size and b"\n" not in tail.rstrip(PADDING):
             file.seek(max(0, size - 2 * len(tail) - TAIL_BYTES))

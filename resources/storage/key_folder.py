@@ -47,7 +47,7 @@ class KeyFolder:
 
     @classmethod
     def find(cls, home: Home, typed: str) -> "KeyFolder":
-        """By a key, or by a prefix that only one key has."""
+        """The key with this name, or with a prefix that only it has."""
         return cls(home, home.find_key(typed))
 
     @property
@@ -102,7 +102,7 @@ class KeyFolder:
         self._charges.append(charge)
 
     def charges(self) -> list[Charge]:
-        """The ledger's, and those of a killed process, which the next run enters in it."""
+        """Every charge: the ledger's, and those of a killed process that are yet to be entered."""
         return [*self._charges.rows(), *self.calls_in_flight.abandoned()]
 
     def spending(self) -> Spending:
@@ -139,7 +139,7 @@ class KeyFolder:
         self._write("queued", ticket or Ticket())
 
     def ticket(self) -> Ticket | None:
-        """Set while the key waits for the sensor to run it."""
+        """The request to run the key, while it waits for the sensor."""
         return self._read("queued", Ticket)
 
     def cached_status(self, stamp: str) -> Status | None:
@@ -201,10 +201,11 @@ class KeyFolder:
         return self.home.root / area / self.key / f"r{revision}"
 
     def sealed(self, revision: int, name: str, contract: type[S]) -> S:
+        """One file of a sealed revision."""
         return PackFiles.opened(self.pack(revision)).one(name, contract)
 
     def latest_revision(self, kind: PackKind = "forecast") -> int:
-        """0 while nothing is sealed."""
+        """The number of the latest sealed revision, or 0 while nothing is sealed."""
         names = (path.name for path in self.pack(0, kind).parent.glob("r*"))
         return max((int(name[1:]) for name in names if re.fullmatch(r"r\d+", name)), default=0)
 
@@ -218,7 +219,7 @@ class KeyFolder:
 
     @property
     def kept_decisions(self) -> Journal[Decision]:
-        """A removed key's, which stay beside its packs so that their exports still heed them."""
+        """A removed key's decisions, kept beside its packs so that exports still heed them."""
         return Journal(self.pack(0).parent / "decisions.jsonl", Decision)
 
     @property
@@ -248,7 +249,7 @@ class KeyFolder:
 
 
 def find_revision(home: Home, name: str) -> tuple[KeyFolder, int]:
-    """KEY:r2, or the latest of KEY. The key may have been removed, and its packs kept."""
+    """The key and revision that KEY or KEY:r2 names. The key may be removed, with packs kept."""
     numbered = re.fullmatch(r"(.*):r(\d{1,9})", name)
     key_folder = KeyFolder.find(home, numbered[1] if numbered else name)
     key, latest = key_folder.key, key_folder.latest_revision()

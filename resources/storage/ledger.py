@@ -1,4 +1,4 @@
-"""The home's track record, and the one view of it that everything reads."""
+"""The home's ledgers of forecasts and outcomes, and the queries on them."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -90,13 +90,15 @@ class Ledger:
         return {entry.key: entry for entry in rows}
 
     def standing_outcomes(self) -> dict[str, Outcome]:
-        return {key: rows[-1] for key, rows in self._told().items()}
+        """Each key's latest outcome, unless it was reopened."""
+        return {key: rows[-1] for key, rows in self._outcomes_by_key().items()}
 
     def alike(self, entry: Entry) -> list[Entry]:
+        """The latest entry of every key with the same question and terms."""
         return [other for other in self.latest_entries().values() if other.terms == entry.terms]
 
     def unresolved(self) -> list[Entry]:
-        """Never a fork, which has an outcome only if what it supposed came about."""
+        """The keys with no outcome, bar forks, whose suppositions may never come about."""
         resolved, entries = self.standing_outcomes(), self.latest_entries().values()
         return [entry for entry in entries if entry.key not in resolved and not is_fork(entry.key)]
 
@@ -114,19 +116,19 @@ class Ledger:
         ]
 
     def settled(self, journal: Journal[Entry]) -> list[Settled]:
-        """A back-dated forecast is always later than its outcome, so its cut is the recording."""
+        """Each key's last revision before its outcome was known or, if back-dated, recorded."""
         revisions: dict[str, list[Entry]] = defaultdict(list)
         for entry in sorted(journal.rows(), key=lambda entry: entry.revision):
             revisions[entry.key].append(entry)
-        first_told = {key: rows[0].recorded_at for key, rows in self._told().items()}
+        first_recorded = {key: rows[0].recorded_at for key, rows in self._outcomes_by_key().items()}
         found = []
         for key, outcome in self.standing_outcomes().items():
-            cut = (
-                min(first_told[key], outcome.known_at) if journal == self.live else first_told[key]
-            )
-            in_time = [entry for entry in revisions[key] if entry.sealed_at <= cut]
+            cutoff = first_recorded[key]
+            if journal == self.live:
+                cutoff = min(cutoff, outcome.known_at)
+            in_time = [entry for entry in revisions[key] if entry.sealed_at <= cutoff]
             if in_time and (scenario := _scenario_of(outcome, in_time[-1])):
-                found.append(Settled(in_time[-1], outcome, scenario, self._own_by(key, cut)))
+                found.append(Settled(in_time[-1], outcome, scenario, self._own_by(key, cutoff)))
         return found
 
     def cases(self) -> list[Case]:
@@ -147,14 +149,14 @@ class Ledger:
         every = [*self.imported.rows(), *own]
         return list({(case.question_id, case.as_of, case.due): case for case in every}.values())
 
-    def _told(self) -> dict[str, list[Outcome]]:
-        told: dict[str, list[Outcome]] = {}
+    def _outcomes_by_key(self) -> dict[str, list[Outcome]]:
+        by_key: dict[str, list[Outcome]] = {}
         for row in self.outcomes.rows():
-            told[row.key] = [] if row.reopens else [*told.get(row.key, []), row]
-        return {key: rows for key, rows in told.items() if rows}
+            by_key[row.key] = [] if row.reopens else [*by_key.get(row.key, []), row]
+        return {key: rows for key, rows in by_key.items() if rows}
 
-    def _own_by(self, key: str, cut: datetime) -> OwnForecast | None:
-        logged = [row for row in self.own.rows() if row.key == key and row.logged_at <= cut]
+    def _own_by(self, key: str, cutoff: datetime) -> OwnForecast | None:
+        logged = [row for row in self.own.rows() if row.key == key and row.logged_at <= cutoff]
         return logged[-1] if logged else None
 
 
@@ -163,7 +165,7 @@ def band_of(value: float, entry: Entry) -> str:
 
 
 def _scenario_of(outcome: Outcome, entry: Entry) -> str | None:
-    """An earlier revision may have had other bands, or other scenarios."""
+    """The outcome among this revision's scenarios, which may differ from a later one's."""
     if outcome.value is not None and entry.edges:
         return band_of(as_number(outcome.value), entry)
     return outcome.scenario if outcome.scenario in entry.names else None

@@ -1,4 +1,4 @@
-"""A pack's files, read back as a stranger would read them."""
+"""Reads a pack's files as typed records, from its folder or from a draft in the store."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,7 @@ R = TypeVar("R", bound=Record)
 
 
 class _Folder(Mapping[str, bytes]):
-    """Reads a file only when it is wanted."""
+    """A pack's folder. Each file is read when it is wanted, and checked against the seal."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -69,7 +69,7 @@ class PackFiles:
 
     @classmethod
     def opened(cls, folder: Path) -> "PackFiles":
-        """Each file that is read is checked against the seal."""
+        """A sealed pack. Each file that is read is checked against the seal."""
         return cls(_Folder(folder))
 
     def text(self, path: str) -> str:

@@ -13,7 +13,7 @@ NOT_CONTENTS = {"forecastle.toml", "inbox", "lost+found", ".DS_Store", ".gitkeep
 
 
 def create_home(root: Path) -> None:
-    """Whatever may be the first to write to a home calls this. An existing one is left as it is.
+    """Creates the home before a first write. An existing one is left as it is.
 
     Only the home's own folder is restricted, so that one `chmod` can share it.
     """
@@ -25,7 +25,7 @@ def create_home(root: Path) -> None:
 
 
 def _restrict(root: Path) -> None:
-    """A folder that its group may write to was made to be shared, and the group keeps it."""
+    """Closes the folder to others. A group that may write to it was meant to, and keeps access."""
     mode = stat.S_IMODE(root.stat().st_mode)
     closed = stat.S_IRWXO if mode & stat.S_IWGRP else stat.S_IRWXO | stat.S_IRWXG
     if not mode & closed:

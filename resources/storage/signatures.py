@@ -1,4 +1,4 @@
-"""Cheap signs that files have changed, from their sizes and times alone."""
+"""Digests of files' sizes and times, which show cheaply that files may have changed."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ INPUT_FILES = ("registration.json", "decisions.jsonl", "fork.json")
 
 @dataclass
 class Signatures:
-    """One serves one look at the home, in which many keys share their folders."""
+    """Caches each folder's signature for one pass over the keys, which share many folders."""
 
     _folders: dict[tuple[str, ...], str] = field(default_factory=dict)
 

@@ -14,7 +14,7 @@ from assets.forecast.public_frame import frame_in_public, is_fit_for_clients
 from assets.research.ledgers.closures import close_ledgers
 from assets.scoring.drift import send_alerts
 from dagster_project import load_forecast
-from dagster_project.services.explanations import difference
+from dagster_project.services.explanations import diff
 from resources.config import load_config
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
@@ -346,7 +346,7 @@ def test_a_rejection_follows_its_passage_when_the_claim_is_reworded(reviewed):
 
 def test_an_alert_tells_a_webhook_nothing_private(reviewed, user, internet):
     home = Home(shutil.copytree(reviewed.home, user.home))
-    compared = difference(f"{KEY}:r1", f"{KEY}:r2", home)
+    compared = diff(f"{KEY}:r1", f"{KEY}:r2", load_config(home=home.root))
     moved = Shift(scenario="yes", before=0.1, after=0.9, spread=0)
     came = {"sources_came": {"src_0": "Board note privatetitle"}, "shifts": (moved,)}
     home.ledger.comparisons.append(compared.model_copy(update=came))

@@ -28,55 +28,58 @@ USES: dict[Arm, tuple[str, ...]] = {
 class Arms:
     names: Sequence[Arm]
     history: History
-    inquire: Callable[[Trial], TrialRunner]
+    runner_for: Callable[[Trial], TrialRunner]
     usage: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     votes: dict[str, dict[tuple[str, str], Graded]] = field(default_factory=dict)
     gaps: set[str] = field(default_factory=set)
     refused: set[str] = field(default_factory=set)
-    _lessons: dict[str, list[CalibrationCase]] = field(default_factory=dict)
+    _calibration_cases: dict[str, list[CalibrationCase]] = field(default_factory=dict)
 
     def predict(self, trials: Sequence[Trial]) -> Iterator[tuple[Trial, dict[Arm, Odds]]]:
-        """The trials come in time order. The market's arm is silent where there is no price."""
+        """Each arm's odds on trials that come in time order. With no price, the market has none."""
         for _, on_a_day in groupby(trials, key=lambda trial: trial.question.as_of):
             alike: dict[frozenset[str], list[Trial]] = defaultdict(list)
             for trial in on_a_day:
                 alike[option_set(trial.question.options)].append(trial)
             for group in alike.values():
                 past, fits = Past(group, self.history), self._recalibrations(group[0])
-                yield from ((trial, self._on(trial, past, fits)) for trial in group)
+                yield from ((trial, self._odds_by_arm(trial, past, fits)) for trial in group)
 
-    def _on(self, trial: Trial, past: Past, fits: list[Recalibration]) -> dict[Arm, Odds]:
-        inquiry = self.inquire(replace(trial, outcome=None, known_on=None))
+    def _odds_by_arm(self, trial: Trial, past: Past, fits: list[Recalibration]) -> dict[Arm, Odds]:
+        runner = self.runner_for(replace(trial, outcome=None, known_on=None))
         even = (1 / len(trial.question.options),) * len(trial.question.options)
         ways: dict[Arm, Callable[[], Odds | None]] = {
             "base-rate": lambda: past.base_rate(trial),
             "reference-class": lambda: past.outside_view(trial) or even,
-            "market": lambda: _market(inquiry, even),
-            "one-prompt": inquiry.one_prompt,
-            "evidence": lambda: self._kept(trial, inquiry.forecast("evidence")) or even,
-            "blend": lambda: self._blend(trial, inquiry, past.outside_view(trial), fits) or even,
+            "market": lambda: _market(runner, even),
+            "one-prompt": runner.one_prompt,
+            "evidence": lambda: self._recorded(trial, runner.forecast("evidence")) or even,
+            "blend": lambda: self._blend(trial, runner, past.outside_view(trial), fits) or even,
         }
         found = {arm: odds for arm in self.names if (odds := ways[arm]())}
         if {"market", "blend"} & set(self.names):
-            self.gaps |= {note.text for note in inquiry.snapshot.disclosures}
+            self.gaps |= {note.text for note in runner.snapshot.disclosures}
         for arm in self.names:
             self.usage[arm] = sum(
-                filter(None, map(inquiry.taken.get, USES.get(arm, ()))), self.usage[arm]
+                filter(None, map(runner.demand.get, USES.get(arm, ()))), self.usage[arm]
             )
         return found
 
     def _blend(
-        self, trial: Trial, inquiry: TrialRunner, outside: Odds | None, fits: list[Recalibration]
+        self, trial: Trial, runner: TrialRunner, outside: Odds | None, fits: list[Recalibration]
     ) -> Odds | None:
-        """With no evidence a price stands alone: no reference class has shown skill against it."""
-        if inquiry.can_research:
-            made = inquiry.forecast("blend", outside, fits)
-            if odds := self._kept(trial, made, teaches=True):
+        """The full method. With no evidence a price stands alone: no base rate has beaten one."""
+        if runner.can_research:
+            made = runner.forecast("blend", outside, fits)
+            if odds := self._recorded(trial, made, for_calibration=True):
                 return odds
-        priced = _market(inquiry, outside or (1.0,) * len(trial.question.options))
+        priced = _market(runner, outside or (1.0,) * len(trial.question.options))
         return publishable(priced) if priced else outside
 
-    def _kept(self, trial: Trial, made: Forecast | None, teaches: bool = False) -> Odds | None:
+    def _recorded(
+        self, trial: Trial, made: Forecast | None, for_calibration: bool = False
+    ) -> Odds | None:
+        """A forecast's odds. Its members' votes are kept for the ensemble's audit."""
         if made is None:
             self.refused.add(trial.item)
             return None
@@ -84,17 +87,17 @@ class Arms:
             votes = self.votes.setdefault(made.model, {})
             for member, odds in made.members().items():
                 votes[trial.item, member] = graded(trial, member, odds)
-            if teaches:
+            if for_calibration:
                 raw = graded(trial, "raw", [scenario.from_evidence for scenario in made.scenarios])
-                self._lessons.setdefault(made.model, []).append(
+                self._calibration_cases.setdefault(made.model, []).append(
                     CalibrationCase(trial.known_on, raw)
                 )
         return tuple(scenario.probability for scenario in made.scenarios)
 
     def _recalibrations(self, trial: Trial) -> list[Recalibration]:
         fits = [
-            recalibrate(model, [one for one in lessons if one.known_on < trial.question.as_of])
-            for model, lessons in self._lessons.items()
+            recalibrate(model, [one for one in cases if one.known_on < trial.question.as_of])
+            for model, cases in self._calibration_cases.items()
         ]
         return [fit for fit in fits if fit and fit.is_adopted]
 
@@ -104,7 +107,7 @@ def graded(trial: Trial, arm: str, odds: Sequence[float]) -> Graded:
     return Graded(trial.question_id, trial.item, arm, odds, happened)
 
 
-def _market(inquiry: TrialRunner, otherwise: Odds) -> Odds | None:
-    snapshot = inquiry.snapshot
-    prices = snapshot.prices(inquiry.trial.question.options)
+def _market(runner: TrialRunner, otherwise: Odds) -> Odds | None:
+    snapshot = runner.snapshot
+    prices = snapshot.prices(runner.trial.question.options)
     return tuple(blended(otherwise, prices, 1)) if snapshot.matches else None

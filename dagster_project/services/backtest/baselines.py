@@ -16,14 +16,14 @@ Odds = tuple[float, ...]
 
 
 class Past:
-    """For the trials of one day that have the same options."""
+    """What was known on one day, for that day's trials that have the same options."""
 
     def __init__(self, trials: Sequence[Trial], history: "History") -> None:
         self._trials, self._history = trials, history
         self._day, self._options = trials[0].question.as_of, option_set(trials[0].question.options)
 
     def base_rate(self, trial: Trial) -> Odds:
-        """With one imagined case of each outcome, so that it starts from even odds."""
+        """Each outcome's past frequency, with Laplace smoothing."""
         return tuple(normalise([self._tally[o.casefold()] + 1 for o in trial.question.options]))
 
     def outside_view(self, trial: Trial) -> Odds | None:
@@ -52,10 +52,10 @@ class History:
         for case in cases:
             if case.known_on < until:
                 self.cases[option_set(case.options)].append(case)
-        self._readers = encoders
+        self._encoders = encoders
         self._neighbours: dict[frozenset[str], Neighbours] = {}
 
     def neighbours(self, options: frozenset[str]) -> Neighbours:
         if options not in self._neighbours:
-            self._neighbours[options] = Neighbours(self.cases[options], self._readers)
+            self._neighbours[options] = Neighbours(self.cases[options], self._encoders)
         return self._neighbours[options]

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
-from assets.operations.identity import usual_id
+from assets.operations.identity import default_id
 from assets.operations.kinds import UnclearKind
 from assets.operations.questions import check_question, gather_questions
 from dagster_project.services.defaults import home_of
@@ -19,7 +20,7 @@ from schemas.stops import BadInput
 
 
 def read_trials(path: Path) -> list[Trial]:
-    """In the order in which they were asked."""
+    """The questions of a file or a ForecastBench folder, in the order in which they were asked."""
     if not path.exists():
         raise BadInput(f"{path} does not exist.", "Give a question file or a ForecastBench folder.")
     trials = read_forecastbench(path) if path.is_dir() else _from_file(path)
@@ -34,8 +35,13 @@ def cases_of(trials: list[Trial], path: Path) -> list[Case]:
     return [t.as_case(ORIGIN if path.is_dir() else "an imported file") for t in trials if t.outcome]
 
 
-def import_cases(path: Path, config: Config | None = None) -> tuple[int, int]:
-    """How many were new, and how many not. They are embedded now, so that no forecast waits."""
+class Imported(NamedTuple):
+    added: int
+    already_known: int
+
+
+def import_history(path: Path, config: Config | None = None) -> Imported:
+    """Adds resolved questions to the home. They are embedded now, so that no forecast waits."""
     from assets.forecast.neighbours import Neighbours
 
     home, cases = home_of(config), cases_of(read_trials(path), path)
@@ -46,7 +52,7 @@ def import_cases(path: Path, config: Config | None = None) -> tuple[int, int]:
     known = set(home.ledger.cases())
     new = [case for case in cases if case not in known]
     home.ledger.imported.append(*new)
-    return len(new), len(cases) - len(new)
+    return Imported(len(new), len(cases) - len(new))
 
 
 def _from_file(path: Path) -> list[Trial]:
@@ -72,7 +78,7 @@ def _trial(asked: QuestionInput) -> Trial:
     if not question.options:
         raise BadInput("It has no options.", "Give it “options”: arms are compared on those.")
     trial = Trial(
-        question_id=asked.id or usual_id(question),
+        question_id=asked.id or default_id(question),
         question=question,
         gist=question.text,
         docs=asked.settings.get("docs", ()),
@@ -85,7 +91,7 @@ def _trial(asked: QuestionInput) -> Trial:
 
 
 def _question(asked: QuestionInput) -> Question:
-    """An outcome of yes or no settles a kind that the wording leaves open."""
+    """Checks the question. An outcome of yes or no settles a kind that its wording leaves open."""
     is_yes_no = asked.outcome and option_named(asked.outcome, YES_NO)
     try:
         return check_question(asked, date.today())

@@ -50,6 +50,7 @@ def summarise(
 
 
 def _may_know(model: str, results: Results, config: Config) -> str | None:
+    """A warning if the model's training data may hold some of the outcomes."""
     cutoff = config.of(model).knowledge_cutoff or (DEFAULT_RELEASED if model == "local" else None)
     if cutoff is None:
         return (
@@ -57,7 +58,9 @@ def _may_know(model: str, results: Results, config: Config) -> str | None:
             f'knowledge_cutoff under [models."{model}"] in forecastle.toml to see how many.'
         )
     early = sum((trial.known_on or date.max) <= cutoff for trial, _ in results)
+    if not early:
+        return None
     return (
         f"{display_name(model)} may already know {early:,} of the {len(results):,} outcomes: its "
         f"training may run to {cutoff}."
-    ) * bool(early)
+    )

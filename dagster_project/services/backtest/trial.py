@@ -35,12 +35,12 @@ from schemas.research import Claim
 
 @dataclass
 class TrialRunner:
-    """`taken` is what each of its parts would cost with nothing stored."""
+    """Forecasts one trial. `demand` is what each of its parts would cost with nothing stored."""
 
     trial: Trial
     settings: Settings
     gateway: Gateway
-    taken: dict[str, Usage] = field(default_factory=dict)
+    demand: dict[str, Usage] = field(default_factory=dict)
 
     @property
     def can_research(self) -> bool:
@@ -58,7 +58,7 @@ class TrialRunner:
         outside_view: Odds | None = None,
         recalibrations: Sequence[Recalibration] = (),
     ) -> Forecast | None:
-        """None when the research gate refuses. Only the blend sees a market."""
+        """An arm's forecast, or None if the research gate refuses. Only the blend sees a market."""
         if not self.claims:
             return None
         task = replace(self._task(self.claims), outside_view=outside_view)
@@ -69,15 +69,15 @@ class TrialRunner:
 
     @cached_property
     def claims(self) -> list[Claim]:
-        """The research stops at its gate: no dossier or report changes a probability."""
+        """The accepted claims. Research stops at its gate, since nothing later moves the odds."""
         if not self.can_research:
             return []
         built: dict[str, Any] = {}
-        self.taken["research"] = Usage()
+        self.demand["research"] = Usage()
         for recipe in recipes("research_gate"):
-            product = produce(recipe, self._bench)
+            product = produce(recipe, self._run)
             built[recipe.name] = product.artifact
-            self.taken["research"] += product.build.demand
+            self.demand["research"] += product.build.demand
         reviewed = ReviewedClaims(built["claims"], built["claim_reviews"], built["closures"])
         return [] if built["research_gate"].failures else reviewed.on_the_question
 
@@ -99,24 +99,22 @@ class TrialRunner:
             return MarketSnapshot()
         with self._models("market") as models:
             chat = models[self.settings.forecasters[0]]
-            return take_snapshot(question, self._task([]).framed, Markets(self._bench.web), chat)
+            return take_snapshot(question, self._task([]).framed, Markets(self._run.web), chat)
 
     def _task(self, claims: list[Claim]) -> Task:
         return Task(self.trial.question, frame_scenarios(self.trial.question, [], None), claims)
 
     @contextmanager
     def _models(self, purpose: str) -> Iterator[ChatModels]:
-        account = Account(self._bench.key_folder, "forecast", purpose)
+        account = Account(self._run.key_folder, "forecast", purpose)
         with account.giving_up_cleanly():
             yield ChatModels(self.gateway, self.settings, account)
-        self.taken[purpose] = account.demand
+        self.demand[purpose] = account.demand
 
     @cached_property
-    def _bench(self) -> RunContext:
+    def _run(self) -> RunContext:
         asked = Registration(question=self.trial.question, settings=self.settings)
         name = digest_of([asked.question.digest, asked.settings.digest])[:20]
-        run_context = RunContext(
-            self.gateway, make_key(name, asked.question.as_of), area="backtests"
-        )
-        run_context.key_folder.register(asked)
-        return run_context
+        run = RunContext(self.gateway, make_key(name, asked.question.as_of), area="backtests")
+        run.key_folder.register(asked)
+        return run

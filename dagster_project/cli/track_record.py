@@ -8,18 +8,13 @@ from schemas.wording import count
 
 
 def record_lines(title: str, record: TrackRecord) -> Iterator[str]:
-    """Only the first arm's differences are shown. The JSON has them all."""
+    """A table of each arm's scores. It has only the first arm's differences; the JSON has all."""
     first = record.arms[0]
     gaps = {d.against: str(d.brier) for d in record.differences if d.arm == first.arm}
     yield f"{title}: {count(first.forecasts, 'forecast')} on {count(first.questions, 'question')}"
+    difference = f"Brier of {first.arm}, less this" if gaps else ""
     yield from table(
-        [
-            "",
-            "Forecasts",
-            "Brier (95%)",
-            "Log (95%)",
-            f"Brier of {first.arm}, less this" * bool(gaps),
-        ],
+        ["", "Forecasts", "Brier (95%)", "Log (95%)", difference],
         [
             [a.arm, f"{a.forecasts:,}", str(a.brier), str(a.log), gaps.get(a.arm, "")]
             for a in record.arms

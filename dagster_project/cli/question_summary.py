@@ -1,4 +1,4 @@
-"""The question as it was understood, to be shown before anything is spent on it."""
+"""Words how a question was understood, to be shown before anything is spent on it."""
 
 from assets.forecast.scenarios import USUAL_HORIZON
 from assets.operations.deadlines import deadline_of, origin_of_deadline

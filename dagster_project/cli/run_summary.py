@@ -1,8 +1,8 @@
-"""How a run ended, in at most ten lines or as JSON."""
+"""Words how a run ended, in at most ten lines or as JSON."""
 
 from dagster_project.cli.advice import with_flags
 from dagster_project.cli.console import labelled
-from dagster_project.cli.understanding import question_fields, question_object
+from dagster_project.cli.question_summary import question_fields, question_object
 from dagster_project.services.runs import RunOutcome
 from schemas.builds import Spending
 from schemas.forecast import Forecast, percent
@@ -12,7 +12,7 @@ from schemas.synthesis import BRIEF
 SHOWN_SCENARIOS = 4
 
 
-def closing_object(outcome: RunOutcome) -> dict[str, object]:
+def summary_object(outcome: RunOutcome) -> dict[str, object]:
     return {
         "key": outcome.key,
         "question": question_object(outcome.question),
@@ -28,7 +28,7 @@ def closing_object(outcome: RunOutcome) -> dict[str, object]:
     }
 
 
-def closing_lines(outcome: RunOutcome) -> list[str]:
+def summary_lines(outcome: RunOutcome) -> list[str]:
     if outcome.estimate:
         fields = question_fields(outcome.question) | _estimate_fields(outcome.estimate)
     else:

@@ -1,4 +1,4 @@
-"""Forecastle from Python. Settings that are not arguments are read as the CLI reads them."""
+"""Asks, runs, forks, loads and verifies one forecast, for callers in Python."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,12 @@ from resources.storage.key_folder import find_revision
 from schemas.builds import Usage
 from schemas.forecast import Forecast
 from schemas.intake import Depth
-from schemas.requests import QUESTION_INPUTS, SETTING_INPUTS, QuestionInput, SettingsOverrides
+from schemas.requests import (
+    QUESTION_INPUTS,
+    QuestionInput,
+    SettingsOverrides,
+    as_typed,
+)
 
 
 @dataclass(frozen=True)
@@ -64,11 +69,11 @@ def ask(
         criteria,
         type=type,
         range="..".join(map(str, range)) if range else None,
-        **{name: _as_typed(value) for name, value in fields.items()},
+        **{name: as_typed(value) for name, value in fields.items()},
     )
     named = {"web": web, "model": model, "depth": depth, "simulate": simulate, "language": language}
     config = _config(max_cost, max_tokens)
-    settings = _settings(named | {"docs": docs} | others)
+    settings = SettingsOverrides.of_arguments(named | {"docs": docs} | others)
     return _run(validate_questions([asked], settings, config)[0], config)
 
 
@@ -77,7 +82,7 @@ def run(
 ) -> Result:
     """Brings a key up to date, with any settings changed."""
     config = _config(max_cost, max_tokens)
-    return _run(validate_rerun(key, _settings(settings), config), config)
+    return _run(validate_rerun(key, SettingsOverrides.of_arguments(settings), config), config)
 
 
 def fork(
@@ -90,25 +95,15 @@ def fork(
 ) -> Result:
     """Registers and runs a what-if, on the research of a sealed forecast."""
     config = _config(max_cost, max_tokens)
-    return _run(validate_fork(key, what_if, _settings(settings), config), config)
+    return _run(
+        validate_fork(key, what_if, SettingsOverrides.of_arguments(settings), config), config
+    )
 
 
 def _config(max_cost: float | None, max_tokens: int | None) -> Config:
     caps = {"max_cost": max_cost, "max_tokens": max_tokens}
     given = {name: cap for name, cap in caps.items() if cap is not None}
     return load_config(research_only=False, dry_run=False, **given)
-
-
-def _settings(given: dict[str, Any]) -> SettingsOverrides:
-    """Where a list is wanted, one item will do."""
-    for name, value in (settings := SettingsOverrides(**given)).items():
-        if SETTING_INPUTS[name].kind is list:
-            settings[name] = _as_typed([value] if isinstance(value, str | Path) else value)
-    return settings
-
-
-def _as_typed(value: object) -> Any:
-    return tuple(map(str, value)) if isinstance(value, list | tuple) else value and str(value)
 
 
 def _run(request: ValidatedRequest, config: Config) -> Result:

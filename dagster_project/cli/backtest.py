@@ -9,8 +9,7 @@ from typer import Argument, Context, Option
 from assets.operations.questions import check_date
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
-from dagster_project.cli.scorecards import record_lines
-from resources.config import load_config
+from dagster_project.cli.track_record import record_lines
 from schemas.backtest import ARMS
 from schemas.wording import count
 
@@ -20,18 +19,8 @@ Questions = Annotated[
 
 
 @options.with_caps
-@options.with_settings(
-    "docs",
-    "web",
-    "search",
-    "markets",
-    "model",
-    "fast_model",
-    "ensemble",
-    "premortem",
-    "depth",
-    "assume_date",
-)
+@options.with_settings("docs", "web", "search", "markets", "assume_date")
+@options.with_settings("model", "fast_model", "ensemble", "premortem", "depth")
 def backtest(
     context: Context,
     path: Questions,
@@ -46,11 +35,12 @@ def backtest(
     as_json: options.Json = False,
 ) -> None:
     """Forecast past questions in time order, and score each way of doing so."""
-    from dagster_project.services.backtest.runs import Plan, run_backtest
+    from dagster_project.services.backtest import runs
 
     with clear_errors(as_json), working():
-        plan = Plan(path, out, tuple(arm or ()), check_date("--since", since), submission)
-        result = run_backtest(plan, options.settings_in(context), options.config_in(context))
+        start = check_date("since", since)
+        request = runs.BacktestRequest(path, out, tuple(arm or ()), start, submission)
+        result = runs.backtest(request, options.config_in(context), **options.settings_in(context))
     if as_json:
         print_json(result.model_dump(mode="json") | {"out": str(out)})
         return
@@ -64,10 +54,10 @@ def backtest(
 
 def import_history(path: Questions, as_json: options.Json = False) -> None:
     """Add resolved questions to those from which new keys take their outside view."""
-    from dagster_project.services.backtest.history import import_cases
+    from dagster_project.services.backtest import history
 
     with clear_errors(as_json), working():
-        added, known = import_cases(path, load_config())
+        added, known = history.import_history(path)
     if as_json:
         print_json({"added": added, "already_known": known})
     else:

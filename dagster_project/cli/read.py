@@ -50,10 +50,9 @@ def read(
 
 def _as_json(found: Found) -> dict[str, object]:
     if isinstance(found, ReadDocument):
+        defaults = {name: getattr(found.document, name) for name in SHOWN}  # a dump omits some
         return (
-            {name: getattr(found.document, name) for name in SHOWN}
-            | found.document.model_dump(mode="json", include=SHOWN)
-            | {"text": found.text}
+            defaults | found.document.model_dump(mode="json", include=SHOWN) | {"text": found.text}
         )
     return found.model_dump(mode="json")
 

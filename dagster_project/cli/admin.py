@@ -1,26 +1,23 @@
-"""The commands that look after a home: ui, cluster, worker, watch, remove and clean."""
+"""The commands that look after a home: ui, cluster, worker, remove and clean."""
 
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from assets.operations.watches import Schedule
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
-from dagster_project.services import cleanup, watches
-from resources.config import load_config
-from resources.storage.home import Home
-from schemas.requests import QUESTION_INPUTS
+from dagster_project.services import cleanup
+from dagster_project.services.defaults import home_of
 from schemas.wording import count
 
 
-def ui(port: Annotated[int, Option(help="On 127.0.0.1.")] = 3000) -> None:
+def ui(port: Annotated[int, Option(help="The port to listen on, at 127.0.0.1.")] = 3000) -> None:
     """Start Dagster's web UI, with the sensors that watch the inbox, reruns and outcomes."""
     from dagster_project.deploy.ui import serve
 
     with clear_errors(as_json=False):
-        serve(Home(load_config().home), port)
+        serve(home_of(), port)
 
 
 def cluster(
@@ -30,7 +27,7 @@ def cluster(
     from dagster_project.deploy.cluster import set_up
 
     with clear_errors(as_json=False):
-        set_up(Home(load_config().home), runs)
+        set_up(home_of(), runs)
     typer.echo("Next: start `forecastle ui` on one machine, and `forecastle worker` on each.")
 
 
@@ -39,39 +36,7 @@ def worker(slots: Annotated[int, Option(min=1, help="How many runs at once.")] =
     from dagster_project.deploy.cluster import work
 
     with clear_errors(as_json=False):
-        work(Home(load_config().home), slots)
-
-
-def watch(
-    key: Annotated[str | None, Argument(help="Leave it out to list the watchlist.")] = None,
-    every: Annotated[str | None, Option(help=QUESTION_INPUTS["every"].description)] = None,
-    until: Annotated[
-        str | None, Option(metavar="DATE", help=QUESTION_INPUTS["until"].description)
-    ] = None,
-    budget_tokens: Annotated[int | None, Option(help="For all its reruns together.")] = None,
-    budget_cost: Annotated[float | None, Option(metavar="DOLLARS", help="Likewise.")] = None,
-    on_documents: Annotated[bool, Option("--on-documents", help="Also when they change.")] = False,
-    on_market: Annotated[bool, Option("--on-market", help="Also when it moves.")] = False,
-    stop: Annotated[bool, Option("--stop", help="Watch it no more.")] = False,
-    as_json: options.Json = False,
-) -> None:
-    """Have a question rerun while `forecastle ui` is running."""
-    schedule = Schedule(every, until, budget_tokens, budget_cost, on_documents, on_market)
-    with clear_errors(as_json):
-        rows = [
-            found.watch.model_dump(mode="json", exclude={"format_version"})
-            | found.model_dump(mode="json", exclude={"watch"})
-            for found in watches.watch(key, schedule, stop)
-        ]
-    if as_json:
-        print_json(rows)
-        return
-    for row in rows:
-        state = f"next on {row['next']}" if row["next"] else "waiting for a change"
-        typer.echo(
-            f"{row['question_id']}: " + (f"over, as {row['ended']}" if row["ended"] else state)
-        )
-    typer.echo("Reruns start while `forecastle ui` is running." if rows else "Nothing is watched.")
+        work(home_of(), slots)
 
 
 def remove(
@@ -93,14 +58,14 @@ def remove(
 
 
 def clean(
-    dry_run: Annotated[bool, Option("--dry-run", help="Only count.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Count what would go, and remove nothing.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Remove what no key uses, and removed keys' history in Dagster. Paid calls are kept."""
     with clear_errors(as_json):
-        home = Home(load_config().home)
-        files, size, purged = cleanup.clean(home, dry_run)
-        kept = home.keys_with_only_packs()
+        files, size, purged, kept = cleanup.clean(dry_run)
     if as_json:
         keys = {"history_removed": purged, "packs_kept": kept}
         print_json({"files": files, "bytes": size, "dry_run": dry_run} | keys)

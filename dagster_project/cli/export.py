@@ -1,14 +1,14 @@
-"""The commands that serve a sealed pack: export and chat."""
+"""The `export` command: a sealed forecast for a client."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Context, Option
+from typer import Option
 
 from assets.operations.questions import check_language
 from dagster_project.cli import options
-from dagster_project.cli.console import clear_errors, print_json, working
+from dagster_project.cli.console import clear_errors, print_json
 from resources.config import load_config
 from resources.storage.home import Home
 from schemas.wording import count
@@ -87,22 +87,3 @@ def _withheld(shown: "Preview") -> str:
     disclosed = sum(source.is_private for source in shown.sources)
     warning = f" It shows {count(disclosed, 'PRIVATE source')}." if disclosed else ""
     return f"Kept back: {private}, {other}, and all your reasons.{warning}"
-
-
-@options.with_caps
-def chat(
-    context: Context,
-    key: options.Revision,
-    text: Annotated[str, Argument(help="The question.")],
-    as_json: options.Json = False,
-) -> None:
-    """Ask a sealed report a question. It answers from its pack, with citations."""
-    from dagster_project.services.exploration import ask_the_report
-
-    with clear_errors(as_json), working():
-        answer, usage = ask_the_report(key, text, options.config_in(context))
-    if as_json:
-        print_json({"key": key} | answer.model_dump() | {"usage": usage.model_dump()})
-    else:
-        credits = "\n".join(f"{cited.claim_id}  {cited.credit}" for cited in answer.citations)
-        typer.echo(f"{answer.answer}\n\n{credits}".strip())

@@ -1,4 +1,4 @@
-"""The commands that explore a sealed forecast: fork, interview and search."""
+"""The commands that put a question to a sealed forecast: chat, interview and search."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -6,35 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from assets.operations.forks import WhatIf, validate_fork
 from assets.operations.questions import check_date
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
-from dagster_project.cli.forecasting import carry_out
 from resources.config import load_config
-
-
-@options.with_caps
-@options.with_settings("actors", "rounds", "seed", "seeds", "simulate")
-def fork(
-    context: Context,
-    key: options.Revision,
-    name: Annotated[str, Argument(help="A short name for the what-if.")],
-    event: Annotated[list[str] | None, Option(help="Something to suppose. Repeats.")] = None,
-    on: Annotated[str | None, Option(metavar="DATE", help="When it happens.")] = None,
-    actor: Annotated[str | None, Option(help="An actor to change.")] = None,
-    change: Annotated[str | None, Option(help="What is now true of that actor.")] = None,
-    as_json: options.Json = False,
-) -> None:
-    """Register and run a what-if, on the research of a sealed forecast."""
-    with clear_errors(as_json):
-        config, asked = (
-            options.config_in(context),
-            WhatIf(name, tuple(event or ()), on, actor, change),
-        )
-        carry_out(
-            [validate_fork(key, asked, options.settings_in(context), config)], config, as_json
-        )
 
 
 @options.with_caps
@@ -78,3 +53,22 @@ def search(
     else:
         lines = [f"{hit.node_id}  {hit.label} {hit.published or ''}\n  {hit.text}" for hit in hits]
         typer.echo("\n".join(lines) or "Nothing was found.")
+
+
+@options.with_caps
+def chat(
+    context: Context,
+    key: options.Revision,
+    text: Annotated[str, Argument(help="The question.")],
+    as_json: options.Json = False,
+) -> None:
+    """Ask a sealed report a question. It answers from its pack, with citations."""
+    from dagster_project.services.exploration import ask_the_report
+
+    with clear_errors(as_json), working():
+        answer, usage = ask_the_report(key, text, options.config_in(context))
+    if as_json:
+        print_json({"key": key} | answer.model_dump() | {"usage": usage.model_dump()})
+    else:
+        credits = "\n".join(f"{cited.claim_id}  {cited.credit}" for cited in answer.citations)
+        typer.echo(f"{answer.answer}\n\n{credits}".strip())

@@ -1,4 +1,4 @@
-"""The commands that make a forecast: ask, run and demo."""
+"""The commands that make a forecast: ask, run, demo and fork."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Context, Option
 
+from assets.operations.forks import WhatIf, validate_fork
 from assets.operations.questions import gather_questions, ignored_fields
 from assets.operations.registration import ValidatedRequest, validate_questions, validate_rerun
 from dagster_project.cli import options
@@ -44,7 +45,7 @@ def run(context: Context, key: options.Key, as_json: options.Json = False) -> No
     """Bring a key up to date: resume it, and rebuild only what is stale."""
     with clear_errors(as_json):
         config = config_in(context)
-        carry_out([validate_rerun(key, settings_in(context), config)], config, as_json)
+        run_and_exit([validate_rerun(key, settings_in(context), config)], config, as_json)
 
 
 @options.with_run_options("max_cost", "max_tokens", "dry_run")
@@ -65,32 +66,50 @@ def _ask(typed: QuestionInput, file: Path | None, context: Context, as_json: boo
         requests = validate_questions(questions, settings_in(context), config)
         for request in () if config.dry_run else requests:  # an estimate says it all itself
             _show_question(request)
-        carry_out(requests, config, as_json)
+        run_and_exit(requests, config, as_json)
 
 
 def _show_question(request: ValidatedRequest) -> None:
-    from dagster_project.cli.understanding import question_fields
+    from dagster_project.cli.question_summary import question_fields
 
     question = request.registration.question
     fields = {"Question": question.text} | question_fields(question)
     typer.echo("\n".join(labelled(fields)), err=True)
 
 
-def carry_out(requests: list[ValidatedRequest], config: Config, as_json: bool) -> None:
+def run_and_exit(requests: list[ValidatedRequest], config: Config, as_json: bool) -> None:
     """Runs each request, prints how it ended, and exits."""
-    from dagster_project.cli.closing import closing_lines, closing_object
+    from dagster_project.cli.run_summary import summary_lines, summary_object
     from dagster_project.services.runs import run_all
 
     outcomes = []
     with working() as echo:
         for outcome in run_all(requests, config):
             outcomes.append(outcome)
-            echo("\n".join(closing_lines(outcome)), err=as_json)
+            echo("\n".join(summary_lines(outcome)), err=as_json)
     if as_json:
-        objects = list(map(closing_object, outcomes))
+        objects = list(map(summary_object, outcomes))
         print_json(objects if len(requests) > 1 else objects[0])
     raise typer.Exit(exit_code_of(outcomes))
 
 
 def exit_code_of(outcomes: Sequence["RunOutcome"]) -> int:
     return min((outcome.stop.exit_code for outcome in outcomes if outcome.stop), default=0)
+
+
+@options.with_caps
+@options.with_settings("actors", "rounds", "seed", "seeds", "simulate")
+def fork(
+    context: Context,
+    key: options.Revision,
+    name: Annotated[str, Argument(help="A short name for the what-if.")],
+    event: Annotated[list[str] | None, Option(help="Something to suppose. Repeats.")] = None,
+    on: Annotated[str | None, Option(metavar="DATE", help="When it happens.")] = None,
+    actor: Annotated[str | None, Option(help="An actor to change.")] = None,
+    change: Annotated[str | None, Option(help="What is now true of that actor.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Register and run a what-if, on the research of a sealed forecast."""
+    with clear_errors(as_json):
+        config, what_if = config_in(context), WhatIf(name, tuple(event or ()), on, actor, change)
+        run_and_exit([validate_fork(key, what_if, settings_in(context), config)], config, as_json)

@@ -1,4 +1,4 @@
-"""The commands that explain a sealed forecast, with no model: why and diff."""
+"""The `why` command: from a probability down to its passages, with no model call."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -8,12 +8,10 @@ from typer import Argument
 
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
-from dagster_project.services.explanations import Reason, Why, difference, explain
-from resources.config import load_config
-from resources.storage.home import Home
+from dagster_project.services import explanations
+from dagster_project.services.explanations import Reason, Why
 from resources.text.plain import plain
 from schemas.forecast import percent, percent_range
-from schemas.watching import Comparison
 
 SIDES = {"for": "Also for it", "against": "Also against it"}
 
@@ -25,26 +23,11 @@ def why(
 ) -> None:
     """Walk from a probability to its drivers, claims, passages and sources."""
     with clear_errors(as_json):
-        found = explain(key, scenario, Home(load_config().home))
-    print_json(found.model_dump(mode="json")) if as_json else typer.echo(
-        "\n".join(_why_lines(found))
-    )
-
-
-def diff(
-    before: options.Revision,
-    after: Annotated[
-        str | None, Argument(help="Default: the first against its last revision.")
-    ] = None,
-    as_json: options.Json = False,
-) -> None:
-    """Show what moved between revisions, dates or forks, and the evidence that came and went."""
-    with clear_errors(as_json):
-        found = difference(before, after, Home(load_config().home))
+        found = explanations.why(key, scenario)
     if as_json:
-        print_json(found.model_dump(mode="json", exclude={"format_version"}))
+        print_json(found.model_dump(mode="json"))
     else:
-        typer.echo("\n".join(_diff_lines(found)))
+        typer.echo("\n".join(_why_lines(found)))
 
 
 def _why_lines(found: Why) -> Iterator[str]:
@@ -68,7 +51,8 @@ def _why_lines(found: Why) -> Iterator[str]:
     for side, title in SIDES.items():
         groups[title] = [r for r in found.claims if r.direction == side and not r.is_driver]
     for title, reasons in groups.items():
-        yield from [f"\n{title}"] * bool(reasons)
+        if reasons:
+            yield f"\n{title}"
         for reason in reasons:
             yield from _reason_lines(reason)
 
@@ -85,31 +69,8 @@ def _reason_lines(reason: Reason) -> Iterator[str]:
             where += f", under “{plain(passage.heading)}”"
         if passage.is_ocr:
             where += ", read by OCR"
-        yield f"    {passage.evidence_id}, {where}: " + (
-            "quoted" if words == reason.text else f"“{words}”"
-        )
+        quote = "quoted" if words == reason.text else f"“{words}”"
+        yield f"    {passage.evidence_id}, {where}: {quote}"
     about = "PRIVATE: " if source.is_private else ""
     about += f"{source.title}, {source.published or 'undated'} {source.url or ''}"
     yield f"      {source.source_id}: {about}".rstrip()
-
-
-def _diff_lines(found: Comparison) -> Iterator[str]:
-    yield f"{found.before} → {found.after}"
-    for shift in found.shifts:
-        ends = " → ".join("none" if p is None else percent(p) for p in (shift.before, shift.after))
-        how = "beyond" if shift in found.moves else "within"
-        size = f" ({shift.size * 100:+g} points, {how} the draws' spread)"
-        yield f"  {shift.scenario}: {ends}" + size * bool(shift.size)
-    yield from found.notes
-    changes = {
-        "Claims that came": [f"{c.claim_id} {c.origin}: {c.text}" for c in found.claims_came],
-        "Claims that went": [f"{c.claim_id} {c.origin}: {c.text}" for c in found.claims_went],
-        "Sources that came": [": ".join(source) for source in found.sources_came.items()],
-        "Sources that went": [": ".join(source) for source in found.sources_went.items()],
-        "Actors who came": list(found.actors_came),
-        "Actors who went": list(found.actors_went),
-    }
-    for title, lines in changes.items():
-        yield from [f"\n{title}", *(f"  {line}" for line in lines)] if lines else ()
-    if not any(changes.values()):
-        yield "The evidence is the same."

@@ -6,8 +6,8 @@ import typer
 from typer import Argument, Context, Option
 
 from dagster_project.cli import options
+from dagster_project.cli.ask import exit_code_of
 from dagster_project.cli.console import clear_errors, print_json, working
-from dagster_project.cli.forecasting import exit_code_of
 from dagster_project.services import reviews
 from schemas.inputs import inputs_of
 from schemas.requests import ReviewRequest
@@ -34,7 +34,9 @@ def review(context: Context, key: options.Key, as_json: options.Json = False) ->
 def approve(
     key: options.Key,
     gate: Annotated[str | None, Option(help="Approve only if it waits at this one.")] = None,
-    note: Annotated[str | None, Option("--note", "--reason", help="For the pack.")] = None,
+    note: Annotated[
+        str | None, Option("--note", "--reason", help="A note to seal with it.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Approve the gate at which a guided run is waiting."""
@@ -59,7 +61,7 @@ def withdraw(
     as_json: options.Json = False,
 ) -> None:
     """Strike a source from every key, and refresh exactly those that had it."""
-    from dagster_project.cli.closing import closing_lines, closing_object
+    from dagster_project.cli.run_summary import summary_lines, summary_object
     from dagster_project.services import withdrawals
 
     request = withdrawals.WithdrawRequest(
@@ -71,9 +73,9 @@ def withdraw(
     lines = [
         f"It bears on {key}" for key in (*result.keys, *(f"{k}, {kept}" for k in result.forks))
     ]
-    for line in (*lines, *(line for run in result.runs for line in closing_lines(run))):
+    for line in (*lines, *(line for run in result.runs for line in summary_lines(run))):
         typer.echo(line, err=as_json)
     if as_json:
-        runs = list(map(closing_object, result.runs))
+        runs = list(map(summary_object, result.runs))
         print_json({"keys": result.keys, "forks": result.forks, "runs": runs})
     raise typer.Exit(exit_code_of(result.runs))
