@@ -24,7 +24,7 @@ def main(docs):
     import dagster as dg
     from typer.testing import CliRunner
 
-    from dagster_project import api
+    import dagster_project as api
     from dagster_project.cli import app
     from resources.config import load_config
     from resources.storage.home import Home

@@ -17,6 +17,8 @@ BELOW_THE_CLI = ("assets", "resources", "schemas", "sensors", "dagster_project/s
 def messages():
     """Every string of several words in the source, bar docstrings and fields' descriptions."""
     for file in (file for folder in BELOW_THE_CLI for file in (ROOT / folder).rglob("*.py")):
+        if file.name == "stored_disclosures.py":  # it recognises what older packs said
+            continue
         nodes = list(ast.walk(ast.parse(file.read_text())))
         skipped = {
             node.value
