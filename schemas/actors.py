@@ -1,6 +1,6 @@
 """The actors: who they are, what was found on each of 17 dimensions, and how they are related."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import Literal, TypeVar, get_args
 
@@ -62,7 +62,14 @@ RelationKind = Literal[
 Lag = Literal["days", "weeks", "months", "years"]
 
 
+def families_without(covered: Collection[Dimension]) -> tuple[str, ...]:
+    """The families (groups of dimensions) of which no dimension is covered."""
+    return tuple(name for name, parts in FAMILIES.items() if set(parts).isdisjoint(covered))
+
+
 class Identity(Record):
+    """An actor's names, kind and importance. Tiers 1 and 2 are the principals."""
+
     actor_id: str
     name: str
     aliases: tuple[str, ...]
@@ -82,7 +89,7 @@ class Attempt(Record):
 
 
 class Member(Identity):
-    """An actor as the actor lane found them, by the ids of passages."""
+    """An actor with the ids of the passages that they spoke (`own`) or are named in."""
 
     own: tuple[str, ...]
     mentions: tuple[str, ...]
@@ -99,6 +106,8 @@ class ActorLane(Artifact):
 
 
 class Gap(Record):
+    """The record of the searches for a dimension that found no usable quote."""
+
     reason: str
     attempted_queries: tuple[str, ...]
     receipt_ids: tuple[str, ...]
@@ -108,7 +117,7 @@ class Gap(Record):
 
 
 class Cell(Record):
-    """It has a claim or a gap."""
+    """One dimension of one actor: either a claim or a gap."""
 
     claim_id: str | None = None
     in_own_words: bool = False
@@ -122,7 +131,7 @@ class Actor(Identity):
         default=(), description="Their stance, in their words"
     )
     dimensions: dict[Dimension, Cell] = Field(default_factory=dict)
-    missing_families: tuple[str, ...] = Field(default=(), description="With any, the actor is thin")
+    missing_families: tuple[str, ...] = Field(default=(), description="Groups with no quote at all")
     in_cast: bool = Field(default=True, description="Whether they may be simulated")
 
     def claim_for(self, dimensions: tuple[Dimension, ...]) -> str | None:
@@ -153,15 +162,15 @@ class ActorDossier(Judged):
         return [actor for actor in self.actors if actor.tier <= LAST_PRINCIPAL_TIER]
 
 
-Someone = TypeVar("Someone", bound=Identity)
+ActorT = TypeVar("ActorT", bound=Identity)
 
 
-def actor_named(text: str, actors: Sequence[Someone]) -> Someone:
-    """By id, name or alias, or else by a part of one name alone."""
-    said = " ".join(text.casefold().split())
+def actor_named(text: str, actors: Sequence[ActorT]) -> ActorT:
+    """Finds an actor by id, name or alias, or else by part of a name, if that is unambiguous."""
+    wanted = " ".join(text.casefold().split())
     known = {a.actor_id: [n.casefold() for n in (a.actor_id, a.name, *a.aliases)] for a in actors}
-    found = [actor for actor in actors if said in known[actor.actor_id]] or [
-        actor for actor in actors if said and f" {said} " in f" {actor.name.casefold()} "
+    found = [actor for actor in actors if wanted in known[actor.actor_id]] or [
+        actor for actor in actors if wanted and f" {wanted} " in f" {actor.name.casefold()} "
     ]
     if len(found) == 1:
         return found[0]

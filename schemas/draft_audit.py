@@ -1,4 +1,4 @@
-"""The audit of a user's own text."""
+"""The results of checking a user's draft against their documents."""
 
 from typing import Literal
 

@@ -25,7 +25,7 @@ class Scenario(Record):
 
 
 class Proposition(Record):
-    """A yes/no question that the scenarios settle, so that it cannot disagree with them."""
+    """A yes/no question that is true in some scenarios, so its probability is their sum."""
 
     statement: str
     scenarios: tuple[str, ...] = Field(description="Those in which it is true, and in no other")
@@ -65,6 +65,8 @@ DrawRole = Literal["draw", "critique", "premortem"]
 
 
 class Draw(Record):
+    """One independent estimate by one model."""
+
     model: str
     role: DrawRole = "draw"
     probabilities: tuple[Probability, ...]
@@ -74,6 +76,8 @@ class Draw(Record):
 
 
 class Lean(Record):
+    """Which scenarios one claim is evidence for."""
+
     claim_id: str
     towards: tuple[str, ...] = Field(description="Scenarios that the claim favours, most first")
 
@@ -105,7 +109,7 @@ class Forecast(Artifact):
         return sorted(self.scenarios, key=lambda scenario: -scenario.probability)
 
     def members(self) -> dict[str, tuple[float, ...]]:
-        """The ensemble's voters: its models, or the draws of its only one."""
+        """The ensemble's members' probabilities: per model, or per draw if there is one model."""
         draws = [draw for draw in self.draws if draw.role == "draw"]
         models = dict.fromkeys(draw.model for draw in draws)
         if len(models) == 1:
@@ -123,7 +127,7 @@ def percent(probability: float) -> str:
 
 
 def percent_range(low: float, high: float) -> str:
-    """In whole percents, and never rounded to look more or less sure than 1% or 99%."""
+    """A range in whole percents, with "under 1%" and "over 99%" at the extremes."""
 
     def worded(odds: float) -> str:
         return "under 1%" if odds < 0.01 else "over 99%" if odds > 0.99 else percent(round(odds, 2))

@@ -1,4 +1,4 @@
-"""A gate's verdict is data, bound to the digests that it judged."""
+"""The results of gates: lists of checks, with the digests of the artifacts that were checked."""
 
 from collections.abc import Iterable, Sequence
 from operator import not_
@@ -58,7 +58,7 @@ class Verdict(Artifact):
         return [check for check in self.checks if check.status == "fail"]
 
     def refusal(self, key: str) -> Refusal:
-        """A verdict is content, and so says KEY where a command needs the key."""
+        """The failures as a Refusal, with the real key in place of the placeholder KEY."""
         actions = dict.fromkeys(
             (c.next_action or "").replace("(KEY", f"({key}") for c in self.failures
         )
@@ -66,12 +66,12 @@ class Verdict(Artifact):
 
     @property
     def cautions(self) -> list[Check]:
-        """What did not pass, yet blocks nothing."""
+        """The checks that warned or were waived."""
         return [check for check in self.checks if check.status in ("warn", "waived")]
 
 
 class SectionGate(Record):
-    """One key question's own result."""
+    """The research gate's checks on one key question."""
 
     key_question_id: str
     checks: tuple[Check, ...]
@@ -79,7 +79,7 @@ class SectionGate(Record):
 
 
 class Handoff(Verdict):
-    """The synthesis gate on the research as a whole, summing up its sections'."""
+    """The research gate's verdict on the whole research, and on each key question."""
 
     mode: Literal["synthesis_ready", "repair_required"]
     sections: tuple[SectionGate, ...]
@@ -90,6 +90,8 @@ class Handoff(Verdict):
 
 
 class Scorecard(Record):
+    """A judge's scores for one draft."""
+
     judged: Digest = Field(description="Of the exact text that the judge read")
     scores: dict[str, int]
     shortfalls: tuple[str, ...] = Field(description="Empty for a pass")

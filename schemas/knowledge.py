@@ -1,4 +1,4 @@
-"""The ontology, the graph's write plan, and the proof that the graph holds it."""
+"""The knowledge graph: its ontology, its nodes and edges, and the counts read back from it."""
 
 from typing import Annotated
 

@@ -28,7 +28,7 @@ class Search(Record):
     pages_read: int
 
     @property
-    def adds_a_cue(self) -> bool:
+    def is_follow_up(self) -> bool:
         return self.closes_gap and self.outcome == "searched"
 
 
@@ -45,10 +45,10 @@ class Lanes(Artifact):
 
     @property
     def services(self) -> list[str]:
-        """Those that answered."""
+        """The search services that answered."""
         return list(dict.fromkeys(name for search in self.searches for name in search.hits))
 
     @property
-    def has_passing_failures(self) -> bool:
-        failed_search = any(search.failures for search in self.searches)
-        return failed_search or any(receipt.fetch in PASSING for receipt in self.receipts)
+    def has_temporary_failures(self) -> bool:
+        has_failed_search = any(search.failures for search in self.searches)
+        return has_failed_search or any(receipt.fetch in PASSING for receipt in self.receipts)

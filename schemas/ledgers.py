@@ -1,5 +1,7 @@
-"""What is decided about claims. A base ledger is never changed: a later row in a closure ledger
-overrides it, and everything reads the two through one view."""
+"""The decisions on claims, and read-only views that combine them with the claims.
+
+No ledger is ever changed: a later row in `Closures` overrides an earlier decision.
+"""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +14,7 @@ from pydantic import Field
 
 from schemas.actors import ActorLane
 from schemas.base import Artifact, Digest, Record, Stored, content_id
-from schemas.research import Claim, Claims, Evidence, Passage, Source, SourceLedger
+from schemas.research import Claim, Claims, Evidence, KeyQuestion, Passage, Source, SourceLedger
 
 Waivable = Literal["source-floor", "dossier-judge", "report-judge"]
 ResolutionStatus = Literal["unresolved", "resolved", "preserved", "rejected"]
@@ -30,10 +32,10 @@ _UNDISCLOSED = re.compile(r"\bnot (yet )?(been )?(made public|disclosed)\b", re.
 
 
 def is_private(quote: str, source: Source) -> bool:
-    """Whether a passage must stay with the analyst.
+    """Whether a passage is confidential, and so kept from clients and other simulated actors.
 
-    What a page with an address reports is already out, however it was first said. And when a
-    publisher says that something was not disclosed, it is not telling what that was.
+    A page with a URL is already public, however its words were first said. And a publisher who
+    writes that something was not disclosed is not disclosing it.
     """
     if source.is_private or source.url or source.is_declared_public:
         return source.is_private
@@ -43,6 +45,8 @@ def is_private(quote: str, source: Source) -> bool:
 
 
 class Triage(Record):
+    """Whether a claim is selected for the forecast, or why it is parked (set aside)."""
+
     claim_id: str
     decision: Literal["selected", "duplicate", "overused_source", "weak_scope", "low_value"]
     reason: str
@@ -53,6 +57,8 @@ class ClaimTriage(Artifact):
 
 
 class Review(Record):
+    """Whether a claim's passage supports it, and any verbatim claim that replaces it."""
+
     claim_id: str
     decision: Literal[
         "accepted", "rejected", "needs_scope_repair", "needs_source_repair", "needs_a_person"
@@ -116,10 +122,12 @@ class Decisions(Artifact):
 
     @property
     def latest(self) -> dict[str, Decision]:
-        return {made.subject: made for made in self.decisions}
+        return {decision.subject: decision for decision in self.decisions}
 
 
 class Disposition(Record):
+    """A decision on a claim that overrides its review."""
+
     claim_id: str
     status: Literal["accepted", "parked", "rejected"]
     reason: str
@@ -127,6 +135,8 @@ class Disposition(Record):
 
 
 class Resolution(Record):
+    """A decision on a contradiction: settled, not real, or preserved for the report."""
+
     contradiction_id: str
     status: ResolutionStatus
     reason: str
@@ -134,6 +144,8 @@ class Resolution(Record):
 
 
 class Waiver(Record):
+    """The user's decision to let research pass a check that it fails."""
+
     check: Waivable
     is_active: bool
     reason: str = Field(min_length=1)
@@ -145,6 +157,8 @@ class Waiver(Record):
 
 
 class Closures(Artifact):
+    """The final decisions on claims (dispositions), contradictions (resolutions) and checks."""
+
     dispositions: tuple[Disposition, ...] = ()
     resolutions: tuple[Resolution, ...] = ()
     waivers: tuple[Waiver, ...] = ()
@@ -155,15 +169,13 @@ class Closures(Artifact):
         return [claim_id for claim_id, status in latest.items() if status == "accepted"]
 
     def status_of(self, found: Contradiction) -> ResolutionStatus:
-        own = (
-            r for r in reversed(self.resolutions) if r.contradiction_id == found.contradiction_id
-        )
-        return next((row.status for row in own), "unresolved")
+        latest = {row.contradiction_id: row.status for row in self.resolutions}
+        return latest.get(found.contradiction_id, "unresolved")
 
     def standing(
         self, found: Iterable[Contradiction], accepted: Iterable[str]
     ) -> list[Contradiction]:
-        """Those to be reported. One falls away when it is settled, or with either of its claims."""
+        """The contradictions to report: not settled, and with both claims still accepted."""
         ids, reported = set(accepted), ("unresolved", "preserved")
         return [c for c in found if ids.issuperset(c.claim_ids) and self.status_of(c) in reported]
 
@@ -175,7 +187,7 @@ class Closures(Artifact):
 
 @dataclass(frozen=True)
 class Quotes:
-    """The passages of every lane, and the sources under them."""
+    """Looks up the passage, source and speakers behind a claim."""
 
     source_ledger: SourceLedger
     evidence: Evidence
@@ -203,13 +215,13 @@ class Quotes:
         return any(is_private(p.quote, self.sources[p.source_id]) for p in self.passages.values())
 
     def speakers_of(self, claim: Claim) -> list[str]:
-        """The ids of the actors whose own words its passage is."""
+        """The ids of the actors who spoke or wrote the claim's passage."""
         return [m.actor_id for m in self.actor_lane.cast if claim.evidence_ids[0] in m.own]
 
 
 @dataclass(frozen=True)
 class ReviewedClaims:
-    """The claims as they now stand."""
+    """The claims, with the reviews and the final decisions applied."""
 
     claims: Claims
     claim_reviews: ClaimReviews
@@ -222,13 +234,11 @@ class ReviewedClaims:
     @cached_property
     def accepted(self) -> dict[str, Claim]:
         ids = self.closures.accepted_ids(self.claim_reviews.reviews)
-        return {
-            claim_id: self.every_claim[claim_id] for claim_id in ids if claim_id in self.every_claim
-        }
+        return {key: self.every_claim[key] for key in ids if key in self.every_claim}
 
     @cached_property
     def by_passage(self) -> dict[str, Claim]:
-        """Where a quote stands beside a paraphrase, it is the quote."""
+        """Each passage's accepted claim. A verbatim quote is preferred to a paraphrase."""
         quotes_last = sorted(self.accepted.values(), key=lambda claim: claim.verbatim)
         return {claim.evidence_ids[0]: claim for claim in quotes_last}
 
@@ -240,9 +250,15 @@ class ReviewedClaims:
         """The accepted claims, without those that only describe an actor."""
         return [claim for claim in self.accepted.values() if claim.key_question_id]
 
+    def claims_on(self, key_question: KeyQuestion) -> list[Claim]:
+        key = key_question.key_question_id
+        return [claim for claim in self.accepted.values() if claim.key_question_id == key]
+
 
 @dataclass(frozen=True)
 class Research(ReviewedClaims, Quotes):
+    """All of the research ledgers, as one input to an asset."""
+
     contradictions: Contradictions
 
     @property

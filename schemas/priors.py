@@ -1,4 +1,4 @@
-"""What a key takes from the record of earlier questions, and the outside view that follows."""
+"""What a key takes from earlier questions: resolved cases, calibration and its last forecast."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -26,7 +26,7 @@ class Case(Stored):
 
 
 class Recalibration(Record):
-    """An exponent for one model's probabilities, and how it fared on later outcomes."""
+    """An exponent that recalibrates one model's probabilities, with its held-out gain."""
 
     model: str
     exponent: float
@@ -64,7 +64,7 @@ class Waypoint(Record):
 
 
 class Priors(Artifact):
-    """Pinned when the key is first asked. It holds nothing that was learnt after the as-of date."""
+    """What was known by the as-of date. It is fixed when the key is first asked."""
 
     history: Digest | None = Field(default=None, description="Cases, as JSON Lines in the store")
     recalibrations: tuple[Recalibration, ...] = ()
@@ -72,16 +72,18 @@ class Priors(Artifact):
     trail: tuple[Waypoint, ...] = ()
 
     def inherits(self, asset: str) -> str | None:
+        """The digest of this asset in the earlier date's forecast, if it still applies."""
         return self.earlier.artifacts.get(asset) if self.earlier else None
 
     @property
     def objects(self) -> Iterable[str]:
-        return filter(
-            None, [self.history, *(self.earlier.artifacts.values() if self.earlier else ())]
-        )
+        inherited = self.earlier.artifacts.values() if self.earlier else ()
+        return filter(None, [self.history, *inherited])
 
 
 class ReferenceClass(Artifact):
+    """The base rate among similar resolved questions, also called the outside view."""
+
     probabilities: tuple[Probability, ...] | None = Field(
         default=None, description="Null when no class has shown skill"
     )

@@ -15,11 +15,13 @@ SourceTier = Literal["S1", "S2", "S3", "S4"]
 
 
 class KeyQuestion(Record):
+    """A sub-question that research tries to answer, with the search for it."""
+
     key_question_id: str
     text: str
     lane: LaneName
     query: str
-    cues: tuple[str, ...] = Field(description="Sentences that sound like an answer")
+    cues: tuple[str, ...] = Field(description="Sentences that an answer would resemble")
     looks_ahead: bool
 
 
@@ -39,8 +41,8 @@ class ResearchPlan(Artifact):
     def every_question(self) -> tuple[KeyQuestion, ...]:
         return self.key_questions + self.side_questions
 
-    def aims_of(self, lane: LaneName) -> list[KeyQuestion]:
-        return [asked for asked in self.every_question if asked.lane == lane]
+    def questions_in(self, lane: LaneName) -> list[KeyQuestion]:
+        return [question for question in self.every_question if question.lane == lane]
 
 
 class Source(Record):
@@ -92,6 +94,8 @@ class Withdrawal(Stored):
 
 
 class Strike(Record):
+    """A source that the user excluded, and why."""
+
     source_id: str
     title: str
     url: str | None
@@ -114,7 +118,7 @@ class LeftOut(Stored):
 
 
 class Passage(Record):
-    """`quote` is the source's text[start:end], counted in Unicode code points."""
+    """An exact quote: the source's text[start:end], counted in Unicode code points."""
 
     evidence_id: str
     source_id: str
@@ -131,11 +135,13 @@ class Passage(Record):
 
 
 class Evidence(Artifact):
-    passages: tuple[Passage, ...] = Field(description="Most telling first")
+    passages: tuple[Passage, ...] = Field(description="Most relevant first")
     passages_searched: int
 
 
 class Claim(Record):
+    """A statement that rests on a passage: either its exact words or a paraphrase."""
+
     claim_id: str = Field(pattern=r"^clm_[0-9a-f]+$")
     text: str = Field(min_length=1)
     evidence_ids: tuple[str, ...] = Field(min_length=1)
@@ -143,7 +149,7 @@ class Claim(Record):
     verbatim: bool
     kind: ClaimKind = "factual"
     scope: str | None = Field(default=None, description="What it is about, in a model's words")
-    does_not_say: str | None = Field(default=None, description="Likewise")
+    does_not_say: str | None = Field(default=None, description="A likely misreading of it")
     origin: str = Field(description="Its speaker, else who published or quoted it")
     published: date | None
 

@@ -59,7 +59,7 @@ class Round(Record):
 
 
 class SimulationConfig(SimulationArtifact):
-    """All that the OASIS process is given. The digest of one seed's is the seal that it checks."""
+    """All that the OASIS process is given. It checks the digest of the config for its seed."""
 
     seeds: tuple[int, ...] = (0,)
     topic: str = ""
@@ -77,7 +77,7 @@ class SimulationConfig(SimulationArtifact):
         return self.model_copy(update={"seeds": (seed,)})
 
     def active(self, number: int) -> dict[Platform, list[str]]:
-        """Half of the cast on each platform."""
+        """Who acts on each platform in a round: a random half of the cast on each."""
         cast = [role.actor_id for role in self.roles]
         random.Random(f"{self.seed} {number}").shuffle(cast)
         half = (len(cast) + 1) // 2
@@ -126,7 +126,7 @@ class Action(Decision):
 
 
 class Commitment(Record):
-    """Where an actor stood at the end of a round."""
+    """The scenario that an actor backed in a round, if any."""
 
     seed: int
     round: int

@@ -1,4 +1,4 @@
-"""What research hands on: dated events, figures, the research report and the synthesis files."""
+"""The research's final outputs: dated events, figures, the research report and its files."""
 
 from collections.abc import Iterable
 from datetime import date

@@ -1,4 +1,4 @@
-"""What is made of a simulation. It is all a model's projection, and none of it is a forecast."""
+"""The results derived from a simulation. They are a model's projection, and no forecast."""
 
 from datetime import date
 from typing import Literal
@@ -23,7 +23,7 @@ class Trajectory(Record):
 
 
 class Ending(Record):
-    """A scenario's last share, over the seeds."""
+    """A scenario's final share of support: its mean and range over the seeds."""
 
     scenario: str
     mean: Probability
@@ -38,6 +38,8 @@ class WorldState(SimulationArtifact):
 
 
 class Move(Record):
+    """An actor's change from one scenario to another."""
+
     actor_id: str
     round: int
     day: date
@@ -53,6 +55,8 @@ class Coalition(Record):
 
 
 class Milestone(Record):
+    """A round in which a scenario gained supporters."""
+
     round: int
     day: date
     actor_ids: tuple[str, ...] = Field(description="Those who came out for the scenario")
@@ -61,7 +65,7 @@ class Milestone(Record):
 
 
 class RunSummary(SimulationArtifact):
-    """The counts are of every seed, and the story is that of the first."""
+    """The counts cover every seed. The moves, coalitions and paths are the first seed's."""
 
     rounds: int = 0
     by_platform: dict[str, int] = Field(default_factory=dict)

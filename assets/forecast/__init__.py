@@ -1,1 +1,1 @@
-"""The scenarios and their probabilities."""
+"""The forecast stage: frames the question as scenarios, and gives each a probability."""

@@ -1,10 +1,11 @@
-"""Takes the pooled draws through the calibration and the market, to one coherent forecast."""
+"""Makes the forecast: pools the draws, recalibrates them, and blends in any market's price."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from assets.common.probabilities import blended, publishable, tempered
-from assets.forecast.ensemble import Drawn, draw_estimates, pooled
+from assets.forecast.ensemble import Ensemble, draw_estimates, pooled
+from assets.forecast.methods import SMALL, Methods, methods_for
 from assets.forecast.task import Task
 from resources.llm.chat_models import ChatModels
 from schemas.forecast import BinaryForecast, Draw, Forecast, ScenarioForecast, odds_of
@@ -12,12 +13,9 @@ from schemas.intake import ForecastSettings
 from schemas.markets import MarketSnapshot
 from schemas.priors import Recalibration
 
-# Published comparisons give a liquid market two thirds. The small model has earned less.
-MARKET_WEIGHT = 2 / 3
-MARKET_WEIGHT_OVER_SMALL_MODEL = 0.9
 THIN_MARKET_SHARE = 0.5
-MOST_DRIVERS = 5
-DRAW_PLACES = 12  # a draw keeps its own value, less the noise of arithmetic
+MAX_DRIVERS = 5
+DRAW_PLACES = 12  # removes only floating-point noise
 
 
 def make_forecast(
@@ -27,21 +25,17 @@ def make_forecast(
     settings: ForecastSettings,
     models: ChatModels,
 ) -> Forecast:
-    if task.conditions:  # neither a price nor the record knows of what a fork supposes
+    if task.conditions:  # neither prices nor past outcomes reflect what a fork supposes
         snapshot, recalibrations = MarketSnapshot(), ()
     chats = [models[name] for name in settings.models]
-    drawn = draw_estimates(task, chats, settings.draws, settings.premortem)
-    model, is_small = " + ".join(chat.name for chat in chats), all(c.is_small for c in chats)
-    odds, spread = pooled(drawn.draws, task)
-    calibration = next((r for r in recalibrations if r.model == model and not spread), None)
+    ensemble = draw_estimates(task, chats, settings.draws, settings.premortem)
+    model = " + ".join(chat.name for chat in chats)
+    methods = [methods_for(name) for name in settings.models]
+    odds, distribution = pooled(ensemble.draws, task)
+    calibration = next((r for r in recalibrations if r.model == model and not distribution), None)
     own = publishable(tempered(publishable(odds), calibration.exponent) if calibration else odds)
-    prices, weight = snapshot.prices(task.framed.names), _market_weight(snapshot, is_small)
-    draws = [
-        d.model_copy(
-            update={"probabilities": tuple(round(p, DRAW_PLACES) for p in d.probabilities)}
-        )
-        for d in drawn.draws
-    ]
+    prices, weight = snapshot.prices(task.framed.names), _market_weight(snapshot, methods)
+    draws = list(map(_rounded, ensemble.draws))
     stages: dict[str, Sequence[float | None]] = {
         "outside_view": task.outside_view or [None] * len(own),
         "from_evidence": publishable(odds),
@@ -56,30 +50,36 @@ def make_forecast(
         conditional_on=task.conditions,
         as_of=task.question.as_of,
         model=model,
-        small_model=is_small,
+        small_model=all(chosen is SMALL for chosen in methods),
         scenarios=scenarios,
         binary_forecasts=tuple(
-            BinaryForecast(**dict(asked), probability=odds_of(asked, scenarios))
-            for asked in task.framed.propositions
+            BinaryForecast(**dict(proposition), probability=odds_of(proposition, scenarios))
+            for proposition in task.framed.propositions
         ),
-        distribution=spread,
+        distribution=distribution,
         calibration=calibration,
         market_weight=weight,
         draws=tuple(draws),
-        leans=tuple(drawn.leans),
-        drivers=_drivers(drawn),
+        leans=tuple(ensemble.leans),
+        drivers=_drivers(ensemble),
         framed_from=task.framed.framed_from,
-        disclosures=drawn.disclosures,
+        disclosures=ensemble.disclosures,
         **task.framed.model_dump(include={"resolves", "resolution_source", "edges", "unit"}),
     )
 
 
-def _market_weight(snapshot: MarketSnapshot, is_small: bool) -> float:
+def _market_weight(snapshot: MarketSnapshot, methods: Sequence[Methods]) -> float:
+    """The market's share of the forecast, as set by the ensemble's most capable model."""
     if not snapshot.matches:
         return 0
-    weight = MARKET_WEIGHT_OVER_SMALL_MODEL if is_small else MARKET_WEIGHT
+    weight = min(chosen.market_weight for chosen in methods)
     is_thin = all(match.is_thin for match in snapshot.matches)
     return round(weight * (THIN_MARKET_SHARE if is_thin else 1), 2)
+
+
+def _rounded(draw: Draw) -> Draw:
+    probabilities = tuple(round(p, DRAW_PLACES) for p in draw.probabilities)
+    return draw.model_copy(update={"probabilities": probabilities})
 
 
 def _scenario_forecasts(
@@ -89,11 +89,12 @@ def _scenario_forecasts(
     for place, scenario in enumerate(task.framed.scenarios):
         own = {stage: odds[place] for stage, odds in stages.items()}
         seen = [draw.probabilities[place] for draw in draws]
-        spread = {"lowest_draw": min(seen), "highest_draw": max(seen)}
-        found.append(ScenarioForecast.model_validate(dict(scenario) | own | spread))
+        extremes = {"lowest_draw": min(seen), "highest_draw": max(seen)}
+        found.append(ScenarioForecast.model_validate(dict(scenario) | own | extremes))
     return tuple(found)
 
 
-def _drivers(drawn: Drawn) -> tuple[str, ...]:
-    named = Counter(c for draw in drawn.draws if draw.role == "draw" for c in draw.decisive)
-    return tuple(claim_id for claim_id, _ in named.most_common(MOST_DRIVERS))
+def _drivers(ensemble: Ensemble) -> tuple[str, ...]:
+    """The claims that the draws most often named as decisive."""
+    named = Counter(c for draw in ensemble.draws if draw.role == "draw" for c in draw.decisive)
+    return tuple(claim_id for claim_id, _ in named.most_common(MAX_DRIVERS))

@@ -1,4 +1,4 @@
-"""Cuts a range of numbers or dates into bands."""
+"""Divides the range of a numeric or date question into bands, which serve as its scenarios."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from schemas.intake import Question
 from schemas.quantities import Quantity, as_number, spelt
 from schemas.stops import BadInput
 
-MOST_EDGES = 5
+MAX_EDGES = 5
 DATE_BANDS = 4
 WIDE_RATIO = 100  # of a range's ends, beyond which its bands grow by a factor
 DAY = timedelta(days=1)
@@ -21,15 +21,16 @@ _COUNTS = re.compile(r"\b(how many|number of) (?!thousand|\w+illion|percent|basi
 
 
 def is_a_count(question: Question) -> bool:
+    """Whether the answer is a whole number of things, as in "How many seats…?"."""
     given = [*(question.span or ()), *question.thresholds]
     is_whole = all(isinstance(n, float | int) and n >= 0 and n == int(n) for n in given)
-    return is_whole and bool(_COUNTS.search(question.text)) and counted_in(question) == 1
+    return is_whole and bool(_COUNTS.search(question.text)) and unit_scale(question) == 1
 
 
-def counted_in(question: Question, unit: str | None = None) -> float:
-    """A million for a question whose answer is in millions, and one for most."""
+def unit_scale(question: Question, unit: str | None = None) -> float:
+    """The size of the answer's unit: a million if the answer is in millions, and usually one."""
     try:
-        return clean(1e9 / as_number(quantity_for("1 billion", question, unit)))
+        return denoised(1e9 / as_number(quantity_for("1 billion", question, unit)))
     except BadInput:  # a date, or a unit that takes no scale
         return 1
 
@@ -38,13 +39,16 @@ def spans_powers_of_ten(low: float, high: float) -> bool:
     return low > 0 and high > WIDE_RATIO * low
 
 
-def clean(number: float) -> float:
-    """Without the noise of floating-point arithmetic."""
+def denoised(number: float) -> float:
+    """Rounds to 15 significant digits, which removes floating-point noise."""
     return float(f"{number:.15g}")
 
 
-def edges_over(span: tuple[Quantity, Quantity], question: Question) -> list[Quantity]:
-    """The user's thresholds, or else round ones. A count's edges lie between whole numbers."""
+def band_edges(span: tuple[Quantity, Quantity], question: Question) -> list[Quantity]:
+    """Where the bands meet: at the user's thresholds, or else at round numbers or even dates.
+
+    A count's edges lie halfway between whole numbers.
+    """
     (low, high), thresholds = span, question.thresholds
     if isinstance(low, date) and isinstance(high, date):
         cuts = [low + (high - low) * part // DATE_BANDS for part in range(1, DATE_BANDS + 1)]
@@ -58,25 +62,23 @@ def edges_over(span: tuple[Quantity, Quantity], question: Question) -> list[Quan
     return [*edges]
 
 
-def framed_by(
-    edges: Sequence[Quantity], are_counts: bool, unit: str | None, terms: str
+def band_scenarios(
+    edges: Sequence[Quantity], are_counts: bool, unit: str | None, suffix: str
 ) -> tuple[list[Scenario], list[Proposition]]:
-    """The bands, and for each edge the question whether it is reached."""
+    """A scenario for each band, and for each edge the yes/no question whether it is reached."""
     ends: list[Any] = [None, *edges, None]
     names = [(_count_name if are_counts else _band_name)(*band, unit) for band in pairwise(ends)]
     propositions = []
     for first_above, edge in enumerate(edges, start=1):
         if isinstance(edge, date):
-            claim, bands = f"happen by {spelt(edge - DAY)}", names[:first_above]
+            predicate, bands = f"happen by {spelt(edge - DAY)}", names[:first_above]
         else:
-            claim, bands = f"be {spelt(edge + 0.5 * are_counts, unit)} or more", names[first_above:]
-        criteria = f"Yes if the answer lies in “{'” or “'.join(bands)}”{terms}"
-        propositions.append(
-            Proposition(
-                statement=f"Will it {claim}?", scenarios=tuple(bands), resolution_criteria=criteria
-            )
-        )
-    scenarios = [Scenario(name=n, resolution_criteria=f"The answer is: {n}{terms}") for n in names]
+            threshold = edge + (0.5 if are_counts else 0.0)
+            predicate, bands = f"be {spelt(threshold, unit)} or more", names[first_above:]
+        text = f"Will it {predicate}?"
+        rule = f"Yes if the answer lies in “{'” or “'.join(bands)}”{suffix}"
+        propositions.append(Proposition(statement=text, scenarios=bands, resolution_criteria=rule))
+    scenarios = [Scenario(name=n, resolution_criteria=f"The answer is: {n}{suffix}") for n in names]
     return scenarios, propositions
 
 
@@ -86,21 +88,21 @@ def _round_numbers(low: float, high: float) -> list[float]:
     while True:
         step = next(steps)
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        if len(multiples) <= MOST_EDGES:
-            return [*dict.fromkeys(clean(n * step) for n in multiples)]
+        if len(multiples) <= MAX_EDGES:
+            return [*dict.fromkeys(denoised(n * step) for n in multiples)]
 
 
 def _round_powers(low: float, high: float) -> list[float]:
-    """Such as 3, 10, 30 and 100, or in a wider range 10, 1,000 and 100,000."""
+    """Round edges on a log scale: 3, 10, 30 and 100, or in a wider range 10, 1,000 and 100,000."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
 
     def inside(*digits: int) -> list[float]:
         numbers = (float(f"{digit}e{power}") for power in powers for digit in digits)
         return [number for number in numbers if low < number < high]
 
-    if len(inside(1, 3)) <= MOST_EDGES:
+    if len(inside(1, 3)) <= MAX_EDGES:
         return inside(1, 3)
-    stride = math.ceil(len(inside(1)) / MOST_EDGES)
+    stride = math.ceil(len(inside(1)) / MAX_EDGES)
     return inside(1)[(len(inside(1)) - 1) % stride // 2 :: stride]
 
 
@@ -118,4 +120,5 @@ def _count_name(low: float | None, high: float | None, unit: str | None) -> str:
     first = low + 0.5 if low else 0
     if high is None:
         return f"{spelt(first, unit)} or more"
-    return f"{spelt(first)} to " * (high - first > 1) + spelt(high - 0.5, unit)
+    last = spelt(high - 0.5, unit)
+    return f"{spelt(first)} to {last}" if high - first > 1 else last

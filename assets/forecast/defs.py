@@ -1,10 +1,13 @@
 """The forecast assets. They are fixed before any prose, and take nothing from the simulation."""
 
+from functools import partial
+
 from assets.common.rejections import rejection_of
 from assets.engine.decorators import artifact
-from assets.forecast import estimators, frame, likely_calls, market_match, previews
+from assets.forecast import estimators, frame, market_match, previews
 from assets.forecast.aggregation import make_forecast
-from assets.forecast.markets import need_no_refetch, take_snapshot
+from assets.forecast.markets import snapshot_still_holds, take_snapshot
+from assets.forecast.methods import calls_of
 from assets.forecast.outside_view import find_reference_class
 from assets.forecast.public_frame import frame_in_public, is_fit_for_clients
 from assets.forecast.task import Task
@@ -26,7 +29,7 @@ from schemas.research import Evidence, SourceLedger
 @artifact(
     previews.scenarios,
     files=[frame.PROMPT.path],
-    likely_calls=likely_calls.scenarios,
+    likely_calls=partial(calls_of, "scenarios"),
     after_gate="evidence",
 )
 def scenarios(
@@ -55,17 +58,16 @@ def scenarios(
 def reference_class(
     question: Question, scenarios: Scenarios, priors: Priors, encoders: Encoders
 ) -> ReferenceClass:
-    """The outside view: how the nearest resolved questions came out, as far as that has paid."""
-    return find_reference_class(
-        question, scenarios.resolves, priors, encoders.suited_to(question.text)
-    )
+    """The base rate among similar resolved questions, if such rates have predicted outcomes."""
+    encoders = encoders.suited_to(question.text)
+    return find_reference_class(question, scenarios.resolves, priors, encoders)
 
 
 @artifact(
     previews.market_snapshot,
     files=[market_match.PROMPT.path],
-    still_holds=need_no_refetch,
-    likely_calls=likely_calls.market_snapshot,
+    still_holds=snapshot_still_holds,
+    likely_calls=partial(calls_of, "market_snapshot"),
 )
 def market_snapshot(
     question: Question,
@@ -74,7 +76,7 @@ def market_snapshot(
     web: Web,
     models: ChatModels,
 ) -> MarketSnapshot:
-    """The markets that resolve as the question does, with their prices on the as-of date."""
+    """The prediction markets that resolve as the question does, priced on the as-of date."""
     if not forecast_settings.reads_markets:
         return MarketSnapshot()
     return take_snapshot(question, scenarios, Markets(web), models[forecast_settings.models[0]])
@@ -83,7 +85,7 @@ def market_snapshot(
 @artifact(
     previews.forecast,
     files=[prompt.path for prompt in estimators.PROMPTS],
-    likely_calls=likely_calls.forecast,
+    likely_calls=partial(calls_of, "forecast"),
 )
 def forecast(
     question: Question,
@@ -97,11 +99,11 @@ def forecast(
     forecast_settings: ForecastSettings,
     models: ChatModels,
 ) -> Forecast:
-    """A probability for each scenario: from the outside view, the evidence, and any market."""
+    """A probability for each scenario, from the base rate, the evidence and any market's price."""
     outside_view, conditions = reference_class.probabilities, fork_overlay.conditions
     claims = research.on_the_question
     private = frozenset(claim.claim_id for claim in claims if research.is_private(claim))
     task = Task(question, scenarios, claims, outside_view, conditions, private)
-    made = make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)
-    alike = [point for point in priors.trail if tuple(point.probabilities) == scenarios.names]
-    return made.model_copy(update={"earlier": () if conditions else tuple(alike)})
+    result = make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)
+    comparable = [point for point in priors.trail if tuple(point.probabilities) == scenarios.names]
+    return result.model_copy(update={"earlier": () if conditions else tuple(comparable)})

@@ -1,22 +1,22 @@
-"""Fits a distribution to three percentiles, or to the odds on a question's bands."""
+"""Fits a distribution to three percentiles, or to the probabilities of a question's bands."""
 
 import math
 from collections.abc import Sequence
 from datetime import date
 from itertools import accumulate
 
-from assets.forecast.bands import clean, is_a_count, spans_powers_of_ten
+from assets.forecast.bands import denoised, is_a_count, spans_powers_of_ten
 from assets.forecast.task import Task
 from schemas.quantities import Distribution, as_number, edge_at
 
 LOG_SCALE_RATIO = 10  # of P90 to P10
-NEGLIGIBLE_ODDS = 0.001
+NEGLIGIBLE = 0.001
 OPEN_BAND_LOG_ODDS = math.log(99)  # at most 1% lies beyond an open band's assumed end
 SMALLEST = 1e-18
 
 
 def from_percentiles(percentiles: Sequence[float], task: Task) -> Distribution:
-    """They are sorted and otherwise kept as given, except that days and counts are whole."""
+    """The distribution with this P10, P50 and P90, sorted. Days and counts are made whole."""
     ordered = sorted(percentiles)
     if task.question.kind == "date":
         first, last = task.question.as_of.toordinal(), date.max.toordinal()
@@ -25,17 +25,17 @@ def from_percentiles(percentiles: Sequence[float], task: Task) -> Distribution:
     is_count = is_a_count(task.question)
     if is_count:
         ordered = [round(max(p, 0)) for p in ordered]
-    low, middle, high = (clean(p) if abs(p) >= SMALLEST else 0 for p in ordered)
-    spread = Distribution(p10=low, p50=middle, p90=high, is_count=is_count)
+    low, middle, high = (denoised(p) if abs(p) >= SMALLEST else 0 for p in ordered)
+    fitted = Distribution(p10=low, p50=middle, p90=high, is_count=is_count)
     if low < 0 or not _is_non_negative(task):
-        return spread
+        return fitted
     if low > 0 and high >= LOG_SCALE_RATIO * low and high - middle > middle - low:
-        return spread.model_copy(update={"log_scale": True})
-    return spread.model_copy(update={"cut_at_zero": spread.below(spread.zero) > NEGLIGIBLE_ODDS})
+        return fitted.model_copy(update={"log_scale": True})
+    return fitted.model_copy(update={"cut_at_zero": fitted.below(fitted.zero) > NEGLIGIBLE})
 
 
 def from_band_odds(odds: Sequence[float], task: Task) -> Distribution:
-    """Numbers are rounded, since the digits of an interpolation would claim too much."""
+    """The distribution that fits the bands' probabilities, rounded to avoid false precision."""
     percentiles = quantiles_of(odds, task)
     if task.question.kind == "number":
         width = percentiles[2] - percentiles[0]
@@ -50,29 +50,29 @@ def quantiles_of(odds: Sequence[float], task: Task) -> list[float]:
     assert task.framed.span
     edges = [edge_at(edge) for edge in task.framed.edges]
     low, high = map(as_number, task.framed.span)
-    least, most = min(low if low > 0 else edges[0], edges[0]), max(high, edges[-1])
-    in_logs = _is_non_negative(task) and spans_powers_of_ten(least, most)
+    lowest, highest = min(low if low > 0 else edges[0], edges[0]), max(high, edges[-1])
+    in_logs = _is_non_negative(task) and spans_powers_of_ten(lowest, highest)
     if in_logs:
-        edges, low, high = [math.log(edge) for edge in edges], math.log(least), math.log(most)
+        edges, low, high = [math.log(edge) for edge in edges], math.log(lowest), math.log(highest)
     width = (high - low) / max(len(edges) - 1, 1)  # that of an open band
     start = edges[0] - width
     if task.question.kind == "date":
         start = max(start, edge_at(task.question.as_of))
     elif _is_non_negative(task) and not in_logs:
         start = max(start, -0.5 if is_a_count(task.question) else 0)
-    reached = [_log_odds(share) for share in accumulate(odds[:-1])]
-    first = reached[0] - abs(reached[0]) - OPEN_BAND_LOG_ODDS
-    last = reached[-1] + abs(reached[-1]) + OPEN_BAND_LOG_ODDS
+    cumulative = [_log_odds(share) for share in accumulate(odds[:-1])]
+    first = cumulative[0] - abs(cumulative[0]) - OPEN_BAND_LOG_ODDS
+    last = cumulative[-1] + abs(cumulative[-1]) + OPEN_BAND_LOG_ODDS
     found = np.interp(
         [_log_odds(share) for share in (0.1, 0.5, 0.9)],
-        [first, *reached, last],
+        [first, *cumulative, last],
         [start, *edges, edges[-1] + width],
     )
     return [math.exp(point) if in_logs else float(point) for point in found]
 
 
 def _is_non_negative(task: Task) -> bool:
-    """It is a count, or neither its range nor its thresholds look below zero."""
+    """Whether the answer is a count, or neither its range nor its thresholds go below zero."""
     assert task.framed.span
     low, first_edge = as_number(task.framed.span[0]), as_number(task.framed.edges[0])
     return is_a_count(task.question) or (low >= 0 and first_edge > 0)
@@ -84,6 +84,6 @@ def _log_odds(share: float) -> float:
 
 
 def _rounded(number: float, width: float) -> float:
-    """To the third digit of the number or of the distribution's width, whichever is smaller."""
+    """Rounds to three significant digits of the number or of the width, whichever is smaller."""
     size = min(abs(number), width)
     return round(number, 2 - math.floor(math.log10(size))) if size else number

@@ -1,4 +1,4 @@
-"""What a capable model adds to a question's frame: scenarios, a range, a date and a source."""
+"""Asks a capable model for a question's frame: its scenarios or range, date and source."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, Field
 
 from assets.common.numbers import LARGEST
-from assets.forecast.bands import counted_in, is_a_count
-from assets.forecast.scale_checks import FAR
+from assets.forecast.bands import is_a_count, unit_scale
+from assets.forecast.scale_checks import MAX_FACTOR
 from resources.llm.chat import Chat
 from resources.llm.prompts import Prompt
 from resources.llm.replies import one_line_of_prose
@@ -21,9 +21,9 @@ from schemas.quantities import Quantity, as_number
 from schemas.research import Passage
 
 PROMPT = Prompt.beside(__file__, "frame")
-MOST_NAMED = 4  # the residual makes five
-MOST_FURTHER = 3
-PASSAGES = 10
+MAX_SCENARIOS = 4  # besides the residual
+MAX_FURTHER = 3
+MAX_PASSAGES = 10
 RESIDUAL = "None of these"
 CATCH_ALLS = ("other", "none of", "something else", "someone else", "anything else", "any other")
 
@@ -51,7 +51,7 @@ class Frame(BaseModel):
 
 
 def ask_for_frame(question: Question, passages: Sequence[Passage], chat: Chat) -> Frame:
-    """Only a question with no outcomes of its own needs the evidence, and so changes with it."""
+    """Asks for the frame. Passages are shown only if the question has no options or range."""
     needs_evidence = not (question.options or question.span)
 
     def accept(frame: Frame) -> Frame:
@@ -63,15 +63,15 @@ def ask_for_frame(question: Question, passages: Sequence[Passage], chat: Chat) -
             _check_scale(frame, question)
         return frame
 
-    quotes = [passage.quote for passage in passages[:PASSAGES]] if needs_evidence else []
-    messages = PROMPT.messages(question=question, quotes=quotes, most=MOST_NAMED)
-    bounds = {"scenarios": {"maxItems": MOST_NAMED}, "further": {"maxItems": MOST_FURTHER}}
+    quotes = [passage.quote for passage in passages[:MAX_PASSAGES]] if needs_evidence else []
+    messages = PROMPT.messages(question=question, quotes=quotes, most=MAX_SCENARIOS)
+    bounds = {"scenarios": {"maxItems": MAX_SCENARIOS}, "further": {"maxItems": MAX_FURTHER}}
     return chat.structured(ChatRequest(messages=messages, max_tokens=900), Frame, accept, bounds)
 
 
 def _check_scenarios(named: list[Named]) -> None:
-    if not 1 <= len(named) <= MOST_NAMED:
-        raise ValueError(f"give from 1 to {MOST_NAMED} scenarios")
+    if not 1 <= len(named) <= MAX_SCENARIOS:
+        raise ValueError(f"give from 1 to {MAX_SCENARIOS} scenarios")
     if any(scenario.name.casefold().startswith(CATCH_ALLS) for scenario in named):
         raise ValueError("leave out the catch-all scenario, which is added for you")
     for one, other in combinations(named, 2):
@@ -86,24 +86,26 @@ def _check_span(frame: Frame, question: Question) -> None:
     low, high = as_number(frame.low), as_number(frame.high)
     if not (-LARGEST < low < high < LARGEST) or math.isclose(low, high, abs_tol=1e-15):
         raise ValueError("low must be below high")
-    if (
-        wanted is date
-        and not 0 <= low - question.as_of.toordinal() < high - question.as_of.toordinal() <= 36_500
-    ):
+    today = question.as_of.toordinal()
+    if wanted is date and not today <= low < high <= today + 36_500:
         raise ValueError("low and high must lie in the years after the as-of date")
 
 
 def _check_scale(frame: Frame, question: Question) -> None:
-    """The draws are checked against the range, so it must itself suit the unit and thresholds."""
-    scale = counted_in(question, question.unit or frame.unit)
+    """Rejects a range that does not suit the unit and thresholds: draws are checked against it."""
+    scale = unit_scale(question, question.unit or frame.unit)
     if scale > 1 and is_a_count(question):
         raise ValueError("give the unit and any range in ones, not in thousands or millions")
     size = max(abs(as_number(end or 0)) for end in question.span or (frame.low, frame.high))
-    is_users_own = question.span and scale == counted_in(question)
+    is_users_own = question.span and scale == unit_scale(question)
     if scale > 1 and size >= max(scale, 1e6) and not is_users_own:
         raise ValueError(f"the range is written out in full, but the unit counts in {scale:,.0f}s")
     threshold = max((abs(as_number(mark)) for mark in question.thresholds), default=0)
-    if threshold and not question.span and not threshold / FAR <= size <= threshold * FAR**2:
+    if (
+        threshold
+        and not question.span
+        and not threshold / MAX_FACTOR <= size <= threshold * MAX_FACTOR**2
+    ):
         raise ValueError("give low and high in the unit and scale of the thresholds")
 
 

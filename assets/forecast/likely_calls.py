@@ -1,27 +1,24 @@
-"""The chat calls that the forecast makes, with sizes from the benchmarks."""
+"""Estimates each forecast asset's chat calls, with sizes from the benchmarks."""
 
-from assets.forecast.token_odds import MAX_ROTATIONS, MOST_CLAIMS
-from resources.llm.names import is_small
+from assets.forecast.token_odds import MAX_CLAIMS, MAX_ROTATIONS
 from schemas.builds import Calls
 from schemas.intake import Registration
 
 USUAL_SCENARIOS = 5
 
 
-def scenarios(asked: Registration) -> Calls:
-    return Calls(int(not is_small(asked.settings.model_for("forecast"))), 600, 120)
-
-
-def market_snapshot(asked: Registration) -> Calls:
-    is_capable = not is_small(asked.settings.model_for("forecast"))
-    return Calls(int(is_capable and asked.settings.reads_markets), 1_500, 60)
-
-
-def forecast(asked: Registration) -> Calls:
-    settings, options = asked.settings, len(asked.question.options) or USUAL_SCENARIOS
+def with_capable_model(registration: Registration) -> dict[str, Calls]:
+    settings, options = registration.settings, len(registration.question.options) or USUAL_SCENARIOS
     claims = 6 + 3 * settings.sizes.key_questions
-    if is_small(settings.model_for("forecast")):
-        readings = min(options, MAX_ROTATIONS) + asked.question.is_yes_no
-        return Calls((MOST_CLAIMS + 1) * readings, input_tokens=115 + 6 * options, output_tokens=1)
     calls = max(settings.sizes.draws, len(settings.forecasters)) + 2 + settings.premortem
-    return Calls(calls, input_tokens=350 + 60 * claims + 20 * options, output_tokens=200)
+    return {
+        "scenarios": Calls(1, 600, 120),
+        "market_snapshot": Calls(int(settings.reads_markets), 1_500, 60),
+        "forecast": Calls(calls, 350 + 60 * claims + 20 * options, 200),
+    }
+
+
+def with_small_model(registration: Registration) -> dict[str, Calls]:
+    options = len(registration.question.options) or USUAL_SCENARIOS
+    readings = min(options, MAX_ROTATIONS) + registration.question.is_yes_no
+    return {"forecast": Calls((MAX_CLAIMS + 1) * readings, 115 + 6 * options, 1)}

@@ -1,9 +1,10 @@
-"""Finds the markets on a question. An exchange that fails is disclosed, and stops nothing."""
+"""Searches the exchanges for prediction markets. One that fails is disclosed and stops nothing."""
 
 from typing import get_args
 
 from assets.engine.run_context import RunContext
-from assets.forecast.market_match import SHARED_WORDS, Candidate, likeness, match_markets
+from assets.forecast.market_match import MIN_WORD_OVERLAP, Candidate, match_markets, word_overlap
+from assets.forecast.methods import methods_for
 from resources.llm.chat import Chat
 from resources.markets.client import Markets
 from resources.text.words import keywords
@@ -13,7 +14,7 @@ from schemas.intake import Question
 from schemas.markets import Exchange, Listing, MarketSnapshot
 
 SEARCH_WORDS = 4
-MOST_CANDIDATES = 12
+MAX_CANDIDATES = 12
 
 
 def take_snapshot(
@@ -27,9 +28,9 @@ def take_snapshot(
         found = markets.search(exchange, keywords(question.text, SEARCH_WORDS), question.as_of)
         failures[exchange] = found.failure
         listings += [listing for listing in found.listings if _was_open(listing, question)]
-    scores = {listing: likeness(listing.market, question, framed.names) for listing in listings}
-    alike = [listing for listing in scores if scores[listing] >= SHARED_WORDS]
-    for listing in sorted(alike, key=lambda listing: -scores[listing])[:MOST_CANDIDATES]:
+    scores = {listing: word_overlap(listing.market, question, framed.names) for listing in listings}
+    similar = [listing for listing in scores if scores[listing] >= MIN_WORD_OVERLAP]
+    for listing in sorted(similar, key=lambda listing: -scores[listing])[:MAX_CANDIDATES]:
         quote, market = markets.quote(listing, question.as_of), listing.market
         failures[market.exchange] = failures[market.exchange] or quote.failure
         if not quote.failure:
@@ -39,16 +40,17 @@ def take_snapshot(
         for exchange, cause in failures.items()
         if cause
     ]
-    matched = match_markets(question, framed, candidates, chat)
+    pair = methods_for(chat.route.model).pair_markets
+    matched = match_markets(question, framed, candidates, pair, chat)
     notes = {"has_failures": bool(failed), "disclosures": (*failed, *matched.disclosures)}
     return matched.model_copy(update=notes)
 
 
-def need_no_refetch(snapshot: MarketSnapshot, run_context: RunContext) -> bool:
+def snapshot_still_holds(snapshot: MarketSnapshot, run_context: RunContext) -> bool:
     return not (run_context.config.refetch and snapshot.has_failures)
 
 
 def _was_open(listing: Listing, question: Question) -> bool:
-    """A later market is not even named, and the price of one that had ended is no forecast."""
+    """Whether the market was trading on the as-of date. Any other could give the outcome away."""
     had_opened = (listing.opened or question.as_of) <= question.as_of
     return had_opened and (listing.ended is None or listing.ended > question.as_of)

@@ -1,4 +1,4 @@
-"""The reference class of one question, from the history that its key pinned."""
+"""Finds a question's reference class (its outside view) among the key's resolved questions."""
 
 from datetime import date
 
@@ -7,7 +7,7 @@ from resources.encoders import Encoders
 from schemas.intake import Question
 from schemas.priors import Case, Priors, ReferenceClass
 
-LEAST_SKILL = 0.05
+MIN_SKILL = 0.05
 SHOWN_CASES = 5
 
 
@@ -33,4 +33,5 @@ def find_reference_class(
 def trusted_odds(
     odds: dict[str, float], skill: float, options: tuple[str, ...]
 ) -> tuple[float, ...] | None:
-    return publishable([odds[o.casefold()] for o in options]) if skill >= LEAST_SKILL else None
+    """The probabilities in the options' order, or None if they have shown too little skill."""
+    return publishable([odds[o.casefold()] for o in options]) if skill >= MIN_SKILL else None

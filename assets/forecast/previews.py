@@ -7,8 +7,8 @@ from schemas.priors import ReferenceClass
 from schemas.quantities import spelt
 
 
-def scenarios(framed: Scenarios) -> Preview:
-    rows = [(scenario.name, scenario.resolution_criteria) for scenario in framed.scenarios]
+def scenarios(framing: Scenarios) -> Preview:
+    rows = [(scenario.name, scenario.resolution_criteria) for scenario in framing.scenarios]
     return {"scenarios": len(rows), "preview": table(["Scenario", "Resolves if"], rows)}
 
 

@@ -13,19 +13,19 @@ from schemas.research import Passage, SourceLedger
 def frame_in_public(
     question: Question, passages: Sequence[Passage], ledger: SourceLedger, chat: Chat
 ) -> Scenarios:
-    """A question with outcomes or a range of its own is framed without any passage."""
+    """Frames the scenarios from public passages only, and records which sources those were."""
     if question.options or question.span:
         return frame_scenarios(question, (), chat)
     sources = {source.source_id: source for source in ledger.sources}
     public = [p for p in passages if not is_private(p.quote, sources[p.source_id])]
-    read = tuple(sorted({passage.source_id for passage in public}))
-    return frame_scenarios(question, public, chat).model_copy(update={"framed_from": read})
+    source_ids = tuple(sorted({passage.source_id for passage in public}))
+    return frame_scenarios(question, public, chat).model_copy(update={"framed_from": source_ids})
 
 
 def is_fit_for_clients(earlier: Scenarios, question: Question, ledger: SourceLedger) -> bool:
     """Whether an earlier date's scenarios owe nothing to a source that is now private or struck."""
-    barred = {source.source_id for source in ledger.sources if source.is_private}
-    barred |= {strike.source_id for strike in ledger.struck}
-    if question.options or question.span or not barred:
+    excluded = {source.source_id for source in ledger.sources if source.is_private}
+    excluded |= {strike.source_id for strike in ledger.struck}
+    if question.options or question.span or not excluded:
         return True
-    return earlier.framed_from is not None and barred.isdisjoint(earlier.framed_from)
+    return earlier.framed_from is not None and excluded.isdisjoint(earlier.framed_from)

@@ -1,4 +1,4 @@
-"""Tells a draw in the wrong unit, such as 69000000000 for 69 billion, from one that is bold."""
+"""Detects a draw that is in the wrong unit, such as 69000000000 for 69 in billions."""
 
 import re
 from collections.abc import Sequence
@@ -10,34 +10,34 @@ from assets.forecast.task import Task
 from schemas.forecast import Draw
 from schemas.quantities import Distribution, as_number, spelt
 
-FAR = 100  # times beyond the range, where the usual slip is by a thousand or more
-FAR_IN_PERCENT = 20  # here it is by a hundred: a fraction, or basis points
-FAR_FROM_OTHER_DRAWS = 50
+MAX_FACTOR = 100  # beyond the range; a wrong unit is usually out by a thousand or more
+MAX_PERCENT_FACTOR = 20  # a fraction or basis points are out by a hundred
+OUTLIER_FACTOR = 50
 _PERCENT_UNIT = re.compile(r"[%％]|per ?cent|basis point|\b(bps?|pp)\b", re.IGNORECASE)
 
 
 def scale_error(percentiles: Sequence[float], task: Task) -> str | None:
-    """Why the percentiles cannot be taken, in words for the model."""
+    """Why the percentiles must be rejected, worded for the model; None if they are plausible."""
     if task.question.kind == "date":
         return None
-    middle, (least, most) = sorted(percentiles)[1], _sizes_in_range(task)
+    middle, (smallest, largest) = sorted(percentiles)[1], _sizes_in_range(task)
     if middle < 0 and is_a_count(task.question):
         return "a count cannot be negative"
-    far = FAR_IN_PERCENT if _PERCENT_UNIT.search(task.framed.unit or "") else FAR
+    factor = MAX_PERCENT_FACTOR if _PERCENT_UNIT.search(task.framed.unit or "") else MAX_FACTOR
     size = max(map(abs, percentiles))
-    if abs(middle) > most * far or size >= LARGEST or 0 < size < least / far:
+    if abs(middle) > largest * factor or size >= LARGEST or 0 < size < smallest / factor:
         return f"the percentiles must be in the unit and scale of the range, {range_in_words(task)}"
     return None
 
 
-def scale_doubt(percentiles: Sequence[float], task: Task) -> str | None:
-    """What looks like a slip but may be meant, and so stands if the model says it again."""
+def scale_warning(percentiles: Sequence[float], task: Task) -> str | None:
+    """Why the percentiles look mistaken. They stand if the model repeats them."""
     if task.question.kind == "date":
         if sorted(percentiles)[1] < task.question.as_of.toordinal():
             return "p50 is before the as-of date. Check the year, and repeat it only if it is meant"
         return None
-    least, most = _sizes_in_range(task)
-    if not least and 0 < max(map(abs, percentiles)) < most / FAR:
+    smallest, largest = _sizes_in_range(task)
+    if not smallest and 0 < max(map(abs, percentiles)) < largest / MAX_FACTOR:
         return (
             f"the percentiles are very small for the range, {range_in_words(task)}. "
             "Correct them if they are in another unit or scale, and otherwise repeat them"
@@ -45,16 +45,16 @@ def scale_doubt(percentiles: Sequence[float], task: Task) -> str | None:
     return None
 
 
-def without_strays(draws: Sequence[Draw]) -> list[Draw]:
-    """Leaves out those on another scale than the majority's, if there is a majority.
+def without_outliers(draws: Sequence[Draw]) -> list[Draw]:
+    """Drops the draws on another scale than the majority's, if there is a majority.
 
     A range that starts at zero holds both 69 and 69 billion, so it cannot tell them apart.
     """
-    spreads = [draw.distribution for draw in draws if draw.distribution]
-    if not spreads:
+    fits = [draw.distribution for draw in draws if draw.distribution]
+    if not fits:
         return list(draws)
-    usual_size = median_low(map(_size, spreads))
-    usual = next(spread for spread in spreads if _size(spread) == usual_size)
+    usual_size = median_low(map(_size, fits))
+    usual = next(fit for fit in fits if _size(fit) == usual_size)
     kept = [d for d in draws if d.distribution and not _differ_in_scale(d.distribution, usual)]
     return kept if 2 * len(kept) > len(draws) else list(draws)
 
@@ -66,20 +66,18 @@ def range_in_words(task: Task) -> str:
 
 def _sizes_in_range(task: Task) -> tuple[float, float]:
     """The least and the greatest absolute value that the range and the thresholds cover."""
-    marks = [as_number(mark) for mark in (*(task.framed.span or ()), *task.question.thresholds)]
-    sizes = [abs(mark) for mark in marks]
-    return 0 if min(marks) <= 0 <= max(marks) else min(sizes), max(sizes)
+    values = list(map(as_number, (*(task.framed.span or ()), *task.question.thresholds)))
+    sizes = [abs(value) for value in values]
+    return 0 if min(values) <= 0 <= max(values) else min(sizes), max(sizes)
 
 
-def _size(spread: Distribution) -> float:
-    return max(abs(as_number(value)) for value in spread.percentiles.values())
+def _size(fit: Distribution) -> float:
+    return max(abs(as_number(value)) for value in fit.percentiles.values())
 
 
 def _differ_in_scale(one: Distribution, other: Distribution) -> bool:
-    """A slip moves the median too, which a longer tail does not. Zero is zero in any unit."""
+    """Whether the medians and the tails are both far apart. Zero is zero in any unit."""
     small, large = sorted((one, other), key=_size)
     small_median, large_median = abs(as_number(small.p50)), abs(as_number(large.p50))
-    return (
-        0 < _size(small) * FAR_FROM_OTHER_DRAWS <= _size(large)
-        and small_median * FAR_FROM_OTHER_DRAWS <= large_median
-    )
+    has_far_median = small_median * OUTLIER_FACTOR <= large_median
+    return has_far_median and 0 < _size(small) * OUTLIER_FACTOR <= _size(large)

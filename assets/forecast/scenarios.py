@@ -5,7 +5,8 @@ from datetime import date, timedelta
 
 from assets.common.deadlines import deadline_in
 from assets.forecast import bands
-from assets.forecast.frame import MOST_FURTHER, RESIDUAL, Frame, ask_for_frame, is_on_topic
+from assets.forecast.frame import MAX_FURTHER, RESIDUAL, Frame, is_on_topic
+from assets.forecast.methods import methods_for
 from resources.llm.chat import Chat
 from schemas.disclosures import disclosure
 from schemas.forecast import Proposition, Scenario, Scenarios
@@ -22,29 +23,29 @@ FIRST_COUNTS = " It does not count if a scenario listed before it holds."
 def frame_scenarios(
     question: Question, passages: Sequence[Passage], chat: Chat | None
 ) -> Scenarios:
-    """With no capable model, the question must have options or a range of its own.
+    """Builds the scenarios. With no capable model, the question must give options or a range.
 
     Intake saves the deadline with the key. Only older keys have theirs in the wording alone.
     """
     named = question.resolves or deadline_in(question.text, question.as_of)
-    is_whole = question.is_yes_no and named and question.settled_by
-    asks = chat and not chat.is_small and not is_whole
-    frame = ask_for_frame(question, passages, chat) if chat and asks else Frame()
-    span = question.span or (
-        (frame.low, frame.high) if question.kind in ("number", "date") else None
-    )
+    frame, span = Frame(), question.span
+    if chat and not (question.is_yes_no and named and question.settled_by):
+        frame = methods_for(chat.route.model).frame(question, passages, chat)
+    if not span and question.kind in ("number", "date"):
+        span = (frame.low, frame.high)  # type: ignore[assignment]
     last_day = span[1] if span and isinstance(span[1], date) else None
     proposed = frame.resolves if frame.resolves and frame.resolves >= question.as_of else None
     resolves = question.resolves or last_day or named or proposed or question.as_of + USUAL_HORIZON
-    terms = f", as known on {long_date(resolves)}."
-    terms += f" Terms: {question.criteria}" if question.criteria else ""
+    suffix = f", as known on {long_date(resolves)}."
+    suffix += f" Terms: {question.criteria}" if question.criteria else ""
     unit = (question.unit or frame.unit or None) if question.kind == "number" else None
-    edges = bands.edges_over(span, question) if span else []  # type: ignore[arg-type]
+    edges = bands.band_edges(span, question) if span else []
     if edges:
-        scenarios, propositions = bands.framed_by(edges, bands.is_a_count(question), unit, terms)
+        is_count = bands.is_a_count(question)
+        scenarios, propositions = bands.band_scenarios(edges, is_count, unit, suffix)
     else:
-        scenarios = _of_options(question, terms) or _of_frame(frame, terms)
-        propositions = _propositions(question, frame, scenarios, terms)
+        scenarios = _from_options(question, suffix) or _from_frame(frame, suffix)
+        propositions = _propositions(question, frame, scenarios, suffix)
     return Scenarios(
         scenarios=tuple(scenarios),
         propositions=tuple(propositions),
@@ -57,40 +58,29 @@ def frame_scenarios(
     )
 
 
-def _of_options(question: Question, terms: str) -> list[Scenario]:
-    return [
-        Scenario(
-            name=name, resolution_criteria=f"The answer to “{question.text}” is “{name}”{terms}"
-        )
-        for name in question.options
-    ]
+def _from_options(question: Question, suffix: str) -> list[Scenario]:
+    rules = {o: f"The answer to “{question.text}” is “{o}”{suffix}" for o in question.options}
+    return [Scenario(name=name, resolution_criteria=rule) for name, rule in rules.items()]
 
 
-def _of_frame(frame: Frame, terms: str) -> list[Scenario]:
-    """The order and the residual make them exclusive and complete, whatever the model wrote."""
-    named = [
-        Scenario(
-            name=scenario.name,
-            resolution_criteria=scenario.criteria.rstrip(".") + terms + FIRST_COUNTS * bool(place),
-        )
-        for place, scenario in enumerate(frame.scenarios)
-    ]
-    otherwise = f"No other scenario holds{terms}"
+def _from_frame(frame: Frame, suffix: str) -> list[Scenario]:
+    """The model's scenarios, made exclusive by their order and complete by a residual one."""
+    named: list[Scenario] = []
+    for scenario in frame.scenarios:
+        rule = scenario.criteria.rstrip(".") + suffix + (FIRST_COUNTS if named else "")
+        named.append(Scenario(name=scenario.name, resolution_criteria=rule))
+    otherwise = f"No other scenario holds{suffix}"
     return [*named, Scenario(name=RESIDUAL, resolution_criteria=otherwise, is_residual=True)]
 
 
 def _propositions(
-    question: Question, frame: Frame, scenarios: list[Scenario], terms: str
+    question: Question, frame: Frame, scenarios: list[Scenario], suffix: str
 ) -> list[Proposition]:
-    """One is kept only if it groups the scenarios in a way that nothing before it does."""
+    """The yes/no questions that the scenarios settle. Each must group them in a new way."""
     if question.is_yes_no:
         yes = next(scenario for scenario in scenarios if scenario.name.casefold() == "yes")
-        criteria = yes.resolution_criteria
-        return [
-            Proposition(
-                statement=question.text, scenarios=(yes.name,), resolution_criteria=criteria
-            )
-        ]
+        text, rule = question.text, yes.resolution_criteria
+        return [Proposition(statement=text, scenarios=(yes.name,), resolution_criteria=rule)]
     names = [scenario.name for scenario in scenarios]
     kept: dict[tuple[str, ...], Proposition] = {}
     for further in frame.further:
@@ -99,8 +89,7 @@ def _propositions(
         is_new = len(true_in) > 1 and opposite and not kept.keys() & {true_in, opposite}
         is_sound = len(true_in) == len(set(further.true_in))
         if is_new and is_sound and is_on_topic(further.question, question, names):
-            criteria = f"Yes if the outcome is “{'” or “'.join(true_in)}”{terms}"
-            kept[true_in] = Proposition(
-                statement=further.question, scenarios=true_in, resolution_criteria=criteria
-            )
-    return list(kept.values())[:MOST_FURTHER]
+            text = further.question
+            rule = f"Yes if the outcome is “{'” or “'.join(true_in)}”{suffix}"
+            kept[true_in] = Proposition(statement=text, scenarios=true_in, resolution_criteria=rule)
+    return list(kept.values())[:MAX_FURTHER]

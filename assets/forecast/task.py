@@ -1,18 +1,20 @@
-"""What is put to a forecasting model."""
+"""What a forecasting model is given, and the interface through which it is asked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-from schemas.forecast import Scenarios, percent
+from schemas.base import Disclosure
+from schemas.forecast import Draw, Lean, Scenarios, percent
 from schemas.intake import Question
 from schemas.research import Claim
 
-MOST_DECISIVE = 3
+MAX_DECISIVE = 3
 
 
 @dataclass(frozen=True)
 class Task:
-    """It never holds a market's price, so that the estimate without the market is just that."""
+    """It holds no market price, so that the models' estimate is independent of the market."""
 
     question: Question
     framed: Scenarios
@@ -26,7 +28,22 @@ class Task:
         return self.outside_view or [1 / len(self.framed.names)] * len(self.framed.names)
 
     def described(self, name: str) -> str:
+        """A scenario as the prompt lists it, with its outside view if there is one."""
         place = self.framed.names.index(name)
         criteria = self.framed.scenarios[place].resolution_criteria
         usual = f" (outside view: {percent(self.outside_view[place])})" if self.outside_view else ""
         return (f"{name}: {criteria}" if self.question.kind == "open" else name) + usual
+
+
+class Estimator(Protocol):
+    @property
+    def disclosures(self) -> tuple[Disclosure, ...]: ...
+
+    def estimates(self) -> list[Draw]:
+        """Independent draws. One that stays in the wrong unit after a correction is left out."""
+
+    def reviews(self, pooled: str, premortem: bool) -> list[Callable[[], Draw | None]]:
+        """Jobs that each criticise the pooled estimate and give one more draw."""
+
+    def leans(self) -> list[Lean]:
+        """The scenarios that each claim favours."""

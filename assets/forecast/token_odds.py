@@ -1,9 +1,10 @@
-"""Probabilities read from a small model's odds on the first token of its answer.
+"""Estimates probabilities from how likely the small model makes each answer's first token.
 
 Asked for a number it says 0 or 100, and shown several claims it loses the thread. So it reads one
 claim at a time, and code combines the readings.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -11,7 +12,7 @@ from string import ascii_uppercase
 
 from assets.common.probabilities import geometric_pool, normalise
 from assets.forecast.distribution_fit import from_band_odds
-from assets.forecast.task import MOST_DECISIVE, Task
+from assets.forecast.task import MAX_DECISIVE, Task
 from resources.llm.chat import Chat
 from resources.llm.prompts import Prompt
 from schemas.base import Disclosure
@@ -24,7 +25,7 @@ LETTERS = Prompt.beside(__file__, "small_letters")
 YES_OR_NO = Prompt.beside(__file__, "small_yes_no")
 
 MAX_ROTATIONS = 4
-MOST_CLAIMS = 10  # each takes seconds to read, and the rest would have little weight
+MAX_CLAIMS = 10  # each takes seconds to read, and the rest would have little weight
 UNSEEN_TOKEN_ODDS = 1e-6
 MIN_GAIN = 0.08  # over the odds with no statement, for a claim to favour an option
 MIN_YES_NO_GAIN = 0.15  # over even odds
@@ -42,11 +43,14 @@ class TokenOdds:
     def estimates(self) -> list[Draw]:
         read, folds = list(self._readings), max(self.draws, 2)
         if not read:  # a back-test's single prompt
-            return [self._drawn(self._read("N/A"), [])]
+            return [self._draw(self._read("N/A"), [])]
         return [
             self._combined([c for rank, c in enumerate(read) if rank % folds != draw] or read)
             for draw in range(self.draws)
         ]
+
+    def reviews(self, pooled: str, premortem: bool) -> list[Callable[[], Draw | None]]:
+        return []  # the small model cannot criticise an estimate
 
     def leans(self) -> list[Lean]:
         neutral = [0.5, 0.5] if self.task.question.is_yes_no else self._read("N/A")
@@ -54,55 +58,52 @@ class TokenOdds:
 
     @cached_property
     def _readings(self) -> dict[Claim, list[float]]:
-        weightiest = sorted(self.task.claims, key=self._weight, reverse=True)[:MOST_CLAIMS]
-        claims = [claim for claim in self.task.claims if claim in weightiest]
+        best = sorted(self.task.claims, key=self._weight, reverse=True)[:MAX_CLAIMS]
+        claims = [claim for claim in self.task.claims if claim in best]
         odds = self.chat.each("Weighing claims", self._read, [claim.text for claim in claims])
         return dict(zip(claims, odds, strict=True))
 
     def _combined(self, claims: list[Claim]) -> Draw:
         readings = [self._readings[claim] for claim in claims]
         odds = geometric_pool(readings, [self._weight(claim) for claim in claims])
-        if self._supposed:  # it counts for as much as all the evidence
-            odds = geometric_pool([odds, self._supposed], [1, 1])
-        return self._drawn(odds, claims)
+        if self._fork_reading:  # what a fork supposes weighs as much as all the evidence
+            odds = geometric_pool([odds, self._fork_reading], [1, 1])
+        return self._draw(odds, claims)
 
     @cached_property
-    def _supposed(self) -> list[float] | None:
+    def _fork_reading(self) -> list[float] | None:
         return self._read(" ".join(self.task.conditions)) if self.task.conditions else None
 
-    def _drawn(self, reading: list[float], claims: list[Claim]) -> Draw:
-        """The model cannot be told of the outside view, so its odds multiply that view's."""
+    def _draw(self, reading: list[float], claims: list[Claim]) -> Draw:
+        """A draw from a reading times the outside view, which the model cannot be told of."""
         framed = self.task.framed
         odds = normalise([a * b for a, b in zip(reading, self.task.starting_odds, strict=True)])
-        spread = from_band_odds(odds, self.task) if framed.edges else None
-        gainer, even = reading.index(max(reading)), 1 / len(reading)
-        pulls = {c.claim_id: self._weight(c) * (self._readings[c][gainer] - even) for c in claims}
-        strongest = sorted(pulls, key=lambda claim_id: -pulls[claim_id])[:MOST_DECISIVE]
+        fitted = from_band_odds(odds, self.task) if framed.edges else None
+        top, even = reading.index(max(reading)), 1 / len(reading)
+        influence = {c.claim_id: self._weight(c) * (self._readings[c][top] - even) for c in claims}
+        strongest = sorted(influence, key=lambda claim_id: -influence[claim_id])[:MAX_DECISIVE]
         return Draw(
             model=self.chat.name,
-            probabilities=tuple(spread.bands(framed.edges) if spread else odds),
-            distribution=spread,
-            claim_ids=tuple(pulls),
-            decisive=tuple(claim_id for claim_id in strongest if pulls[claim_id] > 0),
+            probabilities=tuple(fitted.bands(framed.edges) if fitted else odds),
+            distribution=fitted,
+            claim_ids=tuple(influence),
+            decisive=tuple(claim_id for claim_id in strongest if influence[claim_id] > 0),
         )
 
     def _weight(self, claim: Claim) -> float:
         newest = max(other.published or date.min for other in self.task.claims)
         age = (newest - claim.published).days if claim.published else HALF_WEIGHT_DAYS
-        return (
-            1
-            / (1 + age / HALF_WEIGHT_DAYS)
-            / (1 + self.task.claims.index(claim) / HALF_WEIGHT_RANK)
-        )
+        rank = self.task.claims.index(claim)
+        return 1 / (1 + age / HALF_WEIGHT_DAYS) / (1 + rank / HALF_WEIGHT_RANK)
 
     def _lean(self, claim: Claim, neutral: list[float]) -> Lean:
         changes = zip(self.task.framed.names, neutral, self._readings[claim], strict=True)
-        least = MIN_YES_NO_GAIN if self.task.question.is_yes_no else MIN_GAIN
-        gains = {option: new - old for option, old, new in changes if new - old >= least}
+        min_gain = MIN_YES_NO_GAIN if self.task.question.is_yes_no else MIN_GAIN
+        gains = {option: new - old for option, old, new in changes if new - old >= min_gain}
         return Lean(claim_id=claim.claim_id, towards=tuple(sorted(gains, key=lambda o: -gains[o])))
 
     def _read(self, statement: str) -> list[float]:
-        """Each letter has a pull of its own, which a geometric mean over rotations cancels."""
+        """The scenarios' probabilities given one statement. Rotating them cancels letter bias."""
         options = self.task.framed.names
         turns = min(len(options), MAX_ROTATIONS)
         starts = [len(options) * turn // turns for turn in range(turns)]
@@ -114,9 +115,8 @@ class TokenOdds:
 
     def _by_letter(self, statement: str, order: tuple[str, ...]) -> list[float]:
         letters = dict(zip(order, ascii_uppercase, strict=False))
-        messages = LETTERS.messages(
-            question=self.task.question, statement=statement, letters=letters
-        )
+        question = self.task.question
+        messages = LETTERS.messages(question=question, statement=statement, letters=letters)
         return self._odds(messages, [letters[option] for option in self.task.framed.names])
 
     def _odds(self, messages: tuple[Message, ...], answers: list[str]) -> list[float]:

@@ -1,1 +1,1 @@
-"""What the user brings: the question, the documents and the settings."""
+"""The intake stage: reads the user's question, documents, settings and decisions."""

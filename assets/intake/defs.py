@@ -43,13 +43,13 @@ def documents(registration: Registration, store: Store) -> Documents:
 
 @artifact()
 def priors(key_folder: KeyFolder) -> Priors:
-    """The resolved questions, calibration and earlier forecast, as pinned when first asked."""
+    """The resolved questions, calibration and earlier forecast, as they were when first asked."""
     return key_folder.priors()
 
 
 @artifact()
 def fork_overlay(key_folder: KeyFolder) -> ForkOverlay:
-    """What a fork supposes, and its base's numbers. Empty for any other key."""
+    """A what-if fork's assumptions, and the forecast that it forks. Empty for any other key."""
     return fork.overlay if (fork := key_folder.fork()) else ForkOverlay()
 
 
@@ -64,7 +64,7 @@ def research_settings(registration: Registration) -> ResearchSettings:
 
 @artifact()
 def lane_settings(registration: Registration) -> LaneSettings:
-    """The search services, if the web is on, and what each research lane is allowed."""
+    """The search services, if the web is on, and each research lane's searches and pages."""
     settings, sizes = registration.settings, SIZES[registration.settings.depth]
     return LaneSettings(
         services=settings.search if settings.searches_web else (),
@@ -88,35 +88,27 @@ def gate_settings(registration: Registration) -> GateSettings:
 
 @artifact()
 def exemplar(registration: Registration, store: Store) -> Exemplar:
-    """A report whose method the plan borrows, if one was given."""
+    """An example report whose method the research plan borrows, if one was given."""
     return store_exemplar(registration.settings.exemplar, registration.question.as_of, store)
 
 
-@artifact(previews.review_decisions)
+@artifact(previews.decisions)
 def source_decisions(key_folder: KeyFolder) -> Decisions:
     """The sources that the user has struck or restored with `forecastle review`, in order."""
-    return Decisions(
-        decisions=[made for made in key_folder.decisions() if made.status in ON_SOURCES]
-    )
+    return Decisions(decisions=[d for d in key_folder.decisions() if d.status in ON_SOURCES])
 
 
-@artifact(previews.review_decisions)
+@artifact(previews.decisions)
 def actor_decisions(key_folder: KeyFolder) -> Decisions:
     """The actors that the user has added or dropped, in order."""
-    return Decisions(
-        decisions=[made for made in key_folder.decisions() if made.status in ON_ACTORS]
-    )
+    return Decisions(decisions=[d for d in key_folder.decisions() if d.status in ON_ACTORS])
 
 
-@artifact(previews.review_decisions)
+@artifact(previews.decisions)
 def review_decisions(key_folder: KeyFolder) -> Decisions:
     """What the user has decided about claims, contradictions and checks, in order."""
-    earlier = (*ON_SOURCES, *ON_ACTORS)
-    return Decisions(
-        decisions=with_quotes(
-            [made for made in key_folder.decisions() if made.status not in earlier], key_folder
-        )
-    )
+    decisions = [d for d in key_folder.decisions() if d.status not in (*ON_SOURCES, *ON_ACTORS)]
+    return Decisions(decisions=with_quotes(decisions, key_folder))
 
 
 @artifact()

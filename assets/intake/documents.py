@@ -1,4 +1,4 @@
-"""Takes the user's documents into the store."""
+"""Reads the user's documents into the store, cut to what was known on the as-of date."""
 
 from assets.common.as_of.cuts import as_it_stood
 from resources.documents.folders import ReadDocument, check_count, read_documents
@@ -8,18 +8,14 @@ from schemas.intake import Documents, Link, Registration
 
 
 def store_documents(registration: Registration, store: Store) -> Documents:
-    settings = registration.settings
+    settings, as_of = registration.settings, registration.question.as_of
     documents, links, skipped = [], {}, []
     for found in read_documents(settings.docs, settings.assume_date, store):
         if isinstance(found, ReadDocument):
-            documents.append(
-                as_it_stood(registration.question.as_of, found.document, Encoders(store))
-            )
+            documents.append(as_it_stood(as_of, found.document, Encoders(store)))
         elif isinstance(found, Link):
             links[found.url] = found
         else:
             skipped.append(found)
     check_count(len(documents) + len(links))
-    return Documents(
-        documents=tuple(documents), links=tuple(links.values()), skipped=tuple(skipped)
-    )
+    return Documents(documents=documents, links=tuple(links.values()), skipped=skipped)

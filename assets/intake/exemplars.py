@@ -1,4 +1,4 @@
-"""Reads the report whose method the plan is to borrow."""
+"""Reads the exemplar: an example report whose method the research plan borrows."""
 
 from datetime import date
 from pathlib import Path
@@ -11,11 +11,11 @@ from schemas.disclosures import disclosure
 from schemas.intake import Document, Exemplar, SkippedFile
 from schemas.stops import BadInput
 
-FEWEST_WORDS = 30
+MIN_WORDS = 30
 
 
 def store_exemplar(path: str | None, as_of: date, store: Store) -> Exemplar:
-    """As it stood on the as-of date, since a plan could give the outcome away."""
+    """Stores it as it stood on the as-of date, since a later plan could give the outcome away."""
     if path is None:
         return Exemplar()
     document = as_it_stood(as_of, read_exemplar(path, store), Encoders(store))
@@ -25,11 +25,11 @@ def store_exemplar(path: str | None, as_of: date, store: Store) -> Exemplar:
 
 
 def read_exemplar(path: str, store: Store | None = None) -> Document:
-    """One that cannot be read is reported: its method is never guessed from its name."""
+    """Reads the file, or raises BadInput with the cause."""
     is_file = Path(path).is_file()
     found = list(read_documents([path], store=store, as_evidence=False)) if is_file else []
     match found:
-        case [ReadDocument(document, text)] if len(text.split()) >= FEWEST_WORDS:
+        case [ReadDocument(document, text)] if len(text.split()) >= MIN_WORDS:
             return document
         case [SkippedFile(cause=cause)]:
             pass

@@ -16,6 +16,6 @@ def documents(found: Documents) -> Preview:
     }
 
 
-def review_decisions(made: Decisions) -> Preview:
-    rows = [(d.subject, d.status, d.reason) for d in made.decisions]
+def decisions(ledger: Decisions) -> Preview:
+    rows = [(d.subject, d.status, d.reason) for d in ledger.decisions]
     return {"decisions": len(rows), "preview": table(["Subject", "Status", "Reason"], rows)}

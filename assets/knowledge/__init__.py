@@ -1,1 +1,1 @@
-"""The ontology and the knowledge graph."""
+"""The knowledge stage: builds a graph of the actors, claims and facts in the research."""

@@ -1,6 +1,6 @@
-"""Further entities and facts, read from the passages under the graph's claims."""
+"""Extracts entities and facts from the passages behind the graph's claims."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -18,10 +18,9 @@ from schemas.knowledge import Ontology
 from schemas.research import Claim
 
 PROMPT = Prompt.beside(__file__, "extract")
-BATCH = 12
-SURE_NAME = 0.8
+BATCH_SIZE = 12
+MIN_NAME_CONFIDENCE = 0.8
 NAME_TYPES = {"PER": "Person", "ORG": "Organization", "LOC": "Place", "MISC": "Thing"}
-BY_NAMES = disclosure("graph_of_names")
 
 Quoted = tuple[Claim, str]
 
@@ -57,28 +56,34 @@ class Extracted(NamedTuple):
     disclosures: tuple[Disclosure, ...] = ()
 
 
-def extract(
+Extractor = Callable[[Sequence[Quoted], Ontology, Encoders, Chat], Extracted]
+
+
+def extract_facts(
     passages: Sequence[Quoted], ontology: Ontology, encoders: Encoders, chat: Chat
 ) -> Extracted:
-    if chat.is_small or not any(kind.is_extracted for kind in ontology.relation_types):
-        return Extracted(_names(passages, encoders), disclosures=(BY_NAMES,))
-    batches = [passages[start : start + BATCH] for start in range(0, len(passages), BATCH)]
+    """Asks the model for the facts that fit the ontology's own relations, if it has any."""
+    if not any(kind.is_extracted for kind in ontology.relation_types):
+        return extract_names(passages, ontology, encoders, chat)
+    batches = [passages[n : n + BATCH_SIZE] for n in range(0, len(passages), BATCH_SIZE)]
     replies = chat.each("Reading facts", partial(_facts, ontology, chat), batches)
     stated = [fact for reply in replies for fact in reply or ()]
-    lost = disclosure("facts_unread", batches=replies.count(None))
-    return Extracted(
-        [fact for fact in stated if fact], stated.count(None), (lost,) * (None in replies)
-    )
+    notes = (disclosure("facts_unread", batches=replies.count(None)),) if None in replies else ()
+    return Extracted([fact for fact in stated if fact], stated.count(None), notes)
 
 
-def _names(passages: Sequence[Quoted], encoders: Encoders) -> list[Finding]:
+def extract_names(
+    passages: Sequence[Quoted], ontology: Ontology, encoders: Encoders, chat: Chat
+) -> Extracted:
+    """Finds only names, with the named-entity model."""
     found = encoders.find_names([quote for _, quote in passages])
-    return [
+    findings = [
         Finding(claim, Named(name=quote[name.start : name.end], type=NAME_TYPES[name.kind]))
         for (claim, quote), names in zip(passages, found, strict=True)
         for name in names
-        if name.confidence >= SURE_NAME
+        if name.confidence >= MIN_NAME_CONFIDENCE
     ]
+    return Extracted(findings, disclosures=(disclosure("graph_of_names"),))
 
 
 def _facts(ontology: Ontology, chat: Chat, batch: Sequence[Quoted]) -> list[Finding | None] | None:
@@ -102,7 +107,7 @@ def _facts(ontology: Ontology, chat: Chat, batch: Sequence[Quoted]) -> list[Find
 
 
 def _grounded(fact: Stated, passages: Sequence[Quoted]) -> Finding | None:
-    """None unless both names are in the passage, or are its speaker's."""
+    """The fact as a finding, or None unless both names are in its passage or are its speaker's."""
     if not 1 <= fact.passage <= len(passages):
         return None
     claim, quote = passages[fact.passage - 1]

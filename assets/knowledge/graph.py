@@ -1,8 +1,8 @@
-"""Builds the knowledge graph: the seed, then what the passages add, each read back."""
+"""Builds the knowledge graph in FalkorDB: the seed, then the entities and facts extracted."""
 
 from assets.engine.run_context import RunContext
-from assets.knowledge.extraction import extract
-from assets.knowledge.resolution import grow
+from assets.knowledge.entity_resolution import extend_seed
+from assets.knowledge.methods import methods_for
 from resources.encoders import Encoders
 from resources.graph.servers import Graphs
 from resources.llm.chat import Chat
@@ -21,8 +21,8 @@ def build_graph(
 ) -> KnowledgeGraph:
     claims = research.cited(node.node_id for node in seed.nodes if node.label == "Claim")
     passages = [(claim, plain(research.passage_of(claim).quote)) for claim in claims]
-    extracted = extract(passages, ontology, encoders, chat)
-    whole, merged, pruned = grow(seed, extracted.findings, ontology)
+    extracted = methods_for(chat.route.model).extract(passages, ontology, encoders, chat)
+    whole, merged, pruned = extend_seed(seed, extracted.findings, ontology)
     with graphs.grown(seed, whole) as graph:
         nodes, edges = graph.counts()
     return KnowledgeGraph(
@@ -36,5 +36,5 @@ def build_graph(
     )
 
 
-def is_still_there(graph: KnowledgeGraph, run_context: RunContext) -> bool:
+def graph_still_exists(graph: KnowledgeGraph, run_context: RunContext) -> bool:
     return run_context.graphs.holds(graph.contents)

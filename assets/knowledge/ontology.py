@@ -1,4 +1,4 @@
-"""The ontology: a fixed core for what is seeded, and types designed for the question."""
+"""Designs the graph's ontology: fixed core types, and further types for the question."""
 
 import re
 from collections.abc import Sequence
@@ -12,15 +12,15 @@ from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.llm.replies import one_line_of_prose
-from schemas.actors import Actor, RelationKind
+from schemas.actors import RelationKind
 from schemas.chat import ChatRequest
 from schemas.disclosures import disclosure
 from schemas.intake import Question
 from schemas.knowledge import EntityType, Ontology, RelationType
 
 PROMPT = Prompt.beside(__file__, "ontology")
-MOST_ENTITIES = 6
-MOST_RELATIONS = 8
+MAX_ENTITIES = 6
+MAX_RELATIONS = 8
 
 ACTORS = ("Person", "Organization")
 RECORDS = ("Alias", "Claim", "Source")
@@ -50,28 +50,23 @@ class Design(BaseModel):
     relation_types: list[DesignedRelation]
 
 
-def label_of(actor: Actor) -> str:
-    return actor.kind.title()
-
-
 def design_ontology(question: Question, chat: Chat) -> Ontology:
-    """From the question alone, so that it lasts from one revision and date to the next."""
-    if not chat.is_small:
-        messages = PROMPT.messages(
-            question=question, entities=MOST_ENTITIES, relations=MOST_RELATIONS
-        )
-        with suppress(Unusable):
-            return chat.structured(
-                ChatRequest(messages=messages, max_tokens=900), Design, normalised
-            )
+    """Asks the model for types. It sees only the question, so that reruns keep them."""
+    messages = PROMPT.messages(question=question, entities=MAX_ENTITIES, relations=MAX_RELATIONS)
+    with suppress(Unusable):
+        return chat.structured(ChatRequest(messages=messages, max_tokens=900), Design, normalised)
+    return standard_ontology(question, chat)
+
+
+def standard_ontology(question: Question, chat: Chat) -> Ontology:
     return _with_core(USUAL_ENTITIES, []).model_copy(update={"disclosures": (FROM_TEMPLATE,)})
 
 
 def normalised(design: Design) -> Ontology:
-    """Names take one form. What repeats the core, or points at no type, is dropped."""
-    named = {entity_name(kind.name): _brief(kind.description) for kind in design.entity_types}
+    """The model's design as an ontology, without core names or relations to unknown types."""
+    named = {entity_name(kind.name): _one_line(kind.description) for kind in design.entity_types}
     fresh = [name for name in named if name not in ("", EVERY_NODE, *CORE_ENTITIES)]
-    entities = {name: named[name] for name in fresh[:MOST_ENTITIES]}
+    entities = {name: named[name] for name in fresh[:MAX_ENTITIES]}
     known, relations = {*ACTORS, *entities}, {}
     for kind in design.relation_types:
         sources, targets = (
@@ -82,20 +77,19 @@ def normalised(design: Design) -> Ontology:
         if name and sources and targets and name not in (r.name for r in _core_relations(())):
             relations[name] = RelationType(
                 name=name,
-                description=_brief(kind.description),
+                description=_one_line(kind.description),
                 sources=sources,
                 targets=targets,
                 is_extracted=True,
             )
     if not relations:
         raise ValueError("no new relation joins two of the entity types")
-    return _with_core(entities, list(relations.values())[:MOST_RELATIONS])
+    return _with_core(entities, list(relations.values())[:MAX_RELATIONS])
 
 
 def entity_name(text: str) -> str:
-    return "".join(word.title() for word in _words(text))[:40].replace(
-        "Organisation", "Organization"
-    )
+    name = "".join(word.title() for word in _words(text))[:40]
+    return name.replace("Organisation", "Organization")
 
 
 def relation_name(text: str) -> str:
@@ -106,7 +100,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*", text)
 
 
-def _brief(description: str) -> str:
+def _one_line(description: str) -> str:
     return one_line_of_prose(description)[:200]
 
 

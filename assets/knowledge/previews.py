@@ -18,12 +18,11 @@ def graph_seed_manifest(manifest: GraphSeedManifest) -> Preview:
 
 
 def knowledge_graph(graph: KnowledgeGraph) -> Preview:
+    counts = graph.nodes_read_back | graph.edges_read_back
     return {
         "nodes": sum(graph.nodes_read_back.values()),
         "edges": sum(graph.edges_read_back.values()),
         "merged": graph.merged,
         "pruned": graph.pruned,
-        "read_back": table(
-            ["Type", "Count"], (graph.nodes_read_back | graph.edges_read_back).items()
-        ),
+        "read_back": table(["Type", "Count"], counts.items()),
     }

@@ -1,9 +1,8 @@
-"""Plans every write to the graph before any is made."""
+"""Plans the graph's seed: nodes and edges for the claims, sources, actors and relationships."""
 
 from collections.abc import Iterator
 from datetime import date
 
-from assets.knowledge.ontology import label_of
 from schemas.actors import Actor, ActorDossier, Relationship
 from schemas.base import content_id
 from schemas.knowledge import Edge, GraphSeedManifest, Node, Ontology
@@ -12,13 +11,13 @@ from schemas.stops import Refusal
 
 
 def plan_seed(ontology: Ontology, dossier: ActorDossier, research: Research) -> GraphSeedManifest:
-    facts = [
-        *_claim_facts(dossier, research),
-        *(f for actor in dossier.actors for f in _actor_facts(actor)),
+    items = [
+        *_claim_items(dossier, research),
+        *(x for actor in dossier.actors for x in _actor_items(actor)),
         *map(_relationship, dossier.relationships),
     ]
-    nodes = {fact.node_id: fact for fact in facts if isinstance(fact, Node)}
-    edges = {(f.source, f.relation, f.target): f for f in facts if isinstance(f, Edge)}
+    nodes = {item.node_id: item for item in items if isinstance(item, Node)}
+    edges = {(x.source, x.relation, x.target): x for x in items if isinstance(x, Edge)}
     _check(list(edges.values()), nodes, ontology)
     return GraphSeedManifest(
         nodes=tuple(nodes[node_id] for node_id in sorted(nodes)),
@@ -26,34 +25,20 @@ def plan_seed(ontology: Ontology, dossier: ActorDossier, research: Research) -> 
     )
 
 
-def _claim_facts(dossier: ActorDossier, research: Research) -> Iterator[Node | Edge]:
-    of_actors = (
-        c for actor in dossier.actors for c in (*actor.own_claim_ids, *actor.mention_claim_ids)
-    )
+def _claim_items(dossier: ActorDossier, research: Research) -> Iterator[Node | Edge]:
+    of_actors = (c for a in dossier.actors for c in (*a.own_claim_ids, *a.mention_claim_ids))
     claims = dict.fromkeys([*research.on_the_question, *research.cited(of_actors)])
     for rank, claim in enumerate(claims, start=1):
         source = research.source_of(claim)
-        yield node(
-            claim.claim_id,
-            "Claim",
-            claim.text,
-            rank=rank,
-            is_private=int(research.is_private(claim)),
-            **dated(source.published),
-        )
-        yield node(source.source_id, "Source", source.title, **dated(source.published))
+        day, is_private = dated(source.published), int(research.is_private(claim))
+        yield node(claim.claim_id, "Claim", claim.text, rank=rank, is_private=is_private, **day)
+        yield node(source.source_id, "Source", source.title, **day)
         yield Edge(source=claim.claim_id, relation="QUOTES", target=source.source_id)
 
 
-def _actor_facts(actor: Actor) -> Iterator[Node | Edge]:
-    yield node(
-        actor.actor_id,
-        label_of(actor),
-        actor.name,
-        tier=actor.tier,
-        in_cast=int(actor.in_cast or actor.is_chosen),
-        is_chosen=int(actor.is_chosen),
-    )
+def _actor_items(actor: Actor) -> Iterator[Node | Edge]:
+    flags = {"in_cast": int(actor.in_cast or actor.is_chosen), "is_chosen": int(actor.is_chosen)}
+    yield node(actor.actor_id, actor.kind.title(), actor.name, tier=actor.tier, **flags)
     for alias in actor.aliases:
         alias_id = content_id("als", actor.actor_id, alias)
         yield node(alias_id, "Alias", alias)
@@ -64,15 +49,11 @@ def _actor_facts(actor: Actor) -> Iterator[Node | Edge]:
         yield Edge(source=claim_id, relation="MENTIONS", target=actor.actor_id)
 
 
-def _relationship(tie: Relationship) -> Edge:
-    terms = tie.model_dump(mode="json", exclude={"source", "kind", "target"}, exclude_none=True)
-    terms |= {"claim_ids": " ".join(tie.claim_ids), "strength": round(100 * tie.strength)}
-    return Edge(
-        source=tie.source,
-        relation=tie.kind.upper(),
-        target=tie.target,
-        properties=terms | dated(tie.since),
-    )
+def _relationship(link: Relationship) -> Edge:
+    about = link.model_dump(mode="json", exclude={"source", "kind", "target"}, exclude_none=True)
+    about |= {"claim_ids": " ".join(link.claim_ids), "strength": round(100 * link.strength)}
+    relation, about = link.kind.upper(), about | dated(link.since)
+    return Edge(source=link.source, relation=relation, target=link.target, properties=about)
 
 
 def node(node_id: str, label: str, text: str, **properties: str | int) -> Node:

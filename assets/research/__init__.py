@@ -1,1 +1,1 @@
-"""From documents to reviewed claims and actors."""
+"""The research stage: turns documents and web pages into checked claims and an actor dossier."""

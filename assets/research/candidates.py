@@ -1,13 +1,13 @@
-"""Every passage of the sources, and a cheap first cut of them by their words."""
+"""Cuts the sources into candidate passages, and shortlists them by the question's words."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from assets.research.instructions import addresses_a_model
-from assets.research.passages import Cut, passages_with_headings
+from assets.research.passages import PassageSpan, passages_with_headings
+from assets.research.prompt_injection import addresses_a_model
 from assets.research.speakers import speaker_of
 from resources.runtime.progress import track
 from resources.storage.store import Store
@@ -30,21 +30,23 @@ OPENING_PASSAGES = 2
 OPENING_WEIGHT = 0.2
 HALF_LIFE_DAYS = 90
 FOREIGN_SHARE = 0.3  # a passage in another language cannot have the question's words
-SELF_CONTAINED = 120  # characters
+SELF_CONTAINED_CHARACTERS = 120
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """A passage that could become evidence. `score` is its rank for the shortlist."""
+
     source: Source
     span: Span
     quote: str
-    worth: float = field(default=0, compare=False)
+    score: float = field(default=0, compare=False)
     heading: str | None = field(default=None, compare=False)
     before: str | None = field(default=None, compare=False)
     after: str | None = field(default=None, compare=False)
     is_heading: bool = field(default=False, compare=False)
     is_footnote: bool = field(default=False, compare=False)
-    lead: str = field(default="", compare=False)  # the text that leads up to it
+    preceding: str = field(default="", compare=False)
 
     @cached_property
     def text(self) -> str:
@@ -52,10 +54,10 @@ class Candidate:
 
     @cached_property
     def context(self) -> str:
-        """What a short passage is about, which it may not say itself. Empty for any other."""
-        if len(self.text) >= SELF_CONTAINED or self.is_heading:
+        """The title, heading and preceding text of a short passage, and empty for a longer one."""
+        if len(self.text) >= SELF_CONTAINED_CHARACTERS or self.is_heading:
             return ""
-        parts = dict.fromkeys(filter(None, [self.source.title, self.heading, self.lead]))
+        parts = dict.fromkeys(filter(None, [self.source.title, self.heading, self.preceding]))
         return plain(". ".join(parts))
 
     @property
@@ -79,23 +81,23 @@ class Candidate:
             speaker=speaker_of(self.span, store.text(self.source.sha256), self.source.author),
             key_question_id=key_question_id,
             is_ocr=not pages.isdisjoint(self.source.ocr_pages),
-            heading=self._shareable(self.heading),
-            before=self._shareable(self.before),
-            after=self._shareable(self.after),
+            heading=self._unless_private(self.heading),
+            before=self._unless_private(self.before),
+            after=self._unless_private(self.after),
         )
 
-    def _shareable(self, context: str | None) -> str | None:
-        """What was told in confidence is no context for a passage that was not."""
+    def _unless_private(self, context: str | None) -> str | None:
+        """Drops neighbouring text that is private, unless this passage is private too."""
         is_secret = context and is_private(context, self.source)
         return None if is_secret and not is_private(self.quote, self.source) else context
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """The passages worth embedding.
+    """The passages worth embedding. `withheld` counts those left out as prompt injection.
 
-    A passage's worth depends on its own source alone, not on how rare its words are in the rest.
-    So a new document can push others' passages out, but brings in none of them to be embedded.
+    A passage's score depends on its own source alone, not on how rare its words are in the rest. So
+    a new document can push others' passages out, but brings in none of them to be embedded.
     """
 
     question: Question
@@ -104,55 +106,51 @@ class Shortlist:
     withheld: int = 0
 
     def plus(self, sources: Iterable[Source], store: Store) -> "Shortlist":
-        listed, best, searched, withheld = list(sources), list(self.passages), 0, 0
+        listed, best = list(sources), list(self.passages)
+        searched, withheld = self.searched, self.withheld
         for source in track(listed, "Cutting passages", len(listed)):
             text = store.text(source.sha256)
             cuts = list(passages_with_headings(text, source.language))
             safe = [cut for cut in cuts if not addresses_a_model(text, cut.span)]
             searched, withheld = searched + len(cuts), withheld + len(cuts) - len(safe)
-            best += self._candidates(
-                source, text, [c for c in safe if c.span.start not in source.withheld]
-            )
+            quotable = [cut for cut in safe if cut.span.start not in source.withheld]
+            best += self._scored(source, text, quotable)
             if len(best) > 2 * MAX_CANDIDATES:
                 best = _best(best)
-        kept = sorted(_best(best), key=_place)
-        return replace(
-            self,
-            passages=tuple(kept),
-            searched=self.searched + searched,
-            withheld=self.withheld + withheld,
-        )
+        kept = tuple(sorted(_best(best), key=lambda p: (p.source.source_id, p.span.start)))
+        return Shortlist(self.question, kept, searched, withheld)
 
-    def _candidates(self, source: Source, text: str, cuts: list[Cut]) -> Iterator[Candidate]:
-        least = FOREIGN_SHARE * (source.language != language_code(self.question.text))
+    def _scored(self, source: Source, text: str, cuts: list[PassageSpan]) -> Iterator[Candidate]:
+        min_share = FOREIGN_SHARE * (source.language != language_code(self.question.text))
         quotes = [None, *(text[slice(*cut.span)] for cut in cuts), None]
-        shares = [max(least, self._share_in(quote.lower())) if quote else 0 for quote in quotes]
+        shares = [max(min_share, self._term_share(q)) if q else 0 for q in quotes]
         age = (self.question.as_of - source.published).days if source.published else HALF_LIFE_DAYS
-        of_source = SOURCE_WEIGHT * max(least, self._share_in(text.lower()))
-        of_source += RECENCY_WEIGHT / (1 + age / HALF_LIFE_DAYS)
+        source_score = SOURCE_WEIGHT * max(min_share, self._term_share(text))
+        source_score += RECENCY_WEIGHT / (1 + age / HALF_LIFE_DAYS)
         headings = {None, *(quotes[n + 1] for n, cut in enumerate(cuts) if cut.is_heading)}
         for number, cut in enumerate(cuts):
             before, own, after = shares[number : number + 3]
-            worth = max(own, NEIGHBOUR_SHARE * max(before, after)) + of_source
+            score = max(own, NEIGHBOUR_SHARE * max(before, after)) + source_score
             previous, quote, following = quotes[number : number + 3]
+            preceding = " ".join(filter(None, quotes[max(0, number - 2) : number + 1]))
             yield Candidate(
                 source,
                 cut.span,
                 quote or "",
-                worth + OPENING_WEIGHT * (number < OPENING_PASSAGES),
+                score + OPENING_WEIGHT * (number < OPENING_PASSAGES),
                 heading=cut.heading if cut.heading in headings else None,
                 before=None if previous in headings else previous,
                 after=None if following in headings else following,
                 is_heading=cut.is_heading,
                 is_footnote=cut.is_footnote,
-                lead=""
+                preceding=""
                 if is_row(quote or "")
-                else " ".join(filter(None, quotes[max(0, number - 2) : number + 1]))[
-                    -2 * SELF_CONTAINED :
-                ],
+                else preceding[-2 * SELF_CONTAINED_CHARACTERS :],
             )
 
-    def _share_in(self, lower: str) -> float:
+    def _term_share(self, text: str) -> float:
+        """The share of the question's words that the text has. Names count double."""
+        lower = text.lower()
         found = sum(weight for term, weight in self._terms.items() if term.search(lower))
         return found / (sum(self._terms.values()) or 1)
 
@@ -166,23 +164,16 @@ class Shortlist:
 
 
 def _best(passages: list[Candidate]) -> list[Candidate]:
-    """A passage that several sources repeat is kept once, from the best of them."""
-    once: dict[object, Candidate] = {}
-    for passage in sorted(passages, key=_standing, reverse=True):
-        source = passage.source
-        is_whole = len(passage.quote) >= SELF_CONTAINED
-        teller = (
-            (source.author, source.is_private) if is_whole else (source.source_id, passage.span)
-        )
-        once.setdefault((bare(passage.quote), teller), passage)
-        if len(once) == MAX_CANDIDATES:
+    """The highest-scoring passages. One that several sources repeat is kept once."""
+    distinct: dict[object, Candidate] = {}
+    for passage in sorted(passages, key=_rank, reverse=True):
+        source, is_long = passage.source, len(passage.quote) >= SELF_CONTAINED_CHARACTERS
+        origin = (source.author, source.is_private) if is_long else (source.source_id, passage.span)
+        distinct.setdefault((bare(passage.quote), origin), passage)
+        if len(distinct) == MAX_CANDIDATES:
             break
-    return list(once.values())
+    return list(distinct.values())
 
 
-def _standing(passage: Candidate) -> tuple[float, str, int]:
-    return passage.worth, passage.source.source_id, -passage.span.start
-
-
-def _place(passage: Candidate) -> tuple[str, int]:
-    return passage.source.source_id, passage.span.start
+def _rank(passage: Candidate) -> tuple[float, str, int]:
+    return passage.score, passage.source.source_id, -passage.span.start

@@ -1,18 +1,21 @@
-"""The research assets. Each is a ledger that later ones read and never change."""
+"""The research assets. Later assets read them and never change them."""
+
+from functools import partial
 
 from assets.engine.decorators import artifact
-from assets.research import likely_calls, planner, previews
+from assets.research import planner, previews
 from assets.research.actors import dimensions, profiles
-from assets.research.actors.dossier import compile_dossier
+from assets.research.actors.dossier import DossierBuilder
 from assets.research.actors.search import research_actors
 from assets.research.exemplars import ExemplarText
 from assets.research.lanes import follow_ups
-from assets.research.lanes.outcome import lanes_still_hold
+from assets.research.lanes.results import lanes_still_hold
 from assets.research.lanes.runs import LaneInputs, remembered_names, run_lanes
-from assets.research.ledgers import claim_writer, conflicts
+from assets.research.ledgers import claim_writer, contradiction_search
 from assets.research.ledgers.closures import close_ledgers
 from assets.research.ledgers.review import review_claims
 from assets.research.ledgers.triage import triage_claims
+from assets.research.methods import calls_of, methods_for
 from assets.research.passage_index import PassageIndex
 from assets.research.selection import select_evidence
 from assets.research.sources import admit_sources
@@ -20,7 +23,7 @@ from assets.research.strikes import Bans, agrees_with_withdrawals
 from assets.research.synthesis import judges, report_writer, texts
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.facts import gather_facts
-from assets.research.synthesis.gate import GateInputs, judge_research
+from assets.research.synthesis.gate import GateInputs, check_research
 from assets.research.synthesis.texts import SynthesisInputs
 from resources.encoders import Encoders
 from resources.graph.servers import Graphs
@@ -48,6 +51,7 @@ from schemas.ledgers import (
     Decisions,
     Quotes,
     Research,
+    ReviewedClaims,
 )
 from schemas.priors import Priors
 from schemas.research import Claims, Evidence, ResearchPlan, SourceLedger
@@ -57,7 +61,7 @@ from schemas.synthesis import Facts, ResearchReport, Synthesis
 @artifact(
     previews.research_plan,
     files=[planner.PROMPT.path, planner.STANDARD_PLAN],
-    likely_calls=likely_calls.research_plan,
+    likely_calls=partial(calls_of, "research_plan"),
 )
 def research_plan(
     question: Question,
@@ -69,25 +73,24 @@ def research_plan(
     models: ChatModels,
 ) -> ResearchPlan:
     """The key questions that research sets out to answer, and what it assumes."""
-    terms = priors.inherits("research_settings"), priors.inherits("exemplar")
-    is_alike = terms == (research_settings.digest, exemplar.digest)
-    if is_alike and (earlier := priors.inherits("research_plan")):
+    earlier_inputs = priors.inherits("research_settings"), priors.inherits("exemplar")
+    is_unchanged = earlier_inputs == (research_settings.digest, exemplar.digest)
+    if is_unchanged and (earlier := priors.inherits("research_plan")):
         return store.load(earlier, ResearchPlan)
-    chat = models[research_settings.model]
-    return planner.plan_research(
-        question, research_settings.key_questions, chat, ExemplarText.of(exemplar, store), encoders
-    )
+    model, size = research_settings.model, research_settings.key_questions
+    example = ExemplarText.of(exemplar, store)
+    return methods_for(model).plan(question, size, models[model], example, encoders)
 
 
 @artifact(
     previews.lanes,
     files=[follow_ups.PROMPT.path],
     still_holds=lanes_still_hold,
-    likely_calls=likely_calls.lanes,
+    likely_calls=partial(calls_of, "lanes"),
     after_gate="plan",
 )
 def lanes(
-    brief: LaneInputs,
+    inputs: LaneInputs,
     research_settings: ResearchSettings,
     registration: Registration,
     web: Web,
@@ -95,10 +98,10 @@ def lanes(
     encoders: Encoders,
     models: ChatModels,
 ) -> Lanes:
-    """Each lane's searches of the documents and the web, and the pages read, with receipts."""
-    remembered = remembered_names(brief, graphs, encoders)
-    chat = models[research_settings.model]
-    return run_lanes(brief, registration.asked_on, remembered, web, encoders, chat)
+    """The searches made in the documents and on the web, and the pages read, with receipts."""
+    names, model = remembered_names(inputs, graphs, encoders), research_settings.model
+    close_gaps = methods_for(model).close_gaps
+    return run_lanes(inputs, registration.asked_on, names, close_gaps, web, encoders, models[model])
 
 
 @artifact(previews.source_ledger, still_holds=agrees_with_withdrawals)
@@ -110,7 +113,7 @@ def source_ledger(
     source_decisions: Decisions,
     key_folder: KeyFolder,
 ) -> SourceLedger:
-    """What may serve as evidence: each story once, none struck, none later than the as-of date."""
+    """The sources that may be quoted: no duplicates, none struck, none after the as-of date."""
     bans = Bans(source_decisions.decisions, tuple(key_folder.home.ledger.standing_withdrawals()))
     return admit_sources(documents, lanes, question.as_of, key_folder.home.store, exemplar, bans)
 
@@ -125,10 +128,8 @@ def evidence(
     encoders: Encoders,
 ) -> Evidence:
     """The passages that best answer each key question, with their offsets."""
-    passage_index = PassageIndex.of(
-        question, source_ledger.sources, store, encoders, lanes.aged_from
-    )
-    return select_evidence(research_plan, lanes, passage_index)
+    index = PassageIndex.of(question, source_ledger.sources, store, encoders, lanes.aged_from)
+    return select_evidence(research_plan, lanes, index)
 
 
 @artifact(previews.actor_lane, files=[dimensions.FILE])
@@ -142,15 +143,15 @@ def actor_lane(
     store: Store,
     encoders: Encoders,
 ) -> ActorLane:
-    """The cast, and a search of the sources for each principal's position and 17 dimensions."""
-    passage_index = PassageIndex.of(
-        question, source_ledger.sources, store, encoders, lanes.aged_from
-    )
+    """The actors, with each principal's quotes on their position and on 17 profile dimensions."""
+    index = PassageIndex.of(question, source_ledger.sources, store, encoders, lanes.aged_from)
     outlook = research_plan.key_questions[0]
-    return research_actors(passage_index, source_ledger, evidence, lanes, outlook, actor_decisions)
+    return research_actors(index, source_ledger, evidence, lanes, outlook, actor_decisions)
 
 
-@artifact(previews.claims, files=[claim_writer.PROMPT.path], likely_calls=likely_calls.claims)
+@artifact(
+    previews.claims, files=[claim_writer.PROMPT.path], likely_calls=partial(calls_of, "claims")
+)
 def claims(
     question: Question,
     research_plan: ResearchPlan,
@@ -159,27 +160,26 @@ def claims(
     models: ChatModels,
 ) -> Claims:
     """Statements, each tied to the exact passage that it rests on."""
-    return claim_writer.write_claims(
-        question, research_plan, quotes, models[research_settings.model]
-    )
+    model = research_settings.model
+    return methods_for(model).claims(question, research_plan, quotes, models[model])
 
 
 @artifact(previews.claim_triage)
 def claim_triage(claims: Claims, quotes: Quotes) -> ClaimTriage:
-    """Which claims are selected, and why any other is parked."""
+    """Which claims are selected, and why each of the others is parked (set aside)."""
     return triage_claims(claims, quotes)
 
 
 @artifact(previews.claim_reviews)
 def claim_reviews(claims: Claims, quotes: Quotes, encoders: Encoders) -> ClaimReviews:
-    """A decision on each claim, by code and a model other than its writer."""
+    """Whether each claim's passage supports it, as checked by code and the NLI model."""
     return review_claims(claims, quotes, encoders)
 
 
 @artifact(
     previews.contradictions,
-    files=[conflicts.PROMPT.path],
-    likely_calls=likely_calls.contradictions,
+    files=[contradiction_search.PROMPT.path],
+    likely_calls=partial(calls_of, "contradictions"),
 )
 def contradictions(
     claims: Claims,
@@ -190,8 +190,8 @@ def contradictions(
     models: ChatModels,
 ) -> Contradictions:
     """The pairs of claims that conflict, each with its kind and severity."""
-    chat = models[research_settings.model]
-    return conflicts.find_contradictions(claims, claim_reviews, quotes, encoders, chat)
+    model, reviewed = research_settings.model, ReviewedClaims(claims, claim_reviews, Closures())
+    return methods_for(model).contradictions(reviewed, quotes, encoders, models[model])
 
 
 @artifact(previews.closures)
@@ -203,22 +203,22 @@ def closures(
     review_decisions: Decisions,
     quotes: Quotes,
 ) -> Closures:
-    """Dispositions, resolutions and waivers, by policy and by the user. The latest row wins."""
+    """The final decisions on claims, contradictions and waived checks, by policy or the user."""
     return close_ledgers(
         claims, claim_triage, claim_reviews, contradictions, review_decisions, quotes
     )
 
 
 @artifact()
-def research_gate(inquiry: GateInputs, store: Store) -> Handoff:
-    """The synthesis gate: whether the research is sound and broad enough to forecast from."""
-    return judge_research(inquiry, store)
+def research_gate(inputs: GateInputs, store: Store) -> Handoff:
+    """Whether the research is sound and broad enough to forecast from."""
+    return check_research(inputs, store)
 
 
 @artifact(
     previews.actor_dossier,
     files=[profiles.PROMPT.path, dimensions.FILE, judges.PROMPT.path, *texts.DOSSIER],
-    likely_calls=likely_calls.actor_dossier,
+    likely_calls=partial(calls_of, "actor_dossier"),
     after_gate="evidence",
 )
 def actor_dossier(
@@ -231,8 +231,8 @@ def actor_dossier(
     models: ChatModels,
 ) -> ActorDossier:
     """Each actor's position, dimensions and relationships, with the judge's scorecards."""
-    is_thorough, chat = gate_settings.depth in THOROUGH, models[research_settings.model]
-    return compile_dossier(question, research, is_thorough, store, chat)
+    builder = DossierBuilder(question, research, gate_settings.depth in THOROUGH, store)
+    return methods_for(research_settings.model).dossier(builder, models[research_settings.model])
 
 
 @artifact(previews.research_facts)
@@ -244,41 +244,36 @@ def research_facts(research: Research, research_gate: Handoff) -> Facts:
 @artifact(
     previews.research_report,
     files=[report_writer.PROMPT.path, judges.PROMPT.path, *texts.REPORT],
-    likely_calls=likely_calls.research_report,
+    likely_calls=partial(calls_of, "research_report"),
 )
 def research_report(
-    synthesis_inputs: SynthesisInputs,
+    inputs: SynthesisInputs,
     research_settings: ResearchSettings,
     store: Store,
     encoders: Encoders,
     models: ChatModels,
 ) -> ResearchReport:
     """The answers to the key questions, each sentence cited, with the judge's scorecards."""
-    return report_writer.write_research_report(
-        synthesis_inputs, store, encoders, models[research_settings.model]
-    )
+    model = research_settings.model
+    return methods_for(model).report(inputs, store, encoders, models[model])
 
 
 @artifact()
 def research_audit(
-    synthesis_inputs: SynthesisInputs,
+    inputs: SynthesisInputs,
     research_report: ResearchReport,
     exemplar: Exemplar,
     gate_settings: GateSettings,
     store: Store,
 ) -> Verdict:
-    """Whether the dossier and the research report are grounded, and what their judges said."""
-    return audit_research(
-        synthesis_inputs, research_report, gate_settings, store, ExemplarText.of(exemplar, store)
-    )
+    """Checks the quotes and citations in the dossier and the report, and the judges' scores."""
+    example = ExemplarText.of(exemplar, store)
+    return audit_research(inputs, research_report, gate_settings, store, example)
 
 
-@artifact(files=[*texts.PAPERS.values(), texts.PARTS])
+@artifact(files=[*texts.SYNTHESIS.values(), texts.PARTS])
 def synthesis(
-    synthesis_inputs: SynthesisInputs,
-    research_report: ResearchReport,
-    research_audit: Verdict,
-    store: Store,
+    inputs: SynthesisInputs, research_report: ResearchReport, research_audit: Verdict, store: Store
 ) -> Synthesis:
-    """The cross-section map, the decision brief, and the working and final reports."""
-    return texts.synthesis_files(synthesis_inputs, research_report, research_audit, store)
+    """The research's Markdown files: a map of its sections, a brief, and two reports."""
+    return texts.synthesis_files(inputs, research_report, research_audit, store)

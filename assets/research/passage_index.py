@@ -1,4 +1,4 @@
-"""The passages at hand, ready to be searched. The lanes and the evidence share this one search."""
+"""An index of the sources' passages. The lanes and the evidence search through the same one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,53 +33,52 @@ class PassageIndex:
         encoders: Encoders,
         aged_from: date | None = None,
     ) -> "PassageIndex":
+        """Indexes the sources. Their ages are counted from `aged_from`, or else the as-of date."""
         question = question.model_copy(update={"as_of": aged_from or question.as_of})
         return cls(Shortlist(question), store, encoders).plus(sources)
 
     def plus(self, sources: Sequence[Source]) -> "PassageIndex":
+        """A new index with these sources too, except anonymous ones (tier S4)."""
         citable = [source for source in sources if source.tier != "S4"]
         if not citable:
             return self
         shortlist = self.shortlist.plus(citable, self.store)
-        languages = {language_code(shortlist.question.text)}
-        languages |= {passage.source.language for passage in shortlist.passages}
-        is_english = languages == {"en"} and all(
-            language_of(p.quote) == "en" for p in shortlist.passages
+        is_english = language_code(shortlist.question.text) == "en" and all(
+            p.source.language == language_of(p.quote) == "en" for p in shortlist.passages
         )
-        return PassageIndex(
-            shortlist, self.store, self.encoders if is_english else self.encoders.multilingual()
-        )
+        encoders = self.encoders if is_english else self.encoders.multilingual()
+        return PassageIndex(shortlist, self.store, encoders)
 
     @cached_property
     def topical(self) -> "TopicalPassages | None":
-        """None when nothing bears on the question."""
+        """The passages on the question's topic with their scores, or None if there are none."""
         from assets.research.relevance import find_topical
 
         passages = list(self.shortlist.passages)
         return find_topical(self.shortlist.question, passages, self.encoders) if passages else None
 
-    def answering(self, asked: KeyQuestion, cues: Sequence[str]) -> list[Candidate]:
-        """The passages on the topic that sound like one of the cues, the best first."""
-        if not self.topical:
-            return []
-        return [
-            self.topical.passages[n] for n in self.topical.answering(asked, cues, self.encoders)
-        ]
+    @cached_property
+    def on_topic(self) -> set[Candidate]:
+        return set(self.topical.passages if self.topical else ())
 
-    def likeness(self, cue: str, passages: Sequence[Candidate]) -> dict[Candidate, float]:
+    def answering(self, key_question: KeyQuestion, cues: Sequence[str]) -> list[Candidate]:
+        """The passages on the topic that resemble one of the cues, the best first."""
+        if not (topical := self.topical):
+            return []
+        return [topical.passages[n] for n in topical.answering(key_question, cues, self.encoders)]
+
+    def similarity(self, cue: str, passages: Sequence[Candidate]) -> dict[Candidate, float]:
         import numpy as np
 
-        wanted = np.array(self.encoders.embed([cue])[0])
-        return {passage: float(self._vectors[passage] @ wanted) for passage in passages}
+        cue_vector = np.array(self.encoders.embed([cue])[0])
+        return {passage: float(self._vectors[passage] @ cue_vector) for passage in passages}
 
     @cached_property
     def relevance(self) -> dict[Candidate, float]:
-        """Every passage's likeness to the topic."""
-        centre = self.topical.centre if self.topical else None
-        return {
-            p: 0 if centre is None else float(vector @ centre)
-            for p, vector in self._vectors.items()
-        }
+        """Every passage's cosine similarity to the topic."""
+        if not self.topical:
+            return dict.fromkeys(self._vectors, 0)
+        return {p: float(vector @ self.topical.centre) for p, vector in self._vectors.items()}
 
     @cached_property
     def speakers(self) -> dict[Candidate, str | None]:
@@ -91,7 +90,7 @@ class PassageIndex:
 
     @cached_property
     def _vectors(self) -> dict[Candidate, "Vector"]:
-        """Of each passage's own words, since an actor's profile quotes it without its context."""
+        """Embeds each passage without its context, since that is how a profile quotes it."""
         import numpy as np
 
         passages = self.shortlist.passages

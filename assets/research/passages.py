@@ -1,4 +1,4 @@
-"""Cuts a stored text into quotable passages. Only its own fields, such as `Author:`, are none."""
+"""Cuts a stored text into quotable passages, skipping only header fields such as `Author:`."""
 
 import re
 from collections.abc import Iterator
@@ -10,28 +10,29 @@ from resources.text.paragraphs import HEADING, ITEM_MARK, paragraph_spans
 from resources.text.sentences import Span, note_labels, sentence_spans
 from resources.text.tables import is_row
 
-ENOUGH_CHARACTERS = 150
+MIN_CHARACTERS = 150
 MAX_CHARACTERS = 480
 LONGEST_SENTENCE = 1_500
 CHINESE_DENSITY = 4  # letters of English for each character
 
+# A speaker's talk about the speech itself, such as "I will discuss".
 SIGNPOST = re.compile(
     r"\b(will|would like to|going to|plan to)( \w+)? (discuss|talk|speak|turn|begin|share|offer"
     r"|describe|explain|elaborate|outline|conclude|focus|touch|address)\b"
     r"|\b(Thank you|[Ll]et me)\b"
 )
-_QUOTE_MARK = re.compile(r"[\s>]*")
+_INDENT = re.compile(r"[\s>]*")
 _NOTE_LABEL = re.compile(r"(?:\[\^)?(\w{1,12})(?:\]:|\.)? ")
 _PIECE = re.compile(
     rf"\S.{{0,{MAX_CHARACTERS}}}(?<=\S)(?=\s|$)|\S{{1,{MAX_CHARACTERS}}}", re.DOTALL
 )
-_LEANS_ON_PREVIOUS = re.compile(
+_REFERS_BACK = re.compile(
     r"(But|And|Yet|So|However|Instead|Rather|Thus|Therefore|That|This|These|Those|Such|It|They|He"
     r"|She|Here|In (this|that|such))\b|[但这他她]|然而|不过|因此"
 )
 
 
-class Cut(NamedTuple):
+class PassageSpan(NamedTuple):
     span: Span
     heading: str | None
     is_heading: bool
@@ -42,8 +43,8 @@ def cut_passages(text: str, language: str = "en") -> list[Span]:
     return [cut.span for cut in passages_with_headings(text, language)]
 
 
-def passages_with_headings(text: str, language: str = "en") -> Iterator[Cut]:
-    """Runs of whole sentences, or rows. None crosses a paragraph break or a footnote's number."""
+def passages_with_headings(text: str, language: str = "en") -> Iterator[PassageSpan]:
+    """Cuts the text into groups of whole sentences or table rows, each within one paragraph."""
     front_matter = FRONT_MATTER.match(text)
     has_fields = front_matter and re.match(r"[\w-]+:", front_matter[1])
     heading, labels = None, set[str]()
@@ -52,17 +53,15 @@ def passages_with_headings(text: str, language: str = "en") -> Iterator[Cut]:
         while number < HEAD_LINES and (field := FIELD.match(text, start, end)):
             start = min(field.end() + 1, end)
         is_heading = HEADING.match(text, start, end)
-        mark = (
-            is_heading or ITEM_MARK.match(text, start, end) or _QUOTE_MARK.match(text, start, end)
-        )
+        mark = is_heading or ITEM_MARK.match(text, start, end) or _INDENT.match(text, start, end)
         body = Span(mark.end() if mark else start, end)
         label = _NOTE_LABEL.match(text, start, end)
         is_footnote = bool(label and label[1] in labels)
         labels |= note_labels(text[start:end])
         for span in _passages_of(text, body, language):
             if re.search(r"[^\W_]", text[span.start : span.end]):
-                yield Cut(span, heading, bool(is_heading), is_footnote)
-        heading = text[body.start : end][:ENOUGH_CHARACTERS] if is_heading else heading
+                yield PassageSpan(span, heading, bool(is_heading), is_footnote)
+        heading = text[body.start : end][:MIN_CHARACTERS] if is_heading else heading
 
 
 def _passages_of(text: str, paragraph: Span, language: str) -> Iterator[Span]:
@@ -86,5 +85,5 @@ def _belongs_with(text: str, passage: Span, sentence: Span) -> bool:
     if between.strip(" \t\n>") or sentence.end - passage.start > MAX_CHARACTERS:
         return False
     density = CHINESE_DENSITY if has_chinese(text[passage.start : passage.end]) else 1
-    too_short = (passage.end - passage.start) * density < ENOUGH_CHARACTERS
-    return too_short or bool(_LEANS_ON_PREVIOUS.match(text, sentence.start))
+    too_short = (passage.end - passage.start) * density < MIN_CHARACTERS
+    return too_short or bool(_REFERS_BACK.match(text, sentence.start))

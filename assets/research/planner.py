@@ -1,4 +1,4 @@
-"""Breaks the question into key questions, each in a lane, and states what is being assumed."""
+"""Plans the research: the key questions, each in a lane, and the assumptions."""
 
 import re
 import tomllib
@@ -25,14 +25,10 @@ STANDARD_PLAN = Path(__file__).parent / "prompts" / "standard_plan.toml"
 MAX_CUES = 5
 MAX_ASSUMPTIONS = 3
 SUBJECT_WORDS = 4
-BORROWED = {
-    False: disclosure("exemplar_borrowed"),
-    True: disclosure("exemplar_only_chose"),
-}
 
 
 def _as_list(value: object) -> object:
-    """Some models send a list as one string, which must not be taken letter by letter."""
+    """Splits a string into a list, since some models send a list as one string."""
     return re.split(r"\s*[\n;]\s*", value.strip()) if isinstance(value, str) else value
 
 
@@ -58,49 +54,19 @@ class Plan(BaseModel):
 
 
 def plan_research(
-    question: Question, size: int, chat: Chat, pattern: ExemplarText, encoders: Encoders
+    question: Question, size: int, chat: Chat, exemplar: ExemplarText, encoders: Encoders
 ) -> ResearchPlan:
-    standard = Plan.model_validate(tomllib.loads(STANDARD_PLAN.read_text(encoding="utf-8")))
-    usual = [_about(question, planned) for planned in standard.key_questions]
-    if chat.is_small:
-        written = Plan(key_questions=_by_emphasis(usual[1:], pattern, encoders))
-    else:
-        written = _ask(question, usual[0], size, chat, pattern)
-    # No forecast can do without the first standard question.
-    asked = _key_questions([usual[0], *written.key_questions], question)[:size]
-    unasked = {k.lane: k for k in reversed(_key_questions(usual, question))}
-    own = [_assumption(text, "medium") for text in written.assumptions[:MAX_ASSUMPTIONS]]
-    note = disclosure("standard_key_questions", questions=len(asked))
-    return ResearchPlan(
-        key_questions=asked,
-        side_questions=tuple(unasked[lane] for lane in LANES if all(k.lane != lane for k in asked)),
-        assumptions=(*(_assumption(text, "high") for text in standard.assumptions), *own),
-        disclosures=(*[note] * chat.is_small, *[BORROWED[chat.is_small]] * bool(pattern.text)),
-    )
+    """Asks the model for the key questions that follow the first standard one."""
 
-
-def _by_emphasis(
-    usual: list[PlannedQuestion], pattern: ExemplarText, encoders: Encoders
-) -> list[PlannedQuestion]:
-    if not pattern.text:
-        return usual
-    weights = pattern.emphasis([[planned.text, *planned.cues] for planned in usual], encoders)
-    return sorted(usual, key=lambda planned: -weights[usual.index(planned)])
-
-
-def _ask(
-    question: Question, first: PlannedQuestion, size: int, chat: Chat, pattern: ExemplarText
-) -> Plan:
     def accept(plan: Plan) -> Plan:
         written = [*(planned.text for planned in plan.key_questions), *plan.assumptions]
-        if pattern.copied_in(written, [question.with_options, question.criteria or ""]):
+        if exemplar.copied_in(written, [question.with_options, question.criteria or ""]):
             raise ValueError("a text copies the exemplar's wording")
         return plan
 
-    outline = pattern.outline()
-    messages = PROMPT.messages(
-        question=question, asked=first.text, wanted=size - 1, outline=outline
-    )
+    standard, outline = _standard(question), exemplar.outline()
+    first = standard.key_questions[0].text
+    messages = PROMPT.messages(question=question, asked=first, wanted=size - 1, outline=outline)
     request = ChatRequest(messages=messages, max_tokens=400 + 180 * size)
     bounds: Bounds = {
         "key_questions": {"maxItems": size - 1},
@@ -108,13 +74,45 @@ def _ask(
         "cues": {"maxItems": 2, "items": {"type": "string", "maxLength": 300}},
         "assumptions": {"maxItems": MAX_ASSUMPTIONS},
     }
-    return chat.structured(request, Plan, accept, bounds)
+    plan = _completed(chat.structured(request, Plan, accept, bounds), standard, question, size)
+    notes = (disclosure("exemplar_borrowed"),) if exemplar.text else ()
+    return plan.model_copy(update={"disclosures": notes})
 
 
-def _about(question: Question, standard: PlannedQuestion) -> PlannedQuestion:
-    """A standard question's query is only the word to add to the question's own."""
-    subject = keywords(question.text, SUBJECT_WORDS) if standard.query else keywords(question.text)
-    return standard.model_copy(update={"query": f"{subject} {standard.query}".strip()})
+def standard_plan(
+    question: Question, size: int, chat: Chat, exemplar: ExemplarText, encoders: Encoders
+) -> ResearchPlan:
+    """Takes the standard key questions, in the order of their emphasis in any exemplar."""
+    standard = _standard(question)
+    others = standard.key_questions[1:]
+    if exemplar.text:
+        weights = exemplar.emphasis([[other.text, *other.cues] for other in others], encoders)
+        others = [others[n] for n in sorted(range(len(others)), key=lambda n: -weights[n])]
+    plan = _completed(Plan(key_questions=others), standard, question, size)
+    note = disclosure("standard_key_questions", questions=len(plan.key_questions))
+    notes = (note, disclosure("exemplar_only_chose")) if exemplar.text else (note,)
+    return plan.model_copy(update={"disclosures": notes})
+
+
+def _standard(question: Question) -> Plan:
+    """The standard plan, with the question's keywords added to each query."""
+    plan = Plan.model_validate(tomllib.loads(STANDARD_PLAN.read_text(encoding="utf-8")))
+    for item in plan.key_questions:
+        subject = keywords(question.text, SUBJECT_WORDS) if item.query else keywords(question.text)
+        item.query = f"{subject} {item.query}".strip()
+    return plan
+
+
+def _completed(plan: Plan, standard: Plan, question: Question, size: int) -> ResearchPlan:
+    """Adds the first standard question, one for each empty lane, and the standard assumptions."""
+    asked = _key_questions([standard.key_questions[0], *plan.key_questions], question)[:size]
+    spare = {k.lane: k for k in reversed(_key_questions(standard.key_questions, question))}
+    own = [_assumption(text, "medium") for text in plan.assumptions[:MAX_ASSUMPTIONS]]
+    return ResearchPlan(
+        key_questions=asked,
+        side_questions=tuple(spare[lane] for lane in LANES if all(k.lane != lane for k in asked)),
+        assumptions=(*(_assumption(text, "high") for text in standard.assumptions), *own),
+    )
 
 
 def _key_questions(planned: list[PlannedQuestion], question: Question) -> tuple[KeyQuestion, ...]:
@@ -135,7 +133,5 @@ def _key_questions(planned: list[PlannedQuestion], question: Question) -> tuple[
 
 
 def _assumption(text: str, materiality: Literal["medium", "high"]) -> Assumption:
-    assumption_id = content_id("asm", text, length=8)
-    return Assumption(
-        assumption_id=assumption_id, text=text, materiality=materiality, status="implicit"
-    )
+    key = content_id("asm", text, length=8)
+    return Assumption(assumption_id=key, text=text, materiality=materiality, status="implicit")

@@ -1,7 +1,7 @@
 """What the research assets show in Dagster's UI."""
 
 from assets.engine.previews import Preview, table
-from schemas.actors import FAMILIES, ActorDossier, ActorLane
+from schemas.actors import FAMILIES, Actor, ActorDossier, ActorLane
 from schemas.gates import Judged
 from schemas.lanes import Lanes
 from schemas.ledgers import ClaimReviews, ClaimTriage, Closures, Contradictions
@@ -10,7 +10,7 @@ from schemas.synthesis import Facts, ResearchReport
 
 
 def research_plan(plan: ResearchPlan) -> Preview:
-    rows = [(asked.lane, asked.text, asked.query) for asked in plan.every_question]
+    rows = [(k.lane, k.text, k.query) for k in plan.every_question]
     return {
         "key_questions": len(plan.key_questions),
         "preview": table(["Lane", "Question", "Query"], rows),
@@ -18,13 +18,13 @@ def research_plan(plan: ResearchPlan) -> Preview:
     }
 
 
-def lanes(done: Lanes) -> Preview:
-    searches = [(s.lane, s.query, s.outcome, s.pages_read) for s in done.searches]
-    receipts = [(r.requested_url, r.route, r.cause or "read") for r in done.receipts]
+def lanes(found: Lanes) -> Preview:
+    searches = [(s.lane, s.query, s.outcome, s.pages_read) for s in found.searches]
+    receipts = [(r.requested_url, r.route, r.cause or "read") for r in found.receipts]
     return {
         "searches": len(searches),
         "pages_tried": len(receipts),
-        "pages_read": len(done.pages),
+        "pages_read": len(found.pages),
         "preview": table(["Lane", "Query", "Outcome", "Pages read"], searches),
         "receipts": table(["Address", "Route", "Outcome"], receipts),
     }
@@ -55,15 +55,9 @@ def claims(ledger: Claims) -> Preview:
 
 
 def claim_triage(triage: ClaimTriage) -> Preview:
-    parked = [
-        (row.claim_id, row.decision, row.reason)
-        for row in triage.decisions
-        if row.decision != "selected"
-    ]
-    return {
-        "selected": len(triage.decisions) - len(parked),
-        "parked": table(["Claim", "As", "Reason"], parked),
-    }
+    parked = [row for row in triage.decisions if row.decision != "selected"]
+    shown = table(["Claim", "As", "Reason"], [(t.claim_id, t.decision, t.reason) for t in parked])
+    return {"selected": len(triage.decisions) - len(parked), "parked": shown}
 
 
 def claim_reviews(ledger: ClaimReviews) -> Preview:
@@ -76,14 +70,9 @@ def claim_reviews(ledger: ClaimReviews) -> Preview:
 
 
 def contradictions(ledger: Contradictions) -> Preview:
-    rows = [
-        (c.contradiction_id, c.kind, c.severity, ", ".join(c.claim_ids))
-        for c in ledger.contradictions
-    ]
-    return {
-        "contradictions": len(rows),
-        "preview": table(["Id", "Kind", "Severity", "Claims"], rows),
-    }
+    found, header = ledger.contradictions, ["Id", "Kind", "Severity", "Claims"]
+    rows = [(c.contradiction_id, c.kind, c.severity, ", ".join(c.claim_ids)) for c in found]
+    return {"contradictions": len(rows), "preview": table(header, rows)}
 
 
 def closures(ledgers: Closures) -> Preview:
@@ -104,32 +93,25 @@ def actor_lane(lane: ActorLane) -> Preview:
 
 
 def actor_dossier(dossier: ActorDossier) -> Preview:
-    rows = [
-        (
-            a.name,
-            a.tier,
-            sum(bool(cell.claim_id) for cell in a.dimensions.values()),
-            *("gap" if name in a.missing_families else "covered" for name in FAMILIES),
-        )
-        for a in dossier.actors
-        if a.dimensions
-    ]
+    header = ["Actor", "Tier", "Of 17", "History", "Motives", "Means", "Plans", "Decisions"]
     return {
         "actors": len(dossier.actors),
         "relationships": len(dossier.relationships),
-        "coverage": table(
-            ["Actor", "Tier", "Of 17", "History", "Motives", "Means", "Plans", "Decisions"], rows
-        ),
+        "coverage": table(header, [_coverage(a) for a in dossier.actors if a.dimensions]),
         **_scorecards(dossier),
     }
+
+
+def _coverage(actor: Actor) -> list[object]:
+    families = ["gap" if name in actor.missing_families else "covered" for name in FAMILIES]
+    quoted = sum(bool(cell.claim_id) for cell in actor.dimensions.values())
+    return [actor.name, actor.tier, quoted, *families]
 
 
 def research_facts(facts: Facts) -> Preview:
     return {
         "contested_claims": len(facts.contested),
-        "timeline": table(
-            ["Date", "Event"], [(event.day, event.words) for event in facts.timeline]
-        ),
+        "timeline": table(["Date", "Event"], [(e.day, e.words) for e in facts.timeline]),
         "quantities": table(["Figure", "In"], [(q.written, q.words) for q in facts.quantities]),
     }
 
@@ -144,7 +126,5 @@ def research_report(report: ResearchReport) -> Preview:
 
 
 def _scorecards(written: Judged) -> Preview:
-    rows = [
-        (n, ", ".join(card.shortfalls) or "passed") for n, card in enumerate(written.scorecards, 1)
-    ]
-    return {"judged": table(["Draft", "Verdict"], rows)} if rows else {}
+    verdicts = [", ".join(card.shortfalls) or "passed" for card in written.scorecards]
+    return {"judged": table(["Draft", "Verdict"], enumerate(verdicts, start=1))} if verdicts else {}

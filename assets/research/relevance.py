@@ -1,7 +1,7 @@
-"""Scores passages: are they on the question's topic, recent, and an answer to a key question?
+"""Scores passages by how close they are to the topic, how recent, and how well they answer.
 
 What an actor is about to do is seldom put in the question's own words. So the reranker only finds
-anchors, the passages that plainly match. The topic is whatever resembles those.
+anchors, the passages that plainly match. The topic is the centre of their embeddings.
 """
 
 import re
@@ -25,12 +25,12 @@ Vector = NDArray[np.float64]
 RERANKED = 60
 ANCHORS = 15
 ANCHOR_RANK = -2.5
-ANCHOR_LIKENESS = 0.5  # the reranker misses a match that is put in other words
+ANCHOR_SIMILARITY = 0.5  # the reranker misses a match that is put in other words
 SURE_ANCHOR_RANK = 3.0  # so plain a match that its source need not use the question's names
-ANSWER_LIKENESS = 0.3
+ANSWER_SIMILARITY = 0.3
 OPTION_EXAMPLES = 10
 MIN_TOPIC = 0.35
-# As shares of the best passage's likeness to the topic. Past the last, more earns nothing.
+# As shares of the best passage's similarity to the topic. Beyond the last, the score is capped.
 NEAR_TOPIC = 0.45
 ON_TOPIC = 0.55
 FULLY_ON_TOPIC = 0.78
@@ -45,7 +45,7 @@ OPTION_WEIGHT = 0.08
 BREVITY_WEIGHT = 0.3
 FULL_WORDS = 6
 CONTEXT_GAIN = 2.5
-MOST_CONTEXT = 0.7
+MAX_CONTEXT_WEIGHT = 0.7
 
 _FUTURE = re.compile(
     r"\b(will|would|shall|should|expects?|expected to|anticipates?|intends?|plans?|(?:un)?likely"
@@ -69,37 +69,34 @@ class TopicalPassages:
     passages: list[Candidate]
     vectors: Vector
     centre: Vector
-    standing: Vector
-    outlook: Vector
+    base_scores: Vector
+    outlook: Vector  # above zero for a passage that looks ahead
 
     def scores(self, key_question: KeyQuestion, question: Question, encoders: Encoders) -> Vector:
-        cue = _unit(np.mean(encoders.embed(key_question.cues or [question.text]), axis=0))
-        scores: Vector = self.standing + CUE_WEIGHT * (self.vectors @ cue)
+        cue = _normalised(np.mean(encoders.embed(key_question.cues or [question.text]), axis=0))
+        scores: Vector = self.base_scores + CUE_WEIGHT * (self.vectors @ cue)
         return scores + self.outlook if key_question.looks_ahead else scores
 
     def answering(self, asked: KeyQuestion, cues: Sequence[str], encoders: Encoders) -> list[int]:
-        """The passages that sound like any one of the cues, the best first."""
-        likeness = (self.vectors @ np.array(encoders.embed(cues)).T).max(axis=1)
-        best_first = np.argsort(-(self.standing + CUE_WEIGHT * likeness), kind="stable")
-        alike = [int(index) for index in best_first if likeness[index] >= ANSWER_LIKENESS]
-        # Any passage on the topic resembles a like case, so one must also say that it is one.
-        return [
-            n
-            for n in alike
-            if asked.lane != "analogues" or _PRECEDENT.search(self.passages[n].text)
-        ]
+        """The indexes of the passages that resemble any one of the cues, the best first."""
+        similarity = (self.vectors @ np.array(encoders.embed(cues)).T).max(axis=1)
+        best_first = np.argsort(-(self.base_scores + CUE_WEIGHT * similarity), kind="stable")
+        similar = [int(index) for index in best_first if similarity[index] >= ANSWER_SIMILARITY]
+        if asked.lane == "analogues":  # any passage on the topic resembles a precedent
+            return [index for index in similar if _PRECEDENT.search(self.passages[index].text)]
+        return similar
 
 
 def find_topical(
     question: Question, passages: list[Candidate], encoders: Encoders
 ) -> TopicalPassages | None:
-    """None when nothing plainly matches the question."""
+    """Finds and scores the passages on the topic. None if nothing plainly matches the question."""
     vectors = _embed_passages(passages, encoders)
-    asked = np.array(encoders.embed([question.with_options])[0])
-    anchors = _anchors(question, passages, vectors @ asked, encoders) if passages else []
+    question_vector = np.array(encoders.embed([question.with_options])[0])
+    anchors = _anchors(question, passages, vectors @ question_vector, encoders)
     if not anchors:
         return None
-    centre = _unit(asked + vectors[anchors].mean(axis=0))
+    centre = _normalised(question_vector + vectors[anchors].mean(axis=0))
     topic = vectors @ centre
     best = topic.max()
     names_option = _option_mentions(question, passages)
@@ -112,7 +109,7 @@ def find_topical(
         passages=on_topic,
         vectors=vectors[kept],
         centre=centre,
-        standing=closeness
+        base_scores=closeness
         + RECENCY_WEIGHT * _recency(on_topic, question.as_of)
         - BREVITY_WEIGHT * np.array(list(map(_brevity, on_topic))),
         outlook=outlook + OPTION_WEIGHT * (names_option[:, kept].any(axis=0) & (outlook > 0)),
@@ -120,26 +117,25 @@ def find_topical(
 
 
 def _embed_passages(passages: Sequence[Candidate], encoders: Encoders) -> Vector:
-    """A short passage's vector leans towards its context's, so far as the two are related."""
+    """Embeds the passages. A short one's vector is blended with its context's, if they relate."""
     vectors = np.array(encoders.embed([passage.text for passage in passages]))
     short = [index for index, passage in enumerate(passages) if passage.context]
-    for index, context in zip(
-        short, encoders.embed([passages[n].context for n in short]), strict=True
-    ):
-        weight = np.clip(CONTEXT_GAIN * vectors[index] @ context, 0, MOST_CONTEXT)
-        vectors[index] = _unit(vectors[index] + weight * np.array(context))
+    contexts = encoders.embed([passages[index].context for index in short])
+    for index, context in zip(short, contexts, strict=True):
+        weight = np.clip(CONTEXT_GAIN * vectors[index] @ context, 0, MAX_CONTEXT_WEIGHT)
+        vectors[index] = _normalised(vectors[index] + weight * np.array(context))
     return vectors
 
 
 def _anchors(
-    question: Question, passages: list[Candidate], likeness: Vector, encoders: Encoders
+    question: Question, passages: list[Candidate], similarity: Vector, encoders: Encoders
 ) -> list[int]:
-    nearest = [int(index) for index in np.argsort(-likeness, kind="stable")[:RERANKED]]
+    nearest = [int(index) for index in np.argsort(-similarity, kind="stable")[:RERANKED]]
     ranks = encoders.rank(question.text, [passages[index].in_context for index in nearest])
     naming = _sources_naming(names_in(question.text), passages)
 
     def is_anchor(rank: float, index: int) -> bool:
-        is_match = rank >= ANCHOR_RANK or likeness[index] >= ANCHOR_LIKENESS
+        is_match = rank >= ANCHOR_RANK or similarity[index] >= ANCHOR_SIMILARITY
         return rank >= SURE_ANCHOR_RANK or (is_match and passages[index].source in naming)
 
     matches = [match for match in zip(ranks, nearest, strict=True) if is_anchor(*match)]
@@ -154,9 +150,7 @@ def _sources_naming(names: list[str], passages: list[Candidate]) -> set[Source]:
         words.setdefault(source, about).append(passage.quote)
     texts = {source: " | ".join(parts) for source, parts in words.items()}
     # A Chinese source spells a name in its own script.
-    return {
-        s for s, text in texts.items() if not names or uses_any(names, text) or has_chinese(text)
-    }
+    return {s for s, t in texts.items() if not names or uses_any(names, t) or has_chinese(t)}
 
 
 def _option_mentions(question: Question, passages: list[Candidate]) -> NDArray[np.bool_]:
@@ -170,13 +164,13 @@ def _option_mentions(question: Question, passages: list[Candidate]) -> NDArray[n
 
 
 def _widened(topic: Vector, vectors: Vector, names_option: NDArray[np.bool_]) -> Vector:
-    """Talk of an option has a vocabulary of its own, which the on-topic examples of it teach."""
+    """Raises the scores of passages that resemble the on-topic passages about an option."""
     best_first = np.argsort(-topic, kind="stable")
     on_topic = best_first[topic[best_first] >= NEAR_TOPIC * topic.max()]
     for mentions in names_option:
         examples = on_topic[mentions[on_topic]][:OPTION_EXAMPLES]
         if examples.size > 1:
-            topic = np.maximum(topic, vectors @ _unit(vectors[examples].mean(axis=0)))
+            topic = np.maximum(topic, vectors @ _normalised(vectors[examples].mean(axis=0)))
     return topic
 
 
@@ -188,7 +182,7 @@ def _recency(passages: list[Candidate], as_of: date) -> Vector:
 
 
 def _age_in_days(passage: Candidate, newest: date) -> int:
-    """A new document's account of earlier years is as old as they are."""
+    """The passage's age. One that names only earlier years counts as three months older."""
     written = passage.source.published
     age = (newest - written).days if written else UNDATED_AGE
     years = [int(year) for year in re.findall(r"\b(?:19|20)\d\d\b", passage.quote)]
@@ -197,16 +191,16 @@ def _age_in_days(passage: Candidate, newest: date) -> int:
 
 
 def _brevity(passage: Candidate) -> float:
-    """From 0 to 1. A heading or a label is near the topic, but seldom says much about it."""
+    """A penalty from 0 to 1 for a heading or a label, which is on topic but says little."""
     words = len(re.findall(r"[^\W\d]+", spaced(passage.text)))
     return 1 if passage.is_heading else max(0, 1 - words / FULL_WORDS)
 
 
 def _outlook(text: str) -> float:
-    """Above zero when the text looks ahead. "I will discuss" looks no further than the speech."""
+    """A score above zero if the text looks ahead. "I will discuss" does not count."""
     signs = len({word.lower() for word in _FUTURE.findall(SIGNPOST.sub("", text))})
     return FUTURE_WEIGHT * (min(signs, 2) / 2 or -1) - PAST_WEIGHT * bool(_PAST.search(text))
 
 
-def _unit(vector: Vector) -> Vector:
+def _normalised(vector: Vector) -> Vector:
     return np.asarray(vector / np.linalg.norm(vector))

@@ -1,4 +1,4 @@
-"""Picks the evidence: the best passages for each key question, from varied sources and voices."""
+"""Picks the evidence: the best passages for each key question, from varied sources and authors."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -18,16 +18,16 @@ if TYPE_CHECKING:
 FIRST_QUOTA = 8
 OTHER_QUOTA = 3
 SEARCH_QUOTA = 2
-VOICES = 8
-RIVALS = 3
-FEWEST = 6
+VARIETY = 8  # authors, and sources, beyond which none is added for variety alone
+MAX_CONFLICTING = 3
+MIN_PASSAGES = 6
 MAX_SHORTFALL = 0.25  # a passage this far behind the best would be filler
 SAME_SOURCE_PENALTY = 0.03
-DUPLICATE_LIKENESS = 0.85
+DUPLICATE_SIMILARITY = 0.85
 
 
 def select_evidence(plan: ResearchPlan, lanes: Lanes, passage_index: PassageIndex) -> Evidence:
-    """Makes the lanes' searches once more, now on all that any of them read."""
+    """Repeats the lanes' searches on all that any of them read, and keeps the best passages."""
     shortlist, topical = passage_index.shortlist, passage_index.topical
     picked = _pick(plan, lanes, topical, passage_index).items() if topical else ()
     note = disclosure("passages_gave_orders", passages=shortlist.withheld)
@@ -43,100 +43,100 @@ def select_evidence(plan: ResearchPlan, lanes: Lanes, passage_index: PassageInde
 def _pick(
     plan: ResearchPlan, lanes: Lanes, topical: "TopicalPassages", passage_index: PassageIndex
 ) -> dict[Candidate, KeyQuestion]:
-    question, encoders, picker = (
-        passage_index.shortlist.question,
-        passage_index.encoders,
-        Picker(topical),
-    )
+    question, encoders = passage_index.shortlist.question, passage_index.encoders
+    picker = PassagePicker(topical)
     scores = {kq: list(topical.scores(kq, question, encoders)) for kq in plan.key_questions}
     first, *others = plan.key_questions
     picker.pick(first, scores[first], min(FIRST_QUOTA, len(topical.passages) // 2 + 1))
     for key_question in others:
         picker.pick(key_question, scores[key_question], OTHER_QUOTA)
-    picker.add_voices(first, scores[first])
-    for asked in plan.side_questions:
-        picker.add(asked, topical.answering(asked, asked.cues, encoders))
-    aims = {asked.key_question_id: asked for asked in plan.every_question}
+    picker.add_authors(first, scores[first])
+    for key_question in plan.side_questions:
+        picker.add(key_question, topical.answering(key_question, key_question.cues, encoders))
+    by_id = {key_question.key_question_id: key_question for key_question in plan.every_question}
     for search in lanes.searches:
-        if search.adds_a_cue and search.key_question_id in aims:
-            asked = aims[search.key_question_id]
-            picker.add(asked, topical.answering(asked, [search.query], encoders))
+        if search.is_follow_up and search.key_question_id in by_id:
+            key_question = by_id[search.key_question_id]
+            picker.add(key_question, topical.answering(key_question, [search.query], encoders))
     picker.add_sources(first, scores[first])
     picker.top_up(first, scores[first])
-    picker.add_rivals()
-    return {topical.passages[index]: asked for index, asked in picker.picked.items()}
+    picker.add_conflicting()
+    return {topical.passages[index]: key_question for index, key_question in picker.picked.items()}
 
 
 @dataclass
-class Picker:
+class PassagePicker:
     topical: "TopicalPassages"
     picked: dict[int, KeyQuestion] = field(default_factory=dict)
 
     def pick(self, key_question: KeyQuestion, scores: list[float], quota: int) -> None:
         for _ in range(quota):
             uses = Counter(self._source(index) for index in self.picked)
-            worth = {
+            adjusted = {
                 index: scores[index] - SAME_SOURCE_PENALTY * uses[self._source(index)]
-                for index in self._open(scores)
+                for index in self._eligible(scores)
             }
-            if worth:
-                self.picked[max(worth, key=worth.__getitem__)] = key_question
+            if adjusted:
+                self.picked[max(adjusted, key=adjusted.__getitem__)] = key_question
 
     def add(self, key_question: KeyQuestion, best_first: list[int]) -> None:
-        """What a search ranks first may have been picked already, and then it adds nothing."""
+        """Adds a search's top results, except those that duplicate a passage already picked."""
         for index in best_first[:SEARCH_QUOTA]:
-            if not self._repeats(index):
+            if not self._is_duplicate(index):
                 self.picked[index] = key_question
 
-    def add_voices(self, key_question: KeyQuestion, scores: list[float]) -> None:
-        """Gives each author who was crowded out their best look ahead, so that they are heard."""
-        heard = {self.topical.passages[index].source.author for index in self.picked}
-        for index in sorted(self._open(scores), key=lambda index: -scores[index]):
+    def add_authors(self, key_question: KeyQuestion, scores: list[float]) -> None:
+        """Adds the best forward-looking passage of each author who has none yet."""
+        included = {self.topical.passages[index].source.author for index in self.picked}
+        for index in sorted(self._eligible(scores), key=lambda index: -scores[index]):
             author = self.topical.passages[index].source.author
-            is_new = author and author not in heard and len(heard) < VOICES
-            if is_new and self.topical.outlook[index] > 0 and not self._repeats(index):
-                heard.add(author)
+            is_new = author and author not in included and len(included) < VARIETY
+            if is_new and self.topical.outlook[index] > 0 and not self._is_duplicate(index):
+                included.add(author)
                 self.picked[index] = key_question
 
     def add_sources(self, key_question: KeyQuestion, scores: list[float]) -> None:
-        """While few sources are heard, each other one on the topic gets its best passage."""
-        heard = set(map(self._source, self.picked))
+        """Adds the best passage of each source on the topic that has none yet."""
+        included = set(map(self._source, self.picked))
         for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
-            is_new = self._source(index) not in heard and len(heard) < VOICES
-            if is_new and not (self._repeats(index) or self.topical.passages[index].is_heading):
-                heard.add(self._source(index))
+            is_new = self._source(index) not in included and len(included) < VARIETY
+            if is_new and not (
+                self._is_duplicate(index) or self.topical.passages[index].is_heading
+            ):
+                included.add(self._source(index))
                 self.picked[index] = key_question
 
     def top_up(self, key_question: KeyQuestion, scores: list[float]) -> None:
-        """One short, new document can put all the older ones too far behind."""
+        """Fills up to the minimum, since one short, new document can outscore all the others."""
         for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
-            if len(self.picked) < FEWEST and not self._repeats(index):
+            if len(self.picked) < MIN_PASSAGES and not self._is_duplicate(index):
                 self.picked[index] = key_question
 
-    def add_rivals(self) -> None:
-        """A near-duplicate of the same days with another figure is a conflict, not a repeat."""
+    def add_conflicting(self) -> None:
+        """Adds near-duplicates of the same date that differ in a figure or a negation."""
         passages, vectors = self.topical.passages, self.topical.vectors
-        rivals = {
-            int(rival): asked
-            for index, asked in self.picked.items()
-            for rival in (vectors @ vectors[index] > DUPLICATE_LIKENESS).nonzero()[0]
-            if rival not in self.picked and _are_rivals(passages[index], passages[rival])
+        conflicting = {
+            int(other): key_question
+            for index, key_question in self.picked.items()
+            for other in (vectors @ vectors[index] > DUPLICATE_SIMILARITY).nonzero()[0]
+            if other not in self.picked and _conflict(passages[index], passages[other])
         }
-        distinct = {passages[index].text: index for index in rivals}
-        self.picked |= {index: rivals[index] for index in list(distinct.values())[:RIVALS]}
+        distinct = {passages[index].text: index for index in conflicting}
+        for index in list(distinct.values())[:MAX_CONFLICTING]:
+            self.picked[index] = conflicting[index]
 
-    def _open(self, scores: list[float]) -> list[int]:
+    def _eligible(self, scores: list[float]) -> list[int]:
         floor = max(scores, default=0) - MAX_SHORTFALL
-        return [i for i, score in enumerate(scores) if score >= floor and not self._repeats(i)]
+        return [i for i, score in enumerate(scores) if score >= floor and not self._is_duplicate(i)]
 
-    def _repeats(self, index: int) -> bool:
+    def _is_duplicate(self, index: int) -> bool:
         vectors = self.topical.vectors
-        return bool((vectors[list(self.picked)] @ vectors[index] > DUPLICATE_LIKENESS).any())
+        return bool((vectors[list(self.picked)] @ vectors[index] > DUPLICATE_SIMILARITY).any())
 
     def _source(self, index: int) -> str:
         return self.topical.passages[index].source.source_id
 
 
-def _are_rivals(one: Candidate, other: Candidate) -> bool:
+def _conflict(one: Candidate, other: Candidate) -> bool:
     days = days_apart(one.source.published, other.source.published)
-    return days <= SAME_TIME_DAYS and Clash(one.text, other.text, 0).turns_on_a_detail
+    return days <= SAME_TIME_DAYS and Clash(one.text, other.text, 0).differs_in_a_detail

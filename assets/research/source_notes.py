@@ -1,4 +1,4 @@
-"""What a report's reader must know of how its sources were dated and read."""
+"""The disclosures on how the sources were dated and read."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from schemas.disclosures import disclosure
 from schemas.intake import DatedBy, Document
 from schemas.wording import count
 
-MOST_NAMED = 10
+MAX_NAMED = 10
 WEAK_DATES: dict[DatedBy | None, str] = {
     "assumption": "date_assumed",
     "file name": "date_from_name",
@@ -39,4 +39,4 @@ def reading_notes(documents: Sequence[Document]) -> Iterator[Disclosure]:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(names[:MOST_NAMED])
+    return ", ".join(names[:MAX_NAMED])

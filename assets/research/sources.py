@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from assets.research.copies import find_versions, repeats
+from assets.research.duplicates import find_versions, repeated_offsets
 from assets.research.source_notes import reading_notes
 from assets.research.strikes import Bans
 from assets.research.tiers import tier_of
@@ -38,23 +38,24 @@ def admit_sources(
     exemplar: Exemplar | None = None,
     bans: Bans = NO_BANS,
 ) -> SourceLedger:
-    decided = decide_admissions(found, lanes, as_of, store, exemplar, bans)
-    admitted = [document for document, cause, strike in decided if not (cause or strike)]
-    struck = {one.strike.source_id: one.strike for one in decided if one.strike}.values()
-    told = [
+    """Builds the source ledger, which also says what was left out and why."""
+    admissions = decide_admissions(found, lanes, as_of, store, exemplar, bans)
+    admitted = [document for document, cause, strike in admissions if not (cause or strike)]
+    struck = {one.strike.source_id: one.strike for one in admissions if one.strike}.values()
+    notes = [
         disclosure("source_struck", source_id=s.source_id, reason=s.reason.rstrip("."))
         for s in struck
     ]
     left_out = [
         SkippedFile(name=one.document.name, cause=one.cause)
-        for one in decided
+        for one in admissions
         if one.cause and one.cause != LATER
     ]
     return SourceLedger(
         sources=tuple(sorted(as_sources(admitted, as_of, found.documents), key=_newest_first)),
-        later=sum(one.cause == LATER for one in decided),
+        later=sum(one.cause == LATER for one in admissions),
         left_out=(*found.skipped, *lanes.skipped, *left_out),
-        disclosures=(*reading_notes(admitted), *(exemplar.disclosures if exemplar else ()), *told),
+        disclosures=(*reading_notes(admitted), *(exemplar.disclosures if exemplar else ()), *notes),
         struck=tuple(struck),
     )
 
@@ -62,19 +63,19 @@ def admit_sources(
 def decide_admissions(
     found: Documents, lanes: Lanes, as_of: date, store: Store, exemplar: Exemplar | None, bans: Bans
 ) -> list[Admission]:
-    """Of the copies of one story, the user's own is kept, or else the earliest."""
-    brought = [*sorted(found.documents, key=_oldest_first), *sorted(lanes.pages, key=_oldest_first)]
-    lent = _versions_of(exemplar, brought, store) if exemplar and exemplar.text else []
-    causes = ["is the exemplar" if d in lent else _fault_of_date(d, as_of) for d in brought]
-    known = [document for document, cause in zip(brought, causes, strict=True) if not cause]
-    barred = [Admission(d, cause) for d, cause in zip(brought, causes, strict=True) if cause]
-    return barred + _among_versions(known, as_of, store, bans)
+    """Decides on each document. Of several copies, the user's own is kept, or else the earliest."""
+    documents = sorted(found.documents, key=_oldest_first) + sorted(lanes.pages, key=_oldest_first)
+    copies = _versions_of(exemplar, documents, store) if exemplar and exemplar.text else []
+    causes = ["is the exemplar" if d in copies else _date_problem(d, as_of) for d in documents]
+    known = [document for document, cause in zip(documents, causes, strict=True) if not cause]
+    excluded = [Admission(d, cause) for d, cause in zip(documents, causes, strict=True) if cause]
+    return excluded + _decide_duplicates(known, as_of, store, bans)
 
 
-def _among_versions(
+def _decide_duplicates(
     known: list[Document], as_of: date, store: Store, bans: Bans
 ) -> list[Admission]:
-    """A marking holds for every version of a story. A strike holds for what they repeat of it."""
+    """Drops copies, and spreads a private marking or a strike to the other versions of a story."""
     versions = find_versions(known, store)
     stories, originals = list(range(len(known))), list(range(len(known)))
     for number, version in versions.items():
@@ -83,20 +84,20 @@ def _among_versions(
     strikes = map(bans.strike_of, as_sources(known, as_of)) if bans != NO_BANS else ()
     struck = {first: strike for first, strike in zip(originals, strikes, strict=False) if strike}
     private = {story for story, d in zip(stories, known, strict=True) if d.is_private}
-    decided = []
+    admissions = []
     for number, (story, first, document) in enumerate(zip(stories, originals, known, strict=True)):
         if story in private and not (document.url or document.is_declared_public):
             document = document.model_copy(update={"is_private": True})
-        if retold := [
-            known[other] for other in struck if stories[other] == story and first not in struck
-        ]:
-            document = document.model_copy(update={"withheld": repeats(document, retold, store)})
+        retold = [known[other] for other in struck if stories[other] == story]
+        if retold and first not in struck:
+            offsets = repeated_offsets(document, retold, store)
+            document = document.model_copy(update={"withheld": offsets})
         cause = None if first == number or first in struck else f"is a copy of {known[first].name}"
-        decided.append(Admission(document, cause, struck.get(first)))
-    return decided
+        admissions.append(Admission(document, cause, struck.get(first)))
+    return admissions
 
 
-def _fault_of_date(document: Document, as_of: date) -> str | None:
+def _date_problem(document: Document, as_of: date) -> str | None:
     if document.is_known_by(as_of):
         return None
     if document.is_later_than(as_of):
@@ -107,9 +108,7 @@ def _fault_of_date(document: Document, as_of: date) -> str | None:
 def _versions_of(exemplar: Exemplar, documents: list[Document], store: Store) -> list[Document]:
     own = Document(name="", sha256=exemplar.text, title="")
     versions = find_versions([own, *documents], store).items()
-    return [
-        documents[place - 1] for place, (original, is_copy) in versions if is_copy and not original
-    ]
+    return [documents[n - 1] for n, (original, is_copy) in versions if is_copy and original == 0]
 
 
 def as_sources(
@@ -125,7 +124,7 @@ def as_sources(
         if source_id in sources:  # the same text at the same address, which is a copy
             source_id = content_id("src", address, len(sources))
         described = document.model_dump(include=set(Source.model_fields))
-        if (document.published or as_of) > as_of:  # a weak date, which its being seen disproves
+        if (document.published or as_of) > as_of:  # it was seen by then, so the date is wrong
             described["published"] = None
         sources[source_id] = Source(
             source_id=source_id,

@@ -1,4 +1,4 @@
-"""Whose words a passage is. An author owns neither a quotation nor a transcript's other voices."""
+"""Works out who speaks a passage: the author, a transcript's speaker, or someone quoted."""
 
 import re
 from functools import lru_cache
@@ -25,7 +25,7 @@ _ATTRIBUTED = re.compile(
 
 
 def speaker_of(span: Span, text: str, author: str | None) -> str | None:
-    """A byline, a transcript's label or a quotation's attribution; None if it is not clear."""
+    """The name in a byline, a transcript's label or a quotation's attribution, if it is clear."""
     start = text.rfind("\n", 0, span.start) + 1
     before, words = text[start : span.start], text[span.start : span.end]
     label = LABEL.match(text, start)
@@ -33,9 +33,8 @@ def speaker_of(span: Span, text: str, author: str | None) -> str | None:
         names = {(first or second).rstrip(".") for first, second in _ATTRIBUTED.findall(words)}
         return names.pop() if len(names) == 1 and not label else None
     is_inside_quotation = before.count("“") > before.count("”") or before.count('"') % 2
-    is_reported = _REPORTS.search(before + words) or _INTRODUCES.search(
-        text[max(0, start - 200) : start]
-    )
+    previous = text[max(0, start - 200) : start]
+    is_reported = _REPORTS.search(before + words) or _INTRODUCES.search(previous)
     if before.lstrip().startswith(">") or is_inside_quotation or is_reported:
         return None
     has_two_turns = LABEL.search(words.partition("\n")[2])
@@ -43,7 +42,7 @@ def speaker_of(span: Span, text: str, author: str | None) -> str | None:
         return None
     if begun := [label for at, label in _turns(text) if at <= span.start]:
         return begun[-1].title() if begun[-1].isupper() else begun[-1]
-    # Too few labels for a transcript may still be a guest's. They may as well be headings.
+    # Outside a transcript, a label that is not the author's may be a guest's or a heading.
     return None if label and label[1].split()[-1:] != (author or "").split()[-1:] else author
 
 
@@ -53,7 +52,6 @@ def _turns(text: str) -> list[tuple[int, str]]:
     turns = [turn for turn in LABEL.finditer(text) if not _HEADER_FIELDS.fullmatch(turn[1])]
     labels = [turn[1] for turn in turns]
     # In a transcript, some labels come round again; in a list of headed points, none does.
-    is_transcript = len(turns) >= MIN_TURNS and (
-        len(set(labels)) < len(labels) or all(map(str.isupper, labels))
-    )
+    are_speakers = len(set(labels)) < len(labels) or all(map(str.isupper, labels))
+    is_transcript = len(turns) >= MIN_TURNS and are_speakers
     return [(turn.start(), turn[1]) for turn in turns] if is_transcript else []

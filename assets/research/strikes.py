@@ -1,4 +1,4 @@
-"""What the user has struck, in this key or everywhere."""
+"""The sources that the user has excluded: struck from this key, or withdrawn from every key."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,11 +15,10 @@ class Bans:
 
     def strike_of(self, source: Source) -> Strike | None:
         about = source.model_dump(include={"source_id", "title", "url"})
-        for made in {made.subject: made for made in self.decisions}.values():
-            if made.status == "struck" and (
-                made.subject == source.source_id or made.text in source.texts
-            ):
-                return Strike(**about | {"source_id": made.subject}, reason=made.reason)
+        for decision in {decision.subject: decision for decision in self.decisions}.values():
+            is_about_it = decision.subject == source.source_id or decision.text in source.texts
+            if decision.status == "struck" and is_about_it:
+                return Strike(**about | {"source_id": decision.subject}, reason=decision.reason)
         for withdrawal in self.withdrawals:
             if withdrawal.covers(source):
                 return Strike(**about, reason=withdrawal.reason, withdrawal=withdrawal.digest)
@@ -27,7 +26,10 @@ class Bans:
 
 
 def agrees_with_withdrawals(ledger: SourceLedger, run_context: RunContext) -> bool:
-    """They are in no fingerprint, or one would make every key of the home stale."""
+    """Whether a stored ledger reflects the current withdrawals.
+
+    They are checked here because, in a fingerprint, one would make every key stale.
+    """
     standing = run_context.key_folder.home.ledger.standing_withdrawals()
     applied = {strike.withdrawal for strike in ledger.struck if strike.withdrawal}
     is_clear = not any(row.covers(source) for row in standing for source in ledger.sources)

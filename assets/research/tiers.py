@@ -1,4 +1,4 @@
-"""How near a source is to the facts, judged from its address and its kind."""
+"""Grades a source from S1 (official or primary) to S4 (anonymous), by its address and title."""
 
 import re
 from urllib.parse import urlsplit
@@ -24,7 +24,7 @@ _ANONYMOUS = re.compile(
 
 
 def tier_of(document: Document, *, is_users_own: bool) -> SourceTier:
-    """The user answers for a file that they bring, so none of those is S4."""
+    """The source's tier. The user vouches for a file that they bring, so none of those is S4."""
     parts = urlsplit(document.url or "")
     host = f".{parts.hostname or ''}"
     if _UNREVIEWED.search(f"{host}{parts.path}/"):

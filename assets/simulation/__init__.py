@@ -1,1 +1,4 @@
-"""The actors, played on OASIS. Nothing here is evidence, and no forecast depends on it."""
+"""The simulation stage: plays the actors on OASIS, a social-media simulator.
+
+Nothing here is evidence, and no forecast depends on it.
+"""

@@ -1,4 +1,4 @@
-"""Chooses whom to simulate."""
+"""Chooses which actors to simulate."""
 
 from resources.encoders import Encoders
 from resources.graph.contents import Graph
@@ -8,8 +8,8 @@ from schemas.forks import ForkOverlay
 from schemas.intake import Question
 from schemas.simulation import ActorCast
 
-# An actor's own words count for more than a mention, and a telling claim for more than a minor one.
-# One who is known only from private sources gets no seat, where the others would see the name.
+# An actor's own words weigh more than a mention, and a highly ranked claim more than a minor one.
+# One who is known only from private sources is left out, since the others would see the name.
 BY_WEIGHT = """
 MATCH (actor)-[link:STATED|MENTIONS]-(claim:Claim)
 WHERE actor.tier <= $tier AND actor.in_cast = 1
@@ -25,11 +25,11 @@ RETURN actor.node_id ORDER BY actor.is_chosen DESC, weight DESC, actor.node_id
 def choose_cast(
     graph: Graph, question: Question, overlay: ForkOverlay, size: int, encoders: Encoders
 ) -> ActorCast:
-    """An actor whom a fork changes is always among them."""
+    """The actors with most weight on the question, and always any whom a fork changes."""
     hits = search(graph, question.with_options, encoders, until=question.as_of)
     rows = graph.query(BY_WEIGHT, tier=LAST_PRINCIPAL_TIER, hits=[hit.node_id for hit in hits])
-    weightiest = [actor_id for (actor_id,) in rows]
-    unseated = [c.actor_id for c in overlay.changes if c.actor_id not in weightiest[:size]]
-    if cast := [*dict.fromkeys([*weightiest[: max(size - len(unseated), 0)], *unseated])]:
+    ranked = [actor_id for (actor_id,) in rows]
+    missing = [c.actor_id for c in overlay.changes if c.actor_id not in ranked[:size]]
+    if cast := [*dict.fromkeys([*ranked[: max(size - len(missing), 0)], *missing])]:
         return ActorCast(actor_ids=tuple(cast))
     return ActorCast(not_run="The evidence says too little of any actor to give them a role.")

@@ -1,11 +1,11 @@
 """The simulation assets. With no simulation, each says why in its `not_run`."""
 
 from assets.engine.decorators import artifact
-from assets.simulation import likely_calls, policies, previews, roles, stances
+from assets.simulation import commitments, methods, policies, previews, roles
 from assets.simulation.cast import choose_cast
 from assets.simulation.rounds import Checkpoints
 from assets.simulation.runs import simulate
-from assets.simulation.schedule import Design, configure
+from assets.simulation.schedule import SimulationInputs, build_config
 from assets.simulation.summary import summarise
 from assets.simulation.world import project
 from resources.config import Config
@@ -47,20 +47,20 @@ def actor_roles(
     research: Research,
     fork_overlay: ForkOverlay,
 ) -> ActorRoles:
-    """What each actor may know, the shared brief, and each agent's system message."""
+    """What each simulated actor knows, what all of them know, and each one's system message."""
     return roles.compile_roles(actor_cast, actor_dossier, research, fork_overlay)
 
 
 @artifact(previews.simulation_config)
-def simulation_config(design: Design, research: Research) -> SimulationConfig:
-    """The roles, and the calendar with its events. The OASIS process checks its seal."""
-    return configure(design, research)
+def simulation_config(inputs: SimulationInputs, research: Research) -> SimulationConfig:
+    """The roles, and the calendar of rounds with their news: all that OASIS is given."""
+    return build_config(inputs, research)
 
 
 @artifact(
     previews.simulation_run,
-    files=[policies.TURN.path, policies.SMALL_POST.path, stances.PROMPT.path, *CHILD_CODE],
-    likely_calls=likely_calls.simulation_run,
+    files=[policies.TURN.path, policies.SMALL_POST.path, commitments.PROMPT.path, *CHILD_CODE],
+    likely_calls=methods.likely_calls,
     after_gate="design",
 )
 def simulation_run(
@@ -80,11 +80,11 @@ def simulation_run(
 
 @artifact(previews.world_state)
 def world_state(simulation_config: SimulationConfig, simulation_run: SimulationRun) -> WorldState:
-    """Each scenario's share as the actors commit. It is a model's projection, and no forecast."""
+    """Each scenario's share of the simulated actors' support, by round. It is no forecast."""
     return project(simulation_config, simulation_run)
 
 
 @artifact(previews.run_summary)
 def run_summary(simulation_config: SimulationConfig, simulation_run: SimulationRun) -> RunSummary:
-    """In the simulation: who moved and when, the coalitions, and the paths to each scenario."""
+    """Which simulated actors changed sides or allied, and how each scenario gained support."""
     return summarise(simulation_config, simulation_run)

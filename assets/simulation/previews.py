@@ -32,17 +32,14 @@ def simulation_run(run: SimulationRun) -> Preview:
 
 
 def world_state(world: WorldState) -> Preview:
-    rows = [
-        (e.scenario, f"{e.mean:.0%}", f"{e.lowest:.0%} to {e.highest:.0%}") for e in world.endings
-    ]
+    endings = world.endings
+    rows = [(e.scenario, f"{e.mean:.0%}", f"{e.lowest:.0%} to {e.highest:.0%}") for e in endings]
     header = ["Scenario", "Last share", "Over the seeds"]
     return _not_run(world) or {"label": world.label, "shares": table(header, rows)}
 
 
 def run_summary(summary: RunSummary) -> Preview:
-    moves = [
-        (move.round, move.before, move.after, ", ".join(move.action_ids)) for move in summary.moves
-    ]
+    moves = [(m.round, m.before, m.after, ", ".join(m.action_ids)) for m in summary.moves]
     return _not_run(summary) or {
         "actions": table(["Simulated action", "Count"], summary.by_action.items()),
         "failed": summary.failed,

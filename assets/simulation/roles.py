@@ -1,4 +1,4 @@
-"""Compiles each actor's context and role, with no model."""
+"""Builds each simulated actor's knowledge and system message from the claims, with no model."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -11,9 +11,9 @@ from schemas.research import Claim
 from schemas.simulation import ActorCast, ActorContext, ActorRoles, Role
 
 PROMPT = Prompt.beside(__file__, "role")
-CLAIMS_IN_A_ROLE = 4
-SECRETS_IN_A_ROLE = 2
-CLAIMS_IN_THE_BRIEF = 3
+CLAIMS_PER_ROLE = 4
+SECRETS_PER_ROLE = 2
+SHARED_CLAIMS = 3
 
 
 def compile_roles(
@@ -23,12 +23,12 @@ def compile_roles(
         return ActorRoles(not_run=cast.not_run)
     actors = {actor.actor_id: actor for actor in dossier.actors}
     contexts = [_context(actors[actor_id], research) for actor_id in cast.actor_ids]
-    brief = [c for c in research.on_the_question if _is_common_knowledge(c, research)]
-    brief = brief[:CLAIMS_IN_THE_BRIEF]
+    shared = [c for c in research.on_the_question if _is_common_knowledge(c, research)]
+    shared = shared[:SHARED_CLAIMS]
     return ActorRoles(
         contexts=tuple(contexts),
-        brief=tuple(claim.claim_id for claim in brief),
-        roles=tuple(_role(actors[c.actor_id], c, brief, research, overlay) for c in contexts),
+        brief=tuple(claim.claim_id for claim in shared),
+        roles=tuple(_role(actors[c.actor_id], c, shared, research, overlay) for c in contexts),
     )
 
 
@@ -50,18 +50,14 @@ def _context(actor: Actor, research: Research) -> ActorContext:
 
 
 def _role(
-    actor: Actor,
-    context: ActorContext,
-    brief: list[Claim],
-    research: Research,
-    overlay: ForkOverlay,
+    actor: Actor, context: ActorContext, shared: list[Claim], research: Research, fork: ForkOverlay
 ) -> Role:
     own = [claim_id for claim_id in context.public if claim_id in actor.own_claim_ids]
-    record = _newest_first(research.cited((own or context.public)[:CLAIMS_IN_A_ROLE]))
-    secrets = _newest_first(research.cited(context.known[:SECRETS_IN_A_ROLE]))
-    changes = [change.text for change in overlay.changes if change.actor_id == actor.actor_id]
+    record = _newest_first(research.cited((own or context.public)[:CLAIMS_PER_ROLE]))
+    secrets = _newest_first(research.cited(context.known[:SECRETS_PER_ROLE]))
+    changes = [change.text for change in fork.changes if change.actor_id == actor.actor_id]
     (message,) = PROMPT.messages(
-        actor=actor, brief=brief, record=record, secrets=secrets, changes=changes, is_own=bool(own)
+        actor=actor, brief=shared, record=record, secrets=secrets, changes=changes, is_own=bool(own)
     )
     return Role(
         actor_id=actor.actor_id,

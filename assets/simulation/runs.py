@@ -1,8 +1,8 @@
-"""Runs the simulation for each seed, and accounts for every failure."""
+"""Runs the simulation once for each seed, and discloses its failures."""
 
 from collections.abc import Iterator
 
-from assets.simulation.rounds import FAILED_ROUNDS_IN_A_ROW, Checkpoints, Play
+from assets.simulation.rounds import FAILED_ROUNDS_IN_A_ROW, Checkpoints, SeedRun
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
@@ -18,13 +18,13 @@ def simulate(
     if config.not_run:
         return SimulationRun(not_run=config.not_run)
     runs = [
-        _checked(Play(config.for_seed(seed), chat, encoders, checkpoints).to_the_end(oasis))
+        _checked(SeedRun(config.for_seed(seed), chat, encoders, checkpoints).finish(oasis))
         for seed in config.seeds
     ]
     return SimulationRun(
         attested=runs[0].attested,
         actions=tuple(action for run in runs for action in run.actions),
-        commitments=tuple(said for run in runs for said in run.commitments),
+        commitments=tuple(commitment for run in runs for commitment in run.commitments),
         disclosures=tuple(_failures(config, runs)),
     )
 
@@ -54,10 +54,10 @@ def _failures(config: SimulationConfig, runs: list[SimulationRun]) -> Iterator[D
                 idle=FAILED_ROUNDS_IN_A_ROW,
             )
     unread = {
-        (said.seed, said.round)
+        (commitment.seed, commitment.round)
         for run in runs
-        for said in run.commitments
-        if said.status == "failed" and said.action_ids
+        for commitment in run.commitments
+        if commitment.status == "failed" and commitment.action_ids
     }
     if unread:
         yield disclosure("commitments_unread", rounds=len(unread))

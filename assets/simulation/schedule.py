@@ -1,4 +1,4 @@
-"""Lays the horizon out as calendar rounds, each with the events that fall in it."""
+"""Builds the simulation's configuration: the calendar as rounds, each with the news in it."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -11,11 +11,11 @@ from schemas.ledgers import Research
 from schemas.simulation import ActorCast, ActorRoles, News, Round, SimulationConfig
 from schemas.synthesis import Facts
 
-RESEARCHED_NEWS = 2  # in a round, so that prompts keep their size
+MAX_RESEARCHED_NEWS = 2  # in a round, so that prompts keep their size
 
 
 @dataclass(frozen=True)
-class Design:
+class SimulationInputs:
     question: Question
     scenarios: Scenarios
     research_facts: Facts
@@ -25,37 +25,36 @@ class Design:
     simulation_settings: SimulationSettings
 
 
-def configure(design: Design, research: Research) -> SimulationConfig:
-    if design.actor_roles.not_run:
-        return SimulationConfig(not_run=design.actor_roles.not_run)
-    settings, as_of = design.simulation_settings, design.question.as_of
+def build_config(inputs: SimulationInputs, research: Research) -> SimulationConfig:
+    if inputs.actor_roles.not_run:
+        return SimulationConfig(not_run=inputs.actor_roles.not_run)
+    settings, as_of = inputs.simulation_settings, inputs.question.as_of
     researched = [
         (event.day, News(text=event.words, claim_id=event.claim_id))
-        for event in design.research_facts.timeline
+        for event in inputs.research_facts.timeline
         if event.day > as_of and not research.is_private(research.accepted[event.claim_id])
     ]
-    supposed = [(e.day, News(text=e.text, claim_id=None)) for e in design.fork_overlay.events]
+    supposed = [(e.day, News(text=e.text, claim_id=None)) for e in inputs.fork_overlay.events]
     rounds = []
-    for number, (first, last) in enumerate(
-        periods(as_of, design.scenarios.resolves, settings.rounds), 1
-    ):
-        news = [item for day, item in researched if first <= day <= last][:RESEARCHED_NEWS]
+    calendar = periods(as_of, inputs.scenarios.resolves, settings.rounds)
+    for number, (first, last) in enumerate(calendar, start=1):
+        news = [item for day, item in researched if first <= day <= last][:MAX_RESEARCHED_NEWS]
         news += [item for day, item in supposed if first <= day <= last]
         researched, supposed = ([e for e in left if e[0] > last] for left in (researched, supposed))
         rounds.append(Round(number=number, day=first, last_day=last, news=tuple(news)))
     return SimulationConfig(
         seeds=tuple(range(settings.seed, settings.seed + settings.seeds)),
-        topic=design.question.text,
-        scenarios=design.scenarios.names,
-        cast_digest=design.actor_cast.digest,
-        roles_digest=design.actor_roles.digest,
-        roles=design.actor_roles.roles,
+        topic=inputs.question.text,
+        scenarios=inputs.scenarios.names,
+        cast_digest=inputs.actor_cast.digest,
+        roles_digest=inputs.actor_roles.digest,
+        roles=inputs.actor_roles.roles,
         rounds=tuple(rounds),
     )
 
 
 def periods(first: date, last: date, rounds: int) -> list[tuple[date, date]]:
-    """Of equal length, to the day. With more rounds than days, some share one."""
+    """Splits the days into equal periods. With more rounds than days, some share a day."""
     days = (last - first).days + 1
     starts = [first + timedelta(days=days * step // rounds) for step in range(rounds + 1)]
     return [(start, max(start, after - timedelta(days=1))) for start, after in pairwise(starts)]

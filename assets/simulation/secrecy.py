@@ -1,4 +1,4 @@
-"""A guard against an agent's posting what it alone knows."""
+"""Detects a simulated post that gives away what its author alone knows."""
 
 import re
 from collections.abc import Iterable
@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from resources.text.words import is_common, stem, stems
 
-TELLING_WORDS = 3
+MIN_SHARED_WORDS = 3
 _NAME_OR_FIGURE = re.compile(r"\b[A-Z][\w-]+|\d+(?:[,.]\d+)*")
 
 
 @dataclass(frozen=True)
 class Secrets:
-    """The words that only the secrets have. A paraphrase with none of them would get through."""
+    """The word stems that occur only in an actor's secrets. A full paraphrase is not caught."""
 
     words: frozenset[str] = frozenset()
-    marks: frozenset[str] = frozenset()
+    names_and_figures: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, secrets: Iterable[str], public: Iterable[str]) -> "Secrets":
@@ -25,16 +25,14 @@ class Secrets:
             for word in re.findall(r"(?:^|[.!?] )([A-Z]\w+)", hidden)
             if is_common(word.lower()) or len(word) < 3
         }
-        return cls(
-            stems(hidden) - stems(known), _marks(hidden) - _marks(known) - stems(known) - opening
-        )
+        specific = _names_and_figures(hidden) - _names_and_figures(known) - opening
+        return cls(stems(hidden) - stems(known), specific - stems(known))
 
     def are_in(self, text: str) -> bool:
-        said = stems(text) | _marks(text)
-        return bool(said & self.marks) or len(said & self.words) >= min(
-            TELLING_WORDS, len(self.words) or 1
-        )
+        used = stems(text) | _names_and_figures(text)
+        enough = min(MIN_SHARED_WORDS, len(self.words) or 1)
+        return bool(used & self.names_and_figures) or len(used & self.words) >= enough
 
 
-def _marks(text: str) -> frozenset[str]:
+def _names_and_figures(text: str) -> frozenset[str]:
     return frozenset(stem(mark) for mark in _NAME_OR_FIGURE.findall(text))

@@ -1,4 +1,4 @@
-"""The story of a run: who moved, who stood together, and how each scenario gained ground."""
+"""Summarises a simulation: who changed sides, who allied, and how each scenario gained support."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,80 +12,67 @@ BACKING = ("like_post", "repost", "create_comment")
 
 def summarise(config: SimulationConfig, run: SimulationRun) -> RunSummary:
     done = [action for action in run.actions if not action.failure]
-    committed = [said for said in run.commitments if said.seed == config.seed and said.scenario]
-    turning = list(_turning_points(committed))
+    failed_rounds = {(a.seed, a.round) for a in run.actions} - {(a.seed, a.round) for a in done}
+    committed = [c for c in run.commitments if c.seed == config.seed and c.scenario]
+    changes = list(_changes_of_side(committed))
+    joins = {name: [c for _, c in changes if c.scenario == name] for name in config.scenarios}
     return RunSummary(
         not_run=run.not_run,
         rounds=len({action.round for action in run.actions}),
         by_platform=Counter(action.platform for action in done),
         by_action=Counter(sorted(action.action for action in done)),
         failed=len(run.actions) - len(done),
-        failed_rounds=len(
-            {(a.seed, a.round) for a in run.actions} - {(a.seed, a.round) for a in done}
-        ),
-        moves=tuple(
-            Move(
-                actor_id=said.actor_id,
-                round=said.round,
-                day=config.rounds[said.round - 1].day,
-                before=before,
-                after=said.scenario,
-                action_ids=said.action_ids,
-            )
-            for before, said in turning
-            if before
-        ),
+        failed_rounds=len(failed_rounds),
+        moves=tuple(_move(before, commitment, config) for before, commitment in changes if before),
         coalitions=tuple(_coalitions(committed, [a for a in done if a.seed == config.seed])),
-        paths={
-            name: path
-            for name in config.scenarios
-            if (
-                path := tuple(_path([said for _, said in turning if said.scenario == name], config))
-            )
-        },
+        paths={name: tuple(_path(joined, config)) for name, joined in joins.items() if joined},
     )
 
 
-def _turning_points(committed: Sequence[Commitment]) -> Iterator[tuple[str | None, Commitment]]:
+def _move(before: str, commitment: Commitment, config: SimulationConfig) -> Move:
+    same = commitment.model_dump(include={"actor_id", "round", "action_ids"})
+    day = config.rounds[commitment.round - 1].day
+    return Move(day=day, before=before, after=commitment.scenario, **same)
+
+
+def _changes_of_side(committed: Sequence[Commitment]) -> Iterator[tuple[str | None, Commitment]]:
     """Each first commitment and each change of mind, with the scenario that was left."""
     sides: dict[str, str | None] = {}
-    for said in committed:
-        if sides.get(said.actor_id) != said.scenario:
-            yield sides.get(said.actor_id), said
-        sides[said.actor_id] = said.scenario
+    for commitment in committed:
+        if sides.get(commitment.actor_id) != commitment.scenario:
+            yield sides.get(commitment.actor_id), commitment
+        sides[commitment.actor_id] = commitment.scenario
 
 
 def _path(joining: Sequence[Commitment], config: SimulationConfig) -> Iterator[Milestone]:
-    for number, group in groupby(joining, key=lambda said: said.round):
-        said, period = list(group), config.rounds[number - 1]
+    for number, group in groupby(joining, key=lambda commitment: commitment.round):
+        joined, current = list(group), config.rounds[number - 1]
         yield Milestone(
             round=number,
-            day=period.day,
-            actor_ids=tuple(one.actor_id for one in said),
-            after_news=bool(period.news),
-            action_ids=tuple(action_id for one in said for action_id in one.action_ids),
+            day=current.day,
+            actor_ids=tuple(c.actor_id for c in joined),
+            after_news=bool(current.news),
+            action_ids=tuple(action_id for c in joined for action_id in c.action_ids),
         )
 
 
 def _coalitions(committed: Sequence[Commitment], actions: Sequence[Action]) -> Iterator[Coalition]:
-    """Actors who ended on one side, joined by backing one another's posts while on it."""
-    sides = {said.actor_id: said.scenario for said in committed}
-    loyal = {
-        a for said in committed if said.scenario == sides[said.actor_id] for a in said.action_ids
-    }
+    """Groups the actors who ended on one side and backed one another's posts while on it."""
+    sides = {c.actor_id: c.scenario for c in committed}
+    loyal = {a for c in committed if c.scenario == sides[c.actor_id] for a in c.action_ids}
     authors = {action.action_id: action.actor_id for action in actions}
     groups = {actor_id: frozenset([actor_id]) for actor_id in sides}
-    ties = []
+    links = []
     for action in actions:
         one, other = action.actor_id, authors.get(action.target_id or "", "")
         is_backing = action.action in BACKING and action.action_id in loyal and one != other
         if is_backing and sides[one] == sides.get(other):
             joined = groups[one] | groups[other]
             groups |= dict.fromkeys(joined, joined)
-            ties.append(action)
+            links.append(action)
     for group in dict.fromkeys(group for group in groups.values() if len(group) > 1):
         yield Coalition(
             scenario=sides[min(group)],
             actor_ids=tuple(actor_id for actor_id in sides if actor_id in group),
-            action_ids=tuple(tie.action_id for tie in ties if tie.actor_id in group),
+            action_ids=tuple(link.action_id for link in links if link.actor_id in group),
         )

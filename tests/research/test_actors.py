@@ -4,7 +4,7 @@ import pytest
 
 from assets.research.actors.cast import find_cast
 from assets.research.actors.names import Mention, merge
-from assets.research.actors.relationships import ties_by_wording
+from assets.research.actors.relationships import relations_by_wording
 from assets.research.passages import cut_passages
 from assets.research.speakers import speaker_of
 from resources.text.subject import names_in, uses_any
@@ -140,4 +140,5 @@ def test_a_relationship_is_never_the_opposite_of_its_claim(store, text, kinds):
         "mention_claim_ids": (),
     }
     actors = [Actor(actor_id=name, name=name, **known) for name in ("Northport", "Harbour Union")]
-    assert [tie.kind for tie in ties_by_wording(actors, research_from(store, ("A", text)))] == kinds
+    relations = relations_by_wording(actors, research_from(store, ("A", text)))
+    assert [relation.kind for relation in relations] == kinds

@@ -4,13 +4,12 @@ import json
 import re
 from dataclasses import replace
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 
 from assets.research.ledgers.closures import close_ledgers
-from assets.research.ledgers.conflicts import find_contradictions
-from assets.research.synthesis.gate import GateInputs, judge_research
+from assets.research.ledgers.contradiction_search import find_and_confirm, find_unconfirmed
+from assets.research.synthesis.gate import GateInputs, check_research
 from dagster_project.cli.advice import with_flags
 from schemas.actors import ActorLane, Member
 from schemas.intake import GateSettings
@@ -20,7 +19,6 @@ from schemas.stops import Refusal
 from tests.gateway.asking import saying
 from tests.research.builder import PLAN, research_from, widened
 
-SMALL = SimpleNamespace(is_small=True)
 TOLL = "The collapse of the harbour bridge injured {} people."
 FILLER = [("C", "The road is closed."), ("D", "A ferry runs hourly.")]
 
@@ -32,10 +30,10 @@ def research(store):
 
 def gate(research, store, depth="quick", own_documents=True, plan=PLAN):
     settings = GateSettings(depth=depth, has_own_documents=own_documents, has_judge=False)
-    inquiry = widened(
+    inputs = widened(
         research, GateInputs, research_plan=plan, lanes=Lanes(), gate_settings=settings
     )
-    return judge_research(inquiry, store)
+    return check_research(inputs, store)
 
 
 def refused_for(research, store, **options):
@@ -61,8 +59,8 @@ def decided(research, *decisions):
     return replace(research, closures=closures)
 
 
-def compared(research, encoders, chat=SMALL):
-    found = find_contradictions(research.claims, research.claim_reviews, research, encoders, chat)
+def compared(research, encoders, chat=None):
+    found = (find_and_confirm if chat else find_unconfirmed)(research, research, encoders, chat)
     return decided(replace(research, contradictions=found))
 
 

@@ -3,11 +3,10 @@ import json
 import pytest
 
 from assets.research.exemplars import ExemplarText
-from assets.research.planner import plan_research
+from assets.research.planner import standard_plan
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.texts import SynthesisInputs
 from schemas.synthesis import Statement
-from tests.forecast.scripted import scripted
 from tests.gateway.asking import QUESTION, at_first, saying
 from tests.research.builder import widened
 from tests.standin.answers import task_of
@@ -56,8 +55,7 @@ def test_it_lends_its_method_but_neither_evidence_nor_wording(user, standin):
 
 def test_with_the_small_model_its_emphasis_chooses_the_questions(encoders):
     plans = [
-        plan_research(QUESTION, 2, scripted("local"), ExemplarText(text), encoders)
-        for text in ("", EXEMPLAR)
+        standard_plan(QUESTION, 2, None, ExemplarText(text), encoders) for text in ("", EXEMPLAR)
     ]
     assert [plan.key_questions[1].lane for plan in plans] == ["base", "analogues"]
 

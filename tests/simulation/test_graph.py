@@ -4,9 +4,9 @@ from datetime import date
 import psutil
 import pytest
 
-from assets.knowledge.extraction import extract
+from assets.knowledge.entity_resolution import extend_seed
+from assets.knowledge.extraction import extract_facts
 from assets.knowledge.ontology import FROM_TEMPLATE, design_ontology
-from assets.knowledge.resolution import grow
 from assets.knowledge.seed import node
 from resources.graph.search import search
 from resources.graph.servers import Graphs, start_server
@@ -143,9 +143,9 @@ def test_facts_are_tied_to_passages_resolved_and_pruned():
     ]
     chat = scripted(Design=[DESIGN], Extraction=[{"facts": facts}])
     ontology = design_ontology(QUESTION, chat)
-    extracted = extract(list(zip(CLAIMS, quotes, strict=False)), ontology, None, chat)
+    extracted = extract_facts(list(zip(CLAIMS, quotes, strict=False)), ontology, None, chat)
     seed = GraphSeedManifest(nodes=(node("lee", "Person", "Ann Lee"),), edges=())
-    whole, merged, pruned = grow(seed, extracted.findings, ontology)
+    whole, merged, pruned = extend_seed(seed, extracted.findings, ontology)
     assert [found.properties["text"] for found in whole.nodes] == ["Ann Lee", "the Clean Air Bill"]
     votes = [edge for edge in whole.edges if edge.relation == "VOTES_FOR"]
     assert [(e.source, e.properties["evidence_id"]) for e in votes] == [

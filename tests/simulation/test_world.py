@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assets.simulation.commitments import ModelReader
 from assets.simulation.schedule import periods
-from assets.simulation.stances import Channel
 from assets.simulation.summary import summarise
-from assets.simulation.world import stepped
+from assets.simulation.world import next_shares
 from schemas.simulation import Action, Commitment, SimulationRun
 from tests.forecast.scripted import scripted
 from tests.simulation.stage import council
@@ -37,7 +37,7 @@ def did(actor, action="create_post", number=1, target=None, failure=None, text="
 def test_shares_stay_coherent_and_only_commitments_move_them(rounds):
     shares = [0.5, 0.5]
     for votes in rounds:
-        after = stepped(shares, [said(0, *vote) for vote in votes], NAMES)
+        after = next_shares(shares, [said(0, *vote) for vote in votes], NAMES)
         assert math.isclose(sum(after), 1)
         assert all(0 < share < 1 for share in after)
         assert after == shares or any(scenario for scenario, _ in votes)
@@ -47,7 +47,7 @@ def test_shares_stay_coherent_and_only_commitments_move_them(rounds):
 def test_a_lone_voice_does_not_carry_the_world():
     shares = [0.5, 0.5]
     for _ in range(17):
-        shares = stepped(shares, [said(0, "yes"), *map(said, range(1, 20))], NAMES)
+        shares = next_shares(shares, [said(0, "yes"), *map(said, range(1, 20))], NAMES)
     assert shares[0] == pytest.approx(0.608, abs=0.001)
 
 
@@ -67,7 +67,7 @@ def test_each_status_has_its_cause():
             {"actor": 2, "outcome": None},
         ]
     }
-    found = Channel(council(5), scripted(Stances=[reply]), None).commitments(actions, 1)
+    found = ModelReader(council(5), scripted(Stances=[reply]), None).commitments(actions, 1)
     assert [one.status for one in found] == [
         "committed",
         "abstained",
@@ -76,7 +76,7 @@ def test_each_status_has_its_cause():
         "failed",
     ]
     assert (found[0].scenario, found[0].weight) == ("no", 0.5)
-    unread = Channel(council(5), scripted(Stances=[{}]), None).commitments(actions, 1)
+    unread = ModelReader(council(5), scripted(Stances=[{}]), None).commitments(actions, 1)
     assert [one.status for one in unread] == ["failed", "failed", "failed", "silent", "failed"]
 
 

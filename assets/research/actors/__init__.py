@@ -1,1 +1,1 @@
-"""The actor lane, and the dossier that is made from it."""
+"""Finds the people and organizations in the evidence, and compiles a dossier on them."""

@@ -1,4 +1,4 @@
-"""The searches for each of the 17 dimensions."""
+"""Loads the definition and the searches of each of the 17 dimensions of an actor's profile."""
 
 import re
 import tomllib
@@ -8,27 +8,23 @@ from typing import NamedTuple
 
 from schemas.actors import DIMENSIONS, Dimension
 
-MOST_USES = 2  # or one passage could fill a whole profile
+MAX_USES = 2  # dimensions for each passage, or one passage could fill a whole profile
 FILE = Path(__file__).parent / "prompts" / "dimensions.toml"
 
 
-class Probe(NamedTuple):
+class DimensionSearch(NamedTuple):
     dimension: Dimension
-    cue: str
-    words: re.Pattern[str]
+    cue: str  # a sentence that a matching passage would resemble
+    words: re.Pattern[str]  # words that it must contain
 
 
 @cache
-def probes() -> list[Probe]:
+def dimension_searches() -> list[DimensionSearch]:
     table = tomllib.loads(FILE.read_text(encoding="utf-8"))
     return [
-        Probe(
-            name,
-            search["cue"],
-            re.compile(rf"(?i)\b(?:{search['words']})\b|{table[name]['chinese']}"),
-        )
-        for name in DIMENSIONS
-        for search in table[name]["searches"]
+        DimensionSearch(name, s["cue"], re.compile(rf"(?i)\b(?:{s['words']})\b|{chinese}"))
+        for name, chinese in ((name, table[name]["chinese"]) for name in DIMENSIONS)
+        for s in table[name]["searches"]
     ]
 
 

@@ -1,22 +1,22 @@
-"""Compiles the actor dossier, in which each dimension has a quoted claim or an accounted gap."""
+"""Compiles the actor dossier: for each dimension, a quote or the record of a failed search."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 
-from assets.research.actors.dimensions import probes
-from assets.research.actors.profiles import BY_WORDING, Profiler, Sorting
+from assets.research.actors.dimensions import dimension_searches
+from assets.research.actors.profiles import ActorProfile, profile_by_model, profile_by_wording
 from assets.research.actors.relationships import (
+    disagreements,
+    relations_by_wording,
     relationships_from,
-    ties_by_wording,
-    ties_of_disagreement,
 )
 from assets.research.synthesis import judges, texts
 from resources.llm.chat import Chat
 from resources.storage.store import Store
 from schemas.actors import (
     DIMENSIONS,
-    FAMILIES,
     Actor,
     ActorDossier,
     Cell,
@@ -24,124 +24,116 @@ from schemas.actors import (
     Gap,
     Identity,
     Member,
+    families_without,
 )
 from schemas.base import Disclosure
 from schemas.disclosures import disclosure
 from schemas.intake import Question
 from schemas.ledgers import Research
+from schemas.research import Claim
+
+REJECTED = "What was found did not hold on review."
+NOT_FOUND = "No passage that was searched shows it."
 
 
-def compile_dossier(
-    question: Question, research: Research, is_thorough: bool, store: Store, chat: Chat
-) -> ActorDossier:
-    actors = {
-        m.actor_id: actor for m in research.actor_lane.cast if (actor := _outline(m, research))
-    }
-    principals = [m for m in research.actor_lane.cast if m.attempts and m.actor_id in actors]
-    profiler = Profiler(research, actors, chat)
-    sortings: dict[str, Sorting] = {}
+@dataclass(frozen=True)
+class DossierBuilder:
+    """Builds the dossier from a profile of each principal actor."""
 
-    def draft(advice: judges.Advice | None) -> ActorDossier:
-        redone = advice.chosen(principals) if advice else principals
-        sort = partial(profiler.sort, advice=advice.text if advice else "")
-        done = chat.each("Profiling actors", sort, redone)
-        sortings.update(zip((member.actor_id for member in redone), done, strict=True))
-        profiled = {
-            m.actor_id: _profiled(
-                actors[m.actor_id], m, sortings[m.actor_id], research, is_thorough
-            )
-            for m in principals
-        }
-        return _assembled(question, list((actors | profiled).values()), sortings, research, store)
+    question: Question
+    research: Research
+    is_thorough: bool  # if so, an actor with a thin profile is not simulated
+    store: Store
 
-    return judges.refined(draft, judges.DOSSIER, store, chat) if principals else draft(None)
+    @cached_property
+    def actors(self) -> dict[str, Actor]:
+        actors = (_without_profile(m, self.research) for m in self.research.actor_lane.cast)
+        return {a.actor_id: a for a in actors if a.own_claim_ids or a.mention_claim_ids}
+
+    @property
+    def principals(self) -> list[Member]:
+        cast = self.research.actor_lane.cast
+        return [member for member in cast if member.attempts and member.actor_id in self.actors]
+
+    def build(self, profiles: Mapping[str, ActorProfile]) -> ActorDossier:
+        profiled = {m.actor_id: self._profiled(m, profiles[m.actor_id]) for m in self.principals}
+        actors, research = list((self.actors | profiled).values()), self.research
+        stated = [*disagreements(research), *relations_by_wording(actors, research)]
+        stated += [relation for profile in profiles.values() for relation in profile.relations]
+        known = [r for r in stated if r.source in self.actors and r.target in self.actors]
+        relationships = relationships_from(known, research)
+        text = texts.dossier(self.question, actors, relationships, research)
+        is_by_wording = any(p.claim_ids and not p.by_model for p in profiles.values())
+        notes = [disclosure("dimensions_by_wording")] if is_by_wording else []
+        return ActorDossier(
+            actors=tuple(actors),
+            relationships=tuple(relationships),
+            text=self.store.put(text.encode()),
+            scorecards=(),
+            disclosures=(*notes, *_thinness(actors)),
+        )
+
+    def _profiled(self, member: Member, profile: ActorProfile) -> Actor:
+        def cell(dimension: Dimension) -> Cell:
+            if claim_id := profile.claim_ids.get(dimension):
+                speakers = self.research.speakers_of(self.research.accepted[claim_id])
+                return Cell(claim_id=claim_id, in_own_words=member.actor_id in speakers)
+            return Cell(gap=_gap(member, dimension))
+
+        cells = {dimension: cell(dimension) for dimension in DIMENSIONS}
+        missing = families_without(profile.claim_ids)
+        in_cast = not (self.is_thorough and missing)
+        changes = {"dimensions": cells, "missing_families": missing, "in_cast": in_cast}
+        return self.actors[member.actor_id].model_copy(update=changes)
 
 
-def _outline(member: Member, research: Research) -> Actor | None:
-    """None once every claim that put them in the cast has been rejected."""
+def dossier_by_wording(builder: DossierBuilder, chat: Chat) -> ActorDossier:
+    """Profiles the actors by the wording of their quotes, with no judge."""
+    research = builder.research
+    return builder.build({m.actor_id: profile_by_wording(m, research) for m in builder.principals})
 
-    def claim_ids(evidence_ids: Sequence[str]) -> tuple[str, ...]:
-        claims = filter(None, map(research.by_passage.get, evidence_ids))
-        return tuple(claim.claim_id for claim in claims)
 
-    asked = {claim.claim_id for claim in research.on_the_question}
-    position = claim_ids(member.position)
-    own = tuple(c for c in claim_ids(member.own) if c in asked or c in position)
-    newest_first = sorted(
-        position, key=lambda c: research.accepted[c].published or date.min, reverse=True
-    )
-    actor = Actor(
+def dossier_by_model(builder: DossierBuilder, chat: Chat) -> ActorDossier:
+    """Has the model profile the actors, and redo those that the judge finds weak."""
+    profiles: dict[str, ActorProfile] = {}
+
+    def draft(advice: judges.Advice) -> ActorDossier:
+        members = advice.chosen(builder.principals)
+        profile = partial(profile_by_model, builder.actors, builder.research, advice.text, chat)
+        done = chat.each("Profiling actors", profile, members)
+        profiles.update(zip((member.actor_id for member in members), done, strict=True))
+        return builder.build(profiles)
+
+    if not builder.principals:
+        return builder.build({})
+    return judges.refined(draft, judges.DOSSIER, builder.store, chat)
+
+
+def _without_profile(member: Member, research: Research) -> Actor:
+    """The member as an actor, with the accepted claims in place of their passages."""
+
+    def claims(evidence_ids: Sequence[str]) -> list[Claim]:
+        return list(filter(None, map(research.by_passage.get, evidence_ids)))
+
+    position = sorted(claims(member.position), key=lambda c: c.published or date.min, reverse=True)
+    own = [claim for claim in claims(member.own) if claim.key_question_id or claim in position]
+    return Actor(
         **member.model_dump(include=set(Identity.model_fields)),
-        own_claim_ids=own,
-        mention_claim_ids=claim_ids(member.mentions),
-        position_claim_ids=tuple(newest_first),
-    )
-    return actor if actor.own_claim_ids or actor.mention_claim_ids else None
-
-
-def _profiled(
-    actor: Actor, member: Member, sorting: Sorting, research: Research, is_thorough: bool
-) -> Actor:
-    def cell(dimension: Dimension) -> Cell:
-        if claim_id := sorting.cells.get(dimension):
-            speakers = research.speakers_of(research.accepted[claim_id])
-            return Cell(claim_id=claim_id, in_own_words=actor.actor_id in speakers)
-        return Cell(gap=_gap(member, dimension))
-
-    missing = tuple(
-        name for name, parts in FAMILIES.items() if sorting.cells.keys().isdisjoint(parts)
-    )
-    cells = {dimension: cell(dimension) for dimension in DIMENSIONS}
-    return actor.model_copy(
-        update={
-            "dimensions": cells,
-            "missing_families": missing,
-            "in_cast": not (is_thorough and missing),
-        }
+        own_claim_ids=tuple(claim.claim_id for claim in own),
+        mention_claim_ids=tuple(claim.claim_id for claim in claims(member.mentions)),
+        position_claim_ids=tuple(claim.claim_id for claim in position),
     )
 
 
 def _gap(member: Member, dimension: Dimension) -> Gap:
     attempts = [attempt for attempt in member.attempts if attempt.dimension == dimension]
-    was_found = any(attempt.matched for attempt in attempts)
     return Gap(
-        reason="What was found did not hold on review."
-        if was_found
-        else "No passage that was searched shows it.",
+        reason=REJECTED if any(attempt.matched for attempt in attempts) else NOT_FOUND,
         attempted_queries=tuple(attempt.query for attempt in attempts),
         receipt_ids=member.receipt_ids,
-        result_ids=tuple(
-            dict.fromkeys(result for attempt in attempts for result in attempt.result_ids)
-        ),
+        result_ids=tuple(dict.fromkeys(result for a in attempts for result in a.result_ids)),
         attempt_count=len(attempts),
-        exhausted=len(attempts) == sum(probe.dimension == dimension for probe in probes()),
-    )
-
-
-def _assembled(
-    question: Question,
-    actors: list[Actor],
-    sortings: Mapping[str, Sorting],
-    research: Research,
-    store: Store,
-) -> ActorDossier:
-    known = {actor.actor_id for actor in actors}
-    ties = [
-        *ties_of_disagreement(research),
-        *ties_by_wording(actors, research),
-        *(t for s in sortings.values() for t in s.ties),
-    ]
-    relationships = relationships_from(
-        (tie for tie in ties if {tie.source, tie.target} <= known), research
-    )
-    text = texts.dossier(question, actors, relationships, research)
-    is_by_wording = any(sorting.cells and not sorting.by_model for sorting in sortings.values())
-    return ActorDossier(
-        actors=tuple(actors),
-        relationships=relationships,
-        text=store.put(text.encode()),
-        scorecards=(),
-        disclosures=(*[BY_WORDING] * is_by_wording, *_thinness(actors)),
+        exhausted=len(attempts) == sum(s.dimension == dimension for s in dimension_searches()),
     )
 
 

@@ -1,4 +1,4 @@
-"""Finds the names of people and bodies, and works out which of them mean the same one."""
+"""Finds the names of people and organizations, and merges those that refer to the same one."""
 
 import re
 from collections import Counter
@@ -11,9 +11,10 @@ from schemas.actors import ActorKind
 
 MIN_CONFIDENCE = 0.8
 _KINDS: dict[str, ActorKind] = {"PER": "person", "ORG": "organization"}
-_NO_PART_OF_A_NAME = {"the", "of", "and", "for", "inc", "corp", "ltd", "plc", "llc", "co", "s"}
-_KINDS_OF_BODY = {"party", "group", "company", "corporation", "holdings"}
+_IGNORED_WORDS = {"the", "of", "and", "for", "inc", "corp", "ltd", "plc", "llc", "co", "s"}
+_ORGANIZATION_WORDS = {"party", "group", "company", "corporation", "holdings"}
 _GENERATIONS = {"jr", "sr", "ii", "iii"}
+_HONORIFIC = re.compile(r"^(Mrs?|Ms|Dr|Prof|Sen|Rep|Sir|Chair\w*|President|Senator|Minister)\.? ")
 _NICKNAMES = {
     "bill": "william",
     "bob": "robert",
@@ -33,7 +34,7 @@ class Mention(NamedTuple):
 
 
 def mentions_in(text: str, names: list[Name]) -> list[Mention]:
-    """A lone common noun after "the", such as "the Board", names no one by itself."""
+    """The people and organizations among the names. A lone noun like "the Board" names no one."""
     return [
         Mention(name, _KINDS[found.kind])
         for found in _joined(text, names)
@@ -48,23 +49,19 @@ def given_name_first(byline: str) -> str:
 
 
 def without_honorific(label: str) -> str:
-    return re.sub(
-        r"^(Mrs?|Ms|Dr|Prof|Sen|Rep|Sir|Chair\w*|President|Senator|Minister)\.? ", "", label
-    )
+    return _HONORIFIC.sub("", label)
 
 
 def authors_in(byline: str, names: list[Name]) -> dict[Mention, str | None]:
-    """Each author, with the title that the byline gives a sole one."""
+    """The authors that a byline names. A sole author comes with their job title."""
     people = [found for found in _joined(byline, names) if found.kind == "PER"]
-    if re.fullmatch(f"[{HAN}]{{2,3}}", byline) and not names:  # too short for a body's name
+    if re.fullmatch(f"[{HAN}]{{2,3}}", byline) and not names:  # too short for an organization
         return {Mention(byline, "person"): None}
     if not people:
         return {Mention(byline, "organization"): None}
     title = byline[: people[0].start].strip(" ,") or _after_comma(byline[people[0].end :])
-    return {
-        Mention(byline[person.start : person.end], "person"): (len(people) == 1 and title) or None
-        for person in people
-    }
+    authors = [Mention(byline[person.start : person.end], "person") for person in people]
+    return dict.fromkeys(authors, title if title and len(people) == 1 else None)
 
 
 def _after_comma(rest: str) -> str:
@@ -83,7 +80,7 @@ def spelt_out(mentions: Iterable[Mention], texts: list[str]) -> list[Mention]:
 
 
 def _joined(text: str, names: list[Name]) -> list[Name]:
-    """The name finder breaks a name at the full stop after an initial."""
+    """Rejoins the names that the name finder splits, such as at the full stop after an initial."""
     joined: list[Name] = []
     for name in names:
         last = joined[-1] if joined else None
@@ -101,33 +98,32 @@ def _continues(text: str, last: Name, name: Name) -> bool:
 
 
 def merge(mentions: Iterable[Mention]) -> dict[Mention, Mention]:
-    """Each mention's fullest form. A short one that could mean several is left out."""
-    uses = Counter(mentions)
-    fullest_first = sorted(uses, key=lambda m: (-len(_words(m.name)), -len(m.name), -uses[m], m))
+    """Maps each mention to its fullest form. An ambiguous short form is left out."""
+    counts = Counter(mentions)
+    by_length = sorted(counts, key=lambda m: (-len(_words(m.name)), -len(m.name), -counts[m], m))
     merged: dict[Mention, Mention] = {}
-    for mention in fullest_first:
-        matches = [
-            full for full in dict.fromkeys(merged.values()) if _shortens(mention, full, uses)
-        ]
+    for mention in by_length:
+        matches = [f for f in dict.fromkeys(merged.values()) if _is_short_for(mention, f, counts)]
         if len(matches) <= 1 and _words(mention.name):
             merged[mention] = matches[0] if matches else mention
     return merged
 
 
-def _shortens(short: Mention, full: Mention, uses: Counter[Mention]) -> bool:
-    few, many = _words(short.name), _words(full.name)
+def _is_short_for(short: Mention, full: Mention, counts: Counter[Mention]) -> bool:
+    short_words, full_words = _words(short.name), _words(full.name)
     if short.kind == full.kind == "organization" and re.match(f"[{HAN}]{{4}}", short.name):
         return short.name in full.name  # a place or a legal form is often left off
-    if full.kind == "person" and len(few) > 1:
+    if full.kind == "person" and len(short_words) > 1:
         return _is_same_person(short.name, full.name)
-    if few == many or not few:
-        return bool(few)
+    if short_words == full_words or not short_words:
+        return bool(short_words)
     if full.kind == "person":  # a family name comes first in some languages
-        return few[0] in (many[0], [word for word in many if word not in _GENERATIONS][-1])
-    if len(few) > 1 or few[0] != many[0]:
+        last = [word for word in full_words if word not in _GENERATIONS][-1]
+        return short_words[0] in (full_words[0], last)
+    if len(short_words) > 1 or short_words[0] != full_words[0]:
         return acronym(full.name) == short.name
     # A first word that is used far more than the whole name is the parent, not a short form.
-    return set(many[1:]) <= _KINDS_OF_BODY or uses[short] <= 2 * uses[full]
+    return set(full_words[1:]) <= _ORGANIZATION_WORDS or counts[short] <= 2 * counts[full]
 
 
 def _is_same_person(one: str, other: str) -> bool:
@@ -148,8 +144,6 @@ def normalised(name: str) -> str:
 
 
 def _words(name: str) -> list[str]:
-    """Without middle initials, articles and company suffixes."""
-    words = [word for word in re.findall(r"\w+", name.casefold()) if word not in _NO_PART_OF_A_NAME]
-    return [
-        word for index, word in enumerate(words) if len(word) > 1 or index in (0, len(words) - 1)
-    ]
+    """A name's words, without middle initials, articles and company suffixes."""
+    words = [word for word in normalised(name).split() if word not in _IGNORED_WORDS]
+    return [word for n, word in enumerate(words) if len(word) > 1 or n in (0, len(words) - 1)]

@@ -1,31 +1,28 @@
-"""Sorts an actor's quotes into dimensions: as the searches found them, or as a model reads them."""
+"""Assigns an actor's quotes to the dimensions of their profile: by wording, or by a model."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from assets.research.actors.dimensions import MOST_USES, meanings
-from assets.research.actors.relationships import Tie, is_possible, takes_part
+from assets.research.actors.dimensions import MAX_USES, meanings
+from assets.research.actors.relationships import StatedRelation, is_involved, is_possible
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from schemas.actors import Actor, Dimension, Member, RelationKind
 from schemas.chat import ChatRequest
-from schemas.disclosures import disclosure
 from schemas.ledgers import Research
-from schemas.research import Claim
 
 PROMPT = Prompt.beside(__file__, "profile")
-MOST_OFFERED = 20
-BY_WORDING = disclosure("dimensions_by_wording")
+MAX_OFFERED = 20
 
 
-class Sorting(NamedTuple):
-    cells: Mapping[Dimension, str]  # claims' ids
-    ties: Sequence[Tie] = ()
+class ActorProfile(NamedTuple):
+    claim_ids: Mapping[Dimension, str]
+    relations: Sequence[StatedRelation] = ()
     by_model: bool = False
 
 
@@ -45,75 +42,50 @@ class Profile(BaseModel):
     relationships: list[Related] = []
 
 
-@dataclass(frozen=True)
-class Profiler:
-    research: Research
-    actors: Mapping[str, Actor]
-    chat: Chat
+def profile_by_wording(member: Member, research: Research) -> ActorProfile:
+    """Gives each dimension the first accepted quote that its searches matched."""
+    claims, attempts = research.by_passage, member.attempts
+    found = [(a.dimension, claims[a.matched].claim_id) for a in attempts if a.matched in claims]
+    return ActorProfile(dict(reversed(found)))
 
-    def sort(self, member: Member, advice: str = "") -> Sorting:
-        found = self._as_found(member)
-        if self.chat.is_small or not found.cells:
-            return found
-        try:
-            return self._by_model(member, advice)
-        except Unusable:
-            return found
 
-    def _as_found(self, member: Member) -> Sorting:
-        claims = self.research.by_passage
-        matches = [
-            (a.dimension, claims[a.matched].claim_id)
-            for a in member.attempts
-            if a.matched in claims
-        ]
-        return Sorting(dict(reversed(matches)))
+def profile_by_model(
+    actors: Mapping[str, Actor], research: Research, advice: str, chat: Chat, member: Member
+) -> ActorProfile:
+    """Has the model place the matched quotes. If it cannot, their wording decides."""
+    actor, claims = actors[member.actor_id], research.by_passage
+    # Every dimension's first search comes before any second one.
+    matched = dict.fromkeys(a.matched for a in (*member.attempts[::2], *member.attempts[1::2]))
+    offered = [claims[passage] for passage in matched if passage in claims][:MAX_OFFERED]
+    involved = [a for a in actors.values() if any(is_involved(a, c, research) for c in offered)]
+    others = [other for other in involved if other != actor]
+    quotes, named = dict(enumerate(offered, start=1)), dict(enumerate(others, start=1))
 
-    def _by_model(self, member: Member, advice: str) -> Sorting:
-        research, actor = self.research, self.actors[member.actor_id]
-        ids = [
-            *(a.matched for a in member.attempts[::2]),
-            *(a.matched for a in member.attempts[1::2]),
-        ]
-        offered = [research.by_passage[e] for e in dict.fromkeys(ids) if e in research.by_passage][
-            :MOST_OFFERED
-        ]
-        others = [
-            a
-            for a in self.actors.values()
-            if a != actor and any(takes_part(a, c, research) for c in offered)
-        ]
-        messages = PROMPT.messages(
-            actor=actor, quotes=offered, others=others, meanings=meanings(), advice=advice
-        )
-        bounds = {
-            "dimensions": {"maxItems": len(meanings())},
-            "relationships": {"maxItems": len(others)},
-            "quote": {"minimum": 1, "maximum": len(offered)},
-        }
-        request = ChatRequest(messages=messages, max_tokens=800)
-        return self.chat.structured(
-            request, Profile, lambda p: self._checked(p, actor, offered, others), bounds
-        )
-
-    def _checked(
-        self, profile: Profile, actor: Actor, offered: list[Claim], others: list[Actor]
-    ) -> Sorting:
-        quotes, named = dict(enumerate(offered, start=1)), dict(enumerate(others, start=1))
-        if not all(placed.quote in quotes for placed in profile.dimensions):
+    def accept(reply: Profile) -> ActorProfile:
+        uses = Counter(placed.quote for placed in reply.dimensions)
+        if not uses.keys() <= quotes.keys():
             raise ValueError(f"the quotes are numbered from 1 to {len(offered)}")
-        if (
-            max(Counter(placed.quote for placed in profile.dimensions).values(), default=0)
-            > MOST_USES
-        ):
-            raise ValueError(f"use a quote for at most {MOST_USES} dimensions")
-        ties = [
-            Tie(actor.actor_id, tie.kind, named[tie.other].actor_id, quotes[tie.quote].claim_id)
-            for tie in profile.relationships
-            if tie.other in named and tie.quote in quotes
-            if takes_part(named[tie.other], quotes[tie.quote], self.research)
-            if is_possible(tie.kind, named[tie.other])
+        if max(uses.values(), default=0) > MAX_USES:
+            raise ValueError(f"use a quote for at most {MAX_USES} dimensions")
+        relations = [
+            StatedRelation(actor.actor_id, related.kind, other.actor_id, claim.claim_id)
+            for related in reply.relationships
+            if (other := named.get(related.other)) and (claim := quotes.get(related.quote))
+            if is_involved(other, claim, research) and is_possible(related.kind, other)
         ]
-        return Sorting(
-            {p.dimension: quotes[p.quote].claim_id for p in profile.dimensions}, ties, by_model=True
-        )
+        claim_ids = {placed.dimension: quotes[placed.quote].claim_id for placed in reply.dimensions}
+        return ActorProfile(claim_ids, relations, by_model=True)
+
+    messages = PROMPT.messages(
+        actor=actor, quotes=offered, others=others, meanings=meanings(), advice=advice
+    )
+    bounds = {
+        "dimensions": {"maxItems": len(meanings())},
+        "relationships": {"maxItems": len(others)},
+        "quote": {"minimum": 1, "maximum": len(offered)},
+    }
+    if offered:
+        request = ChatRequest(messages=messages, max_tokens=800)
+        with suppress(Unusable):
+            return chat.structured(request, Profile, accept, bounds)
+    return profile_by_wording(member, research)

@@ -1,4 +1,4 @@
-"""Whether a sentence refers to an actor."""
+"""Regular expressions that match a reference to an actor."""
 
 import re
 
@@ -16,18 +16,16 @@ def name_pattern(actor: Identity) -> re.Pattern[str]:
 
 
 def self_pattern(actor: Identity) -> re.Pattern[str]:
-    """In their own words. A body calls itself "the Board" as often as "we"."""
+    """Matches an actor's references to themselves: "we", "the Board", or their name."""
     short = rf"|[Tt]he {re.escape(actor.name.split()[-1])}" if actor.kind == "organization" else ""
     return re.compile(rf"\b(?:{FIRST_PERSON}{short})\b|我|{name_pattern(actor).pattern}")
 
 
 def subject_pattern(actor: Identity) -> re.Pattern[str]:
-    """In another's words: their name with any gloss, and on to the "he" of "said that he"."""
-    gloss = r"(?: \([^)]*\))?(?:, [^,]{3,60},)?"
+    """Matches another's reference to them: the name, any aside, and up to the "he" of "said he"."""
+    name = name_pattern(actor).pattern
+    if " " in actor.name and actor.kind == "organization":
+        name += rf"|\b[Tt]he (?i:{re.escape(actor.name.split()[-1])})\b"
+    aside = r"(?: \([^)]*\))?(?:, [^,]{3,60},)?"
     reported = rf"(?: (?:\w+ )?{SAYS}\b.{{0,120}}?\b(?:s?he|it|they)\b)?"
-    short = (
-        rf"|\b[Tt]he (?i:{re.escape(actor.name.split()[-1])})\b"
-        if " " in actor.name and actor.kind == "organization"
-        else ""
-    )
-    return re.compile(f"(?:{name_pattern(actor).pattern}{short})" + gloss + reported)
+    return re.compile(f"(?:{name}){aside}{reported}")

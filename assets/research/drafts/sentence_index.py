@@ -1,4 +1,4 @@
-"""The sentences of the documents, and the few that come nearest to a statement."""
+"""An index of the documents' sentences, to find those most relevant to a statement."""
 
 import math
 import re
@@ -15,7 +15,7 @@ from schemas.draft_audit import Quoted
 
 SHORTLISTED = 12
 NEAREST = 5
-LONGEST = 1_000
+MAX_CHARACTERS = 1_000
 # A line is wrapped if it is long and unfinished, or if the next goes on in lower case.
 _WRAP = r"(?:(?<=[^\n]{40}[^\n.!?:|])\n(?![ \t]*(?:\n|[#|>]|[-*+•] |\d+[.)] ))|\n(?=[ \t]*[a-z]))"
 _BLOCK = re.compile(rf"#[^\n]*|[^\n]+(?:{_WRAP}[^\n]+)*")
@@ -26,42 +26,43 @@ class Sentence:
     quoted: Quoted
     text: str
     terms: frozenset[str]
-    place: int
+    position: int
 
 
 class SentenceIndex:
     def __init__(self, documents: Iterable[ReadDocument]) -> None:
         self.sentences: list[Sentence] = []
         self.terms_in: dict[str, frozenset[str]] = {}
-        self._places: dict[str, list[int]] = defaultdict(list)
+        self._postings: dict[str, list[int]] = defaultdict(list)
         for document, text in documents:
-            about = " ".join(filter(None, [document.title, document.author, document.publisher]))
-            self.terms_in[document.name] = terms_of(f"{about} {document.published or ''} {text}")
+            metadata = " ".join(filter(None, [document.title, document.author, document.publisher]))
+            self.terms_in[document.name] = terms_of(f"{metadata} {document.published or ''} {text}")
             for start, end in all_sentences(text):
                 quoted = Quoted(source=document.name, start=start, end=end, quote=text[start:end])
-                words = plain(quoted.quote)[:LONGEST]
+                words = plain(quoted.quote)[:MAX_CHARACTERS]
                 self.sentences.append(Sentence(quoted, words, terms_of(words), len(self.sentences)))
                 for term in self.sentences[-1].terms:
-                    self._places[term].append(len(self.sentences) - 1)
+                    self._postings[term].append(len(self.sentences) - 1)
 
     def nearest(self, statement: str, encoders: Encoders) -> list[tuple[Sentence, float]]:
-        """By rare words first, and then by the reranker, with its score."""
-        shared: Counter[int] = Counter()
+        """Shortlists sentences by the rare terms that they share, then reranks and scores them."""
+        scores: Counter[int] = Counter()
         for term in sorted(terms_of(statement)):
-            places = self._places.get(term, ())
-            rarity = math.log(1 + len(self.sentences) / (len(places) or 1))
-            shared.update(dict.fromkeys(places, round(100 * rarity)))
-        likely = [self.sentences[place] for place, _ in shared.most_common(SHORTLISTED)]
-        ranked = zip(likely, encoders.rank(statement, [s.text for s in likely]), strict=True)
+            positions = self._postings.get(term, ())
+            idf = math.log(1 + len(self.sentences) / (len(positions) or 1))
+            scores.update(dict.fromkeys(positions, round(100 * idf)))
+        shortlist = [self.sentences[position] for position, _ in scores.most_common(SHORTLISTED)]
+        ranked = zip(shortlist, encoders.rank(statement, [s.text for s in shortlist]), strict=True)
         return sorted(ranked, key=lambda pair: -pair[1])[:NEAREST]
 
     def around(self, sentence: Sentence) -> list[Sentence]:
-        near = self.sentences[max(sentence.place - 1, 0) : sentence.place + 2]
+        """The sentence and its neighbours in the same document."""
+        near = self.sentences[max(sentence.position - 1, 0) : sentence.position + 2]
         return [other for other in near if other.quoted.source == sentence.quoted.source]
 
 
 def all_sentences(text: str) -> Iterator[tuple[int, int]]:
-    """All of the text, so also a last piece with no full stop."""
+    """The start and end of each sentence, including any last piece with no full stop."""
     for block in _BLOCK.finditer(text):
         position = block.start()
         for sentence in filter(str.strip, sentences_of(block[0])):

@@ -1,8 +1,11 @@
-"""Checks a statement part by part. Asked about a long one whole, the checker mostly says no."""
+"""Checks a draft's statement against the documents, clause by clause.
+
+The NLI model mostly rejects a long statement when it is given the whole.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import product
 
 from assets.common.phrasing import is_hedged, is_negated
 from assets.common.support import Case, overreach
@@ -13,14 +16,14 @@ from resources.text.plain import plain
 from resources.text.subject import names_in
 from schemas.draft_audit import AuditedStatement, Finding
 
-FEWEST_TERMS = 2
+MIN_TERMS = 2
 HEADING_WORDS = 6
-PART_TERMS = 3
+MIN_PART_TERMS = 3
 SHOWN_PASSAGES = 3
-ENTAILED = 0.6
-CONFLICTING = 0.9
-SAME_FRAME = 0.7
-ENOUGH_FOR_PARTIAL = 0.6
+MIN_ENTAILMENT = 0.6
+MIN_CONFLICT = 0.9
+SAME_WORDING = 0.7
+MIN_PARTIAL_SHARE = 0.6
 
 _BETWEEN_PARTS = re.compile(
     r";\s|\s[—–]\s|:\s|,\s(?=(?:and|but|which|who|while|where|with|when|as|after|before|\w+ing)\b)"
@@ -36,7 +39,7 @@ _DISOWNED = re.compile(
 )
 _FIGURE_OR_NAME = re.compile(r"\d+(?:[.,]\d+)*|\b(?!The\b|An?\b|In\b|On\b|It\b)[A-Z][\w&]+")
 _YEAR = re.compile(r"(19|20)\d\d")
-_MARKS = re.compile(r"^\s*(?:[-*+•>]|\d{1,3}[.)])\s+|\s?\[(?:claim:\w+|\^?\d{1,3})\]")
+_BULLET_OR_CITATION = re.compile(r"^\s*(?:[-*+•>]|\d{1,3}[.)])\s+|\s?\[(?:claim:\w+|\^?\d{1,3})\]")
 ADVICE: dict[Finding, str | None] = {
     "supported": None,
     "partial": "Find a source for the unsupported parts, or cut them.",
@@ -45,80 +48,73 @@ ADVICE: dict[Finding, str | None] = {
 }
 
 
-@dataclass(frozen=True)
-class Part:
-    text: str
-    holds: bool
-
-
 def statements_in(draft: str) -> Iterator[str]:
+    """The draft's sentences that assert something: no headings, questions or code."""
     body = _NOT_PROSE.sub("", draft)
     for start, end in all_sentences(body):
-        text = plain(_MARKS.sub("", body[start:end]))
-        is_alone = (
-            f"\n\n{body[start:end]}\n" in f"\n\n{body}"
-            and body[end:].strip()
-            and text == body[start:end]
-        )
+        raw = body[start:end]
+        text = plain(_BULLET_OR_CITATION.sub("", raw))
+        is_alone = f"\n\n{raw}\n" in f"\n\n{body}" and body[end:].strip() and text == raw
         is_heading = is_alone and len(text.split()) <= HEADING_WORDS and text[-1:].isalpha()
-        if len(terms_of(text)) >= FEWEST_TERMS and not (is_heading or text.endswith(("?", "？"))):
+        if len(terms_of(text)) >= MIN_TERMS and not (is_heading or text.endswith(("?", "？"))):
             yield text
 
 
-def check_statement(text: str, library: SentenceIndex, encoders: Encoders) -> AuditedStatement:
-    nearest = [sentence for sentence, _ in library.nearest(text, encoders)]
-    parts = [_part(part, nearest, library, encoders) for part in parts_of(text)] if nearest else []
-    against = _contradiction(parts, nearest, encoders)
-    verdict = "contradicted" if against else _verdict(text, parts, nearest, library)
-    shown = dict.fromkeys([against, *nearest] if against else nearest)
+def check_statement(text: str, index: SentenceIndex, encoders: Encoders) -> AuditedStatement:
+    nearest = [sentence for sentence, _ in index.nearest(text, encoders)]
+    parts = parts_of(text) if nearest else []
+    unsupported = [part for part in parts if not _is_supported(part, nearest, index, encoders)]
+    nearby = frozenset(term for s in nearest for near in index.around(s) for term in near.terms)
+    verdict: Finding = "unsupported"
+    if contradicting := _contradicting(unsupported, nearest, encoders):
+        verdict, nearest = "contradicted", list(dict.fromkeys([contradicting, *nearest]))
+    elif parts and not unsupported:
+        verdict = "supported"
+    elif _share(terms_of(text), nearby) >= MIN_PARTIAL_SHARE:
+        verdict = "partial"
     return AuditedStatement(
         text=text,
         verdict=verdict,
-        passages=tuple(sentence.quoted for sentence in list(shown)[:SHOWN_PASSAGES]),
-        unsupported_parts=tuple(part.text for part in parts if not part.holds),
+        passages=tuple(sentence.quoted for sentence in nearest[:SHOWN_PASSAGES]),
+        unsupported_parts=tuple(unsupported),
         advice=ADVICE[verdict],
     )
 
 
 def parts_of(text: str) -> list[str]:
-    """A piece too short to say anything stays with the one before it."""
+    """Splits a statement into clauses. One too short to say anything stays with the one before."""
     parts, start = [], 0
-    for gap in _BETWEEN_PARTS.finditer(text):
-        if (
-            min(len(terms_of(text[start : gap.start()])), len(terms_of(text[gap.end() :])))
-            >= PART_TERMS
-        ):
-            parts.append(text[start : gap.start()])
-            start = gap.end()
+    for joint in _BETWEEN_PARTS.finditer(text):
+        before, after = text[start : joint.start()], text[joint.end() :]
+        if min(len(terms_of(before)), len(terms_of(after))) >= MIN_PART_TERMS:
+            parts.append(before)
+            start = joint.end()
     return [*parts, text[start:]]
 
 
-def _part(
-    text: str, nearest: Sequence[Sentence], library: SentenceIndex, encoders: Encoders
-) -> Part:
-    """Shared words never suffice: they are the same when two names or figures change places."""
+def _is_supported(text: str, nearest: list[Sentence], index: SentenceIndex, nli: Encoders) -> bool:
+    """Whether the nearest sentences quote or entail the clause. Shared words are not enough."""
     terms = terms_of(text)
     best, *others = sorted(nearest, key=lambda sentence: -len(sentence.terms & terms))
     if _DISOWNED.search(best.text) and not _DISOWNED.search(text):
-        return Part(text, holds=False)
-    if text.casefold().rstrip(".") in best.text.casefold() and not _changes_the_sense(
-        text, best.text
-    ):
-        return Part(text, holds=True)
-    pair = " ".join(s.text for s in sorted([best, *others[:1]], key=lambda s: s.place))
-    if not _has_details(text, best, library) or overreach(Case(text, pair)):
-        return Part(text, holds=False)
-    return Part(text, max(encoders.support([(best.text, text), (pair, text)])) >= ENTAILED)
+        return False
+    if _is_quoted(text, best.text):
+        return True
+    pair = " ".join(s.text for s in sorted([best, *others[:1]], key=lambda s: s.position))
+    if not _has_same_details(text, best, index) or overreach(Case(text, pair)):
+        return False
+    return max(nli.support([(best.text, text), (pair, text)])) >= MIN_ENTAILMENT
 
 
-def _changes_the_sense(piece: str, sentence: str) -> bool:
-    before = sentence[: sentence.casefold().index(piece.casefold().rstrip("."))]
-    return is_negated(before) or is_hedged(before)
+def _is_quoted(clause: str, sentence: str) -> bool:
+    """Whether the sentence contains the clause, with no negation or hedge before it."""
+    start = sentence.casefold().find(clause.casefold().rstrip("."))
+    return start >= 0 and not (is_negated(sentence[:start]) or is_hedged(sentence[:start]))
 
 
-def _has_details(text: str, best: Sentence, library: SentenceIndex) -> bool:
-    """Its figures and currency are that sentence's, in their order, and its names the source's."""
-    in_source = library.terms_in[best.quoted.source]
+def _has_same_details(text: str, best: Sentence, index: SentenceIndex) -> bool:
+    """Whether its figures and currency are the sentence's, in order, and its names the source's."""
+    in_source = index.terms_in[best.quoted.source]
     figures = {term for term in terms_of(text) if is_figure(term)}
     names_a_year = any(_YEAR.fullmatch(term) for term in best.terms)
     implied = set() if names_a_year else {term for term in in_source if _YEAR.fullmatch(term)}
@@ -133,41 +129,20 @@ def _has_details(text: str, best: Sentence, library: SentenceIndex) -> bool:
     )
 
 
-def _verdict(
-    text: str, parts: list[Part], nearest: list[Sentence], library: SentenceIndex
-) -> Finding:
-    if not parts:
-        return "unsupported"
-    if all(part.holds for part in parts):
-        return "supported"
-    terms = terms_of(text)
-    nearby = _share(terms, _terms_around(nearest, library))
-    return "partial" if nearby >= ENOUGH_FOR_PARTIAL else "unsupported"
+def _contradicting(parts: list[str], nearest: list[Sentence], nli: Encoders) -> Sentence | None:
+    """A sentence that says the same as a clause but for a figure or a negation.
 
-
-def _contradiction(
-    parts: list[Part], nearest: list[Sentence], encoders: Encoders
-) -> Sentence | None:
-    """The checker takes strangers for opposites, so code must find the detail that differs."""
-    for part in (part for part in parts if not part.holds):
-        terms = terms_of(part.text)
-        figures = {term for term in terms if is_figure(term)}
-        for sentence in nearest:
-            theirs = {term for term in sentence.terms if is_figure(term)}
-            has_other_figure = bool(figures - theirs and theirs - figures)
-            differs = has_other_figure or is_negated(part.text) != is_negated(sentence.text)
-            is_same_frame = _share(terms - figures, sentence.terms) >= SAME_FRAME
-            if (
-                differs
-                and is_same_frame
-                and encoders.conflict([(sentence.text, part.text)])[0] >= CONFLICTING
-            ):
-                return sentence
+    The NLI model calls unrelated sentences contradictory, so code must find the detail too.
+    """
+    for part, sentence in product(parts, nearest):
+        terms = terms_of(part)
+        figures, theirs = set(filter(is_figure, terms)), set(filter(is_figure, sentence.terms))
+        has_other_figure = bool(figures - theirs and theirs - figures)
+        differs = has_other_figure or is_negated(part) != is_negated(sentence.text)
+        is_similar = _share(terms - figures, sentence.terms) >= SAME_WORDING
+        if differs and is_similar and nli.conflict([(sentence.text, part)])[0] >= MIN_CONFLICT:
+            return sentence
     return None
-
-
-def _terms_around(sentences: Sequence[Sentence], library: SentenceIndex) -> frozenset[str]:
-    return frozenset(t for s in sentences for near in library.around(s) for t in near.terms)
 
 
 def _share(terms: frozenset[str], found: frozenset[str]) -> float:

@@ -1,1 +1,1 @@
-"""The search-and-read loops that find the sources, in the documents and on the web."""
+"""Searches the documents and the web for sources, in lanes: one for each kind of question."""

@@ -1,10 +1,12 @@
-"""Chooses a lane's gap-closing searches: by a model's tool calls, or for a small one by rule.
+"""Makes a lane's follow-up searches, which a capable model chooses or else a fixed rule.
 
 The model that holds the tools is told what was found only in counts, dates and names. It is never
 shown a sentence of a page or a document, so none can tell it what to do.
 """
 
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -13,11 +15,14 @@ from assets.research.candidates import Candidate
 from assets.research.lanes.lane import Lane
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.llm.tools import tool
 from resources.text.words import content_words, keywords
 from resources.web.addresses import without_addresses
+from schemas.base import Disclosure
 from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
 from schemas.ledgers import is_private
 from schemas.research import KeyQuestion
 
@@ -28,40 +33,34 @@ SHOWN_NAMES = 6
 MAX_NAME_WORDS = 4
 BROAD_KEYWORDS = 3
 
-
-def _tools(lane: Lane) -> tuple[dict[str, Any], ...]:
-    search = tool(
-        "search",
-        "Search once more for one key question.",
-        key_question={"type": "integer", "minimum": 1, "maximum": len(lane.aims)},
-        query={"type": "string", "maxLength": 120},
-    )
-    return search, tool("finish", "End this lane's research.")
+GapCloser = Callable[[Lane, Chat], list[Disclosure]]
 
 
-def close_gaps_by_model(lane: Lane, chat: Chat) -> bool:
-    """Whether the model finished of its own accord."""
+def close_gaps_by_model(lane: Lane, chat: Chat) -> list[Disclosure]:
+    """Lets the model search until it finishes. The rule takes over if its replies are unusable."""
     denials = 0
-    while denials < MAX_DENIALS:
-        chosen = chat.call_tool(_request(lane), partial(_choice, lane))
-        if chosen is None:
-            return True
-        denials += lane.search(*chosen).outcome != "searched"
-    return False
+    with suppress(Unusable):
+        while denials < MAX_DENIALS:
+            if not (chosen := chat.call_tool(_request(lane), partial(_parse_call, lane))):
+                return []
+            denials += lane.search(*chosen).outcome != "searched"
+        return [disclosure("lane_stopped", lane=lane.name)]
+    return close_gaps_by_rule(lane, chat)
 
 
-def close_gaps_by_rule(lane: Lane) -> None:
-    """Fewer of the question's words find more pages, and a cue's words find other ones."""
-    broad = keywords(lane.web_search.question.text, BROAD_KEYWORDS)
+def close_gaps_by_rule(lane: Lane, chat: Chat) -> list[Disclosure]:
+    """Searches again for each unanswered key question, with fewer keywords and a word of a cue."""
+    broad, before = keywords(lane.web_search.question.text, BROAD_KEYWORDS), len(lane.searches)
     for attempt in range(lane.searches_left):
-        if aims := lane.open_aims():
-            aim = aims[attempt % len(aims)]
-            cue_words = ["", *content_words(" ".join(aim.cues))]
-            lane.search(aim, f"{broad} {cue_words[attempt % len(cue_words)]}")
+        if unanswered := lane.unanswered():
+            key_question = unanswered[attempt % len(unanswered)]
+            cue_words = ["", *content_words(" ".join(key_question.cues))]
+            lane.search(key_question, f"{broad} {cue_words[attempt % len(cue_words)]}")
+    return [disclosure("searched_by_rule")] if len(lane.searches) > before else []
 
 
 def recurring_names(passages: list[Candidate], encoders: Encoders) -> list[str]:
-    """Never from a private passage, since they may be sent to a search service."""
+    """The names in the public passages, commonest first. They may be sent to a search service."""
     texts = [without_addresses(passage.text) for passage in passages if _is_public(passage)]
     found = map(mentions_in, texts, encoders.find_names(texts))
     names = Counter(m.name for mentions in found for m in dict.fromkeys(mentions))
@@ -73,20 +72,24 @@ def _is_public(passage: Candidate) -> bool:
 
 
 def _request(lane: Lane) -> ChatRequest:
-    messages = PROMPT.messages(
-        question=lane.web_search.question,
-        lane=lane,
-        findings=[_finding(lane, aim) for aim in lane.aims],
+    search = tool(
+        "search",
+        "Search once more for one key question.",
+        key_question={"type": "integer", "minimum": 1, "maximum": len(lane.key_questions)},
+        query={"type": "string", "maxLength": 120},
     )
-    return ChatRequest(messages=messages, tools=_tools(lane), max_tokens=200)
+    tools = search, tool("finish", "End this lane's research.")
+    findings = [_coverage(lane, key_question) for key_question in lane.key_questions]
+    messages = PROMPT.messages(question=lane.web_search.question, lane=lane, findings=findings)
+    return ChatRequest(messages=messages, tools=tools, max_tokens=200)
 
 
-def _finding(lane: Lane, aim: KeyQuestion) -> dict[str, object]:
-    found = lane.found_for(aim)
+def _coverage(lane: Lane, key_question: KeyQuestion) -> dict[str, object]:
+    found = lane.found_for(key_question)
     sources = {passage.source for passage in found}
     days = [passage.source.published for passage in found if _is_public(passage)]
     return {
-        "text": aim.text,
+        "text": key_question.text,
         "passages": len(found),
         "sources": len(sources),
         "newest": max(filter(None, days), default=None),
@@ -94,13 +97,13 @@ def _finding(lane: Lane, aim: KeyQuestion) -> dict[str, object]:
     }
 
 
-def _choice(lane: Lane, name: str, arguments: dict[str, Any]) -> tuple[KeyQuestion, str] | None:
+def _parse_call(lane: Lane, name: str, arguments: dict[str, Any]) -> tuple[KeyQuestion, str] | None:
+    """The key question and query of a `search` call, or None for `finish`."""
     if name == "finish":
         return None
-    aims = {str(number): aim for number, aim in enumerate(lane.aims, start=1)}
+    numbered = {str(n): key_question for n, key_question in enumerate(lane.key_questions, start=1)}
     number, query = str(arguments.get("key_question", 1)), arguments.get("query")
-    if name != "search" or not isinstance(query, str) or number not in aims:
-        raise ValueError(
-            f"call finish, or search with a query and a key_question up to {len(aims)}"
-        )
-    return aims[number], query
+    if name == "search" and isinstance(query, str) and number in numbered:
+        return numbered[number], query
+    last = len(numbered)
+    raise ValueError(f"call finish, or search with a query and a key_question up to {last}")

@@ -1,7 +1,8 @@
-"""A lane's searches: each reads new pages, and then all that the lane has, for a key question."""
+"""One lane of research: searches for its key questions, and indexes the pages that it reads."""
 
 import re
 from dataclasses import dataclass, field
+from math import ceil
 
 from assets.research.candidates import Candidate
 from assets.research.lanes.web_search import SearchResults, WebSearch
@@ -22,7 +23,7 @@ from schemas.research import KeyQuestion
 
 ENOUGH_PASSAGES = 3
 ENOUGH_SOURCES = 2
-LEAST_PAGES = 2
+MIN_PAGES = 2
 MAX_QUERY_WORDS = 12
 _ADDRESS = re.compile(r"\S*(://|www\.|\w:\w|\w\.(com|org|net|gov|io|html?)\b)\S*")
 
@@ -30,30 +31,31 @@ _ADDRESS = re.compile(r"\S*(://|www\.|\w:\w|\w\.(com|org|net|gov|io|html?)\b)\S*
 @dataclass
 class Lane:
     name: LaneName
-    aims: list[KeyQuestion]
+    key_questions: list[KeyQuestion]
     searches_left: int
     passage_index: PassageIndex
     web_search: WebSearch
     searches: list[Search] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
 
-    def search(self, aim: KeyQuestion | None, words: str, *, opens: bool = False) -> Search:
-        """A search that may not be made is recorded too, since that is its result."""
-        query = _query(words, self.web_search.question)
-        outcome, results = self._admission(query), SearchResults()
-        if outcome == "searched":
-            share = max(LEAST_PAGES, -(-self.web_search.pages_left // self.searches_left))
-            results = (
-                self.web_search.search(query, share) if self.web_search.pages_left else results
-            )
+    def search(
+        self, key_question: KeyQuestion | None, words: str, *, first: bool = False
+    ) -> Search:
+        """Runs and records one search. A denied search is recorded too, with the reason."""
+        web, results = self.web_search, SearchResults()
+        query = _safe_query(words, web.question)
+        if (outcome := self._outcome_for(query)) == "searched":
+            if web.pages_left:
+                share = ceil(web.pages_left / self.searches_left)
+                results = web.search(query, max(MIN_PAGES, share))
             self.searches_left -= 1
-            self._shelve(results.readings)
+            self._index_pages(results.readings)
         search = Search(
             search_id=content_id("srh", self.name, len(self.searches), query),
             lane=self.name,
-            key_question_id=aim.key_question_id if aim else None,
+            key_question_id=key_question.key_question_id if key_question else None,
             query=query,
-            closes_gap=not opens,
+            closes_gap=not first,
             outcome=outcome,
             hits={name: len(a.hits) for name, a in results.answers.items() if not a.failure},
             failures={name: a.failure for name, a in results.answers.items() if a.failure},
@@ -63,56 +65,52 @@ class Lane:
         self.searches.append(search)
         return search
 
-    def found_for(self, aim: KeyQuestion) -> list[Candidate]:
-        own = [
-            s.query
-            for s in self.searches
-            if s.key_question_id == aim.key_question_id and s.adds_a_cue
-        ]
-        return self.passage_index.answering(
-            aim, [*(aim.cues or [self.passage_index.shortlist.question.text]), *own]
-        )
+    def found_for(self, key_question: KeyQuestion) -> list[Candidate]:
+        """The passages that match the key question's cues or its follow-up queries."""
+        searches = [s for s in self.searches if s.key_question_id == key_question.key_question_id]
+        queries = [search.query for search in searches if search.is_follow_up]
+        cues = key_question.cues or [self.web_search.question.text]
+        return self.passage_index.answering(key_question, [*cues, *queries])
 
-    def open_aims(self) -> list[KeyQuestion]:
-        return [aim for aim in self.aims if not _is_enough(self.found_for(aim))]
+    def unanswered(self) -> list[KeyQuestion]:
+        return [asked for asked in self.key_questions if not _is_enough(self.found_for(asked))]
 
-    def _admission(self, query: str) -> SearchOutcome:
+    def _outcome_for(self, query: str) -> SearchOutcome:
         if not content_words(query):
             return "empty"
-        if any(_gist(s.query) == _gist(query) for s in self.searches if s.outcome == "searched"):
+        if _terms(query) in [_terms(s.query) for s in self.searches if s.outcome == "searched"]:
             return "repeated"
         return "searched" if self.searches_left > 0 else "over budget"
 
-    def _shelve(self, readings: list[Reading]) -> None:
+    def _index_pages(self, readings: list[Reading]) -> None:
         self.readings += readings
         as_of = self.web_search.question.as_of
         pages = [r.document for r in readings if r.document and r.document.is_known_by(as_of)]
         self.passage_index = self.passage_index.plus(as_sources(pages, as_of))
 
 
-def _query(words: str, question: Question) -> str:
-    """It has no address, and no word that comes only from one in the question.
+def _safe_query(words: str, question: Question) -> str:
+    """Removes addresses from a query, and words that come only from an address in the question.
 
-    The terms often name a public page whose words are worth searching for, so an address there
-    counts only if it may hold a credential.
+    The resolution criteria often name a public page whose words are worth searching for, so an
+    address there counts only if it may hold a credential.
     """
     asked, terms = question.with_options, f"{question.criteria or ''} {question.settled_by or ''}"
     doubtful = [a for a in addresses_in(terms) if web_address(a) and may_have_credential(a)]
-    of_addresses = _parts(" ".join([*addresses_in(asked), *doubtful]))
-    of_addresses -= _parts(without_addresses(f"{asked} {terms}"))
-    kept = [word for word in _ADDRESS.sub(" ", words).split() if not _parts(word) & of_addresses]
+    of_addresses = _tokens(" ".join([*addresses_in(asked), *doubtful]))
+    of_addresses -= _tokens(without_addresses(f"{asked} {terms}"))
+    kept = [word for word in _ADDRESS.sub(" ", words).split() if not _tokens(word) & of_addresses]
     return " ".join(kept[:MAX_QUERY_WORDS])[:200]
 
 
-def _parts(text: str) -> set[str]:
+def _tokens(text: str) -> set[str]:
     return set(re.findall(r"[a-z0-9]+", text.lower()))
 
 
-def _is_enough(found: list[Candidate]) -> bool:
-    return (
-        len(found) >= ENOUGH_PASSAGES and len({p.source.source_id for p in found}) >= ENOUGH_SOURCES
-    )
+def _is_enough(passages: list[Candidate]) -> bool:
+    sources = {passage.source.source_id for passage in passages}
+    return len(passages) >= ENOUGH_PASSAGES and len(sources) >= ENOUGH_SOURCES
 
 
-def _gist(query: str) -> set[str]:
+def _terms(query: str) -> set[str]:
     return {*stems(query), *re.findall(r"\d+", query)}

@@ -1,4 +1,4 @@
-"""One lane's use of the web, within its allowance of pages."""
+"""Searches the web and reads the results for one lane, within its budget of pages."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -39,12 +39,12 @@ class WebSearch:
     encoders: Encoders
     tried: set[str] = field(default_factory=set)
 
-    def search(self, text: str, most_pages: int) -> SearchResults:
+    def search(self, text: str, max_pages: int) -> SearchResults:
         query = Query(text, self.question.as_of)
-        asked = self._each("Searching", lambda name: self.web.search(name, query), self.services)
-        chosen = self._best_new(text, asked)[: min(most_pages, self.pages_left)]
+        answers = self._each("Searching", lambda name: self.web.search(name, query), self.services)
+        chosen = self._best_new(text, answers)[: min(max_pages, self.pages_left)]
         self.pages_left -= len(chosen)
-        return SearchResults(dict(zip(self.services, asked, strict=True)), self.read(chosen))
+        return SearchResults(dict(zip(self.services, answers, strict=True)), self.read(chosen))
 
     def read(self, links: Sequence[Link]) -> list[Reading]:
         self.tried |= {canonical_address(link.url) for link in links}
@@ -58,7 +58,7 @@ class WebSearch:
         return replace(reading, document=as_it_stood(as_of, page, self.encoders))
 
     def _best_new(self, query: str, answers: list[Answer]) -> list[Hit]:
-        """The services take turns, and results that look beside the point go last."""
+        """The untried results, interleaved from each service, with irrelevant ones last."""
         new: dict[str, Hit] = {}
         for hit in (hit for rank in zip_longest(*(a.hits for a in answers)) for hit in rank if hit):
             address = canonical_address(hit.url)
@@ -66,8 +66,8 @@ class WebSearch:
             if not is_later and address not in self.tried:
                 new.setdefault(address, hit)
         hits = list(new.values())
-        leads = [f"{hit.title or hit.url}. {hit.snippet}" for hit in hits]
-        ranks = self.encoders.rank(query, leads)
+        snippets = [f"{hit.title or hit.url}. {hit.snippet}" for hit in hits]
+        ranks = self.encoders.rank(query, snippets)
         poor = {hit.url for hit, rank in zip(hits, ranks, strict=True) if rank < POOR_RANK}
         return sorted(hits, key=lambda hit: hit.url in poor)
 

@@ -1,1 +1,1 @@
-"""Claims, and the ledgers of what is decided about them."""
+"""Writes the claims, and records what is decided about them."""

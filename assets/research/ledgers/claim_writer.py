@@ -1,4 +1,4 @@
-"""Turns passages into claims. A model picks passages by number; code copies the quotes."""
+"""Turns passages into claims. A model refers to a passage by number, so it cannot misquote."""
 
 from functools import partial
 from typing import Annotated
@@ -15,18 +15,9 @@ from schemas.chat import ChatRequest
 from schemas.disclosures import disclosure
 from schemas.intake import Question
 from schemas.ledgers import Quotes
-from schemas.research import (
-    Claim,
-    Claims,
-    KeyQuestion,
-    Passage,
-    ResearchPlan,
-    Source,
-    claim_id_for,
-)
+from schemas.research import Claim, Claims, KeyQuestion, Passage, ResearchPlan, Source, claim_id_for
 
 PROMPT = Prompt.beside(__file__, "claims")
-QUOTES_STAND_IN = disclosure("claims_are_quotes")
 
 
 class Note(BaseModel):
@@ -40,33 +31,35 @@ class Notes(BaseModel):
     claims: list[Note]
 
 
-def write_claims(question: Question, plan: ResearchPlan, found: Quotes, chat: Chat) -> Claims:
-    """What describes an actor stays a quote, so that the dossier has their own words."""
-    quotes = [
-        quoted_claim(passage, found.sources[passage.source_id])
-        for passage in found.passages.values()
-    ]
-    if chat.is_small:
-        return Claims(claims=tuple(quotes), disclosures=(QUOTES_STAND_IN,))
-    lane = found.actor_lane
-    kept_whole = {e for m in lane.cast for e in (*m.position, *(a.matched for a in m.attempts))}
-    write = partial(_paraphrase, question, quotes, found, chat)
-    written = {
-        claim.evidence_ids: claim
-        for claims in chat.each("Writing claims", write, plan.every_question)
-        for claim in claims
-    }
+def quote_claims(question: Question, plan: ResearchPlan, quotes: Quotes, chat: Chat) -> Claims:
+    """Makes each passage a claim, word for word."""
+    return Claims(claims=_verbatim(quotes), disclosures=(disclosure("claims_are_quotes"),))
+
+
+def write_claims(question: Question, plan: ResearchPlan, quotes: Quotes, chat: Chat) -> Claims:
+    """Has the model paraphrase each relevant passage. Those for the dossier stay verbatim."""
+    cast = quotes.actor_lane.cast
+    for_dossier = {e for m in cast for e in (*m.position, *(a.matched for a in m.attempts))}
+    write = partial(_paraphrase, question, quotes, chat)
+    batches = chat.each("Writing claims", write, plan.every_question)
+    written = {claim.evidence_ids: claim for batch in batches for claim in batch}
     claims = []
-    for quote in quotes:
-        claim = written.get(quote.evidence_ids)
-        if quote.evidence_ids[0] in kept_whole:
-            claim = quote if claim else quote.model_copy(update={"key_question_id": None})
-        claims += [claim] if claim else []
+    for verbatim in _verbatim(quotes):
+        claim = written.get(verbatim.evidence_ids)
+        if verbatim.evidence_ids[0] in for_dossier:
+            claim = verbatim if claim else verbatim.model_copy(update={"key_question_id": None})
+        if claim:
+            claims.append(claim)
     return Claims(claims=tuple(claims))
+
+
+def _verbatim(quotes: Quotes) -> tuple[Claim, ...]:
+    return tuple(quoted_claim(p, quotes.sources[p.source_id]) for p in quotes.passages.values())
 
 
 def quoted_claim(passage: Passage, source: Source) -> Claim:
     text = plain(passage.quote)
+    quoted_by = source.author and f"Someone quoted by {source.author}"
     return Claim(
         claim_id=claim_id_for(text, (passage.evidence_id,)),
         text=text,
@@ -74,52 +67,40 @@ def quoted_claim(passage: Passage, source: Source) -> Claim:
         key_question_id=passage.key_question_id,
         verbatim=True,
         kind=kind_of(text),
-        origin=passage.speaker or _teller(source),
+        origin=passage.speaker or quoted_by or source.publisher or source.title,
         published=source.published,
     )
 
 
-def _teller(source: Source) -> str:
-    return (
-        f"Someone quoted by {source.author}" if source.author else source.publisher or source.title
-    )
-
-
-def _paraphrase(
-    question: Question, quotes: list[Claim], found: Quotes, chat: Chat, key_question: KeyQuestion
-) -> list[Claim]:
-    """Private passages have a call of their own, so that they colour no public claim."""
-    own = [quote for quote in quotes if quote.key_question_id == key_question.key_question_id]
+def _paraphrase(question: Question, quotes: Quotes, chat: Chat, asked: KeyQuestion) -> list[Claim]:
+    """One key question's claims. Private passages have their own call, apart from public ones."""
+    own = [claim for claim in _verbatim(quotes) if claim.key_question_id == asked.key_question_id]
     batches = [
-        {quote.evidence_ids[0]: quote for quote in own if found.is_private(quote) == is_private}
+        {claim.evidence_ids[0]: claim for claim in own if quotes.is_private(claim) == is_private}
         for is_private in (False, True)
     ]
-    ask = partial(_take_notes, question, key_question, found, chat)
+    ask = partial(_ask, question, asked, quotes, chat)
     return [claim for batch in batches if batch for claim in chat.with_what_fits(batch, ask)]
 
 
-def _take_notes(
-    question: Question, key_question: KeyQuestion, found: Quotes, chat: Chat, offered: list[Claim]
+def _ask(
+    question: Question, asked: KeyQuestion, quotes: Quotes, chat: Chat, offered: list[Claim]
 ) -> list[Claim]:
     def accept(notes: Notes) -> list[Claim]:
         for note in notes.claims:
             check_is_prose(note.text)
             if not 1 <= note.passage <= len(offered):
                 raise ValueError(f"the passages are numbered from 1 to {len(offered)}")
-        return [_noted(offered[note.passage - 1], note) for note in notes.claims]
+        return [_reworded(offered[note.passage - 1], note) for note in notes.claims]
 
-    messages = PROMPT.messages(
-        question=question, key_question=key_question, passages=offered, quotes=found
-    )
-    request = ChatRequest(messages=messages, max_tokens=200 + 150 * len(offered))
-    bounds = {
-        "claims": {"maxItems": len(offered)},
-        "passage": {"minimum": 1, "maximum": len(offered)},
-    }
+    size, about = len(offered), {"question": question, "key_question": asked}
+    messages = PROMPT.messages(passages=offered, quotes=quotes, **about)
+    request = ChatRequest(messages=messages, max_tokens=200 + 150 * size)
+    bounds = {"claims": {"maxItems": size}, "passage": {"minimum": 1, "maximum": size}}
     return chat.structured(request, Notes, accept, bounds)
 
 
-def _noted(quote: Claim, note: Note) -> Claim:
+def _reworded(quote: Claim, note: Note) -> Claim:
     claim = quote.reworded(plain(note.text))
     limits = {
         name: text if text and not addition(Case(text, quote.text, quote.origin)) else None

@@ -1,12 +1,14 @@
 """Checks each claim against its passage. One that fails is replaced by its quote, not dropped."""
 
+from functools import partial
+
 from assets.common.phrasing import kind_of
 from assets.common.support import Case, faults
 from resources.encoders import Encoders
 from resources.text.plain import plain
 from schemas.disclosures import disclosure
 from schemas.ledgers import ClaimReviews, Quotes, Review
-from schemas.research import Claim, Claims
+from schemas.research import Claims
 
 QUOTED = "It is its passage, word for word."
 SUPPORTED = "Its numbers and names are in its passage, which a separate model found to support it."
@@ -18,31 +20,20 @@ def review_claims(claims: Claims, quotes: Quotes, encoders: Encoders) -> ClaimRe
     quoted = {claim: passages.get(claim.evidence_ids[0], "") for claim in claims.claims}
     reworded = [claim for claim, quote in quoted.items() if quote and claim.text != quote]
     cases = [Case(claim.text, quoted[claim], claim.origin) for claim in reworded]
-    found = dict(zip(reworded, faults(cases, encoders), strict=True))
+    fault_of = dict(zip(reworded, faults(cases, encoders), strict=True))
     reviews, replacements = [], []
     for claim, quote in quoted.items():
+        review = partial(Review, claim_id=claim.claim_id)
         if not quote:
-            reviews.append(
-                Review(claim_id=claim.claim_id, decision="needs_source_repair", reason=NO_PASSAGE)
-            )
-        elif fault := found.get(claim):
-            stand_in = claim.reworded(quote, verbatim=True).model_copy(
-                update={"kind": kind_of(quote)}
-            )
-            failed = Review(
-                claim_id=claim.claim_id, replaced_by=stand_in.claim_id, **fault._asdict()
-            )
-            reviews += [failed, _accepted(stand_in, QUOTED)]
-            replacements.append(stand_in)
+            reviews.append(review(decision="needs_source_repair", reason=NO_PASSAGE))
+        elif fault := fault_of.get(claim):
+            verbatim = claim.reworded(quote, verbatim=True)
+            verbatim = verbatim.model_copy(update={"kind": kind_of(quote)})
+            reviews.append(review(replaced_by=verbatim.claim_id, **fault._asdict()))
+            reviews.append(Review(claim_id=verbatim.claim_id, decision="accepted", reason=QUOTED))
+            replacements.append(verbatim)
         else:
-            reviews.append(_accepted(claim, SUPPORTED if claim in found else QUOTED))
-    note = disclosure("claims_replaced", claims=len(replacements))
-    return ClaimReviews(
-        reviews=tuple(reviews),
-        replacements=tuple(replacements),
-        disclosures=(note,) if replacements else (),
-    )
-
-
-def _accepted(claim: Claim, reason: str) -> Review:
-    return Review(claim_id=claim.claim_id, decision="accepted", reason=reason)
+            reason = SUPPORTED if claim in fault_of else QUOTED
+            reviews.append(review(decision="accepted", reason=reason))
+    notes = [disclosure("claims_replaced", claims=len(replacements))] if replacements else []
+    return ClaimReviews(reviews=reviews, replacements=replacements, disclosures=notes)

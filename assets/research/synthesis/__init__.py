@@ -1,1 +1,1 @@
-"""From the synthesis gate to the research report and its audit."""
+"""Checks that the research is sufficient, writes the research report, and audits it."""

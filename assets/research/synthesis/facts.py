@@ -1,7 +1,9 @@
-"""The dates and figures in the accepted claims. Code reads them, so none can be invented."""
+"""Extracts the dates and figures from the accepted claims, by code so that none is invented."""
 
 import re
 from collections.abc import Iterator
+from datetime import date
+from functools import partial
 
 from assets.common.numbers import CURRENCY_SIGNS, DIGITS, MONEY, SCALE, SCALE_LETTER, value_of
 from resources.text.dates import YEAR, dates_in
@@ -29,9 +31,9 @@ def gather_facts(research: Research) -> Facts:
     claims = research.on_the_question
     events = {(e.day, e.words): e for claim in reversed(claims) for e in _events(claim)}
     contested: dict[str, tuple[str, ...]] = {}
-    for found in research.standing_contradictions:
-        for claim_id in found.claim_ids:
-            contested[claim_id] = (*contested.get(claim_id, ()), found.contradiction_id)
+    for contradiction in research.standing_contradictions:
+        for claim_id in contradiction.claim_ids:
+            contested[claim_id] = (*contested.get(claim_id, ()), contradiction.contradiction_id)
     return Facts(
         timeline=tuple(events[key] for key in sorted(events)),
         quantities=tuple(quantity for claim in claims for quantity in quantities_in(claim)),
@@ -40,7 +42,7 @@ def gather_facts(research: Research) -> Facts:
 
 
 def quantities_in(claim: Claim) -> Iterator[Quantity]:
-    """A number with no unit is left out: it could be a year, a rank or a part of a name."""
+    """The figures that have a unit. A bare number could be a year, a rank or part of a name."""
     for sentence in sentences_of(claim.text):
         for match in _QUANTITY.finditer(sentence):
             currency = match["currency"] or ""
@@ -59,27 +61,19 @@ def quantities_in(claim: Claim) -> Iterator[Quantity]:
 
 
 def _values(match: re.Match[str], is_change: bool) -> list[tuple[float, float | None]]:
-    """A range is one quantity, and "from 12 to 8" is two."""
+    """The value and any upper bound. A range is one quantity, and "from 12 to 8" is two."""
     low = _number(match["low"], match["scale"]) * (-1 if match["minus"] else 1)
     high = _number(match["high"], match["scale"]) if match["high"] else None
-    return (
-        [(low, None), (high, None)]
-        if high is not None and (is_change or high < low)
-        else [(low, high)]
-    )
+    if high is not None and (is_change or high < low):
+        return [(low, None), (high, None)]
+    return [(low, high)]
 
 
 def _events(claim: Claim) -> Iterator[Event]:
     for sentence in sentences_of(claim.text):
+        event = partial(Event, words=sentence, claim_id=claim.claim_id)
         for day, precision, _ in dates_in(sentence, claim.published):
-            is_ahead = bool(claim.published and day > claim.published)
-            yield Event(
-                day=day,
-                precision=precision,
-                words=sentence,
-                is_ahead=is_ahead,
-                claim_id=claim.claim_id,
-            )
+            yield event(day=day, precision=precision, is_ahead=day > (claim.published or date.max))
 
 
 def _number(written: str, scale: str | None) -> float:

@@ -1,11 +1,11 @@
-"""The synthesis gate: the line between research in progress and research to forecast from."""
+"""The research gate: checks that the claims are sound and broad enough to forecast from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from assets.common.support import Case, overreach
-from assets.research.ledgers.closures import quoted
+from assets.research.ledgers.closures import describe_claims
 from assets.research.synthesis import shortfalls
 from assets.research.synthesis.waivers import waivable
 from resources.storage.store import Store
@@ -27,80 +27,68 @@ class GateInputs(Research):
     gate_settings: GateSettings
 
 
-def judge_research(inquiry: GateInputs, store: Store) -> Handoff:
-    """A key question that falls short is only quoted in the synthesis. The whole can block."""
-    integrity = check("claim integrity", _broken_links(inquiry, store), REBUILD)
+def check_research(inputs: GateInputs, store: Store) -> Handoff:
+    """Checks the whole, which can stop the run, and each key question, which can only warn."""
+    integrity = check("claim integrity", _broken_links(inputs, store), REBUILD)
     if integrity.status == "fail":
         return Handoff(checks=(integrity,), mode="repair_required", sections=())
-    sections = [_section(asked, inquiry) for asked in inquiry.research_plan.key_questions]
+    sections = {k.text: _section(k, inputs) for k in inputs.research_plan.key_questions}
     thin = [
-        disclosure("evidence_thin", question=asked.text)
-        for asked, section in zip(inquiry.research_plan.key_questions, sections, strict=True)
+        disclosure("evidence_thin", question=text)
+        for text, section in sections.items()
         if not section.synthesis_eligible
     ]
-    settings = inquiry.gate_settings
-    floor = shortfalls.of_sources(inquiry, settings.depth)
-    is_strict = settings.depth != "quick" and not settings.has_own_documents
+    settings = inputs.gate_settings
+    narrow = shortfalls.of_sources(inputs, settings.depth)
+    blocks = settings.depth != "quick" and not settings.has_own_documents
     checks = (
         integrity,
-        *_claim_checks(inquiry.on_the_question, inquiry),
-        waivable(
-            "source-floor", floor, shortfalls.MORE_SOURCES, inquiry.closures, blocks=is_strict
-        ),
+        *_claim_checks(inputs.on_the_question, inputs),
+        waivable("source-floor", narrow, shortfalls.MORE_SOURCES, inputs.closures, blocks=blocks),
         disclosed_check("key questions", thin, shortfalls.ADD_DOCUMENTS, blocks=False),
     )
-    is_ready = all(found.status != "fail" for found in checks)
-    return Handoff(
-        checks=checks,
-        mode="synthesis_ready" if is_ready else "repair_required",
-        sections=tuple(sections),
-    )
+    mode = "synthesis_ready" if _none_fails(checks) else "repair_required"
+    return Handoff(checks=checks, mode=mode, sections=tuple(sections.values()))
 
 
-def _section(asked: KeyQuestion, inquiry: GateInputs) -> SectionGate:
-    claims = [c for c in inquiry.on_the_question if c.key_question_id == asked.key_question_id]
-    checks = _claim_checks(claims, inquiry)
-    is_eligible = all(found.status != "fail" for found in checks)
-    return SectionGate(
-        key_question_id=asked.key_question_id, checks=checks, synthesis_eligible=is_eligible
-    )
+def _none_fails(checks: Sequence[Check]) -> bool:
+    return all(result.status != "fail" for result in checks)
 
 
-def _claim_checks(claims: Sequence[Claim], inquiry: GateInputs) -> tuple[Check, ...]:
-    ids = {claim.claim_id for claim in claims}
-    blocking = [
-        found
-        for found in inquiry.standing_contradictions
-        if found.severity == "blocking" and inquiry.closures.status_of(found) == "unresolved"
+def _section(key_question: KeyQuestion, inputs: GateInputs) -> SectionGate:
+    checks = _claim_checks(inputs.claims_on(key_question), inputs)
+    key = key_question.key_question_id
+    return SectionGate(key_question_id=key, checks=checks, synthesis_eligible=_none_fails(checks))
+
+
+def _claim_checks(claims: Sequence[Claim], inputs: GateInputs) -> tuple[Check, ...]:
+    ids, too_few = {claim.claim_id for claim in claims}, shortfalls.of_claims(claims, inputs)
+    blocking = {
+        found.contradiction_id: describe_claims(inputs.cited(found.claim_ids))
+        for found in inputs.standing_contradictions
+        if found.severity == "blocking" and inputs.closures.status_of(found) == "unresolved"
         if not ids.isdisjoint(found.claim_ids)
-    ]
-    sweeping = [claim for claim in claims if _overgeneralises(claim, inquiry)]
-    preserving = ", ".join(f"preserve={found.contradiction_id}" for found in blocking)
-    rejecting = ", ".join(f"reject_claim={claim.claim_id}" for claim in sweeping)
+    }
+    overstated = [claim for claim in claims if _overgeneralises(claim, inputs)]
+    preserving = ", ".join(f"preserve={contradiction_id}" for contradiction_id in blocking)
+    rejecting = ", ".join(f"reject_claim={claim.claim_id}" for claim in overstated)
     return (
-        check(
-            "accepted-claim floor",
-            shortfalls.of_claims(claims, inquiry),
-            shortfalls.way_to_more(inquiry, inquiry.lanes),
-        ),
+        check("accepted-claim floor", too_few, shortfalls.next_action(inputs, inputs.lanes)),
         check(
             "contradictions",
-            [
-                f"{c.contradiction_id} is unresolved: {quoted(inquiry.cited(c.claim_ids))}."
-                for c in blocking
-            ],
+            [f"{key} is unresolved: {description}." for key, description in blocking.items()],
             f"Use `review(KEY, {preserving}, reason=…)`, or reject one with `reject_claim`.",
         ),
         check(
             "overgeneralisation",
-            [f"{quoted([claim])} says more than its passage." for claim in sweeping],
+            [f"{describe_claims([claim])} says more than its passage." for claim in overstated],
             f"Use `review(KEY, {rejecting}, reason=…)`.",
         ),
     )
 
 
 def _overgeneralises(claim: Claim, research: Research) -> bool:
-    """Review replaces such a claim, but a person may have accepted it since."""
+    """Whether it says more than its passage. The user may have overruled the review on that."""
     passage = plain(research.passage_of(claim).quote)
     return claim.kind == "factual" and bool(overreach(Case(claim.text, passage)))
 

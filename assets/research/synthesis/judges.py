@@ -1,4 +1,4 @@
-"""The two judges. Each scores a text, and may send it back for a bounded number of new drafts."""
+"""Has a chat model score the dossier or the research report, and asks for better drafts."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -18,16 +18,18 @@ from schemas.chat import ChatRequest
 from schemas.gates import Judged, Scorecard
 from schemas.ledgers import Waivable
 
-J = TypeVar("J", bound=Judged)
+Draft = TypeVar("Draft", bound=Judged)
 Part = TypeVar("Part")
 
 PROMPT = Prompt.beside(__file__, "judge")
-REFINEMENTS = 2
-LOWEST, LOWEST_CRITICAL, LOWEST_MEAN = 3, 4, 4
+MAX_REDRAFTS = 2
+MIN_SCORE, MIN_CRITICAL, MIN_MEAN = 3, 4, 4
 
 
 @dataclass(frozen=True)
 class Rubric:
+    """What a judge scores from 1 to 5. Critical criteria need a higher score to pass."""
+
     check: Waivable
     subject: str
     critical: Mapping[str, str]
@@ -38,12 +40,12 @@ class Rubric:
         return {**self.critical, **self.others}
 
     def shortfalls(self, scores: Mapping[str, int]) -> tuple[str, ...]:
-        floors = {
-            name: LOWEST_CRITICAL if name in self.critical else LOWEST for name in self.criteria
-        }
-        low = [f"{name} {scores[name]}" for name, floor in floors.items() if scores[name] < floor]
-        average = mean(scores.values())
-        return (*low, *[f"a mean of {average:.1f}"] * (average < LOWEST_MEAN))
+        """The scores that are too low, in words. Empty for a pass."""
+        low = [f"{name} {scores[name]}" for name in self.critical if scores[name] < MIN_CRITICAL]
+        low += [f"{name} {scores[name]}" for name in self.others if scores[name] < MIN_SCORE]
+        if (average := mean(scores.values())) < MIN_MEAN:
+            low.append(f"a mean of {average:.1f}")
+        return tuple(low)
 
 
 DOSSIER = Rubric(
@@ -92,17 +94,18 @@ class Advice(NamedTuple):
     parts: Sequence[int]
 
     def chosen(self, parts: list[Part]) -> list[Part]:
+        """The parts that the judge wants redone, or all if it named none."""
         return [part for number, part in enumerate(parts, start=1) if number in self.parts] or parts
 
 
-def refined(draft: Callable[[Advice | None], J], rubric: Rubric, store: Store, chat: Chat) -> J:
-    """The last draft, with a scorecard for each one that was judged."""
-    current = draft(None)
+def refined(draft: Callable[[Advice], Draft], rubric: Rubric, store: Store, chat: Chat) -> Draft:
+    """Redrafts until the judge passes a draft or the limit is reached, and keeps the scorecards."""
+    current = draft(Advice(text="", parts=()))
     cards: list[Scorecard] = []
-    while not chat.is_small and (verdict := judge(store.text(current.text), rubric, chat)):
+    while verdict := judge(store.text(current.text), rubric, chat):
         card, advice = verdict
         cards.append(card)
-        if not card.shortfalls or len(cards) > REFINEMENTS:
+        if not card.shortfalls or len(cards) > MAX_REDRAFTS:
             break
         current = draft(advice)
         if current.text == card.judged:  # the same bytes would only be judged the same
@@ -111,23 +114,17 @@ def refined(draft: Callable[[Advice | None], J], rubric: Rubric, store: Store, c
 
 
 def judge(text: str, rubric: Rubric, chat: Chat) -> tuple[Scorecard, Advice] | None:
-    """None if the judge gave no whole scorecard, which never counts as a pass."""
+    """Scores a text. None if the model gave no whole scorecard, which never counts as a pass."""
 
     def accept(marks: Marks) -> tuple[Scorecard, Advice]:
         if marks.scores.keys() != rubric.criteria.keys():
             raise ValueError(f"score exactly these: {', '.join(rubric.criteria)}")
-        card = Scorecard(
-            judged=sha256(text.encode()),
-            scores=marks.scores,
-            shortfalls=rubric.shortfalls(marks.scores),
-        )
+        shortfalls = rubric.shortfalls(marks.scores)
+        card = Scorecard(judged=sha256(text.encode()), scores=marks.scores, shortfalls=shortfalls)
         return card, Advice(marks.advice[:600], marks.weak_parts)
 
-    # An id means nothing to a judge, and costs a dozen tokens.
-    shown = CITATION.sub("[cited]", text)
-    shown = re.sub(
-        r"(?m)^As of [^.]+\. ?", "", shown, count=1
-    )  # so that a rerun reuses the verdict
+    # Claim ids only cost tokens, and the date would keep a later rerun from reusing the reply.
+    shown = re.sub(r"(?m)^As of [^.]+\. ?", "", CITATION.sub("[cited]", text), count=1)
     score = {"type": "integer", "minimum": 1, "maximum": 5}
     each = {"properties": dict.fromkeys(rubric.criteria, score), "required": list(rubric.criteria)}
     bounds: Bounds = {

@@ -1,7 +1,6 @@
-"""The research report. A model's sentence that fails the support check gives way to its claims."""
+"""Writes the research report. A sentence that its claims do not support is replaced by them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
@@ -25,8 +24,7 @@ from schemas.synthesis import ResearchReport, Statement
 from schemas.wording import long_date
 
 PROMPT = Prompt.beside(__file__, "report")
-SENTENCES_A_SECTION = 5
-EXTRACTED = disclosure("research_report_extracted")
+SENTENCES_PER_SECTION = 5
 
 
 class Sentence(BaseModel):
@@ -44,117 +42,103 @@ class Writing(BaseModel):
     sections: list[Section]
 
 
-def write_research_report(
-    synthesis_inputs: SynthesisInputs, store: Store, encoders: Encoders, chat: Chat
+Sections = dict[str, tuple[Statement, ...]]  # by the key question's id
+
+
+def list_claims(
+    inputs: SynthesisInputs, store: Store, encoders: Encoders, chat: Chat
 ) -> ResearchReport:
-    return judges.refined(
-        Writer(synthesis_inputs, store, encoders, chat).draft, judges.REPORT, store, chat
+    """Lists the claims under each key question, with no thesis and no judge."""
+    return _report(inputs, store, None, {})
+
+
+def write_report(
+    inputs: SynthesisInputs, store: Store, encoders: Encoders, chat: Chat
+) -> ResearchReport:
+    """Has the model write it, and redraft it for the judge. If it cannot, lists the claims."""
+    claims = {claim.claim_id: claim for claim in inputs.on_the_question}
+
+    def draft(advice: judges.Advice) -> ResearchReport:
+        try:
+            thesis, written = chat.with_what_fits(claims, partial(_ask, inputs, advice.text, chat))
+        except Unusable:
+            return _report(inputs, store, None, {})
+        sections = {key: _supported(section, inputs, encoders) for key, section in written.items()}
+        is_sound = _is_sound(thesis, inputs, encoders)
+        return _report(inputs, store, thesis if is_sound else None, sections)
+
+    return judges.refined(draft, judges.REPORT, store, chat)
+
+
+def _report(
+    inputs: SynthesisInputs, store: Store, thesis: Statement | None, written: Sections
+) -> ResearchReport:
+    sections = {
+        k.key_question_id: written.get(k.key_question_id) or _verbatim(inputs.claims_on(k))
+        for k in inputs.research_plan.every_question
+    }
+    text = store.put(texts.research_report(inputs, thesis, sections).encode())
+    notes = () if thesis or written else (disclosure("research_report_extracted"),)
+    return ResearchReport(
+        thesis=thesis, sections=sections, text=text, scorecards=(), disclosures=notes
     )
 
 
-@dataclass(frozen=True)
-class Writer:
-    synthesis_inputs: SynthesisInputs
-    store: Store
-    encoders: Encoders
-    chat: Chat
+def _ask(
+    inputs: SynthesisInputs, advice: str, chat: Chat, claims: list[Claim]
+) -> tuple[Statement, Sections]:
+    numbered, eligible = dict(enumerate(claims, start=1)), inputs.research_gate.eligible
+    asked = [k for k in inputs.research_plan.key_questions if k.key_question_id in eligible]
 
-    def draft(self, advice: judges.Advice | None) -> ResearchReport:
-        thesis, written = self._written(advice.text if advice else "")
+    def statement(sentence: Sentence) -> Statement:
+        check_is_prose(sentence.text)
+        if not numbered.keys() >= set(sentence.claims):
+            raise ValueError(f"the claims are numbered from 1 to {len(claims)}")
+        cited = tuple(numbered[number].claim_id for number in dict.fromkeys(sentence.claims))
+        return Statement(text=plain(sentence.text), claim_ids=cited, is_claim=False)
+
+    def accept(writing: Writing) -> tuple[Statement, Sections]:
+        answers = {s.question: s.sentences[:SENTENCES_PER_SECTION] for s in writing.sections}
         sections = {
-            asked.key_question_id: written.get(asked.key_question_id)
-            or _as_they_are(self.synthesis_inputs.claims_on(asked))
-            for asked in self.synthesis_inputs.research_plan.every_question
+            key_question.key_question_id: tuple(map(statement, answers.get(number, ())))
+            for number, key_question in enumerate(asked, start=1)
         }
-        return ResearchReport(
-            thesis=thesis,
-            sections=sections,
-            text=self.store.put(
-                texts.research_report(self.synthesis_inputs, thesis, sections).encode()
-            ),
-            scorecards=(),
-            disclosures=() if thesis or written else (EXTRACTED,),
-        )
+        return statement(writing.thesis), sections
 
-    def _written(self, advice: str) -> tuple[Statement | None, dict[str, tuple[Statement, ...]]]:
-        claims = {claim.claim_id: claim for claim in self.synthesis_inputs.on_the_question}
-        try:
-            return (
-                (None, {})
-                if self.chat.is_small
-                else self.chat.with_what_fits(claims, partial(self._ask, advice))
-            )
-        except Unusable:
-            return None, {}
-
-    def _ask(
-        self, advice: str, claims: list[Claim]
-    ) -> tuple[Statement | None, dict[str, tuple[Statement, ...]]]:
-        synthesis_inputs, numbered = self.synthesis_inputs, dict(enumerate(claims, start=1))
-        eligible = [
-            q
-            for q in synthesis_inputs.research_plan.key_questions
-            if q.key_question_id in synthesis_inputs.research_gate.eligible
-        ]
-
-        def statement(sentence: Sentence) -> Statement:
-            check_is_prose(sentence.text)
-            if not numbered.keys() >= set(sentence.claims):
-                raise ValueError(f"the claims are numbered from 1 to {len(claims)}")
-            cited = tuple(numbered[number].claim_id for number in dict.fromkeys(sentence.claims))
-            return Statement(text=plain(sentence.text), claim_ids=cited, is_claim=False)
-
-        def accept(writing: Writing) -> tuple[Statement, dict[str, list[Statement]]]:
-            answers = {
-                section.question: section.sentences[:SENTENCES_A_SECTION]
-                for section in writing.sections
-            }
-            sections = {
-                q.key_question_id: list(map(statement, answers.get(n, ())))
-                for n, q in enumerate(eligible, 1)
-            }
-            return statement(writing.thesis), sections
-
-        messages = PROMPT.messages(
-            question=synthesis_inputs.question, asked=eligible, claims=claims, advice=advice
-        )
-        bounds: Bounds = {
-            "sections": {"maxItems": len(eligible)},
-            "sentences": {"maxItems": SENTENCES_A_SECTION},
-            "claims": {
-                "maxItems": 3,
-                "items": {"type": "integer", "minimum": 1, "maximum": len(claims)},
-            },
-        }
-        request = ChatRequest(messages=messages, max_tokens=400 + 350 * len(eligible))
-        thesis, sections = self.chat.structured(request, Writing, accept, bounds)
-        supported = {key: self._supported(said) for key, said in sections.items()}
-        return thesis if self._may_stand(thesis) else None, supported
-
-    def _may_stand(self, thesis: Statement) -> bool:
-        """No claim entails a judgment, so only its numbers and names are checked. A fact is."""
-        case = self._case(thesis)
-        case = case._replace(origin=f"{case.origin} {self.synthesis_inputs.question.with_options}")
-        is_fact = kind_of(thesis.text) == "factual"
-        return not (faults([case], self.encoders)[0] if is_fact else wording_fault(case))
-
-    def _supported(self, statements: list[Statement]) -> tuple[Statement, ...]:
-        kept: list[Statement] = []
-        for said, fault in zip(
-            statements, faults(list(map(self._case, statements)), self.encoders), strict=True
-        ):
-            kept += (
-                _as_they_are([self.synthesis_inputs.accepted[c] for c in said.claim_ids])
-                if fault
-                else [said]
-            )
-        return tuple(dict.fromkeys(kept))
-
-    def _case(self, statement: Statement) -> Case:
-        claims = [self.synthesis_inputs.accepted[claim_id] for claim_id in statement.claim_ids]
-        origins = " ".join(f"{claim.origin} {long_date(claim.published)}" for claim in claims)
-        return Case(statement.text, " ".join(claim.text for claim in claims), origins)
+    messages = PROMPT.messages(question=inputs.question, asked=asked, claims=claims, advice=advice)
+    claim_number = {"type": "integer", "minimum": 1, "maximum": len(claims)}
+    bounds: Bounds = {
+        "sections": {"maxItems": len(asked)},
+        "sentences": {"maxItems": SENTENCES_PER_SECTION},
+        "claims": {"maxItems": 3, "items": claim_number},
+    }
+    request = ChatRequest(messages=messages, max_tokens=400 + 350 * len(asked))
+    return chat.structured(request, Writing, accept, bounds)
 
 
-def _as_they_are(claims: Sequence[Claim]) -> tuple[Statement, ...]:
+def _is_sound(thesis: Statement, inputs: SynthesisInputs, encoders: Encoders) -> bool:
+    """Checks a factual thesis for entailment, and a judgment only for its numbers and names."""
+    case = _case(thesis, inputs)
+    case = case._replace(origin=f"{case.origin} {inputs.question.with_options}")
+    is_fact = kind_of(thesis.text) == "factual"
+    return not (faults([case], encoders)[0] if is_fact else wording_fault(case))
+
+
+def _supported(
+    statements: Sequence[Statement], inputs: SynthesisInputs, encoders: Encoders
+) -> tuple[Statement, ...]:
+    kept: list[Statement] = []
+    found = faults([_case(statement, inputs) for statement in statements], encoders)
+    for statement, fault in zip(statements, found, strict=True):
+        kept += _verbatim(inputs.cited(statement.claim_ids)) if fault else [statement]
+    return tuple(dict.fromkeys(kept))
+
+
+def _case(statement: Statement, inputs: SynthesisInputs) -> Case:
+    claims = inputs.cited(statement.claim_ids)
+    origins = " ".join(f"{claim.origin} {long_date(claim.published)}" for claim in claims)
+    return Case(statement.text, " ".join(claim.text for claim in claims), origins)
+
+
+def _verbatim(claims: Sequence[Claim]) -> tuple[Statement, ...]:
     return tuple(Statement(text=c.text, claim_ids=(c.claim_id,), is_claim=True) for c in claims)

@@ -1,4 +1,4 @@
-"""The floors on claims and sources, and what to do when research is under them."""
+"""Checks the minimum numbers of claims and sources, and says what to do if research has fewer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,52 +18,50 @@ ADD_DOCUMENTS = "Add documents that discuss the question, or ask it in the words
 MORE_SOURCES = "Add other publishers' documents with `docs`, or another service with `search`."
 
 
-class Floor(NamedTuple):
+class Breadth(NamedTuple):
     sources: int
     publishers: int
     primary: int
 
 
-FLOORS: dict[Depth, Floor] = {
-    "quick": Floor(2, 2, 0),
-    "standard": Floor(4, 3, 0),
-    "deep": Floor(8, 4, 2),
-    "ultradeep": Floor(12, 6, 3),
+MIN_BREADTH: dict[Depth, Breadth] = {
+    "quick": Breadth(2, 2, 0),
+    "standard": Breadth(4, 3, 0),
+    "deep": Breadth(8, 4, 2),
+    "ultradeep": Breadth(12, 6, 3),
 }
 
 
 def of_claims(claims: Sequence[Claim], research: Research) -> list[str]:
+    """The problems if there are too few claims, with the likely cause."""
     ledger, cited = research.source_ledger, set(map(research.source_of, claims))
     if len(claims) >= MIN_CLAIMS and len(cited) >= MIN_SOURCES:
         return []
     if not ledger.sources:
-        finding = "No document or page could be admitted."
+        cause = "No document or page could be admitted."
     elif _model_took_none(research):
-        finding = (
-            f"The model took no claim from {count(len(research.evidence.passages), 'passage')}."
-        )
+        cause = f"The model took no claim from {count(len(research.evidence.passages), 'passage')}."
     elif not claims:
-        finding = (
-            f"Nothing in {count(len(ledger.sources), 'admitted source')} bears on the question."
-        )
+        cause = f"Nothing in {count(len(ledger.sources), 'admitted source')} bears on the question."
     else:
-        finding = (
+        cause = (
             f"The sources gave {count(len(claims), 'claim')} from {count(len(cited), 'source')}; "
             f"a forecast needs {MIN_CLAIMS} from {MIN_SOURCES}."
         )
     kept_out = {"dated after the as-of date": ledger.later, "undated": _undated(ledger)}
-    return [finding, *(f"Kept out as {why}: {n}." for why, n in kept_out.items() if n)]
+    return [cause, *(f"Kept out as {why}: {n}." for why, n in kept_out.items() if n)]
 
 
 def of_sources(research: Research, depth: Depth) -> list[Disclosure]:
-    cited, floor = set(map(research.source_of, research.on_the_question)), FLOORS[depth]
+    """The problems if the claims come from too few sources or publishers for the depth."""
+    cited = set(map(research.source_of, research.on_the_question))
     # A source with no stated publisher is given the benefit of the doubt.
     publishers = {source.publisher or source.source_id for source in cited}
-    found = Floor(len(cited), len(publishers), sum(source.tier == "S1" for source in cited))
+    found = Breadth(len(cited), len(publishers), sum(source.tier == "S1" for source in cited))
     codes = ("too_few_sources", "too_few_publishers", "too_few_primary_sources")
     short = tuple(
         disclosure(code, found=have, wanted=wanted)
-        for code, have, wanted in zip(codes, found, floor, strict=True)
+        for code, have, wanted in zip(codes, found, MIN_BREADTH[depth], strict=True)
         if have < wanted
     )
     if not (short and cited):
@@ -72,13 +70,13 @@ def of_sources(research: Research, depth: Depth) -> list[Disclosure]:
     return [narrow, disclosure("one_publisher")] if len(publishers) == 1 else [narrow]
 
 
-def way_to_more(research: Research, lanes: Lanes) -> str:
+def next_action(research: Research, lanes: Lanes) -> str:
     ledger = research.source_ledger
     if any(row.by == "user" and row.status == "rejected" for row in research.closures.dispositions):
         return "Add documents, or use `review(KEY, accept_claim=ID, reason=…)`."
     if _model_took_none(research):
         return f"{ADD_DOCUMENTS} If they do already, name another `model`."
-    if lanes.has_passing_failures:
+    if lanes.has_temporary_failures:
         return "Run it with `refetch` to try again what failed, or add documents with `docs`."
     if _undated(ledger):
         dating = "Date the undated documents in a manifest, or vouch for them with `assume_date`."
@@ -95,6 +93,5 @@ def _undated(ledger: SourceLedger) -> int:
 
 
 def _model_took_none(research: Research) -> bool:
-    return bool(research.evidence.passages) and not any(
-        c.key_question_id for c in research.claims.claims
-    )
+    has_claims = any(claim.key_question_id for claim in research.claims.claims)
+    return bool(research.evidence.passages) and not has_claims

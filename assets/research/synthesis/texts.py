@@ -1,4 +1,4 @@
-"""The Markdown that research hands on, and the map of its sections."""
+"""Renders the research's Markdown files, and maps each key question to its claims and sources."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from schemas.actors import DIMENSIONS, FAMILIES, Actor, ActorDossier, Relationsh
 from schemas.gates import Handoff, Verdict
 from schemas.intake import Question
 from schemas.ledgers import Research
-from schemas.research import Claim, KeyQuestion, ResearchPlan
+from schemas.research import KeyQuestion, ResearchPlan
 from schemas.synthesis import (
     CrossSectionMap,
     Facts,
@@ -25,7 +25,7 @@ FOLDER = Path(__file__).parent / "templates"
 PARTS = FOLDER / "parts.md.j2"
 DOSSIER = [FOLDER / "actor-dossier.md.j2", PARTS]
 REPORT = [FOLDER / "final-report.md.j2", PARTS]
-PAPERS = {
+SYNTHESIS = {
     path: FOLDER / f"{Path(path).name}.j2"
     for path in (synthesis.MAP_PAGE, synthesis.BRIEF, synthesis.WORKING_REPORT)
 }
@@ -52,100 +52,52 @@ class SynthesisInputs(Research):
     actor_dossier: ActorDossier
     research_facts: Facts
 
-    def claims_on(self, asked: KeyQuestion) -> list[Claim]:
-        return [c for c in self.on_the_question if c.key_question_id == asked.key_question_id]
-
 
 def dossier(
-    question: Question,
-    actors: Sequence[Actor],
-    relationships: Sequence[Relationship],
-    research: Research,
+    question: Question, actors: list[Actor], relationships: list[Relationship], research: Research
 ) -> str:
     names = {actor.actor_id: actor.name for actor in actors}
-    return render(
-        DOSSIER[0],
-        question=question,
-        actors=actors,
-        names=names,
-        headings=HEADINGS,
-        relationships=relationships,
-        research=research,
-    )
+    values = {"question": question, "actors": actors, "relationships": relationships}
+    return render(DOSSIER[0], research=research, names=names, headings=HEADINGS, **values)
 
 
 def research_report(
-    synthesis_inputs: SynthesisInputs,
-    thesis: Statement | None,
-    sections: Mapping[str, Sequence[Statement]],
+    inputs: SynthesisInputs, thesis: Statement | None, sections: Mapping[str, Sequence[Statement]]
 ) -> str:
-    return render(
-        REPORT[0],
-        research=synthesis_inputs,
-        thesis=thesis,
-        sections=sections,
-        families=FAMILIES,
-        headings=HEADINGS,
-    )
+    values = {"research": inputs, "thesis": thesis, "sections": sections}
+    return render(REPORT[0], families=FAMILIES, headings=HEADINGS, **values)
 
 
 def synthesis_files(
-    synthesis_inputs: SynthesisInputs, report: ResearchReport, audit: Verdict, store: Store
+    inputs: SynthesisInputs, report: ResearchReport, audit: Verdict, store: Store
 ) -> Synthesis:
-    mapped = _map(synthesis_inputs)
-    notes = [
-        note
-        for artifact in (*synthesis_inputs.artifacts(), report, audit)
-        for note in artifact.disclosures
-    ]
-    values = {
-        "research": synthesis_inputs,
-        "report": report,
-        "audit": audit,
-        "map": mapped,
-        "notes": notes,
-    }
-    files = {path: render(template, **values).encode() for path, template in PAPERS.items()}
-    stored = {
-        path: store.put(data) for path, data in (files | {synthesis.MAP: mapped.to_bytes()}).items()
-    }
+    mapped = _section_map(inputs)
+    notes = [note for part in (*inputs.artifacts(), report, audit) for note in part.disclosures]
+    values = {"research": inputs, "report": report, "audit": audit, "map": mapped, "notes": notes}
+    files = {path: render(template, **values).encode() for path, template in SYNTHESIS.items()}
+    files[synthesis.MAP] = mapped.to_bytes()
+    stored = {path: store.put(data) for path, data in files.items()}
     return Synthesis(files=stored | {synthesis.FINAL_REPORT: report.text})
 
 
-def _map(synthesis_inputs: SynthesisInputs) -> CrossSectionMap:
-    sections = [
-        MappedSection(
-            key_question_id=asked.key_question_id,
-            text=asked.text,
-            synthesis_eligible=asked.key_question_id in synthesis_inputs.research_gate.eligible,
-            claim_ids=tuple(claim.claim_id for claim in synthesis_inputs.claims_on(asked)),
-            source_ids=tuple(
-                dict.fromkeys(
-                    synthesis_inputs.source_of(c).source_id
-                    for c in synthesis_inputs.claims_on(asked)
-                )
-            ),
-        )
-        for asked in synthesis_inputs.research_plan.key_questions
+def _section_map(inputs: SynthesisInputs) -> CrossSectionMap:
+    parts = [_section(k, inputs) for k in inputs.research_plan.key_questions]
+    uses = {s: [x.key_question_id for x in parts if s in x.source_ids] for s in inputs.sources}
+    crossing = [
+        contradiction.contradiction_id
+        for contradiction in inputs.standing_contradictions
+        if len({claim.key_question_id for claim in inputs.cited(contradiction.claim_ids)}) > 1
     ]
-    serves = {
-        s: tuple(x.key_question_id for x in sections if s in x.source_ids)
-        for s in synthesis_inputs.sources
-    }
-    return CrossSectionMap(
-        sections=tuple(sections),
-        shared_sources={
-            source_id: served for source_id, served in serves.items() if len(served) > 1
-        },
-        crossing_contradictions=tuple(
-            found.contradiction_id
-            for found in synthesis_inputs.standing_contradictions
-            if len(
-                {
-                    synthesis_inputs.accepted[claim_id].key_question_id
-                    for claim_id in found.claim_ids
-                }
-            )
-            > 1
-        ),
+    shared = {source_id: users for source_id, users in uses.items() if len(users) > 1}
+    return CrossSectionMap(sections=parts, shared_sources=shared, crossing_contradictions=crossing)
+
+
+def _section(key_question: KeyQuestion, inputs: SynthesisInputs) -> MappedSection:
+    claims = inputs.claims_on(key_question)
+    return MappedSection(
+        key_question_id=key_question.key_question_id,
+        text=key_question.text,
+        synthesis_eligible=key_question.key_question_id in inputs.research_gate.eligible,
+        claim_ids=tuple(claim.claim_id for claim in claims),
+        source_ids=tuple(dict.fromkeys(inputs.source_of(claim).source_id for claim in claims)),
     )

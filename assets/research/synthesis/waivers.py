@@ -1,4 +1,4 @@
-"""The checks that a user may set aside."""
+"""Builds the checks that the user may waive."""
 
 from collections.abc import Sequence
 
@@ -15,12 +15,12 @@ def waivable(
     *,
     blocks: bool,
 ) -> Check:
-    """A waiver without a compensating control waives nothing."""
-    offer = f" Or waive it: `review(KEY, waive={name}, reason=…, control=…)`."
-    found = disclosed_check(name, problems, next_action + offer * blocks, blocks=blocks)
+    """A check that counts as waived if the user gave a waiver with a compensating control."""
+    if blocks:
+        next_action += f" Or waive it: `review(KEY, waive={name}, reason=…, control=…)`."
+    found = disclosed_check(name, problems, next_action, blocks=blocks)
     waiver = closures.active_waivers.get(name)
     if problems and waiver and waiver.control:
-        return found.model_copy(
-            update={"status": "waived", "waiver_id": waiver.waiver_id, "next_action": None}
-        )
+        waived = {"status": "waived", "waiver_id": waiver.waiver_id, "next_action": None}
+        return found.model_copy(update=waived)
     return found

@@ -1,6 +1,7 @@
-"""Merges the lanes' work, and says what failed."""
+"""Merges the lanes' results into one artifact, and reports what failed."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from assets.engine.run_context import RunContext
 from assets.research.lanes.lane import Lane
@@ -15,11 +16,18 @@ from schemas.stops import BadInput, Pause
 from schemas.web import PASSING, Receipt
 
 BRING_DOCUMENTS = "Give your own documents with `docs`, or check the connection and run it again."
+FETCH_FAILURES = {
+    "missing": "missing or not archived",
+    "disallowed": "closed to programs",
+    "refused": "on a private host",
+    "withheld": "kept from the archive as possibly private",
+}
 
 
-def sum_up(
+def merge_lanes(
     lanes: list[Lane], listed: list[Reading], has_documents: bool, notes: tuple[Disclosure, ...]
 ) -> Lanes:
+    """`listed` are the readings of the user's own links."""
     searches = [search for lane in lanes for search in lane.searches]
     found = {r.receipt.receipt_id: r for lane in lanes for r in lane.readings}
     readings = [*listed, *found.values()]
@@ -28,28 +36,25 @@ def sum_up(
     if not (pages or has_documents):
         _check_for_unread_list([reading.receipt for reading in listed])
         _check_for_outage(searches, receipts)
-    unread = [r.receipt for r in found.values() if not r.document]
+    notes += tuple(_failures(searches, list(found.values())))
+    if late := sum(reading.is_late for reading in readings):
+        notes += (disclosure("fetched_late", pages=late),)
+    unread = [reading.receipt for reading in listed if not reading.document]
     return Lanes(
         searches=tuple(searches),
         receipts=tuple(receipts),
         pages=tuple(reversed(pages.values())),
-        skipped=tuple(
-            SkippedFile(name=r.receipt.requested_url, cause=str(r.receipt.cause))
-            for r in listed
-            if not r.document
-        ),
-        disclosures=(
-            *notes,
-            *_failed_searches(searches),
-            *_unread_pages(unread, len(found)),
-            *_late_pages(readings),
-        ),
+        skipped=tuple(SkippedFile(name=r.requested_url, cause=str(r.cause)) for r in unread),
+        disclosures=notes,
     )
 
 
 def lanes_still_hold(lanes: Lanes, run_context: RunContext) -> bool:
-    """The day of asking is in no fingerprint, so they may be another key's, on the other route."""
-    if run_context.config.refetch and lanes.has_passing_failures:
+    """Whether stored lanes suit this key: read live if asked today, or else from the archive.
+
+    The day of asking is in no fingerprint, so they may have been built for another key.
+    """
+    if run_context.config.refetch and lanes.has_temporary_failures:
         return False
     as_of = run_context.registration.question.as_of
     if is_live(as_of, run_context.registration.asked_on):
@@ -60,19 +65,19 @@ def lanes_still_hold(lanes: Lanes, run_context: RunContext) -> bool:
 
 
 def _page_of(receipt: Receipt) -> str:
-    """Two addresses that differ only in their keys are recorded alike, but may be two pages."""
+    """A key that identifies the page. Two redacted addresses may look alike and be two pages."""
     url = receipt.requested_url
     return receipt.receipt_id if "=redacted" in url else canonical_address(url)
 
 
 def _check_for_outage(searches: list[Search], receipts: list[Receipt]) -> None:
-    """With nothing at all to read, a failure that may pass is a pause and not a refusal."""
+    """Pauses the run if a temporary failure left nothing to read, since a retry may work."""
     failures = {name: cause for search in searches for name, cause in search.failures.items()}
     if failures and not any(search.hits for search in searches):
         causes = "; ".join(f"{name} {cause}" for name, cause in failures.items())
         raise Pause(f"No search service answered: {causes}.", BRING_DOCUMENTS)
-    if passing := [receipt for receipt in receipts if receipt.fetch in PASSING]:
-        first = passing[0]
+    if temporary := [receipt for receipt in receipts if receipt.fetch in PASSING]:
+        first = temporary[0]
         is_sent = first.route == "wayback" and first.fetch != "withheld"
         through = " through the Wayback Machine, which" if is_sent else ", which"
         allow = "Add the host to FORECASTLE_ALLOW_HOSTS if you trust it, or use `docs`."
@@ -83,7 +88,7 @@ def _check_for_outage(searches: list[Search], receipts: list[Receipt]) -> None:
 
 
 def _check_for_unread_list(listed: list[Receipt]) -> None:
-    """With nothing to read, the evidence is not at fault if we held the user's pages back."""
+    """Raises BadInput if the user's own links were withheld or could only be read too late."""
     for receipt in listed:
         if receipt.fetch == "withheld" or receipt.extraction == "too late":
             raise BadInput(
@@ -92,33 +97,13 @@ def _check_for_unread_list(listed: list[Receipt]) -> None:
             )
 
 
-def _late_pages(readings: list[Reading]) -> list[Disclosure]:
-    if not (late := sum(reading.is_late for reading in readings)):
-        return []
-    return [disclosure("fetched_late", pages=late)]
-
-
-def _failed_searches(searches: list[Search]) -> list[Disclosure]:
-    failed = Counter(name for search in searches for name in search.failures)
-    cause = {name: why for search in searches for name, why in search.failures.items()}
-    return [
-        disclosure("search_failed", service=name, searches=times, cause=cause[name])
-        for name, times in sorted(failed.items())
-    ]
-
-
-def _unread_pages(unread: list[Receipt], tried: int) -> list[Disclosure]:
-    """Only counted: the address of a later page could give the outcome away."""
-    names = {
-        "missing": "missing or not archived",
-        "disallowed": "closed to programs",
-        "refused": "on a private host",
-        "withheld": "kept from the archive as possibly private",
-    }
-    kinds = Counter(r.extraction or names.get(r.fetch, r.fetch) for r in unread)
-    why = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
-    return (
-        [disclosure("pages_without_text", unread=len(unread), tried=tried, causes=why)]
-        if unread
-        else []
-    )
+def _failures(searches: list[Search], readings: list[Reading]) -> Iterator[Disclosure]:
+    """Counts failed searches and pages. A later page's address could give the outcome away."""
+    causes = {name: cause for search in searches for name, cause in search.failures.items()}
+    for name, cause in sorted(causes.items()):
+        failed = sum(name in search.failures for search in searches)
+        yield disclosure("search_failed", service=name, searches=failed, cause=cause)
+    if unread := [reading.receipt for reading in readings if not reading.document]:
+        kinds = Counter(r.extraction or FETCH_FAILURES.get(r.fetch, r.fetch) for r in unread)
+        why = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
+        yield disclosure("pages_without_text", unread=len(unread), tried=len(readings), causes=why)

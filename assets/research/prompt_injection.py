@@ -1,4 +1,4 @@
-"""Spots text that is written to a model and not to a reader, so that it is never quoted.
+"""Detects prompt injection: text written to a model and not to a reader. It is never quoted.
 
 This only keeps such text out of reports. What makes it harmless is that no model with a tool is
 shown a passage, and that no model's word can pass a check that code makes.
@@ -11,7 +11,7 @@ from resources.text.sentences import Span
 _MODEL = (
     r"(?:AI|LLM|language model|assistant|chatbot|(?:AI|automated) (?:agent|model|system|tool))s?"
 )
-_ORDERS = re.compile(
+_INJECTION = re.compile(
     "|".join(
         [
             r"\b(?:ignore|disregard|forget|override)\b[^.\n]{0,20}"
@@ -28,12 +28,12 @@ _ORDERS = re.compile(
     ),
     re.IGNORECASE | re.MULTILINE,
 )
-REACH = 600
+LOOKBACK_CHARACTERS = 600
 
 
 def addresses_a_model(text: str, span: Span) -> bool:
-    """An order spoils the rest of its paragraph, and the next one too if it ends in a colon."""
-    *earlier, own = text[max(0, span.start - REACH) : span.start].split("\n")
+    """Whether the span is or follows an injection, in its paragraph or after one ending in ":"."""
+    *earlier, same_line = text[max(0, span.start - LOOKBACK_CHARACTERS) : span.start].split("\n")
     previous = next((line for line in reversed(earlier) if line.strip()), "")
-    lead = previous if previous.rstrip("*_ ").endswith(":") else ""
-    return bool(_ORDERS.search(f"{lead}\n{own}{text[span.start : span.end]}"))
+    introduction = previous if previous.rstrip("*_ ").endswith(":") else ""
+    return bool(_INJECTION.search(f"{introduction}\n{same_line}{text[span.start : span.end]}"))

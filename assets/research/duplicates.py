@@ -1,4 +1,4 @@
-"""Finds the versions of one story, such as a wire report on many sites, and its mere copies."""
+"""Finds duplicate and near-duplicate documents with MinHash, such as a syndicated report."""
 
 import re
 from collections.abc import Sequence
@@ -18,10 +18,10 @@ SHINGLE_WORDS = 4
 SAMPLED_CHARACTERS = 200_000
 PERMUTATIONS, BANDS = 128, 32
 SAME_STORY = 0.5  # Jaccard similarity of the shingles
-MOST_COMPARED = 5
+MAX_COMPARED = 5
 SAME_STORY_DAYS = 5
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+")
-_PLACE_LINE = re.compile(r"^[^a-z]{3,30}(,[^(]{1,20})? ?\([^)]{1,30}\) ?[-–—]+ ")  # LONDON (Wire) -
+_DATELINE = re.compile(r"^[^a-z]{3,30}(,[^(]{1,20})? ?\([^)]{1,30}\) ?[-–—]+ ")  # LONDON (Wire) -
 
 
 class Version(NamedTuple):
@@ -30,21 +30,21 @@ class Version(NamedTuple):
 
 
 def find_versions(documents: Sequence[Document], store: Store) -> dict[int, Version]:
-    """For each document that retells an earlier one in the sequence, which that is; by index."""
+    """Maps the index of each document that retells an earlier one to that one's index."""
     index = RMinHashLSH(threshold=SAME_STORY, num_perm=PERMUTATIONS, num_bands=BANDS)
     sentences = cache(partial(_sentences, store))
     hashes: dict[int, RMinHash] = {}
     by_text: dict[str, int] = {}
     versions: dict[int, Version] = {}
     for number, document in enumerate(documents):
-        if (twin := by_text.setdefault(document.sha256, number)) != number:
-            is_copy = twin in versions and versions[twin].is_copy
-            versions[number] = versions[twin] if is_copy else Version(twin, is_copy=True)
+        if (identical := by_text.setdefault(document.sha256, number)) != number:
+            is_copy = identical in versions and versions[identical].is_copy
+            versions[number] = versions[identical] if is_copy else Version(identical, is_copy=True)
             continue
-        own = hashes[number] = _min_hash(store.text(document.sha256))
-        likeness = {other: own.jaccard(hashes[other]) for other in sorted(index.query(own))}
-        for other in sorted(likeness, key=lambda other: -likeness[other])[:MOST_COMPARED]:
-            if likeness[other] < SAME_STORY:
+        min_hash = hashes[number] = _min_hash(store.text(document.sha256))
+        similarity = {n: min_hash.jaccard(hashes[n]) for n in sorted(index.query(min_hash))}
+        for other in sorted(similarity, key=lambda other: -similarity[other])[:MAX_COMPARED]:
+            if similarity[other] < SAME_STORY:
                 break
             ours, theirs = sentences(document.sha256), sentences(documents[other].sha256)
             # A periodical repeats its wording, so a later issue is a story of its own.
@@ -55,12 +55,14 @@ def find_versions(documents: Sequence[Document], store: Store) -> dict[int, Vers
             if is_near:
                 versions.setdefault(number, Version(other, is_copy=False))
         if number not in versions or not versions[number].is_copy:
-            index.insert(number, own)
+            index.insert(number, min_hash)
     return versions
 
 
-def repeats(document: Document, others: Sequence[Document], store: Store) -> tuple[int, ...]:
-    """Where each of its passages starts that has a sentence of one of the others."""
+def repeated_offsets(
+    document: Document, others: Sequence[Document], store: Store
+) -> tuple[int, ...]:
+    """The offsets of the document's passages that share a sentence with one of the others."""
     text = store.text(document.sha256)
     theirs = set().union(*(_sentences(store, other.sha256) for other in others))
     return tuple(
@@ -79,7 +81,7 @@ def _min_hash(text: str) -> RMinHash:
 
 
 def _sentences(store: Store, digest: str) -> set[str]:
-    """Without what each site adds of its own: the headline, the date and the place."""
+    """A text's sentences, without what each site adds: the headline, the date and the place."""
     text = store.text(digest)
     cuts = list(passages_with_headings(text))
     body = [cut for n, cut in enumerate(cuts) if n or not cut.is_heading]
@@ -88,4 +90,4 @@ def _sentences(store: Store, digest: str) -> set[str]:
 
 
 def _bare_sentences(passage: str) -> list[str]:
-    return list(map(bare, sentences_of(_PLACE_LINE.sub("", passage))))
+    return list(map(bare, sentences_of(_DATELINE.sub("", passage))))

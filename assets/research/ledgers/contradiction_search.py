@@ -1,0 +1,155 @@
+"""Finds the claims that contradict each other, and rates each pair's severity. It settles none."""
+
+import re
+from contextlib import suppress
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from assets.common.phrasing import kind_of, universals
+from assets.research.ledgers.clashes import (
+    SAME_TIME_DAYS,
+    Clash,
+    clashes,
+    days_apart,
+    have_opposite_wording,
+)
+from resources.encoders import Encoders
+from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
+from resources.llm.prompts import Prompt
+from resources.text.subject import CALENDAR_WORD, names_in
+from schemas.base import content_id
+from schemas.chat import ChatRequest
+from schemas.disclosures import disclosure
+from schemas.ledgers import Contradiction, ContradictionKind, Contradictions, Quotes, ReviewedClaims
+from schemas.research import Claim
+
+PROMPT = Prompt.beside(__file__, "conflicts")
+MAX_FOUND = 20
+
+
+RuledKind = ContradictionKind | Literal["none"]
+
+
+class Pair(NamedTuple):
+    one: Claim
+    other: Claim
+    clash: Clash
+    between_actors: bool
+
+
+class Ruling(BaseModel):
+    pair: int
+    conflict: RuledKind
+
+
+class Conflicts(BaseModel):
+    rulings: list[Ruling]
+
+
+def find_and_confirm(
+    claims: ReviewedClaims, quotes: Quotes, encoders: Encoders, chat: Chat
+) -> Contradictions:
+    """Has the model rule on the pairs. Two actors' opinions must also conflict in wording."""
+    found = _conflicting_pairs(claims, quotes, encoders)
+    pairs = [pair for pair in found if not pair.between_actors or _wording_conflicts(pair)]
+    return _ledger(pairs[:MAX_FOUND], _ask(pairs[:MAX_FOUND], chat) if pairs else {})
+
+
+def find_unconfirmed(
+    claims: ReviewedClaims, quotes: Quotes, encoders: Encoders, chat: Chat
+) -> Contradictions:
+    """Keeps only the pairs whose wording conflicts too, since no model will confirm them."""
+    pairs = list(filter(_wording_conflicts, _conflicting_pairs(claims, quotes, encoders)))
+    return _ledger(pairs[:MAX_FOUND], {})
+
+
+def _conflicting_pairs(claims: ReviewedClaims, quotes: Quotes, encoders: Encoders) -> list[Pair]:
+    """The pairs that the NLI model finds contradictory, the clearest first."""
+    positions = {passage for member in quotes.actor_lane.cast for passage in member.position}
+    accepted = claims.accepted.values()
+    compared = [c for c in accepted if c.key_question_id or c.evidence_ids[0] in positions]
+    candidates = [
+        (a, b)
+        for a, b in combinations(compared, 2)
+        if quotes.source_of(a) != quotes.source_of(b) or a.origin != b.origin
+    ]
+    found = clashes([(one.text, other.text) for one, other in candidates], encoders)
+    pairs = [
+        Pair(one, other, clash, _are_of_two_actors(one, other, quotes))
+        for (one, other), clash in zip(candidates, found, strict=True)
+        if clash
+    ]
+    return sorted(pairs, key=lambda pair: (not pair.clash.is_explicit, -pair.clash.conflict))
+
+
+def _ledger(pairs: list[Pair], rulings: dict[int, RuledKind]) -> Contradictions:
+    found = tuple(_contradiction(pair, rulings.get(n)) for n, pair in enumerate(pairs, start=1))
+    notes = (disclosure("conflicts_unconfirmed"),) if pairs and not rulings else ()
+    return Contradictions(contradictions=found, disclosures=notes)
+
+
+def _wording_conflicts(pair: Pair) -> bool:
+    """Whether the wording bears out the NLI model, which marks any two different opinions."""
+    clash = pair.clash
+    is_opposed = have_opposite_wording(clash.one, clash.other) or clash.differs_in_a_figure
+    return clash.is_explicit or (is_opposed and _kind(pair) != "scope")
+
+
+def _are_of_two_actors(one: Claim, other: Claim, quotes: Quotes) -> bool:
+    ours, theirs = (set(quotes.speakers_of(claim)) for claim in (one, other))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def _ask(pairs: list[Pair], chat: Chat) -> dict[int, RuledKind]:
+    request = ChatRequest(messages=PROMPT.messages(pairs=pairs), max_tokens=200 + 25 * len(pairs))
+    bounds = {"rulings": {"maxItems": len(pairs)}, "pair": {"minimum": 1, "maximum": len(pairs)}}
+    with suppress(Unusable):  # then they stay unconfirmed, and that is disclosed
+        reply = chat.structured(request, Conflicts, lambda reply: reply, bounds)
+        return {ruling.pair: ruling.conflict for ruling in reply.rulings}
+    return {}
+
+
+def _contradiction(pair: Pair, ruling: RuledKind | None) -> Contradiction:
+    """Rates a pair. Only one that code has confirmed can block, whatever a model rules."""
+    kind = _kind(pair)
+    if ruling and ruling != "none" and not (pair.clash.is_explicit or "temporal" in (kind, ruling)):
+        kind = ruling
+    confirmed = pair.clash.is_explicit or (ruling != "none" if ruling else None)
+    are_facts = kind_of(pair.clash.one) == kind_of(pair.clash.other) == "factual"
+    is_of_fact = are_facts and kind in ("direct", "evidence")
+    is_dated = bool(pair.one.published and pair.other.published)
+    severities = {
+        "low": kind == "temporal",
+        "medium": pair.between_actors or not (is_of_fact and confirmed),
+        "high": not (pair.clash.is_explicit and is_dated),
+        "blocking": True,
+    }
+    claim_ids = (pair.one.claim_id, pair.other.claim_id)
+    return Contradiction(
+        contradiction_id=content_id("ctr", sorted(claim_ids)),
+        claim_ids=claim_ids,
+        kind=kind,
+        severity=next(name for name, applies in severities.items() if applies),
+        between_actors=pair.between_actors,
+        confirmed=confirmed,
+    )
+
+
+def _kind(pair: Pair) -> ContradictionKind:
+    one, other, clash, between_actors = pair
+    if days_apart(one.published, other.published) > SAME_TIME_DAYS and not between_actors:
+        return "temporal"
+    if _subject(clash.one) != _subject(clash.other) and not between_actors:
+        return "scope"
+    if bool(universals(clash.one)) != bool(universals(clash.other)):
+        return "overgeneralisation"
+    return "evidence" if clash.differs_in_a_figure else "direct"
+
+
+def _subject(sentence: str) -> set[str]:
+    """The sentence's names, years and months. If these differ, so does the subject."""
+    years = re.findall(r"\b(?:19|20)\d\d\b", sentence)
+    return {*names_in(sentence), *years, *CALENDAR_WORD.findall(sentence)}
