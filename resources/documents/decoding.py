@@ -1,4 +1,4 @@
-"""From a file as it was saved to one canonical text."""
+"""Reads a file's bytes, detects their encoding and normalises the text."""
 
 import re
 import unicodedata
@@ -11,12 +11,12 @@ TOO_LARGE = "is larger than the limit of 50 MB"
 
 
 class Unreadable(Exception):
-    """Its message is the cause, worded to follow a file's name."""
+    """A file cannot be read. The message completes a sentence that starts with its name."""
 
 
 @contextmanager
-def parsing() -> Iterator[None]:
-    """Libraries raise whatever their parsers do, and one bad file must not stop the others."""
+def parser_errors_as_unreadable() -> Iterator[None]:
+    """Turns any parser's exception into Unreadable, so one bad file does not stop the rest."""
     try:
         yield
     except (Unreadable, ImportError):
@@ -39,18 +39,18 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes) -> tuple[str, str | None]:
-    """The text, and its encoding unless that is UTF-8."""
+    """Returns the normalised text and its encoding, or None for the encoding if it is UTF-8."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True)
-    if not (encoding := found["encoding"]):
+    detected = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True)
+    if not (encoding := detected["encoding"]):
         raise Unreadable("is not text")
     text = data.decode(encoding, errors="replace")
-    if not (tidy := canonical(text)).strip():
+    if not (normalised := normalise_text(text)).strip():
         raise Unreadable("is empty")
-    return tidy, None if data.endswith(text.encode()) else encoding
+    return normalised, None if data.endswith(text.encode()) else encoding
 
 
-def canonical(text: str) -> str:
+def normalise_text(text: str) -> str:
     text = re.sub("[\ufeff\ud800-\udfff]", "", text).replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", re.sub("[\x00-\x08\x0e-\x1f]", " ", text))

@@ -1,4 +1,4 @@
-"""Finds and reads the documents under the paths given with --docs."""
+"""Finds and reads the documents under the paths of a question's `docs`."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from resources.documents import extraction, history, own_exports
 from resources.documents.decoding import Unreadable, read_bytes
-from resources.documents.describe import describe
 from resources.documents.formats import mail
 from resources.documents.links import link_from, listed_links
 from resources.documents.manifests import MANIFESTS, manifest_rows, normal_name
-from resources.documents.records import Row, tidy_row
+from resources.documents.metadata import describe
+from resources.documents.records import Row, normalise_row
 from resources.runtime.progress import track
 from resources.storage.store import Store
 from resources.web.addresses import redacted, web_address
@@ -24,7 +24,7 @@ from schemas.intake import Document, Link, SkippedFile
 from schemas.stops import BadInput
 
 MAX_DOCUMENTS = 5_000
-CLUTTER = {"thumbs.db", "desktop.ini", "icon\r", "__macosx"}
+SYSTEM_FILES = {"thumbs.db", "desktop.ini", "icon\r", "__macosx"}
 
 
 class ReadDocument(NamedTuple):
@@ -42,15 +42,15 @@ def read_documents(
     *,
     as_evidence: bool = True,
 ) -> Iterator[Found]:
-    """A path may also be a web address. With a store, no file is parsed twice.
+    """Yields each document, link or skipped file. A path may also be a URL.
 
-    Our own exports are skipped `as_evidence`, but may serve as a draft or an exemplar.
+    Forecastle's own exports are skipped `as_evidence`, but may serve as a draft or an exemplar.
     """
     yield from _links({"url": path} for path in paths if web_address(path))
     listings = [(Path(path), _files_under(Path(path))) for path in paths if not web_address(path)]
     check_count(sum(len(files) for _, files in listings))
     for path, files in listings:
-        yield from Reader(assume_date, store, as_evidence).listing(path, files)
+        yield from FolderReader(assume_date, store, as_evidence).read_files(path, files)
 
 
 def check_count(documents: int) -> None:
@@ -62,24 +62,24 @@ def check_count(documents: int) -> None:
 
 
 @dataclass(frozen=True)
-class Reader:
+class FolderReader:
     assume_date: date | None
     store: Store | None
     as_evidence: bool
 
-    def listing(self, path: Path, files: list[Path]) -> Iterator[Found]:
+    def read_files(self, path: Path, files: list[Path]) -> Iterator[Found]:
         root = path if path.is_dir() else path.parent
         listed, links = manifest_rows(root, files)
         for file in track(files, "Reading documents", len(files)):
             name = normal_name(file.relative_to(root).as_posix())
-            yield from self._read(name, partial(_content, file), listed.pop(name.casefold(), {}))
+            yield from self._read(name, partial(_file_bytes, file), listed.pop(name.casefold(), {}))
         if path.is_dir():
             yield from _links(links)
             for row in listed.values():
                 name = Path(normal_name(str(row["file"]))).name
                 yield SkippedFile(name=name, cause="is in the manifest but not in the folder")
 
-    def _read(self, name: str, content: Callable[[], bytes], listed: Row) -> Iterator[Found]:
+    def _read(self, name: str, content: Callable[[], bytes], manifest_row: Row) -> Iterator[Found]:
         try:
             data, suffix = content(), extraction.suffix_of(name)
             if not (extraction.is_known_suffix(suffix) or data.startswith(b"%PDF-")):
@@ -87,28 +87,34 @@ class Reader:
             if rows := listed_links(data, suffix, name):
                 yield from _links(rows)
                 return
-            yield (found := self._document(name, data, listed))
+            yield (found := self._document(name, data, manifest_row))
         except Unreadable as error:
             yield SkippedFile(name=name, cause=str(error))
             return
-        inherited = {"sent": found.document.published, "visibility": listed.get("visibility")}
+        inherited = {"sent": found.document.published, "visibility": manifest_row.get("visibility")}
         for attached, part in mail.attachments(data) if suffix == mail.SUFFIX else ():
-            yield from self._read(f"{name}/{attached}", partial(bytes, part), tidy_row(inherited))
+            yield from self._read(
+                f"{name}/{attached}", partial(bytes, part), normalise_row(inherited)
+            )
 
-    def _document(self, name: str, data: bytes, listed: Row) -> ReadDocument:
+    def _document(self, name: str, data: bytes, manifest_row: Row) -> ReadDocument:
         suffix = extraction.suffix_of(name)
-        url = web_address(str(listed.get("url"))) if suffix in extraction.PAGES else None
-        found = extraction.extract(data, hints := extraction.Hints(suffix, url), self.store)
-        if self.as_evidence and own_exports.is_own_export(found):
+        url = (
+            web_address(str(manifest_row.get("url")))
+            if suffix in extraction.HTML_SUFFIXES
+            else None
+        )
+        extract = extraction.extract(data, hints := extraction.Hints(suffix, url), self.store)
+        if self.as_evidence and own_exports.is_own_export(extract):
             raise Unreadable(own_exports.CAUSE)
-        text = sha256(found.text.encode())
-        others = history.other_texts(data, hints, text, self.store) if self.store else ()
-        seen = history.first_seen([text, *others], self.store) if self.store else date.today()
-        document = describe(name, found, listed, self.assume_date, seen)
-        return ReadDocument(document.model_copy(update={"other_texts": others}), found.text)
+        digest = sha256(extract.text.encode())
+        others = history.other_texts(data, hints, digest, self.store) if self.store else ()
+        seen = history.first_seen([digest, *others], self.store) if self.store else date.today()
+        document = describe(name, extract, manifest_row, self.assume_date, seen)
+        return ReadDocument(document.model_copy(update={"other_texts": others}), extract.text)
 
 
-def _content(file: Path) -> bytes:
+def _file_bytes(file: Path) -> bytes:
     if file.is_dir():  # only a pack's folder is listed
         raise Unreadable(own_exports.CAUSE)
     return read_bytes(file)
@@ -133,23 +139,20 @@ def _files_under(path: Path) -> list[Path]:
 
 
 def _walk(root: Path) -> Iterator[Path]:
-    """Enters no pack or home, or a report's simulated posts could come back as evidence."""
+    """Yields the files, skipping packs and homes, whose simulated posts are no evidence."""
     for folder, subfolders, names in os.walk(root):
         # A browser saves a page's scripts and frames in a folder beside it.
-        page_parts = {
-            f"{Path(n).stem}_files" for n in names if extraction.suffix_of(n) in extraction.PAGES
-        }
-        subfolders[:] = [
-            name for name in subfolders if _is_visible(name) and name not in page_parts
-        ]
-        if {"keys", "staging"} <= set(subfolders) or Path(folder, pack.RECEIPT).exists():
+        pages = (Path(n) for n in names if extraction.suffix_of(n) in extraction.HTML_SUFFIXES)
+        page_parts = {f"{page.stem}_files" for page in pages}
+        subfolders[:] = [n for n in subfolders if _is_user_file(n) and n not in page_parts]
+        if is_pack := Path(folder, pack.RECEIPT).exists():
+            yield Path(folder)
+        if is_pack or {"keys", "staging"} <= set(subfolders):
             subfolders.clear()
-            if Path(folder, pack.RECEIPT).exists():
-                yield Path(folder)
             continue
-        visible = (name for name in names if _is_visible(name) and name.lower() not in MANIFESTS)
+        visible = (name for name in names if _is_user_file(name) and name.lower() not in MANIFESTS)
         yield from filter(Path.is_file, (Path(folder, name) for name in visible))
 
 
-def _is_visible(name: str) -> bool:
-    return not name.startswith((".", "~$")) and name.lower() not in CLUTTER
+def _is_user_file(name: str) -> bool:
+    return not name.startswith((".", "~$")) and name.lower() not in SYSTEM_FILES

@@ -1,6 +1,6 @@
-"""What a home remembers of a file: the texts that were taken from it, and when it first saw it.
+"""Records each text that was extracted from a file, and the day that it was first seen.
 
-A strike, a withdrawal and a first sighting all name a text, and must outlast a change of reader.
+Strikes, withdrawals and first sightings name a text by digest, and must survive a new extractor.
 """
 
 from collections.abc import Sequence
@@ -15,13 +15,12 @@ FORMAT_1_READERS = "34689990e6ee38ca6f05c50c3f32d653acad97cbabb5d2265ad8608f86a3
 
 
 def other_texts(data: bytes, hints: Hints, text: str, store: Store) -> tuple[str, ...]:
-    """The digests of what earlier readers took from the same bytes, the oldest last."""
+    """Returns the digests of earlier extractions of the same bytes, the oldest last."""
     file = sha256(data)
     known = store.recall("texts", file)
     if known is None:
-        cached = store.recall(
-            "extractions", [FORMAT_1_READERS, file, vars(hints) | {"charset": None}]
-        )
+        cache_key = [FORMAT_1_READERS, file, vars(hints) | {"charset": None}]
+        cached = store.recall("extractions", cache_key)
         known = [cached["text"]] if cached and "text" in cached else []
     if text not in known:
         store.remember("texts", file, [text, *known], durable=False)

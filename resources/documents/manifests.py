@@ -1,4 +1,4 @@
-"""What a folder's manifests say of its files."""
+"""Reads a folder's manifests: tables that give each file's date, URL and other metadata."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from resources.documents.records import Row, read_rows
-from resources.text.dates import parse_date, usual_order
+from resources.text.dates import infer_day_first, parse_date
 from schemas.stops import BadInput
 
 MANIFESTS = {f"manifest.{suffix}" for suffix in ("jsonl", "json", "csv", "tsv", "xlsx")}
@@ -17,36 +17,31 @@ _FILE_COLUMNS = ("file", "filename", "file_name", "path")
 
 
 def manifest_rows(root: Path, files: list[Path]) -> tuple[dict[str, Row], list[Row]]:
-    """The rows for files, by their lower-cased name; and those that have only an address.
+    """Returns the rows by lower-case file name, and the rows that have only a URL.
 
-    A manifest nearer to a file has the last word.
+    Where two manifests list one file, the nearer one wins.
     """
     by_file, by_address = {}, []
-    folders = {
-        root,
-        *(root / parent for file in files for parent in file.relative_to(root).parents),
-    }
+    folders = {root} | {root / p for file in files for p in file.relative_to(root).parents}
     names = {normal_name(file.relative_to(root).as_posix()).casefold() for file in files}
     for manifest in (f for d in sorted(folders) for f in sorted(d.iterdir())):
         if manifest.name.lower() not in MANIFESTS:
             continue
         own: dict[str, Row] = {}
-        for row in dated(read_rows(manifest, *_FILE_COLUMNS, "url"), str(manifest)):
+        for row in with_published_dates(read_rows(manifest, *_FILE_COLUMNS, "url"), str(manifest)):
             if file := next(filter(None, map(row.get, _FILE_COLUMNS)), None):
-                name = _meant(normal_name(str(file)), manifest.parent, root, names)
+                name = _resolve_name(normal_name(str(file)), manifest.parent, root, names)
                 if own.setdefault(name, row).get("published") != row.get("published"):
-                    raise BadInput(
-                        f"{manifest} gives {file} two different dates.",
-                        "Keep one row for it.",
-                    )
+                    cause = f"{manifest} gives {file} two different dates."
+                    raise BadInput(cause, "Keep one row for it.")
                 by_file[name] = row | {"file": file}
             else:
                 by_address.append(row)
     return by_file, by_address
 
 
-def _meant(written: str, folder: Path, root: Path, names: set[str]) -> str:
-    """The file at that path; else the only one of that name, wherever it is and however it ends."""
+def _resolve_name(written: str, folder: Path, root: Path, names: set[str]) -> str:
+    """Finds the file that a row means: by its path, else by a unique name or stem."""
     name = normal_name(os.path.relpath(folder / written, root)).casefold()
     base = name.rpartition("/")[2]
     if name in names or (folder / written).is_file():
@@ -55,21 +50,16 @@ def _meant(written: str, folder: Path, root: Path, names: set[str]) -> str:
     return namesakes[0] if len(namesakes) == 1 else name
 
 
-def dated(rows: list[Row], origin: str) -> list[Row]:
-    """The rows, each with a date under `published` if it gives one under any usual name."""
+def with_published_dates(rows: list[Row], origin: str) -> list[Row]:
+    """Parses each row's date, under any usual column name, into `published`."""
+    day_first = infer_day_first(map(_date_text, rows))
+    return [_with_date(row, day_first, origin) for row in rows]
+
+
+def _date_text(row: Row) -> str:
     # Ignoring a date because of its column's name would let a later document in.
-    columns = [
-        next(filter(_DATE_COLUMN.fullmatch, sorted(row, key="published".__ne__)), None)
-        for row in rows
-    ]
-    written = [
-        str(row[column]) if column else "" for row, column in zip(rows, columns, strict=True)
-    ]
-    day_first = usual_order(written)
-    return [
-        _with_date(row, text, day_first, origin) if text else row
-        for row, text in zip(rows, written, strict=True)
-    ]
+    column = next(filter(_DATE_COLUMN.fullmatch, sorted(row, key="published".__ne__)), None)
+    return str(row[column]) if column else ""
 
 
 def normal_name(name: str) -> str:
@@ -77,9 +67,10 @@ def normal_name(name: str) -> str:
     return Path(unicodedata.normalize("NFC", printable).replace("\\", "/")).as_posix()
 
 
-def _with_date(row: Row, text: str, day_first: bool | None, origin: str) -> Row:
+def _with_date(row: Row, day_first: bool | None, origin: str) -> Row:
+    text = _date_text(row)
     try:
-        return row | {"published": parse_date(text, day_first)}
+        return row | {"published": parse_date(text, day_first)} if text else row
     except ValueError as error:
         name = next(filter(None, map(row.get, (*_FILE_COLUMNS, "url"))))
         raise BadInput(

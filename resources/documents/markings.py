@@ -1,10 +1,10 @@
-"""The markings by which an author says that a document is not to be passed on."""
+"""Detects markings such as "Confidential" that say a document must not be passed on."""
 
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-LONGEST_LINE = 120
+MAX_LINE_CHARS = 120
 _DO_NOT = r"(please )?do not (share|distribute|forward|circulate|copy)\b"
 _IN_A_LINE = re.compile(
     r"\b(confidential|internal (use|only)|not for (distribution|publication|circulation))\b"
@@ -17,7 +17,7 @@ _IN_A_NAME = re.compile(rf"(?i:\b{_DO_NOT}|\bprivate\W*(v?\d+\W*)?$)|\bPRIVATE\b
 
 
 def is_marked_private(name: str, lines: Iterable[str]) -> bool:
-    """`lines` are those where a marking would stand: the title, the first lines and the margins."""
+    """Looks in the file's name and in `lines`: its title, first lines and margins."""
     stem = re.sub(r"[-_.]+", " ", PurePosixPath(name).stem)
-    in_a_line = any(_IN_A_LINE.search(line[:LONGEST_LINE]) for line in (stem, *lines))
+    in_a_line = any(_IN_A_LINE.search(line[:MAX_LINE_CHARS]) for line in (stem, *lines))
     return in_a_line or bool(_IN_A_NAME.search(stem))

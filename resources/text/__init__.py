@@ -1,1 +1,1 @@
-"""What words alone show of a text, with no model."""
+"""Text processing that needs no neural model: dates, sentences, tables and languages."""

@@ -1,4 +1,4 @@
-"""What a text says of itself: the fields at its top, its date, and when it was revised."""
+"""Reads a text's own metadata: the labelled fields at its top, and its publication dates."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,12 +6,12 @@ from datetime import date
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from resources.text.datelines import Days, days_meant
+from resources.text.date_ranges import DateRange, parse_date_range
 from resources.text.dates import YEAR, day_in
 from resources.text.tables import is_row
 
 HEAD_LINES = 8
-LONGEST_BYLINE = 120
+MAX_BYLINE_CHARS = 120
 FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---$", re.DOTALL | re.MULTILINE)
 _DATE_LABELS = ("sent", "datum", "fecha", "日期", "日付", "发布时间")
 FIELD = re.compile(
@@ -32,7 +32,7 @@ _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_./]?(\d\d)[-_./]?(\d\d)(?!
 
 
 def head_of(text: str) -> list[str]:
-    """Its first lines, above any table."""
+    """Returns the first non-empty lines, stopping at a table."""
     lines = filter(None, map(str.strip, text[:3000].split("\n")))
     return list(takewhile(lambda line: not is_row(line), lines))[:HEAD_LINES]
 
@@ -41,44 +41,44 @@ def labelled_fields(head: list[str]) -> dict[str, str]:
     found = {field[1].lower(): field[2] for field in map(FIELD.fullmatch, reversed(head)) if field}
     fields = {"date" if name in _DATE_LABELS else name: value for name, value in found.items()}
     titles = [line for n, line in enumerate(head) if re.match("# " if n else "#{1,6} ", line)]
-    titles = [title.lstrip("# ") for title in titles if not days_meant(title)]
+    titles = [title.lstrip("# ") for title in titles if not parse_date_range(title)]
     return {"title": titles[0]} | fields if titles else fields
 
 
 def days_in(lines: Iterable[str], language: str) -> list[date]:
-    """Those that stand alone, or in a line such as "By Ann Lee | Published 4 May 2025".
+    """Finds dates that stand alone or in a byline ("By Ann Lee | Published 4 May 2025").
 
-    A date in a sentence may be any date at all.
+    A date inside a sentence is ignored, since it may be about anything.
     """
     pieces = (
         _DATE_WORDS.sub("", piece.strip("*_# "))
         for line in lines
-        if len(line) <= LONGEST_BYLINE and not line.startswith(("- ", "* "))
+        if len(line) <= MAX_BYLINE_CHARS and not line.startswith(("- ", "* "))
         for piece in re.split(r" [|/·•—–-] | (?=[A-Z][a-z]+day, )", line)
     )
-    meant = (days_meant(piece, language=language) for piece in pieces)
-    return [days.first for days in meant if days and days.day]
+    ranges = (parse_date_range(piece, language=language) for piece in pieces)
+    return [days.first for days in ranges if days and days.day]
 
 
 def days_in_name(name: str) -> list[date]:
-    """The latest date in the file's own name, or else in its folders'."""
+    """Returns the latest date in the file's name, or else in its folders' names."""
     for part in (PurePosixPath(name).name, name):
         if days := list(filter(None, (day_in("-".join(d)) for d in _DATE_IN_NAME.findall(part)))):
             return [max(days)]
     return []
 
 
-def year_in(text: str) -> Days | None:
-    """For a date such as "spring 2025"."""
+def year_in(text: str) -> DateRange | None:
+    """Returns the whole year of a vague date such as "spring 2025"."""
     years = re.findall(YEAR, text)
-    return days_meant(max(years)) if years else None
+    return parse_date_range(max(years)) if years else None
 
 
 def revisions(text: str, fields: Mapping[str, object], language: str) -> list[date]:
-    """The days of stamps such as "(Updated 4 May 2025)", which do not say what was changed."""
+    """Returns the revision dates in stamps such as "(Updated 4 May 2025)"."""
     stamps = [*_REVISION.findall(f"{text[:3000]}\n{text[-500:]}")]
     stamps += [str(fields[name]) for name in _REVISION_FIELDS if name in fields]
-    meant = (days_meant(stamp, language=language) for stamp in stamps)
+    ranges = (parse_date_range(stamp, language=language) for stamp in stamps)
     spanned = (days_in([line], language)[1:] for line in head_of(text))  # as in "1 May - 9 June"
-    stamped = [days.first if days.is_period else days.last for days in meant if days]
+    stamped = [days.first if days.is_period else days.last for days in ranges if days]
     return stamped + [day for later in spanned for day in later]

@@ -1,4 +1,4 @@
-"""The people and bodies in Chinese text, by a dictionary's parts of speech and a few patterns."""
+"""Finds people and organisations in Chinese text, with jieba's part-of-speech tags."""
 
 import re
 from collections.abc import Iterator
@@ -11,31 +11,33 @@ _TITLE = (
     "|发言人|负责人|经济学家|分析师|工程师|教授|研究员|理事|委员|议员"
 )
 _TITLED_SPEAKER = re.compile(rf"(?:{_TITLE})([{HAN}·]{{2,6}}?)(?:{SAYS}|在|则|也|\d)")
-_BODY = re.compile(r"(公司|集团|银行|委员会|协会|研究院|大学|法院|政府|央行|联储|局|部)$")
-_PART_OF_A_NAME = re.compile(r"n|j|vn|eng")
-LONGEST = 14
+_ORGANISATION_SUFFIX = re.compile(
+    r"(公司|集团|银行|委员会|协会|研究院|大学|法院|政府|央行|联储|局|部)$"
+)
+_NOUN_TAG = re.compile(r"n|j|vn|eng")
+MAX_NAME_CHARS = 14
 
 
 def chinese_names(text: str) -> list[tuple[int, int, str]]:
-    """Each as its start, its end, and PER or ORG."""
+    """Returns (start, end, "PER" or "ORG") for each name."""
     found = [(*speaker.span(1), "PER") for speaker in _TITLED_SPEAKER.finditer(text)]
-    for start, end, kind in _by_dictionary(text):
+    for start, end, kind in _tagged_names(text):
         if not any(start < other_end and other < end for other, other_end, _ in found):
             found.append((start, end, kind))
     return sorted(found)
 
 
-def _by_dictionary(text: str) -> Iterator[tuple[int, int, str]]:
+def _tagged_names(text: str) -> Iterator[tuple[int, int, str]]:
     import rjieba
 
     end = run_start = 0
-    for word, part in rjieba.tag(text):
+    for word, pos in rjieba.tag(text):
         start, end = end, end + len(word)
-        if _BODY.search(word) and (part in ("nt", "j") or len(word) > 1):
-            if 2 < end - run_start <= LONGEST and (run_start < start or part in ("nt", "j")):
+        if _ORGANISATION_SUFFIX.search(word) and (pos in ("nt", "j") or len(word) > 1):
+            if 2 < end - run_start <= MAX_NAME_CHARS and (run_start < start or pos in ("nt", "j")):
                 yield run_start, end, "ORG"
             run_start = end
-        elif part in ("nr", "nrt", "nrfg") and re.match(SAYS, text[end:]) and len(word) > 1:
+        elif pos in ("nr", "nrt", "nrfg") and re.match(SAYS, text[end:]) and len(word) > 1:
             yield start, end, "PER"
-        elif not _PART_OF_A_NAME.match(part) or re.search(f"({_TITLE})$", word):
+        elif not _NOUN_TAG.match(pos) or re.search(f"({_TITLE})$", word):
             run_start = end

@@ -1,4 +1,4 @@
-"""Dates as people write them. One that is partial or ambiguous is refused, never guessed."""
+"""Parses dates as people write them. A partial or ambiguous date is refused, never guessed."""
 
 import calendar
 import re
@@ -25,7 +25,9 @@ DAY = r"\b\d\d?(?:st|nd|rd|th)?\b"
 YEAR = r"\b(?:19|20|21)\d\d\b(?![,.]\d)"
 BEFORE_A_NUMBER = ("above", "below", "than", "hit", "reach", "exceed", "over", "under", "at")
 
-_SURE_MONTH = rf"(?:{_FULL_MONTH})\b|(?:{_SHORT_MONTH})\b\.?(?= \d)"  # a lone Jan is a person
+_UNAMBIGUOUS_MONTH = (
+    rf"(?:{_FULL_MONTH})\b|(?:{_SHORT_MONTH})\b\.?(?= \d)"  # a lone Jan is a person
+)
 _NO_NUMBER = "(?<![$€£¥])" + "".join(rf"(?<!\b{word} )" for word in BEFORE_A_NUMBER)
 _ANY_DATE = re.compile(
     rf"{YEAR}-\d\d-\d\d|\b\d\d?[/.]\d\d?[/.]{YEAR}"
@@ -39,45 +41,47 @@ _CHINESE_DATE = re.compile(
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
 _DATE_IN_PROSE = re.compile(
     rf"(?:\b(?P<follows>[^\W\d]+) )?(?:(?P<early>{DAY}) )?"
-    rf"\b(?P<month>{_SURE_MONTH})(?: (?P<late>{DAY})(?:[-–]\d\d?\b)?)?"
+    rf"\b(?P<month>{_UNAMBIGUOUS_MONTH})(?: (?P<late>{DAY})(?:[-–]\d\d?\b)?)?"
     rf"(?:,? (?:of )?(?P<year>{YEAR}|{'|'.join(YEARS_AHEAD)}))?"
 )
 _BEFORE_A_MONTH = {"in", "by", "since", "until", "of", "the", "our", "its", "early", "late"}
-_AHEAD = re.compile(
+_FUTURE_TENSE = re.compile(
     r"\b(will|would|next|until|due|deadline|expect\w*|plans?|scheduled|upcoming|by)\b"
 )
-_BEHIND = re.compile(r"\b(was|were|had|last|since|\w{3,}ed)\b")
+_PAST_TENSE = re.compile(r"\b(was|were|had|last|since|\w{3,}ed)\b")
 
 
-class Dated(NamedTuple):
+class DateMention(NamedTuple):
     day: date
     precision: Literal["day", "month"]
     follows: str
 
 
 def parse_date(text: str, day_first: bool | None = None) -> date:
-    """Raises ValueError, worded to follow the text."""
+    """Parses a complete date. Its ValueError's message continues "The date X ..."."""
     text = text.strip()
     with suppress(ValueError):
         return datetime.fromisoformat(text).date()
     if not re.search(r"\d{4}", text):
         raise ValueError("is not a date with a four-digit year")
     orders = (False, True) if day_first is None else (day_first,)
-    readings = {_read(text, order) for order in ((False,) if re.match(r"\d{4}", text) else orders)}
+    readings = {
+        _parse_complete(text, order) for order in ((False,) if re.match(r"\d{4}", text) else orders)
+    }
     if len(readings) > 1:
         raise ValueError("could have the day or the month first")
     return readings.pop()
 
 
 def day_in(text: object) -> date | None:
-    """The date that a short text is, if it is one and nothing else."""
+    """Returns the date if the whole of a short text is one, and otherwise None."""
     if isinstance(text, str) and len(text) <= 60 and not re.fullmatch(r"\d*\.?\d+", text):
         with suppress(ValueError):
             return parse_date(text.strip("*_# "))
     return None
 
 
-def usual_order(column: Iterable[str]) -> bool | None:
+def infer_day_first(column: Iterable[str]) -> bool | None:
     """Whether a column puts the day first, if its dates prove one order and not the other."""
     numeric = filter(None, (re.match(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d\d", text) for text in column))
     orders = {int(m[1]) > 12 for m in numeric if max(int(m[1]), int(m[2])) > 12}
@@ -89,13 +93,11 @@ def without_dates(text: str) -> str:
 
 
 def dates_in_english(text: str) -> str:
-    """2025年6月30日 becomes "by 30 June 2025" if 前 follows it, and else "in 30 June 2025"."""
+    """Translates Chinese dates: 2025年6月30日 is "in 30 June 2025", or "by ..." before 前."""
 
     def spelt(found: re.Match[str]) -> str:
-        month = MONTH_NAMES[int(found[2]) - 1]
-        return (
-            f" {' '.join(filter(None, ['by' if found[4] else 'in', found[3], month, found[1]]))} "
-        )
+        words = ["by" if found[4] else "in", found[3], MONTH_NAMES[int(found[2]) - 1], found[1]]
+        return f" {' '.join(filter(None, words))} "
 
     return _CHINESE_DATE.sub(spelt, text)
 
@@ -105,12 +107,12 @@ def month_number(name: str) -> int:
 
 
 def months_in(text: str) -> set[str]:
-    names = re.findall(rf"\b(?:{_SURE_MONTH})", dates_in_english(text))
+    names = re.findall(rf"\b(?:{_UNAMBIGUOUS_MONTH})", dates_in_english(text))
     return {MONTH_NAMES[month_number(name) - 1] for name in names}
 
 
-def dates_in(text: str, written: date | None) -> Iterator[Dated]:
-    """The days and months that a statement names. One whose year is in doubt is left out."""
+def dates_in(text: str, written: date | None) -> Iterator[DateMention]:
+    """Yields the days and months that a text names, except those of an uncertain year."""
     spelt = _ISO_DATE.sub(lambda iso: f"{iso[3]} {MONTH_NAMES[int(iso[2]) - 1]} {iso[1]}", text)
     spelt = dates_in_english(spelt)
     for match in _DATE_IN_PROSE.finditer(spelt):
@@ -118,12 +120,12 @@ def dates_in(text: str, written: date | None) -> Iterator[Dated]:
         if day or match["year"] or follows in _BEFORE_A_MONTH:  # alone, it may be someone's name
             with suppress(ValueError):
                 month = month_number(match["month"])
-                year = _year_meant(match["year"], month, spelt, written)
+                year = _infer_year(match["year"], month, spelt, written)
                 number = int(re.sub(r"\D", "", day or "1"))
-                yield Dated(date(year, month, number), "day" if day else "month", follows)
+                yield DateMention(date(year, month, number), "day" if day else "month", follows)
 
 
-def _read(text: str, day_first: bool) -> date:
+def _parse_complete(text: str, day_first: bool) -> date:
     from dateutil import parser
 
     try:
@@ -141,8 +143,8 @@ def _read(text: str, day_first: bool) -> date:
     return one
 
 
-def _year_meant(stated: str | None, month: int, text: str, written: date | None) -> int:
-    """The nearest such date, unless it is far off and the tense says which way. May raise."""
+def _infer_year(stated: str | None, month: int, text: str, written: date | None) -> int:
+    """Picks the nearest year, or the tense's if the month is far off. Raises ValueError."""
     if stated and stated.isdigit():
         return int(stated)
     if written is None or (not stated and re.search(rf"{YEAR}|(last|next) year", text)):
@@ -151,11 +153,10 @@ def _year_meant(stated: str | None, month: int, text: str, written: date | None)
         return written.year + YEARS_AHEAD[stated]
     months = {written.year + step: 12 * step + month - written.month for step in (-1, 0, 1)}
     nearest = min(months, key=lambda year: abs(months[year]))
-    is_ahead, is_behind = bool(_AHEAD.search(text)), bool(_BEHIND.search(text))
+    is_future, is_past = bool(_FUTURE_TENSE.search(text)), bool(_PAST_TENSE.search(text))
     if abs(months[nearest]) <= 2:
         return nearest
-    if is_ahead == is_behind:
+    if is_future == is_past:
         raise ValueError("it could be either year")
-    return min(
-        (y for y in months if (months[y] > 0) == is_ahead), key=lambda year: abs(months[year])
-    )
+    years = [year for year in months if (months[year] > 0) == is_future]
+    return min(years, key=lambda year: abs(months[year]))

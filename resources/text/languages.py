@@ -1,4 +1,4 @@
-"""Which language a text is in, and the words of a Chinese one."""
+"""Identifies a text's language, and splits Chinese text into words."""
 
 import re
 from functools import cache, lru_cache
@@ -7,8 +7,8 @@ from typing import Any
 from schemas.intake import Language
 
 HAN = r"\u3400-\u9fff"
-SURE = 0.9
-SAMPLE = 1_500
+MIN_CONFIDENCE = 0.9
+SAMPLE_CHARS = 1_500
 _HAN = re.compile(f"[{HAN}]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 
@@ -18,13 +18,13 @@ def has_chinese(*texts: str) -> bool:
 
 
 def language_of(text: str) -> Language:
-    """Of the two that a report is written in. A name or two in the other script change nothing."""
+    """Chooses the report language, en or zh. A few names in the other script do not count."""
     lower_case = [word for word in _LATIN_WORD.findall(text) if word.islower()]
     return "zh" if len(_HAN.findall(text)) > 2 * len(lower_case) else "en"
 
 
 def spaced(text: str) -> str:
-    """With a space between Chinese words, as English has."""
+    """Puts spaces between Chinese words, so that they can be split like English ones."""
     if not has_chinese(text):
         return text
     import rjieba
@@ -33,9 +33,9 @@ def spaced(text: str) -> str:
 
 
 def language_code(text: str) -> str:
-    """Of any language. It is English unless the identifier is sure that it is not."""
-    middle = max(0, len(text) - SAMPLE) // 2
-    return _identify(text[middle : middle + SAMPLE])
+    """Returns the ISO code of any language. It is "en" unless the identifier is confident."""
+    middle = max(0, len(text) - SAMPLE_CHARS) // 2
+    return _identify(text[middle : middle + SAMPLE_CHARS])
 
 
 def is_english(*texts: str) -> bool:
@@ -46,7 +46,13 @@ def is_english(*texts: str) -> bool:
 def _identify(sample: str) -> str:
     words = " ".join(dict.fromkeys(re.findall(r"[^\W\d_]+", sample)))  # a table repeats its labels
     code, probability = _identifier().classify(words)
-    return str(code) if probability >= SURE else "zh" if language_of(sample) == "zh" else "en"
+    return (
+        str(code)
+        if probability >= MIN_CONFIDENCE
+        else "zh"
+        if language_of(sample) == "zh"
+        else "en"
+    )
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A passage as it reads: its words unchanged, without line breaks or Markdown's marks."""
+"""Removes line breaks and Markdown markup from a passage, leaving its words unchanged."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Where sentences end."""
+"""Splits text into sentences, allowing for footnote marks."""
 
 import re
 from collections.abc import Iterator
@@ -25,24 +25,23 @@ def sentences_of(passage: str) -> list[str]:
 
 
 def sentence_spans(text: str, paragraph: Span, language: str = "en") -> Iterator[Span]:
-    """Without the space, quotation bars and footnote marks between them."""
+    """Yields each sentence's span, without the spaces, ">" and footnote marks between."""
     words = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text[paragraph.start : paragraph.end])
     words = _LINK_BACK.sub("", words)
     words = re.sub(r"\n[ \t>]*", lambda gap: " " * len(gap[0]), words)
     for found in sentencex.get_sentence_boundaries(language, words):
         sentence, start = found["text"], paragraph.start + found["start_index"]
         if sentence.strip():
-            yield Span(
-                start + len(sentence) - len(sentence.lstrip()), start + len(sentence.rstrip())
-            )
+            indent = len(sentence) - len(sentence.lstrip())
+            yield Span(start + indent, start + len(sentence.rstrip()))
 
 
 def note_labels(text: str) -> set[str]:
-    """The numbers and names by which a text refers to its footnotes."""
+    """Returns the labels of the footnotes that a text refers to."""
     return {label for mark in _NOTE_MARK.findall(text) for label in re.findall(r"\w+", mark)}
 
 
 def bare(text: str) -> str:
-    """Its letters and digits alone, by which two copies of a sentence are known to be one."""
+    """Reduces a text to lower-case letters and numbers, to compare copies of a sentence."""
     kept = re.findall(r"(?<!\w)[-−](?=\d)|(?<=\d)\.(?=\d)|[^\W_⁰¹²³⁴-⁹]+", text.casefold())
     return "".join(kept).replace("−", "-")

@@ -1,4 +1,4 @@
-"""The names in a question, and whether a text uses any of them."""
+"""Finds the proper names in a question, and checks whether a text mentions any of them."""
 
 import re
 
@@ -16,11 +16,11 @@ def names_in(question: str) -> list[str]:
 
 
 def uses_any(names: list[str], text: str) -> bool:
-    return any(_uses(name, text) for name in names)
+    return any(_mentions(name, text) for name in names)
 
 
-def _uses(name: str, text: str) -> bool:
-    """Half of a name's words will do, and an acronym may be spelt out or dotted."""
+def _mentions(name: str, text: str) -> bool:
+    """Whether the text has half of the name's words. An acronym may be spelt out or dotted."""
     words = name.rpartition(" of ")[2].split()
     return 2 * sum(bool(re.search(rf"\b(?:{_word_pattern(w)})", text)) for w in words) >= len(words)
 

@@ -1,4 +1,4 @@
-"""The words of a question that are worth searching for."""
+"""Keywords, stems and word overlap, for searching and for comparing texts."""
 
 import re
 from functools import lru_cache
@@ -9,7 +9,7 @@ from resources.text.subject import CALENDAR_WORD, names_in
 from resources.web.addresses import without_addresses
 
 MAX_KEYWORDS = 6
-_COMMON = frozenset(
+_STOP_WORDS = frozenset(
     """a about above after again all also an and any are as at be been before being below between
     both but by can could did do does during each end for from get had has have how if in into is
     it its least less many may more most much new next no nor not of off on once one only or other
@@ -20,20 +20,20 @@ _COMMON = frozenset(
     这个 一个 已经 可以 如果 因为 但是 没有 对于 关于""".split()  # noqa: SIM905 - a list would fill a page
 )
 _WORD = re.compile(r"[^\W\d_][\w&-]*\w")
-_ENDING = re.compile(r"(?<=\w{3})(ations?|ions?|ings?|ies|ed|es|e|s|y)$")
+_SUFFIX = re.compile(r"(?<=\w{3})(ations?|ions?|ings?|ies|ed|es|e|s|y)$")
 
 
 def content_words(text: str) -> list[str]:
     words = _WORD.findall(CALENDAR_WORD.sub(" ", spaced(text)))
-    return list(dict.fromkeys(w for w in words if w.isupper() or w.lower() not in _COMMON))
+    return list(dict.fromkeys(w for w in words if w.isupper() or w.lower() not in _STOP_WORDS))
 
 
 def is_common(word: str) -> bool:
-    return word in _COMMON
+    return word in _STOP_WORDS
 
 
 def keywords(question: str, most: int = MAX_KEYWORDS) -> str:
-    """Its names first, since an index with no key finds only pages that have every word."""
+    """Picks a few search terms, names first, as a keyless index requires every term."""
     question = without_addresses(question)  # one may hold a credential
     named = " ".join(names_in(question)).split()
     words = content_words(question)
@@ -42,7 +42,7 @@ def keywords(question: str, most: int = MAX_KEYWORDS) -> str:
 
 
 def stem(word: str) -> str:
-    return _ENDING.sub("", word.lower())
+    return _SUFFIX.sub("", word.lower())
 
 
 @lru_cache(maxsize=4096)
@@ -52,10 +52,10 @@ def stems(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def phrases(text: str) -> frozenset[tuple[str, str]]:
-    """Each two content words that follow one another."""
+    """Returns the bigrams of the text's stemmed content words."""
     return frozenset(pairwise(map(stem, content_words(text))))
 
 
 def overlap(one: str, other: str) -> float:
-    """The share of their content words that two texts have in common."""
+    """Returns the Jaccard similarity of two texts' stemmed content words."""
     return len(stems(one) & stems(other)) / (len(stems(one) | stems(other)) or 1)

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from resources.documents import own_exports
 from resources.documents.decoding import Unreadable
-from resources.documents.describe import describe
 from resources.documents.extraction import Hints, extract, is_known_suffix, suffix_of
 from resources.documents.formats import wikitext
 from resources.documents.formats.extract import Extract
+from resources.documents.metadata import describe
 from resources.web.addresses import redacted
 from resources.web.client import Web, is_live
 from schemas.base import content_id

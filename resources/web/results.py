@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from html import unescape
 
-from resources.documents.decoding import canonical
+from resources.documents.decoding import normalise_text
 from resources.text.dates import parse_date
 from resources.web.addresses import canonical_address, web_address
 from resources.web.service import Service
@@ -66,7 +66,9 @@ def hit(
 
 
 def _plain(text: object) -> str:
-    return " ".join(canonical(unescape(re.sub(r"</?[a-z][^>]*>", "", str(text or "")))).split())
+    return " ".join(
+        normalise_text(unescape(re.sub(r"</?[a-z][^>]*>", "", str(text or "")))).split()
+    )
 
 
 def _day(text: object) -> date | None:

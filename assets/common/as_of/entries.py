@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from assets.common.as_of import labels
 from assets.common.as_of.parts import DateReader, Form, Part
-from resources.text.datelines import Days
+from resources.text.date_ranges import DateRange
 from resources.text.paragraphs import HEADING, ITEM_MARK, paragraph_spans
 from resources.text.sentences import Span, sentence_spans, sentences_of
 from resources.text.tables import is_row
@@ -66,7 +66,7 @@ class Prose:
         group = str(paragraph.level) if form == "section" else f"{paragraph.is_item} {heading}"
         return Part(form, paragraph.span, days, said, group)
 
-    def _days(self, found: re.Match[str], latest: date | None = None) -> Days | None:
+    def _days(self, found: re.Match[str], latest: date | None = None) -> DateRange | None:
         if found["yearless"]:
             return self._dates.read_yearless(found["date"], latest)
         return self._dates.read(found["date"])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
-from resources.text.datelines import Days, days_meant
-from resources.text.dates import usual_order
+from resources.text.date_ranges import DateRange, parse_date_range
+from resources.text.dates import infer_day_first
 from resources.text.sentences import Span
 
 Form = Literal["row", "figures", "cell", "section", "entry", "update", "sentence"]
@@ -18,7 +18,7 @@ _NUMBERS_ALONE = re.compile(r"\d\d?[/.]\d\d?\.?")
 class Part(NamedTuple):
     form: Form
     span: Span
-    days: Days | None  # None for an update that does not say when it was added
+    days: DateRange | None  # None for an update that does not say when it was added
     words: tuple[str, ...] = ()  # what it says, without its date
     group: str = ""  # the same for the rows of one table, or the entries of one list
 
@@ -34,13 +34,13 @@ class DateReader:
     @classmethod
     def of(cls, text: str, language: str, written: date | None) -> "DateReader":
         return cls(
-            usual_order(re.findall(r"\b\d\d?[-/.]\d\d?[-/.]\d{2,4}\b", text)), language, written
+            infer_day_first(re.findall(r"\b\d\d?[-/.]\d\d?[-/.]\d{2,4}\b", text)), language, written
         )
 
-    def read(self, text: str) -> Days | None:
-        return days_meant(text, self.day_first, self.language)
+    def read(self, text: str) -> DateRange | None:
+        return parse_date_range(text, self.day_first, self.language)
 
-    def read_yearless(self, text: str, latest: date | None = None) -> Days | None:
+    def read_yearless(self, text: str, latest: date | None = None) -> DateRange | None:
         """In the year of the last date before it, or else of the text."""
         if not (near := latest or self.written):
             return None

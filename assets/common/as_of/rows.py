@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 
 from assets.common.as_of.parts import DateReader, Part
-from resources.text.datelines import Days
+from resources.text.date_ranges import DateRange
 from resources.text.dates import MONTH, MONTH_NUMBERS, YEAR
 from resources.text.sentences import Span
 from resources.text.tables import CellKind, cells_of, is_row, kind_of_cell
@@ -51,7 +51,7 @@ def _of_row(span: Span, cells: list[tuple[str, str]], dates: DateReader) -> Iter
         yield Part("figures" if is_data else "row", span, days, (words,), cells[0][0])
 
 
-def _in_cell(value: str, kind: CellKind, dates: DateReader) -> Days | None:
+def _in_cell(value: str, kind: CellKind, dates: DateReader) -> DateRange | None:
     if kind != "date" and not _DAY_AND_MONTH.search(value[:LONGEST_DATE]):
         return None
     return dates.read(value) or (None if re.search(YEAR, value) else dates.read_yearless(value))
@@ -83,7 +83,7 @@ def _year_of(cells: list[tuple[str, str]]) -> str:
     return next((year for year in years if kind_of_cell(year) == "year"), "")
 
 
-def _of_cells(line: re.Match[str], read: Callable[[str], Days | None]) -> Iterator[Part]:
+def _of_cells(line: re.Match[str], read: Callable[[str], DateRange | None]) -> Iterator[Part]:
     """Where a column's name is a date, or has one among its labels."""
     (first, *cells), year = cells_of(line[0]), ""
     if any(name.lower() in MONTH_NUMBERS for name, _ in cells):
@@ -98,13 +98,13 @@ def _of_cells(line: re.Match[str], read: Callable[[str], Days | None]) -> Iterat
             yield Part("cell", span, read(dated), (words,) if words else (), first[0])
 
 
-def _by_the_month(group: list[Part], read: Callable[[str], Days | None]) -> list[Part]:
+def _by_the_month(group: list[Part], read: Callable[[str], DateRange | None]) -> list[Part]:
     """A monthly series may give each month as its first day."""
     days = {part.days.day for part in group if part.days}
     if len(days) < FEWEST_MONTHS or not all(day and day.day == 1 for day in days):
         return group
 
-    def month(first: Days | None) -> Days | None:
+    def month(first: DateRange | None) -> DateRange | None:
         return read(f"{first.first:%Y-%m}") if first else None
 
     return [part._replace(days=month(part.days)) for part in group]

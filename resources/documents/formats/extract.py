@@ -1,4 +1,4 @@
-"""What every format's reader gives."""
+"""The result that the reader of every format returns."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -7,12 +7,12 @@ from pydantic import Field
 
 from schemas.base import Stored
 
-LONGEST_STAMP = 120
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")  # or 4.2¹ would read as 4.21
+MAX_STAMP_CHARS = 120
+SUPERSCRIPT_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")  # or 4.2¹ would read as 4.21
 
 
 class Extract(Stored):
-    """A document's text, and what the document says of itself outside that text."""
+    """A document's text, with the metadata and page margins found beside it."""
 
     text: str
     title: str | None = None

@@ -1,4 +1,4 @@
-"""E-mail messages."""
+"""Reads the body, sender, date and attachments of an e-mail (.eml)."""
 
 import email
 import email.policy
@@ -7,8 +7,8 @@ from typing import Any
 
 import webencodings
 
-from resources.documents.decoding import canonical
-from resources.documents.formats import pages
+from resources.documents.decoding import normalise_text
+from resources.documents.formats import web_page
 from resources.documents.formats.extract import Extract
 
 SUFFIX = ".eml"
@@ -16,13 +16,13 @@ SUFFIX = ".eml"
 
 def read(data: bytes) -> Extract:
     message = _parse(data)
-    body = message.get_body(preferencelist=("html", "plain"))  # only the first shows a strike
-    text = canonical(_decoded(body)) if body else ""
+    body = message.get_body(preferencelist=("html", "plain"))  # only HTML shows struck text
+    text = normalise_text(_decoded(body)) if body else ""
     is_page = body and body.get_content_subtype() == "html"
     senders = message["From"].addresses if message["From"] else ()
     sent = message["Date"] and message["Date"].datetime
     return Extract(
-        text=(pages.whole_text(text) if is_page else text).strip() or message["Subject"] or "",
+        text=(web_page.whole_text(text) if is_page else text).strip() or message["Subject"] or "",
         title=message["Subject"] and str(message["Subject"]),
         author=next((sender.display_name or sender.addr_spec for sender in senders), None),
         published=sent.date() if sent else None,
@@ -30,7 +30,7 @@ def read(data: bytes) -> Extract:
 
 
 def attachments(data: bytes) -> list[tuple[str, bytes]]:
-    """Each one's name and content. A picture within the text, such as a logo, is none."""
+    """Returns each attachment's name and bytes, except inline images such as logos."""
     found = []
     for number, part in enumerate(_parse(data).iter_attachments(), start=1):
         if part.get_content_type() == "message/rfc822":
@@ -43,7 +43,7 @@ def attachments(data: bytes) -> list[tuple[str, bytes]]:
 
 
 def _decoded(part: Any) -> str:
-    """As a mail client reads it, which takes iso-8859-1 for Windows-1252."""
+    """Decodes a part as a mail client does, which reads iso-8859-1 as Windows-1252."""
     encoding = webencodings.lookup(part.get_content_charset("utf-8")) or webencodings.UTF8
     return str(webencodings.decode(part.get_payload(decode=True), encoding)[0])
 

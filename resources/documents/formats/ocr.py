@@ -1,4 +1,4 @@
-"""Reads the words in a picture of a page, on this machine, with RapidOCR's own models."""
+"""Optical character recognition (OCR) of scanned pages, run locally with RapidOCR."""
 
 import ctypes
 import io
@@ -18,33 +18,32 @@ def is_installed() -> bool:
 
 
 def recognise(image: Any) -> tuple[list[TextItem], bytes]:
-    """Its lines, and a PDF page with a line of text in the place of each, to be laid out."""
+    """Returns the lines of text, and a placeholder PDF of them for liteparse to lay out."""
     import pypdfium2
     from pypdfium2 import raw
 
-    found, scale = _engine()(image.convert("RGB")), PAGE_WIDTH / image.width
-    boxes = [(b.min(0) * scale, b.max(0) * scale) for b in found.boxes] if found.txts else []
-    usual = median([float(high[1] - low[1]) for low, high in boxes] or [0])
+    result, scale = _engine()(image.convert("RGB")), PAGE_WIDTH / image.width
+    boxes = [(b.min(0) * scale, b.max(0) * scale) for b in result.boxes] if result.txts else []
+    median_height = median([float(high[1] - low[1]) for low, high in boxes] or [0])
     lines = []
-    document, saved = pypdfium2.PdfDocument.new(), io.BytesIO()
+    document, pdf = pypdfium2.PdfDocument.new(), io.BytesIO()
     page = document.new_page(PAGE_WIDTH, image.height * scale)
-    for text, (low, high) in zip(found.txts or (), boxes, strict=True):
-        size = 0.8 * (usual if high[1] - low[1] < 1.5 * usual else float(high[1] - low[1]))
-        left, top, width = (
-            float(low[0]),
-            float(low[1] + high[1] - size) / 2,
-            float(high[0] - low[0]),
+    for text, (low, high) in zip(result.txts or (), boxes, strict=True):
+        size = 0.8 * (
+            median_height if high[1] - low[1] < 1.5 * median_height else float(high[1] - low[1])
         )
+        left, width = float(low[0]), float(high[0] - low[0])
+        top = float(low[1] + high[1] - size) / 2
         lines.append(TextItem(text, left, top, width, size))
-        drawn = pypdfium2.PdfObject(raw.FPDFPageObj_NewTextObj(document, b"Helvetica", size))
+        text_object = pypdfium2.PdfObject(raw.FPDFPageObj_NewTextObj(document, b"Helvetica", size))
         letters = [ord(letter) if letter.isascii() else ord("x") for letter in text]
-        raw.FPDFText_SetText(drawn, (ctypes.c_ushort * (len(letters) + 1))(*letters))
-        page.insert_obj(drawn)
-        stretch = pypdfium2.PdfMatrix().scale(width / max(1, drawn.get_bounds()[2]), 1)
-        drawn.transform(stretch.translate(left, page.get_height() - top - 0.8 * size))
+        raw.FPDFText_SetText(text_object, (ctypes.c_ushort * (len(letters) + 1))(*letters))
+        page.insert_obj(text_object)
+        stretch = pypdfium2.PdfMatrix().scale(width / max(1, text_object.get_bounds()[2]), 1)
+        text_object.transform(stretch.translate(left, page.get_height() - top - 0.8 * size))
     page.gen_content()
-    document.save(saved)
-    return lines, saved.getvalue()
+    document.save(pdf)
+    return lines, pdf.getvalue()
 
 
 @cache

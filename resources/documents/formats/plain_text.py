@@ -1,4 +1,4 @@
-"""Text, Markdown and CSV."""
+"""Reads plain text, Markdown and CSV."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from resources.documents.decoding import Unreadable
-from resources.documents.formats.extract import RAISED, Extract, paragraphs
+from resources.documents.formats.extract import SUPERSCRIPT_DIGITS, Extract, paragraphs
 from resources.text.tables import SAMPLED_ROWS, Cells, table_lines
 
 _NOT_SHOWN = re.compile(
@@ -18,10 +18,9 @@ _PIPE_TABLE = re.compile(r"^(?=.*\|).+\n(?=.*\|)(?=.*-)[-|: ]+$(?:\n(?=.*\|).+)+
 
 
 def read_markdown(text: str) -> Extract:
-    shown = re.sub(
-        r"<sup>(\d+)</sup>", lambda sup: sup[1].translate(RAISED), _NOT_SHOWN.sub("", text)
-    )
-    return Extract(text=_PIPE_TABLE.sub(_as_rows, shown))
+    shown = _NOT_SHOWN.sub("", text)
+    shown = re.sub(r"<sup>(\d+)</sup>", lambda sup: sup[1].translate(SUPERSCRIPT_DIGITS), shown)
+    return Extract(text=_PIPE_TABLE.sub(_pipe_table_lines, shown))
 
 
 def read_csv(text: str) -> Extract:
@@ -29,25 +28,24 @@ def read_csv(text: str) -> Extract:
 
 
 def csv_rows(text: str) -> Iterator[Cells]:
-    """The separator is Excel's `sep=`, or else the one that gives most rows one width."""
+    """Parses CSV. The delimiter is Excel's `sep=`, or else the one that gives even rows."""
     declared = re.match(r"\"?sep=(.)\"?\n", text)
     body = text[declared.end() :] if declared else text
     sample = body[:100_000].split("\n")[:SAMPLED_ROWS]
 
-    def fit(separator: str) -> tuple[int, int]:
+    def consistency(separator: str) -> tuple[int, int]:
         widths = Counter(map(len, csv.reader(sample, delimiter=separator)))
         return max(((times, width) for width, times in widths.items() if width > 1), default=(0, 0))
 
     try:
-        separator = declared[1] if declared else max(",;\t|", key=fit)
-        yield from csv.reader(
-            io.StringIO(body), delimiter=separator, skipinitialspace=True, strict=True
-        )
+        delimiter = declared[1] if declared else max(",;\t|", key=consistency)
+        lines = io.StringIO(body)
+        yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     except csv.Error as error:
         raise Unreadable(f"is not a valid CSV file ({error}); check its quotation marks") from None
 
 
-def _as_rows(table: re.Match[str]) -> str:
+def _pipe_table_lines(table: re.Match[str]) -> str:
     from markdown_it import MarkdownIt
 
     rows: list[list[str]] = []

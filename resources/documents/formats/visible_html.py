@@ -1,13 +1,13 @@
-"""A page as its reader sees it: nothing hidden or struck out, and its tables as quotable rows."""
+"""Parses HTML, removes what is hidden or struck out, and rewrites tables as labelled rows."""
 
 import re
 from contextlib import suppress
 from typing import Any
 
-from resources.documents.formats.extract import RAISED
+from resources.documents.formats.extract import SUPERSCRIPT_DIGITS
 from resources.text.tables import Cells, table_lines
 
-WIDEST_SPAN = 100
+MAX_CELL_SPAN = 100
 _NOT_SHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
 _TOO_FAINT = re.compile(r"(font-size|opacity)\s*:\s*0(px|pt|em)?\s*(;|$)")
 _SUPERSCRIPTS = "//sup | //span[contains(translate(@style, ' ', ''), 'vertical-align:super')]"
@@ -18,26 +18,17 @@ def visible_tree(html: str) -> Any:
     from lxml.html import builder, document_fromstring
 
     tree = document_fromstring(html)
-    styled = (
-        node
-        for node in tree.xpath("//body//*[@style]")
-        if _NOT_SHOWN.search(node.get("style"))
-        or (not len(node) and _TOO_FAINT.search(node.get("style")))
-    )
-    unseen = {
-        *tree.xpath("//del | //s | //strike | //body//*[@hidden]"),
-        *styled,
-        *_ruled_out(tree),
-    }
-    # What holds the page's heading or its article is only waiting for a script to show it.
-    for node in (
-        n
-        for n in unseen
-        if not n.xpath("descendant-or-self::*[self::h1 or self::article or self::body]")
-    ):
-        node.clear(keep_tail=True)
+    hidden = {*tree.xpath("//del | //s | //strike | //body//*[@hidden]"), *_hidden_by_css(tree)}
+    for node in tree.xpath("//body//*[@style]"):
+        style = node.get("style")
+        if _NOT_SHOWN.search(style) or (not len(node) and _TOO_FAINT.search(style)):
+            hidden.add(node)
+    for node in hidden:
+        # An element that holds the heading or the article is only waiting for a script to show it.
+        if not node.xpath("descendant-or-self::*[self::h1 or self::article or self::body]"):
+            node.clear(keep_tail=True)
     for node in tree.xpath(_SUPERSCRIPTS):
-        node[:], node.text = [], node.text_content().translate(RAISED)
+        node[:], node.text = [], node.text_content().translate(SUPERSCRIPT_DIGITS)
         node.drop_tag()
     for table in tree.xpath(_DATA_TABLES):
         caption = [node.text_content() for node in table.iter("caption")]
@@ -47,36 +38,35 @@ def visible_tree(html: str) -> Any:
 
 
 def _has_header(table: Any) -> bool | None:
-    """An infobox has a heading cell in each row, and no row of them."""
+    """Whether the table has a header row: False for an infobox, None if unknown."""
     if table.xpath(".//tr[count(th) > 1]"):
         return True
     return False if table.xpath("(.//tr[td])[1][th][count(td) = 1]") else None
 
 
-def _ruled_out(tree: Any) -> list[Any]:
-    """The elements that the page's own style sheets hide on every screen."""
+def _hidden_by_css(tree: Any) -> list[Any]:
+    """Returns the elements that the page's own style sheets hide on every screen."""
     import tinycss2
     from cssselect import SelectorError
 
     found = []
     for sheet in tree.xpath("//style[not(@media='print')][not(ancestor::noscript)]/text()"):
         for rule in tinycss2.parse_stylesheet(sheet) if _NOT_SHOWN.search(sheet) else ():
-            if rule.type == "qualified-rule" and _NOT_SHOWN.search(
-                tinycss2.serialize(rule.content)
-            ):
+            style = tinycss2.serialize(rule.content) if rule.type == "qualified-rule" else ""
+            if _NOT_SHOWN.search(style):
                 with suppress(SelectorError):
                     found += tree.cssselect(tinycss2.serialize(rule.prelude))
     return found
 
 
 def cell_grid(rows: list[list[tuple[str, str, str]]]) -> list[Cells]:
-    """From each cell's words, rowspan and colspan, to its words in each place that it covers."""
+    """Expands rows of (text, rowspan, colspan) into a grid, repeating merged cells."""
     grid: list[dict[int, str]] = [{} for _ in rows]
     for index, row in enumerate(rows):
-        for words, down, across in row:
+        for words, rowspan, colspan in row:
             start = next(n for n in range(len(grid[index]) + 1) if n not in grid[index])
-            for covered in grid[index : index + _span(down)]:
-                covered |= dict.fromkeys(range(start, start + _span(across)), words)
+            for covered in grid[index : index + _span(rowspan)]:
+                covered |= dict.fromkeys(range(start, start + _span(colspan)), words)
     return [[row.get(n, "") for n in range(max(row, default=-1) + 1)] for row in grid]
 
 
@@ -90,4 +80,4 @@ def _grid(table: Any) -> list[Cells]:
 
 
 def _span(stated: str) -> int:
-    return min(max(1, int(stated)), WIDEST_SPAN) if stated.isdecimal() else 1
+    return min(max(1, int(stated)), MAX_CELL_SPAN) if stated.isdecimal() else 1

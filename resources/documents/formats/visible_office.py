@@ -1,7 +1,7 @@
-"""Rewrites an office file as its reader sees it, since anydoc takes no note of most formatting.
+"""Rewrites an office file to hold only what a person sees, as anydoc ignores most formatting.
 
-Hidden text goes, raised digits and Symbol-font signs become the characters that they show, and
-the margins are kept aside, because a marking or a date may stand there.
+Hidden text is removed, superscript digits and Symbol-font signs become Unicode characters, and
+headers and footers are returned apart, because they may hold a date or a privacy marking.
 """
 
 import io
@@ -15,11 +15,11 @@ from lxml import etree
 
 from resources.documents import decoding
 from resources.documents.decoding import Unreadable
-from resources.documents.formats.extract import LONGEST_STAMP, RAISED
+from resources.documents.formats.extract import MAX_STAMP_CHARS, SUPERSCRIPT_DIGITS
 
-# In the older formats, hidden becomes struck out and raised takes the place of italic, since anydoc
+# In RTF and DOC, hidden becomes struck out and superscript replaces italic, since anydoc
 # reports those. Word's codes are sprmCFVanish, sprmCFItalic and sprmCIss, each with its "on".
-_SWAPS = {
+_FORMAT_SWAPS = {
     "rtf": {
         rb"(?<!\\)\\v(?=0?\b)": rb"\\strike",
         rb"(?<!\\)\\i(?=0?\b)": rb"\\scaps",
@@ -54,10 +54,10 @@ _HIDDEN = f"""//w:r[w:rPr/w:vanish{_ON} or not(w:rPr/w:vanish) and {_STYLED}]
     | //x:r[x:rPr/x:strike{_ON}] | //x:c[styled(@s)]/*
     | //office:body//*[{_STYLED} or @text:display='none' or self::text:page-number]
     | //table:table-row[@table:visibility!='visible']"""
-_RAISED_STYLES = """//w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId
+_SUPERSCRIPT_STYLES = """//w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId
     | //style:style[*/@style:text-position[starts-with(., 'super')
         or substring-before(., '%') > 0]]/@style:name"""
-_RAISED = f"""//w:r[w:rPr/w:vertAlign/@w:val='superscript' or w:rPr/w:position/@w:val > 3
+_SUPERSCRIPTS = f"""//w:r[w:rPr/w:vertAlign/@w:val='superscript' or w:rPr/w:position/@w:val > 3
     or {_STYLED}]/w:t
     | //a:r[a:rPr/@baseline > 0]/a:t | //x:r[x:rPr/x:vertAlign/@val='superscript']/x:t
     | //text:span[{_STYLED}]"""
@@ -66,27 +66,27 @@ _MARGINS = """/w:ftr//w:p | /w:hdr//@string | //style:footer//text:p
     | /p:sldMaster//a:p | /p:sldLayout//a:p | //p:sp[.//p:ph/@type='ftr']"""
 
 
-class Visible(NamedTuple):
+class VisibleContent(NamedTuple):
     data: bytes
     margins: list[str]
     headers: tuple[str, ...] = ()
     title: str | None = None
-    italic_is_raised: bool = False
+    italic_is_superscript: bool = False
 
 
-def visible_part(data: bytes, kind: str) -> Visible:
+def visible_content(data: bytes, kind: str) -> VisibleContent:
     if data.startswith(b"PK"):
-        return Package(data).visible_part(kind)
+        return OfficeArchive(data).visible_content(kind)
     # The older formats have no parts to look in, so any short string may be a margin's.
     strings = set(re.findall(rb"[ -\[\]-z]{8,}", data.replace(b"\0", b"")))
-    margins = sorted(_text(s.decode()) for s in strings if len(s) <= LONGEST_STAMP)
-    for formatting, instead in _SWAPS.get(kind, {}).items():
+    margins = sorted(_text(s.decode()) for s in strings if len(s) <= MAX_STAMP_CHARS)
+    for formatting, instead in _FORMAT_SWAPS.get(kind, {}).items():
         data = re.sub(formatting, instead, data)
-    return Visible(data, margins, italic_is_raised=kind in _SWAPS)
+    return VisibleContent(data, margins, italic_is_superscript=kind in _FORMAT_SWAPS)
 
 
-class Package:
-    """The parts of an Office Open XML or OpenDocument file."""
+class OfficeArchive:
+    """The XML parts of a zipped Office Open XML or OpenDocument file."""
 
     def __init__(self, data: bytes) -> None:
         archive = zipfile.ZipFile(io.BytesIO(data))
@@ -105,9 +105,9 @@ class Package:
             if name.endswith(".xml") and part and (has_strikes or name not in self._sheets)
         }
 
-    def visible_part(self, kind: str) -> Visible:
+    def visible_content(self, kind: str) -> VisibleContent:
         self._clear_hidden()
-        self._spell_out()
+        self._convert_to_unicode()
         with zipfile.ZipFile(copy := io.BytesIO(), "w") as written:
             for name, part in self._parts.items():
                 tree = self._trees.get(name)
@@ -116,7 +116,7 @@ class Package:
         margins = list(map(_text, [*self._select(_MARGINS), *in_sheets]))
         titles = self._select("/*/*[local-name()='title']/text()") if kind == "docx" else []
         headers = tuple(map(_text, self._select(_HEADERS)))
-        return Visible(copy.getvalue(), margins, headers, next(map(str, titles), None))
+        return VisibleContent(copy.getvalue(), margins, headers, next(map(str, titles), None))
 
     def _clear_hidden(self) -> None:
         for name in (name for name, tree in self._trees.items() if tree.get("show") == "0"):
@@ -130,16 +130,14 @@ class Package:
         for node in self._select(_HIDDEN, {*self._select(_HIDDEN_STYLES), *struck}):
             node.clear(keep_tail=True)
 
-    def _spell_out(self) -> None:
-        for node in self._select(_RAISED, set(self._select(_RAISED_STYLES))):
-            node.text = (node.text or "").translate(RAISED)
+    def _convert_to_unicode(self) -> None:
+        for node in self._select(_SUPERSCRIPTS, set(self._select(_SUPERSCRIPT_STYLES))):
+            node.text = (node.text or "").translate(SUPERSCRIPT_DIGITS)
         for node in self._select("//w:sym"):
             code = int(node.get(_tag("w", "char")), 16) % 256
             sign = _SYMBOLS.get(code, chr(code) if code < ord("@") else "□")
-            node.tag, node.text = (
-                _tag("w", "t"),
-                sign if node.get(_tag("w", "font")) == "Symbol" else "□",
-            )
+            is_symbol = node.get(_tag("w", "font")) == "Symbol"
+            node.tag, node.text = _tag("w", "t"), sign if is_symbol else "□"
         for node in self._select("//w:noBreakHyphen"):
             node.tag, node.text = _tag("w", "t"), "-"
         for node in self._select("//x:numFmt[@formatCode]"):
@@ -174,6 +172,6 @@ def _tag(prefix: str, name: str) -> str:
 
 
 def _text(node: Any) -> str:
-    """Without Excel's codes for a header's place and font."""
+    """Returns a node's text, without Excel's codes for a header's position and font."""
     text = str(node) if isinstance(node, str) else "".join(node.itertext())
     return re.sub(r'&(amp;)?("[^"]*"|\d+|[A-Z])', " ", text).strip()

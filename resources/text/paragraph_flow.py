@@ -1,4 +1,4 @@
-"""Joins printed blocks into paragraphs, which may run on from one column or page to the next."""
+"""Joins a PDF's text blocks into paragraphs, which may continue across columns and pages."""
 
 import re
 from collections import Counter
@@ -10,10 +10,10 @@ from resources.text.tables import Cells, split_table, table_lines
 
 BlockKind = Literal["heading", "paragraph", "item", "line", "table"]
 
-SAME_SIZE = 0.13
-SHORTEST_WRAPPED = 60  # characters; a shorter block with no full stop is a label
-MOST_NOTES = 12
-MARGIN = 0.09  # of the page
+FONT_SIZE_TOLERANCE = 0.13
+MIN_WRAPPED_CHARS = 60  # characters; a shorter block with no full stop is a label
+MAX_FOOTNOTES = 12
+MARGIN = 0.09  # as a share of the page's height
 _PAGE_NUMBER = re.compile(r"(?i)[-–\[ ]*(page )?0( ?(of|/) ?0)?[-–\] ]*|(https?|file)://\S+")
 _ENDS_SENTENCE = re.compile(r"[.!?:。！？][\"'”’)\]]*[⁰¹²³⁴-⁹]*$")
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
@@ -24,7 +24,7 @@ class Block(NamedTuple):
     kind: BlockKind
     text: str
     size: float
-    place: float  # how far down the page it starts, from 0 to 1
+    top: float  # how far down the page it starts, from 0 to 1
     rows: Sequence[Cells] = ()
 
 
@@ -38,7 +38,7 @@ class Paragraph:
 
 
 def join_pages(pages: Sequence[Sequence[Block]]) -> tuple[str, list[int]]:
-    """The text, and the offset at which each page starts in it."""
+    """Returns the whole text, and the offset at which each page starts in it."""
     parts, length, starts = [], 0, [0]
     for paragraph in _paragraphs(pages):
         mark = "" if re.match(r"\d+[.)] ", paragraph.text) else _MARKS.get(paragraph.kind, "")
@@ -51,29 +51,28 @@ def join_pages(pages: Sequence[Sequence[Block]]) -> tuple[str, list[int]]:
 
 
 def without_margins(pages: list[list[Block]]) -> tuple[list[list[Block]], list[Block]]:
-    """The pages without page numbers and running heads; and the first one's heads."""
+    """Removes page numbers, headers and footers. Also returns those of the first page."""
 
-    def form(block: Block) -> str:
-        is_in_margin = min(block.place, 1 - block.place) < MARGIN and not block.text.endswith(".")
+    def margin_pattern(block: Block) -> str:
+        is_in_margin = min(block.top, 1 - block.top) < MARGIN and not block.text.endswith(".")
         return re.sub(r"\d+", "0", block.text) if is_in_margin else ""
 
-    seen = Counter(shape for page in pages for shape in set(map(form, page)) if shape)
+    seen = Counter(shape for page in pages for shape in set(map(margin_pattern, page)) if shape)
 
-    def is_running(block: Block) -> bool:
-        return seen[form(block)] >= max(2, 0.4 * len(pages)) or bool(
-            _PAGE_NUMBER.fullmatch(form(block))
-        )
+    def is_header_or_footer(block: Block) -> bool:
+        shape = margin_pattern(block)
+        return seen[shape] >= max(2, 0.4 * len(pages)) or bool(_PAGE_NUMBER.fullmatch(shape))
 
-    bodies = [[block for block in page if not is_running(block)] for page in pages]
-    return bodies, list(filter(is_running, pages[0]))
+    bodies = [[block for block in page if not is_header_or_footer(block)] for page in pages]
+    return bodies, list(filter(is_header_or_footer, pages[0]))
 
 
-def joined(lines: Sequence[str], mended: str = "") -> str:
-    """A hyphen that ends a line only breaks a word, unless `mended` has the word with it."""
+def join_lines(lines: Sequence[str], known_words: str = "") -> str:
+    """Joins wrapped lines, removing an end-of-line hyphen unless `known_words` has it."""
     text = lines[0]
     for line in lines[1:]:
         head, tail = re.search(r"(\w+)-$", text[-40:]), re.match(r"\w*", line)
-        if head and tail and tail[0].islower() and f"{head[0]}{tail[0]}" not in mended:
+        if head and tail and tail[0].islower() and f"{head[0]}{tail[0]}" not in known_words:
             text = text[:-1]
         elif not (head or text.endswith("/") or _UNSPACED.match(line)):
             text += " "
@@ -82,36 +81,38 @@ def joined(lines: Sequence[str], mended: str = "") -> str:
 
 
 def _paragraphs(pages: Sequence[Sequence[Block]]) -> list[Paragraph]:
-    found: list[Paragraph] = []
+    paragraphs: list[Paragraph] = []
     words = " ".join({w for page in pages for block in page for w in block.text.split()})
-    for page, block in _with_rows(pages):
+    for page, block in _with_table_rows(pages):
         # Footnotes, in smaller print, may stand between the two parts of a sentence.
-        recent = range(len(found) - 1, max(-1, len(found) - MOST_NOTES), -1)
-        last = next((n for n in recent if found[n].size > block.size * (1 - SAME_SIZE)), None)
-        if last is None or not _runs_on(found[last], block):
-            found.append(Paragraph(block.kind, block.text, block.size, page))
+        recent = range(len(paragraphs) - 1, max(-1, len(paragraphs) - MAX_FOOTNOTES), -1)
+        last = next(
+            (n for n in recent if paragraphs[n].size > block.size * (1 - FONT_SIZE_TOLERANCE)), None
+        )
+        if last is None or not _continues(paragraphs[last], block):
+            paragraphs.append(Paragraph(block.kind, block.text, block.size, page))
             continue
-        begun = found[last]
-        begun.text = joined([begun.text, block.text], words)
+        begun = paragraphs[last]
+        begun.text = join_lines([begun.text, block.text], words)
         begun.kind = "paragraph" if begun.kind == "heading" else begun.kind
         if page > begun.page:
             begun.later_pages.setdefault(page, len(begun.text) - len(block.text))
-        if found[-1].page == begun.page:  # then its notes go before it, and so stay on their page
-            found.append(found.pop(last))
-    return found
+        if paragraphs[-1].page == begun.page:  # move it after its footnotes, to keep their page
+            paragraphs.append(paragraphs.pop(last))
+    return paragraphs
 
 
-def _runs_on(above: Paragraph, block: Block) -> bool:
-    is_same_size = abs(above.size - block.size) < SAME_SIZE * block.size
+def _continues(above: Paragraph, block: Block) -> bool:
+    is_same_size = abs(above.size - block.size) < FONT_SIZE_TOLERANCE * block.size
     if "table" in (above.kind, block.kind) or block.kind == "item" or not is_same_size:
         return False
     is_unfinished = not _ENDS_SENTENCE.search(above.text[-20:])
-    is_wrapped = len(above.text) >= SHORTEST_WRAPPED and "heading" not in (above.kind, block.kind)
+    is_wrapped = len(above.text) >= MIN_WRAPPED_CHARS and "heading" not in (above.kind, block.kind)
     return is_unfinished and (block.text[:1].islower() or is_wrapped)
 
 
-def _with_rows(pages: Sequence[Sequence[Block]]) -> Iterator[tuple[int, Block]]:
-    """A block for each row of a table. One that goes on from the page before has its header."""
+def _with_table_rows(pages: Sequence[Sequence[Block]]) -> Iterator[tuple[int, Block]]:
+    """Yields (page, block), one block a table row. A continued table keeps its header."""
     header: list[Cells] = []
     for page, blocks in enumerate(pages):
         for block in blocks:
@@ -120,13 +121,9 @@ def _with_rows(pages: Sequence[Sequence[Block]]) -> Iterator[tuple[int, Block]]:
                 yield page, block
                 continue
             rows = list(block.rows)
-            if len(rows) > 1 and re.search(
-                r"( [a-z]+){4}[.:]$", opening := " ".join(filter(None, rows[0]))
-            ):
-                yield (
-                    page,
-                    block._replace(kind="paragraph", text=opening),
-                )  # it leads up to the table
+            opening = " ".join(filter(None, rows[0])) if len(rows) > 1 else ""
+            if re.search(r"( [a-z]+){4}[.:]$", opening):  # a sentence that introduces the table
+                yield page, block._replace(kind="paragraph", text=opening)
                 rows.pop(0)
             if header and len(header[0]) == len(rows[0]) and not split_table(rows).header:
                 rows = header + rows

@@ -1,4 +1,4 @@
-"""The days that a dateline, a diary's heading or a table's cell may stand for."""
+"""Parses a short text, such as a dateline or a table cell, into the range of days it covers."""
 
 import calendar
 import re
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from resources.text.dates import MONTH_NUMBERS, YEAR, day_in
 
-LONGEST = 60
+MAX_DATE_CHARS = 60
 _QUARTER = re.compile(r"(?:(\d{4})[- ]?)?([QH])([1-4])(?:[- ](\d{4}))?")
 _MONTH = re.compile(r"(\d{4}) ?[-/M年] ?(0?[1-9]|1[0-2]) ?月?|(0?[1-9]|1[0-2])/(\d{4})")
 _NAMED_MONTH = re.compile(r"([^\W\d]+)\.?(?:,? (\d{4})|-(\d\d|\d{4}))")
@@ -22,10 +22,10 @@ _WEEK = re.compile(r"(\d{4})-?W(\d\d)")
 _CHINESE = re.compile(r"(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]")
 
 
-class Days(NamedTuple):
+class DateRange(NamedTuple):
     first: date
     last: date
-    is_period: bool = False  # all of them are meant, and not one that cannot be told
+    is_period: bool = False  # a whole month or year, as opposed to one ambiguous day
 
     @property
     def day(self) -> date | None:
@@ -33,55 +33,59 @@ class Days(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def days_meant(text: str, day_first: bool | None = None, language: str = "en") -> Days | None:
-    """For a text that is a date, a month, a quarter or a year, and nothing else."""
+def parse_date_range(
+    text: str, day_first: bool | None = None, language: str = "en"
+) -> DateRange | None:
+    """Parses a text that is only a day, week, month, quarter or year, or returns None."""
     text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", text.strip("*_# ."))
-    if len(text) > LONGEST or not re.search(r"\d\d", text):
+    if len(text) > MAX_DATE_CHARS or not re.search(r"\d\d", text):
         return None
     text = _FIRST_OF_A_RANGE.sub("", _SHORT_YEAR.sub(r"\1-20\2", text))
     with suppress(ValueError):
         if numeric := _NUMERIC.fullmatch(text):
-            return _either_order(int(numeric[1]), int(numeric[2]), int(numeric[3]), day_first)
-        if period := _period(text):
+            return _numeric_date(int(numeric[1]), int(numeric[2]), int(numeric[3]), day_first)
+        if period := _parse_period(text):
             return period
-        day = day_in(_CHINESE.sub(r"\1-\2-\3", text)) or _in_language(text, language)
-        return Days(day, day) if day else None
+        day = day_in(_CHINESE.sub(r"\1-\2-\3", text)) or _parse_in_language(text, language)
+        return DateRange(day, day) if day else None
     return None
 
 
-def _either_order(one: int, other: int, year: int, day_first: bool | None) -> Days | None:
+def _numeric_date(one: int, other: int, year: int, day_first: bool | None) -> DateRange | None:
     year = year if year > 99 else datetime.strptime(f"{year:02}", "%y").year
     days = []
     for is_day_first, (month, day) in ((True, (other, one)), (False, (one, other))):
         with suppress(ValueError):
             days += [date(year, month, day)] if day_first in (None, is_day_first) else []
-    return Days(min(days), max(days)) if days else None
+    return DateRange(min(days), max(days)) if days else None
 
 
-def _period(text: str) -> Days | None:
+def _parse_period(text: str) -> DateRange | None:
     if re.fullmatch(r"(1[89]|2[01])\d\d", text):
-        return _months(int(text), 1, 12)
+        return month_range(int(text), 1, 12)
     if (part := _QUARTER.fullmatch(text)) and (year := part[1] or part[4]):
         length = 3 if part[2] == "Q" else 6
-        return _months(int(year), length * (int(part[3]) - 1) + 1, length)
+        return month_range(int(year), length * (int(part[3]) - 1) + 1, length)
     if week := _WEEK.fullmatch(text):
         monday, sunday = (date.fromisocalendar(int(week[1]), int(week[2]), n) for n in (1, 7))
-        return Days(monday, sunday, is_period=True)
+        return DateRange(monday, sunday, is_period=True)
     if month := _MONTH.fullmatch(text):
-        return _months(int(month[1] or month[4]), int(month[2] or month[3]), 1)
+        return month_range(int(month[1] or month[4]), int(month[2] or month[3]), 1)
     if (named := _NAMED_MONTH.fullmatch(text)) and named[1].lower() in MONTH_NUMBERS:
         year = named[2] or named[3]
         number = datetime.strptime(year, "%Y" if len(year) == 4 else "%y").year
-        return _months(number, MONTH_NUMBERS[named[1].lower()], 1)
+        return month_range(number, MONTH_NUMBERS[named[1].lower()], 1)
     return None
 
 
-def _months(year: int, first: int, count: int) -> Days:
+def month_range(year: int, first: int, count: int) -> DateRange:
     last = first + count - 1
-    return Days(date(year, first, 1), date(year, last, calendar.monthrange(year, last)[1]), True)
+    return DateRange(
+        date(year, first, 1), date(year, last, calendar.monthrange(year, last)[1]), True
+    )
 
 
-def _in_language(text: str, language: str) -> date | None:
+def _parse_in_language(text: str, language: str) -> date | None:
     if language == "en" or not re.search(YEAR, text):
         return None
     import dateparser
