@@ -1,1 +1,1 @@
-"""The outside world: files, models, the graph database and OASIS."""
+"""Access to the outside world: files, models, the web, markets, the graph database and OASIS."""

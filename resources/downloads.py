@@ -1,4 +1,4 @@
-"""Finds a model in the user's cache, and asks the hub only when it is not there."""
+"""Finds a Hugging Face model in the local cache, and downloads it only if it is missing."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +21,7 @@ def downloaded(repository: str) -> Path | None:
 
 
 def download(repository: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download, snapshot_download
 
     if folder := downloaded(repository):
         return folder
@@ -29,15 +29,9 @@ def download(repository: str) -> Path:
     try:
         # The weights come last, so that their presence proves a whole download.
         snapshot_download(repository, allow_patterns=SMALL_FILES, ignore_patterns=OTHER_RUNTIMES)
-        return _download_weights(repository)
+        return Path(hf_hub_download(repository, WEIGHTS)).parent
     except (OSError, ValueError) as error:
         raise Pause(
             f"The model {repository} could not be downloaded: {str(error).splitlines()[0]}",
             "Check the connection to huggingface.co and the free disk space, then run again.",
         ) from error
-
-
-def _download_weights(repository: str) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    return Path(hf_hub_download(repository, WEIGHTS)).parent

@@ -1,6 +1,6 @@
-"""Small encoders that read text for every chat model: embed, rank, find names, check.
+"""Small local models for embedding, reranking, named-entity recognition and inference (NLI).
 
-The English ones are quicker, so a multilingual one is used only where there is another language.
+The English models are faster, so a multilingual one is used only for other languages.
 """
 
 import base64
@@ -31,7 +31,7 @@ MULTILINGUAL = {
     CHECKER: "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
 }
 BATCH = 32
-_in_use = threading.Lock()  # a tokenizer cannot be shared, and one batch takes every core
+_model_lock = threading.Lock()  # a tokenizer cannot be shared, and one batch takes every core
 
 
 class Name(NamedTuple):
@@ -47,57 +47,52 @@ class Encoders:
     is_multilingual: bool = False
 
     def suited_to(self, *texts: str) -> "Encoders":
-        """Two models' vectors cannot be compared, so whoever embeds chooses once, for all."""
+        """Picks the embedder for these texts. Pick once: two models' vectors do not compare."""
         return self if is_english(*texts) else self.multilingual()
 
     def multilingual(self) -> "Encoders":
         return Encoders(self.store, is_multilingual=True)
 
     def embed(self, texts: Sequence[str]) -> list[tuple[float, ...]]:
-        """Unit vectors, so that a dot product is a cosine."""
+        """Returns unit vectors, so that a dot product is a cosine similarity."""
         model = MULTILINGUAL[EMBEDDER] if self.is_multilingual else EMBEDDER
-        packed = self._each(model, "Embedding passages", texts, _embed)
+        packed = self._cached_batches(model, "Embedding passages", texts, _embed)
         return [struct.unpack(f"<{len(b) // 2}e", b) for b in map(base64.b64decode, packed)]
 
     def rank(self, query: str, texts: Sequence[str]) -> list[float]:
-        """How directly each text answers the query, from about -11 to 11."""
+        """Scores how directly each text answers the query, from about -11 to 11."""
         model = RERANKER if is_english(query, *texts) else MULTILINGUAL[RERANKER]
-        return self._each(model, "Ranking passages", [(query, t) for t in texts], _rank)
+        return self._cached_batches(model, "Ranking passages", [(query, t) for t in texts], _rank)
 
     def find_names(self, texts: Sequence[str]) -> list[list[Name]]:
         english = [text for text in texts if language_of(text) == "en"]
-        read = self._each(NAME_FINDER, "Finding names", english, _find_names)
-        found = dict(zip(english, read, strict=True))
-        return [
-            [Name(*name) for name in found[text]]
-            if text in found
-            else [Name(*name, confidence=1) for name in chinese_names(text)]
-            for text in texts
-        ]
+        read = self._cached_batches(NAME_FINDER, "Finding names", english, _find_names)
+        found = {text: [Name(*n) for n in names] for text, names in zip(english, read, strict=True)}
+        for text in set(texts) - found.keys():
+            found[text] = [Name(*name, confidence=1) for name in chinese_names(text)]
+        return [found[text] for text in texts]
 
     def support(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each passage and statement, the probability that the one entails the other."""
+        """Returns the probability that each passage entails its statement."""
         return [odds["entailment"] for odds in self._inferences("Checking claims", pairs)]
 
     def conflict(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each pair of statements, the probability that the first rules out the second."""
+        """Returns the probability that each first statement contradicts the second."""
         return [odds["contradiction"] for odds in self._inferences("Comparing claims", pairs)]
 
     def entailment_logs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The logarithm of `support`, for comparing two statements that are both unlikely."""
-        return [
-            math.log(max(odds["entailment"], 1e-6))
-            for odds in self._inferences("Telling records from plans", pairs)
-        ]
+        """Returns the logarithm of `support`, to compare statements that are both unlikely."""
+        inferences = self._inferences("Telling records from plans", pairs)
+        return [math.log(max(odds["entailment"], 1e-6)) for odds in inferences]
 
     def _inferences(self, label: str, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
         found: dict[tuple[str, str], dict[str, float]] = {}
         for model in (CHECKER, MULTILINGUAL[CHECKER]):
             own = [pair for pair in pairs if is_english(*pair) == (model == CHECKER)]
-            found.update(zip(own, self._each(model, label, own, _infer), strict=True))
+            found.update(zip(own, self._cached_batches(model, label, own, _infer), strict=True))
         return [found[pair] for pair in pairs]
 
-    def _each(
+    def _cached_batches(
         self,
         model: str,
         label: str,
@@ -111,7 +106,7 @@ class Encoders:
         for index, _ in enumerate(track(ordered, label, len(ordered))):
             if index % BATCH == 0:
                 batch = ordered[index : index + BATCH]
-                with _in_use:
+                with _model_lock:
                     computed = self.store.recall_or_compute("readings", model, batch, compute)
                 results.update(zip(batch, computed, strict=True))
         return [results[item] for item in items]
@@ -139,7 +134,7 @@ def _infer(model: str, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
 def _find_names(model: str, texts: list[str]) -> list[list[Name]]:
     return [
         [Name(n["start"], n["end"], n["entity_group"], round(float(n["score"]), 2)) for n in names]
-        for names in _name_finder(model)(texts)
+        for names in _ner_pipeline(model)(texts)
     ]
 
 
@@ -158,7 +153,7 @@ def _cross_encoder(repository: str) -> Any:
 
 
 @cache
-def _name_finder(repository: str) -> Any:
+def _ner_pipeline(repository: str) -> Any:
     import transformers
 
     transformers.logging.set_verbosity_error()  # it warns of a pooler that this task never uses

@@ -1,8 +1,8 @@
-"""ForecastBench's question and resolution sets, in their publisher's layout."""
+"""Reads ForecastBench's question and resolution sets as backtest trials."""
 
 import json
-import math
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from schemas.intake import YES_NO, Question
 from schemas.stops import BadInput
 
 ORIGIN = "ForecastBench (Forecasting Research Institute, CC BY-SA 4.0)"
-BARRED = "metaculus"  # its terms forbid the evaluation of models
+EXCLUDED_SOURCE = "metaculus"  # its terms forbid the evaluation of models
 MARKET, SERIES = "market questions", "data-series questions"
 
 
@@ -29,7 +29,7 @@ def read_forecastbench(folder: Path) -> list[Trial]:
     trials: list[Trial] = []
     for path in rounds:
         try:
-            trials += _round(path, folder / "resolution_sets")
+            trials += _read_round(path, folder / "resolution_sets")
         except (Unreadable, LookupError, TypeError, ValueError, AttributeError) as error:
             raise BadInput(
                 f"{path} or its resolution set is not in ForecastBench's format ({error}).",
@@ -38,9 +38,9 @@ def read_forecastbench(folder: Path) -> list[Trial]:
     return trials
 
 
-def _round(path: Path, resolution_sets: Path) -> Iterator[Trial]:
-    asked = json.loads(read_text(path))
-    as_of = date.fromisoformat(asked["forecast_due_date"])
+def _read_round(path: Path, resolution_sets: Path) -> Iterator[Trial]:
+    question_set = json.loads(read_text(path))
+    as_of = date.fromisoformat(question_set["forecast_due_date"])
     answers = resolution_sets / f"{as_of}_resolution_set.json"
     outcomes: dict[str, dict[date, str]] = {}
     for row in json.loads(read_text(answers))["resolutions"] if answers.exists() else ():
@@ -48,13 +48,15 @@ def _round(path: Path, resolution_sets: Path) -> Iterator[Trial]:
         if row["resolved"] is True and row["resolved_to"] in (0, 1):
             by_day = outcomes.setdefault(f"{row['source']}/{row['id']}", {})
             by_day[date.fromisoformat(row["resolution_date"])] = YES_NO[row["resolved_to"] == 0]
-    for row in asked["questions"]:
-        if isinstance(row["id"], str) and row["source"] != BARRED:  # a list is a combination
+    for row in question_set["questions"]:
+        if (
+            isinstance(row["id"], str) and row["source"] != EXCLUDED_SOURCE
+        ):  # a list is a combination
             yield from _trials(row, as_of, outcomes.get(f"{row['source']}/{row['id']}", {}))
 
 
 def _trials(row: dict[str, Any], as_of: date, outcomes: dict[date, str]) -> Iterator[Trial]:
-    """A market's horizon is its scheduled close: the day that it resolved is hindsight."""
+    """Yields a trial for each due date. A market's is its scheduled close, not hindsight."""
     is_series = isinstance(row["resolution_dates"], list)
     closes = max(day_in(row.get("market_info_close_datetime")) or as_of, as_of)
     for due in map(date.fromisoformat, row["resolution_dates"]) if is_series else [closes]:
@@ -62,11 +64,8 @@ def _trials(row: dict[str, Any], as_of: date, outcomes: dict[date, str]) -> Iter
         text = text.replace("{forecast_due_date}", str(as_of))
         terms = [row.get("resolution_criteria"), row.get("market_info_resolution_criteria")]
         if is_series and row.get("freeze_datetime_value", "N/A") != "N/A":
-            value, meaning = (
-                row["freeze_datetime_value"],
-                row.get("freeze_datetime_value_explanation"),
-            )
-            terms.append(f"Lately {value}: {meaning}")
+            meaning = row.get("freeze_datetime_value_explanation")
+            terms.append(f"Lately {row['freeze_datetime_value']}: {meaning}")
         criteria = " ".join(term for term in terms if term and term != "N/A") or None
         known_on = (due if due in outcomes else None) if is_series else min(outcomes, default=None)
         yield Trial(
@@ -83,8 +82,6 @@ def _trials(row: dict[str, Any], as_of: date, outcomes: dict[date, str]) -> Iter
 
 
 def _price(text: object) -> float | None:
-    try:
-        price = float(str(text))
-    except ValueError:
-        price = math.nan
-    return price if 0 <= price <= 1 else None
+    with suppress(ValueError):
+        return price if 0 <= (price := float(str(text))) <= 1 else None
+    return None

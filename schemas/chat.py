@@ -1,4 +1,4 @@
-"""A chat call and its reply, as they are stored. They are the same for every provider."""
+"""A chat request and its reply, in the stored form that is the same for every provider."""
 
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ class ChatRequest(Record):
     messages: tuple[Message, ...]
     max_tokens: int
     temperature: float = 0
-    draw: int = Field(default=0, description="Tells apart samples of one prompt")
+    draw: int = Field(default=0, description="The sample's number, used as its seed")
     stop: tuple[str, ...] = ()
     json_schema: dict[str, Any] | None = None
     tools: tuple[dict[str, Any], ...] = ()
@@ -31,20 +31,20 @@ class ToolCall(Record):
 class ChatReply(Stored):
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
-    token_odds: dict[str, float] = Field(default_factory=dict, description="Of the first token")
+    token_odds: dict[str, float] = Field(default_factory=dict, description="For the first token")
     truncated: bool = False
     refused_for: Literal["length", "content"] | None = None
-    fallback: str | None = Field(default=None, description="The model that stood in, if one did")
+    fallback: str | None = Field(default=None, description="The fallback model, if it answered")
     reported_cost: float | None = None
     input_tokens: int
     output_tokens: int
-    hidden_tokens: int = Field(default=0, description="Output that the server counted apart")
+    hidden_tokens: int = Field(default=0, description="Reasoning tokens billed separately")
 
 
 class ReplyOrigin(Stored):
-    """Who answered one of a key's calls, which says where the reply is recorded."""
+    """The model and endpoint that answered one call, which locate the recorded reply."""
 
-    request: Digest = Field(description="Of the request, and of the model that was asked")
+    request: Digest = Field(description="The digest of the request and the model asked")
     asked: str
-    model: str = Field(description="The one that was asked, or its fallback")
+    model: str = Field(description="The model that answered: the one asked, or its fallback")
     endpoint: str | None = Field(description="A digest; null if the recording names no endpoint")

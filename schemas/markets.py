@@ -1,4 +1,4 @@
-"""Prediction markets, as they stood on the as-of date."""
+"""Prediction markets and their prices, as they were on the as-of date."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -68,7 +68,7 @@ class MarketSnapshot(Artifact):
     mismatches: tuple[Mismatch, ...] = ()
 
     def prices(self, names: Sequence[str]) -> list[float | None]:
-        """Of two scenarios, the one's price gives the other's."""
+        """Returns each scenario's price. With two scenarios, one price implies the other."""
         known = {match.scenario: match.price for match in self.matches}
         rest = round(1 - sum(known.values()), 4) if len(names) == 2 and len(known) == 1 else None
         return [known.get(name, rest) for name in names]

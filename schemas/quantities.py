@@ -1,4 +1,4 @@
-"""Numbers and dates as answers, and the one distribution from which all their odds are read."""
+"""Numeric and date answers, and the distribution from which their probabilities are read."""
 
 import math
 from collections.abc import Generator, Sequence
@@ -25,18 +25,19 @@ def as_number(value: Quantity) -> float:
 
 
 def edge_at(value: Quantity) -> float:
-    """A band that starts on a day holds the whole of that day."""
-    return as_number(value) - 0.5 * isinstance(value, date)
+    """Returns a band's edge as a number. A band that starts on a day includes all of it."""
+    return value.toordinal() - 0.5 if isinstance(value, date) else value
 
 
 def spelt(value: Quantity, unit: str | None = None) -> str:
+    """Formats a number with its unit, or a date, for display."""
     if isinstance(value, date):
         return long_date(value)
     rounded = f"{value:.12g}"
     digits = f"{Decimal(rounded):f}" if abs(value) < 1 else f"{float(rounded):,}"
     number = digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
     if unit in ("$", "€", "£", "¥"):
-        return "-" * (value < 0) + unit + number.lstrip("-")
+        return ("-" if value < 0 else "") + unit + number.lstrip("-")
     return number + (unit if unit == "%" else f" {unit}" if unit else "")
 
 
@@ -82,11 +83,8 @@ class Distribution(Record):
         """
         low, middle, high = as_number(self.p10), as_number(self.p50), as_number(self.p90)
         if self.is_count or isinstance(self.p50, date):
-            return (
-                low - 0.5 if low == middle else low,
-                middle,
-                high + 0.5 if high == middle else high,
-            )
+            low = low - 0.5 if low == middle else low
+            return low, middle, high + 0.5 if high == middle else high
         gap = abs(middle) * _TIE_GAP or _TIE_GAP_AT_ZERO
         if middle == low:
             middle += gap
@@ -94,10 +92,11 @@ class Distribution(Record):
 
     @property
     def zero(self) -> float:
-        """Where negative values end. A count holds half a unit on each side of it."""
+        """The value below which the range is negative. A count of 0 covers -0.5 to 0.5."""
         return -0.5 if self.is_count else 0
 
     def below(self, number: float) -> float:
+        """The cumulative distribution function (CDF)."""
         if (self.log_scale and number <= 0) or (self.cut_at_zero and number <= self.zero):
             return 0
         gap = self._to_curve(number) - self._to_curve(self.points[1])
@@ -109,7 +108,7 @@ class Distribution(Record):
         return max(number, self.zero) if self.cut_at_zero else number
 
     def bands(self, edges: Sequence[Quantity]) -> list[float]:
-        """The odds below the first edge, between each two, and from the last."""
+        """Returns the probability below the first edge, between each two, and above the last."""
         shares = [0, *(self.below(edge_at(edge)) for edge in edges), 1]
         return [high - low for low, high in pairwise(shares)]
 
@@ -118,7 +117,7 @@ class Distribution(Record):
         return (high - middle if side > 0 else middle - low) / _LOG_ODDS_AT_P90
 
     def _to_curve(self, number: float) -> float:
-        """A log scale goes on straight beyond p90, or its tail could have no mean and no CRPS."""
+        """Maps a number to the curve's axis: linear past p90, so the mean and CRPS exist."""
         if not self.log_scale:
             return number
         ratio = number / self.points[2]

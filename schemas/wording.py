@@ -1,4 +1,4 @@
-"""Small phrases that messages and the report share."""
+"""Formats counts and dates for messages and the report."""
 
 from datetime import date
 

@@ -1,4 +1,4 @@
-"""Puts a Chinese question's times into English, so that one reader finds every deadline."""
+"""Translates the time phrases of a Chinese question, so that the English parser reads them."""
 
 import re
 
@@ -15,14 +15,8 @@ _NAMED = {
     **dict.fromkeys(("下个季度", "下季度"), "next quarter"),
     **{"明年": "next year", "去年": "last year", "今天": "today", "明天": "tomorrow"},
 }
-_UNITS = {
-    "天": "days",
-    "日": "days",
-    "周": "weeks",
-    "星期": "weeks",
-    "个月": "months",
-    "年": "years",
-}
+_UNITS = {"天": "days", "日": "days", "周": "weeks", "星期": "weeks"}
+_UNITS |= {"个月": "months", "年": "years"}
 _DURATION = re.compile(
     rf"(?P<ahead>未来|今后|接下来的?)?(?<![\d后起])(?P<count>{_NUMBER}|半) ?"
     rf"(?P<unit>{'|'.join(_UNITS)})"
@@ -37,9 +31,8 @@ _TIME = re.compile(
     r"(?P<end>[年月]?[底末]|结束)?(?P<tail>或?[之以]?前|为止|[之以]?[内后]|以来|起|的|[至到](?=\d))?"
 )
 _MODAL = re.compile(r"[，,？?]|会|能|将|是|有|可|还|吗|$")
-_BLURS = re.compile(
-    r"年?初|[上中下]旬|年?中(?![国央美欧俄日东])|[春夏秋冬]"
-)  # "early", "mid", seasons
+# "Early", "mid" and the seasons.
+_IMPRECISE = re.compile(r"年?初|[上中下]旬|年?中(?![国央美欧俄日东])|[春夏秋冬]")
 VAGUE_TIMES = (
     r"(?<![目当提此空眼面])[之以]?前(?![景往进者任总首列三五十\d])|[之以]后|期间|届时|为止|截[至止]|任期"
     r"|财年|财季|赛季|年度|季度|[春夏秋冬][天季节]"
@@ -51,11 +44,13 @@ VAGUE_TIMES = (
 
 
 def periods_in_english(text: str, as_of_year: int) -> str:
-    """What it cannot put into English it leaves, for VAGUE_TIMES to find."""
-    return _TIME.sub(lambda found: _phrase(found, as_of_year), _DURATION.sub(_within, text))
+    """Translates each time phrase that it can, and leaves the rest for VAGUE_TIMES."""
+    return _TIME.sub(
+        lambda found: _translate_time(found, as_of_year), _DURATION.sub(_translate_duration, text)
+    )
 
 
-def _within(found: re.Match[str]) -> str:
+def _translate_duration(found: re.Match[str]) -> str:
     if found["count"] == "半":
         return " within 6 months, " if found["unit"] == "年" else found[0]
     is_a_date = found["unit"] == "年" and len(found["count"]) == 4
@@ -64,8 +59,8 @@ def _within(found: re.Match[str]) -> str:
     return f" within {_number(found['count'])} {_UNITS[found['unit']]}, "
 
 
-def _phrase(found: re.Match[str], as_of_year: int) -> str:
-    if not (period := _period(found)) or _BLURS.match(found.string, found.end()):
+def _translate_time(found: re.Match[str], as_of_year: int) -> str:
+    if not (period := _period(found)) or _IMPRECISE.match(found.string, found.end()):
         return found[0]
     lead, tail, is_exact = found["lead"] or "", found["tail"] or "", found["end"] or found["day"]
     if lead in ("比", "较"):

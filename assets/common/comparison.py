@@ -1,4 +1,4 @@
-"""What differs between two sealed packs."""
+"""Compares two sealed packs: their probabilities, claims, sources, actors and settings."""
 
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
@@ -45,12 +45,12 @@ def _shift(name: str, old: ScenarioForecast | None, new: ScenarioForecast | None
         scenario=name,
         before=old and old.probability,
         after=new and new.probability,
-        spread=round(max(_width(s) for s in (old, new) if s), 6),
+        spread=round(max(_draw_range(s) for s in (old, new) if s), 6),
     )
 
 
-def _width(scenario: ScenarioForecast) -> float:
-    """The pool is rounded and the draws are not, so it can lie just outside them."""
+def _draw_range(scenario: ScenarioForecast) -> float:
+    """Returns the range of the draws and their pool, which rounding can put outside them."""
     seen = (scenario.lowest_draw, scenario.from_evidence, scenario.highest_draw)
     return max(seen) - min(seen)
 
@@ -61,9 +61,7 @@ def _only_in(one: Mapping[str, T], other: Mapping[str, T]) -> dict[str, T]:
 
 def _notes(old: Forecast, new: Forecast) -> Iterator[str]:
     def terms(forecast: Forecast) -> dict[str, str | None]:
-        priced = [
-            f"{s.name} {percent(s.market)}" for s in forecast.scenarios if s.market is not None
-        ]
+        priced = [s for s in forecast.scenarios if s.market is not None]
         spread, fit = forecast.distribution, forecast.calibration
         return {
             "question": forecast.question,
@@ -71,7 +69,7 @@ def _notes(old: Forecast, new: Forecast) -> Iterator[str]:
             "supposition": " ".join(forecast.conditional_on),
             "median": spelt(spread.p50, forecast.unit) if spread else None,
             "model": forecast.model,
-            "market": ", ".join(priced),
+            "market": ", ".join(f"{s.name} {percent(s.market or 0)}" for s in priced),
             "calibration": str(fit.exponent) if fit else None,
         }
 

@@ -1,7 +1,7 @@
-"""A question's deadline, read only when its words allow one reading.
+"""Reads a question's deadline, but only when its words allow just one reading.
 
-Every period that the question names gets a role from the words around it. The deadline is read
-if the periods that could be one agree, and no other word of time is left unexplained.
+Each period that the question names gets a role from the words around it. There is a deadline if the
+periods that could be one agree, and no other time word is left unexplained.
 """
 
 import re
@@ -29,10 +29,10 @@ class Deadline(NamedTuple):
 
 
 class Unreadable(ValueError):
-    """Worded as a sentence."""
+    """The deadline is ambiguous. The message is a whole sentence."""
 
 
-class Use(NamedTuple):
+class TimePhrase(NamedTuple):
     mention: Mention
     role: Role
     start: int  # of the words that lead to it
@@ -43,7 +43,7 @@ def _ending(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{pattern})\s*$", re.I)
 
 
-_OWNER = r"(?:\b(?:the|an?|its|his|her|their|our)|\w's)"
+_DETERMINER = r"(?:\b(?:the|an?|its|his|her|their|our)|\w's)"
 _INCLUSIVE = _ending(
     r"\b(?:by|until|till|through|thru|up to|(?:on|at|in|by) or (?:before|by|prior to)"
     r"|before or (?:on|in|during)|not? later than|up to and including)"
@@ -53,7 +53,7 @@ _SETTING = _ending(
     r"\b(?:in|on|at|during|throughout|within|as (?:of|at)|later)"
     r"|\b(?:(?:\w+ months|year|quarter|week) )?ending(?: in| on)?|\b(?:\w+ months|year|quarter) to"
 )
-_AT_AN_EVENT = _ending(rf"\bat {_OWNER}")
+_AT_AN_EVENT = _ending(rf"\bat {_DETERMINER}")
 _START = _ending(r"\b(?:from|between|after|(?:starting|beginning)(?: in| on)?)")
 _BASELINE = _ending(
     r"\b(?:since|than|versus|vs\.?|compared (?:with|to)|relative to|(?:those|that) (?:of|in|on)"
@@ -65,7 +65,7 @@ _ASIDE = _ending(
     rf"{_PAST_VERB} (?:in|on)"
 )
 _NUMBER = _ending(rf"\b(?:{'|'.join(BEFORE_A_NUMBER)})s?")
-_BLURRED = _ending(
+_IMPRECISE = _ending(
     r"\b(?:early|late|mid|around|about|(?:start|beginning|middle) of)[ -]?"
     r"|\b(?:delay|postpone|defer|extend|push|put)\w*(?: \w+){0,3} (?:until|till)"  # no sooner than
     r"|\bnot? (?:before|(?:earlier|sooner) than)|\b(?:day|week|month|year)s? (?:before|prior to)"
@@ -89,7 +89,7 @@ _CLOCK = re.compile(
 )
 
 # Words of time that no period accounts for. The first kind may be a deadline of its own.
-_RIVAL = re.compile(
+_OTHER_DEADLINE = re.compile(
     r"\b(?:before|until|till|prior to|ahead of|by the (?:time|end|start)|whichever|fiscal"
     r"|(?:financial|tax|academic|school|crop|marketing) year|(?:earlier|sooner) than)\b"
     r"|\bFY ?'?\d*\b|\b(?:days?|weeks?|months?|years?|hours?) (?:of|after|from|following)\b"
@@ -124,22 +124,22 @@ _AGENT = re.compile(rf"(?:{_PAST_VERB}|\w+[ew]n|\w+ght|hit|sold|built) $", re.I)
 
 
 def read_deadline(text: str, as_of: date) -> Deadline | None:
-    """None only if it has no time in it. The day may be past. Raises Unreadable."""
-    text = _tidy(text, as_of)
-    uses = [use for use in _uses(text, as_of) if use.role != "word"]
-    for use in uses:
-        if use.role == "unclear":
-            raise Unreadable(f"“{_words(text, use)}” does not name one day.")
-    chosen = _choose(uses, text, as_of)
-    if stray := _unexplained(text, uses, chosen):
+    """Returns the deadline, even if past, or None if no time is named. Raises Unreadable."""
+    text = _normalise(text, as_of)
+    phrases = _time_phrases(text, as_of)
+    for phrase in phrases:
+        if phrase.role == "unclear":
+            raise Unreadable(f"“{_text_of(text, phrase)}” does not name one day.")
+    chosen = _choose(phrases, text, as_of)
+    if stray := _unexplained(text, phrases, chosen):
         raise Unreadable(f"“{stray}” may set a time, and names no day.")
-    if uses and not chosen:
-        raise Unreadable(f"“{_words(text, uses[-1])}” may or may not be the deadline.")
-    return chosen and Deadline(chosen.day, _words(text, chosen))
+    if phrases and not chosen:
+        raise Unreadable(f"“{_text_of(text, phrases[-1])}” may or may not be the deadline.")
+    return chosen and Deadline(chosen.day, _text_of(text, chosen))
 
 
 def deadline_in(text: str, as_of: date) -> date | None:
-    """The deadline, if the text has a clear one that is still to come."""
+    """Returns the deadline if the text has a clear one that has not passed."""
     try:
         deadline = read_deadline(text, as_of)
     except Unreadable:
@@ -148,26 +148,26 @@ def deadline_in(text: str, as_of: date) -> date | None:
 
 
 def names_a_time(text: str, as_of: date) -> bool:
-    """Whether a text that is not a question, such as its criteria, points to a time ahead."""
-    text = _tidy(text, as_of)
-    uses = [use for use in _uses(text, as_of) if use.role != "word"]
-    is_ahead = any(use.role == "unclear" or _is_near(use.day, as_of) for use in uses)
-    return is_ahead or any(use.role == "limit" for use in uses) or bool(_RIVAL.search(text))
+    """Whether a text that is not a question, such as its criteria, names a future time."""
+    text = _normalise(text, as_of)
+    phrases = _time_phrases(text, as_of)
+    is_ahead = any(p.role in ("unclear", "limit") or _is_near(p.day, as_of) for p in phrases)
+    return is_ahead or bool(_OTHER_DEADLINE.search(text))
 
 
 def last_day_named(text: str, as_of: date) -> date | None:
-    """For comparing two texts: the deadline, or else the end of the last period that it names.
+    """Returns the deadline, or else the end of the last period named, to compare two texts.
 
     "This year" and "within 90 days" count from when they were written, and so are left out.
     """
-    uses = [use for use in _uses(_tidy(text, as_of), as_of) if use.role != "word"]
-    days = [use.day for use in uses if use.mention.form not in ("relative", "duration")]
+    phrases = _time_phrases(_normalise(text, as_of), as_of)
+    days = [phrase.day for phrase in phrases if phrase.mention.form not in ("relative", "duration")]
     if deadline := deadline_in(text, as_of):
         return deadline if deadline in days else None
     return max((day for day in days if day >= as_of), default=None)
 
 
-def _tidy(text: str, as_of: date) -> str:
+def _normalise(text: str, as_of: date) -> str:
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans("’‘–—‑‐", "''----"))
     if has_chinese(text):
         text = periods_in_english(text, as_of.year)
@@ -176,16 +176,18 @@ def _tidy(text: str, as_of: date) -> str:
     return " ".join(text.split())
 
 
-def _uses(text: str, as_of: date) -> list[Use]:
-    uses: list[Use] = []
+def _time_phrases(text: str, as_of: date) -> list[TimePhrase]:
+    phrases: list[TimePhrase] = []
     for mention in periods_in(text, as_of):
         role, start = _role(mention, text, as_of)
         day = mention.period.last if mention.period else date.min
         if mention.period and role == "limit" and _is_exclusive(mention, text[: mention.start]):
             day = mention.period.first - timedelta(days=1)
-        use = Use(mention, role if mention.period or role == "word" else "unclear", start, day)
-        uses[-1:] = _joined(uses[-1], use, text, as_of) if uses else [use]
-    return uses
+        phrase = TimePhrase(
+            mention, role if mention.period or role == "word" else "unclear", start, day
+        )
+        phrases[-1:] = _merge_adjacent(phrases[-1], phrase, text, as_of) if phrases else [phrase]
+    return [phrase for phrase in phrases if phrase.role != "word"]
 
 
 def _is_exclusive(mention: Mention, before: str) -> bool:
@@ -195,7 +197,7 @@ def _is_exclusive(mention: Mention, before: str) -> bool:
 def _role(mention: Mention, text: str, as_of: date) -> tuple[Role, int]:
     before, after = text[: mention.start], text[mention.end :]
     leads: list[tuple[Role, re.Pattern[str]]] = [
-        ("unclear", _BLURRED),
+        ("unclear", _IMPRECISE),
         ("limit", _INCLUSIVE),
         ("limit", _EXCLUSIVE),
         ("baseline", _BASELINE),
@@ -220,7 +222,7 @@ def _role(mention: Mention, text: str, as_of: date) -> tuple[Role, int]:
     needs_no_lead = is_adverb and not after.startswith("'")
     if mention.is_an_end and not _CLAUSE_ENDS.match(after):
         return "label", mention.start
-    if needs_no_lead and not re.search(rf"(\bof|\bfor|{_OWNER}) $", before, re.I):
+    if needs_no_lead and not re.search(rf"(\bof|\bfor|{_DETERMINER}) $", before, re.I):
         return "setting", mention.start
     return "label", mention.start
 
@@ -238,15 +240,12 @@ def _is_a_word(mention: Mention, text: str, as_of: date) -> bool:
 def _role_if_it_stands_alone(
     role: Role, mention: Mention, lead: str, after: str, as_of: date
 ) -> Role:
-    """In "before 2028 elections" and "by 2050 points" it belongs to the noun that follows."""
+    """Keeps the role unless the time modifies a noun, as in "by 2050 points"."""
     is_bare = mention.form == "year" or (mention.form == "month" and not mention.has_year)
     if re.match(r"'|[-/]\d\d?\b", after) or (is_bare and _PLURAL.match(after)):
         return "unclear" if role == "limit" else "label"
-    if (
-        role == "limit"
-        and mention.form in ("year", "month", "part")
-        and not _CLAUSE_ENDS.match(after)
-    ):
+    is_period = mention.form in ("year", "month", "part")
+    if role == "limit" and is_period and not _CLAUSE_ENDS.match(after):
         return "unclear"
     if mention.form == "day" and lead.strip().lower() == "in":
         return "unclear"
@@ -256,39 +255,41 @@ def _role_if_it_stands_alone(
     return "setting" if role == "aside" and mention.has_year and first > as_of else role
 
 
-def _joined(earlier: Use, use: Use, text: str, as_of: date) -> list[Use]:
-    """The two ends of a range, or two times that are offered side by side."""
-    gap = text[earlier.mention.end : use.mention.start]
-    if "unclear" in (earlier.role, use.role) or "word" in (earlier.role, use.role):
-        return [earlier, use]
+def _merge_adjacent(
+    earlier: TimePhrase, phrase: TimePhrase, text: str, as_of: date
+) -> list[TimePhrase]:
+    """Merges the two ends of a range, and gives the second of two choices the first's role."""
+    gap = text[earlier.mention.end : phrase.mention.start]
+    if "unclear" in (earlier.role, phrase.role) or "word" in (earlier.role, phrase.role):
+        return [earlier, phrase]
     is_between = text[earlier.start :].lower().startswith("between") and gap.lower() == " and "
     if is_between or (_TO.fullmatch(gap) and earlier.role in ("start", "setting")):
         are_numbers = earlier.mention.form == "year" and earlier.day.year < as_of.year
         is_a_season = earlier.mention.form == "year" and gap == "-"
-        is_backwards = earlier.day > use.day and not use.mention.has_year
+        is_backwards = earlier.day > phrase.day and not phrase.mention.has_year
         role: Role = "unclear" if are_numbers or is_a_season or is_backwards else "limit"
-        return [use._replace(role=role, start=earlier.start)]
-    if _OR.fullmatch(gap) and earlier.role in ("limit", "setting") and use.role == "label":
-        return [earlier, use._replace(role=earlier.role)]
-    return [earlier, use]
+        return [phrase._replace(role=role, start=earlier.start)]
+    if _OR.fullmatch(gap) and earlier.role in ("limit", "setting") and phrase.role == "label":
+        return [earlier, phrase._replace(role=earlier.role)]
+    return [earlier, phrase]
 
 
-def _choose(uses: list[Use], text: str, as_of: date) -> Use | None:
-    """A setting in the past is background, unless it is all that there is."""
-    candidates = [use for use in uses if use.role in ("limit", "setting")]
-    current = [use for use in candidates if use.role == "limit" or use.day >= as_of]
+def _choose(phrases: list[TimePhrase], text: str, as_of: date) -> TimePhrase | None:
+    """Picks the deadline. A past setting counts only if alone. Raises Unreadable on a tie."""
+    candidates = [phrase for phrase in phrases if phrase.role in ("limit", "setting")]
+    current = [phrase for phrase in candidates if phrase.role == "limit" or phrase.day >= as_of]
     if not candidates:
         return None
-    chosen = min(current or candidates[-1:], key=lambda use: use.role != "limit")
-    for other in uses:
+    chosen = min(current or candidates[-1:], key=lambda phrase: phrase.role != "limit")
+    for other in phrases:
         is_rival = other in current or _may_outlast(other, chosen, text, as_of)
         if is_rival and other.day != chosen.day:
-            both = "” and “".join(_words(text, use) for use in sorted([chosen, other], key=_place))
+            both = "” and “".join(_text_of(text, phrase) for phrase in _in_order(chosen, other))
             raise Unreadable(f"“{both}” could each be the deadline.")
     return chosen
 
 
-def _may_outlast(other: Use, chosen: Use, text: str, as_of: date) -> bool:
+def _may_outlast(other: TimePhrase, chosen: TimePhrase, text: str, as_of: date) -> bool:
     """Whether the question may have to wait for a later time that it names in passing."""
     if other.day <= chosen.day:
         return False
@@ -298,17 +299,21 @@ def _may_outlast(other: Use, chosen: Use, text: str, as_of: date) -> bool:
         return False
     if other.role == "aside":
         return other.start < chosen.start
-    first, second = sorted([chosen, other], key=_place)
+    first, second = _in_order(chosen, other)
     is_compared = _COMPARES.search(text, first.mention.end, second.start)
     return bool(is_compared) and _is_near(other.day, as_of)
 
 
-def _unexplained(text: str, uses: list[Use], chosen: Use | None) -> str | None:
-    """A limit leaves room for an event or a season elsewhere. A looser deadline leaves less."""
+def _unexplained(text: str, phrases: list[TimePhrase], chosen: TimePhrase | None) -> str | None:
+    """Returns time words that no phrase accounts for. A looser deadline tolerates fewer."""
     rest = text
-    for use in uses:
-        rest = rest[: use.start] + "\0" * (use.mention.end - use.start) + rest[use.mention.end :]
-    strays = list(_RIVAL.finditer(rest))
+    for phrase in phrases:
+        rest = (
+            rest[: phrase.start]
+            + "\0" * (phrase.mention.end - phrase.start)
+            + rest[phrase.mention.end :]
+        )
+    strays = list(_OTHER_DEADLINE.finditer(rest))
     vague, events = list(_VAGUE.finditer(rest)), list(_EVENT.finditer(rest))
     if not chosen:
         strays += [*vague, *events, *_BY.finditer(rest)]
@@ -325,7 +330,7 @@ def _unexplained(text: str, uses: list[Use], chosen: Use | None) -> str | None:
 
 
 def _names_an_agent(by: re.Match[str]) -> bool:
-    """As "approved by Ofcom" does. "Finished by the election" could name a time."""
+    """Whether "by" names an agent ("approved by Ofcom"), and so cannot name a time."""
     before, after = by.string[: by.start()], by.string[by.end() :]
     return bool(_AGENT.search(before)) and not re.match(r"(the|its|their) [a-z]", after)
 
@@ -334,9 +339,9 @@ def _is_near(day: date, as_of: date) -> bool:
     return day >= as_of and day.year <= as_of.year + NEAR_YEARS
 
 
-def _place(use: Use) -> int:
-    return use.start
+def _in_order(*phrases: TimePhrase) -> list[TimePhrase]:
+    return sorted(phrases, key=lambda phrase: phrase.start)
 
 
-def _words(text: str, use: Use) -> str:
-    return text[use.start : use.mention.end].strip()
+def _text_of(text: str, phrase: TimePhrase) -> str:
+    return text[phrase.start : phrase.mention.end].strip()

@@ -1,4 +1,4 @@
-"""Writes Markdown from templates, and keeps outside text from becoming markup in it."""
+"""Renders Markdown from Jinja templates, escaping outside text so that it stays text."""
 
 import re
 from functools import cache
@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 from schemas.forecast import percent
 from schemas.quantities import spelt
-from schemas.research import Source
 from schemas.wording import count, long_date
 
 if TYPE_CHECKING:
@@ -20,13 +19,13 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s)")
 
 
 def escape(text: str) -> str:
-    """One line of Markdown that reads as exactly these words."""
+    """Escapes text as one line of Markdown that displays exactly these words."""
     escaped = _MARKUP.sub(lambda mark: "\\" + mark[0], " ".join(text.split()))
     return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
 
 class Trusted(str):
-    """Markdown of our own making. Everything else that a template prints is escaped."""
+    """Markdown that Forecastle wrote. A template escapes every other value."""
 
 
 def render(template: Path, /, **values: object) -> str:
@@ -36,7 +35,7 @@ def render(template: Path, /, **values: object) -> str:
 
 @cache
 def _environment(folder: Path) -> "jinja2.Environment":
-    """It keeps the compiled templates, and reloads one that has changed."""
+    """Builds a folder's Jinja environment, which caches templates and reloads changed ones."""
     import jinja2
 
     environment = jinja2.Environment(
@@ -52,7 +51,7 @@ def _environment(folder: Path) -> "jinja2.Environment":
         "count_of": count,
         "spelt": spelt,
         "link": link,
-        "linked_title": _linked_title,
+        "linked_title": lambda source: link(source.title, source.snapshot_url or source.url),
         "citation": lambda claim_id: Trusted(f"[claim:{claim_id}]"),
         "citations": lambda ids: Trusted(" ".join(f"[claim:{claim_id}]" for claim_id in ids)),
     }
@@ -67,7 +66,3 @@ def link(title: str, url: str | None) -> Trusted:
 
 def linkable(url: str) -> str:
     return quote(url, safe=":/?#&=%+,;@~")
-
-
-def _linked_title(source: Source) -> Trusted:
-    return link(source.title, source.snapshot_url or source.url)

@@ -1,4 +1,4 @@
-"""Amounts as people write them: one grammar, and the figures in a text by their value."""
+"""Parses amounts as people write them, so that a text's figures can be compared by value."""
 
 import re
 
@@ -13,8 +13,15 @@ _CHINESE_SCALES |= {"亿": 1e8, "万": 1e4, "千": 1e3}
 _SCALE_LETTERS = {"k": 1e3, "mm": 1e6, "m": 1e6, "b": 1e9, "t": 1e12}  # or else metres or tonnes
 _SCALES = _SCALE_WORDS | _SHORT_SCALES | _CHINESE_SCALES | _SCALE_LETTERS
 _SMALL = "one two three four five six seven eight nine ten eleven twelve"
-SPELT = dict(zip(_SMALL.split(), range(1, 13), strict=True))
-SPELT |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100}
+NUMBER_WORDS = dict(zip(_SMALL.split(), range(1, 13), strict=True))
+NUMBER_WORDS |= {
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "forty": 40,
+    "fifty": 50,
+    "hundred": 100,
+}
 _NUMERALS = dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"两": 2}
 CURRENCY_SIGNS = {"$": "dollars", "£": "pounds", "€": "euros", "¥": "yen"}
 _CURRENCIES = {
@@ -36,31 +43,28 @@ AMOUNT = re.compile(
     rf"(?P<currency>{MONEY})?(?P<digits>{DIGITS}|(?<![\w.])\.\d+)(?:[- ‑](?P<fraction>\d/[1-9])\b)?"
     rf"(?:[\s-]?(?P<scale>{SCALE})|\s?(?P<letter>{SCALE_LETTER}))?"
 )
-_SPELT_NUMBER = re.compile(rf"(?<!the )\b({'|'.join(SPELT)})\b", re.IGNORECASE)
-_NUMBER_WORD = re.compile(
-    rf"\S*\d\S*|\b(?:{'|'.join([*_SCALE_WORDS, *SPELT])}|half|quarter|third)\b(?<!\bone)"
-)
+_SPELT_NUMBER = re.compile(rf"(?<!the )\b({'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
 _NUMERAL = re.compile(
     r"[一二三四五六七八九两]?[十百][一二三四五六七八九十百零]*(?=[万亿个名人年周天])"
 )
 
 
 def value_of(digits: str, scale: str | None = None, fraction: str | None = None) -> float:
-    """Rounded, so that 1.1 million and 1,100,000 are the same float."""
+    """Returns an amount's value, rounded so that 1.1 million and 1,100,000 are equal."""
     above, _, below = (fraction or "0/1").partition("/")
     size = float(digits.replace(",", "") or 0) + int(above) / (int(below) or 1)
     return float(f"{size * _SCALES.get((scale or '').casefold().removesuffix('s'), 1):.15g}")
 
 
 def value_of_numeral(numeral: str) -> int:
-    """Of a Chinese numeral below a thousand, such as 二十五."""
+    """Returns the value of a Chinese numeral below a thousand, such as 二十五."""
     parts = re.findall(r"([^十百零]?)([十百]?)", numeral.replace("零", ""))
     places = {"十": 10, "百": 100, "": 1}
     return sum(_NUMERALS.get(digit, 1) * places[at] for digit, at in parts if digit or at)
 
 
 def amounts_in(text: str) -> set[float]:
-    """Without its dates. $64,000 and 64k are one amount."""
+    """Returns the amounts in a text, ignoring dates. $64,000 and 64k are one amount."""
     return set(map(_amount, AMOUNT.finditer(without_dates(text))))
 
 
@@ -68,20 +72,15 @@ def with_plain_amounts(text: str) -> str:
     return AMOUNT.sub(lambda found: f"{found['currency'] or ''}{_amount(found):.15g}", text)
 
 
-def number_words_in(text: str) -> list[str]:
-    """The words, as they are written, that hold a digit or spell a number."""
-    return _NUMBER_WORD.findall(text)
-
-
 def figures_in(text: str) -> set[float]:
-    """Those that it asserts. "One" is too often a pronoun."""
+    """Returns the figures that a text states, except "one", which is often a pronoun."""
     text = _NUMERAL.sub(lambda found: str(value_of_numeral(found[0])), dates_in_english(text))
-    spelt = {float(SPELT.get(word.lower(), 1)) for word in _SPELT_NUMBER.findall(text)} - {1}
+    spelt = {float(NUMBER_WORDS.get(word.lower(), 1)) for word in _SPELT_NUMBER.findall(text)} - {1}
     return spelt | set(map(_figure, AMOUNT.finditer(text)))
 
 
 def figures_allowed_by(text: str) -> set[float]:
-    """Also those that it only spells, as a text that rests on it might give them in digits."""
+    """Returns the figures that a paraphrase may use, including "a" or "first" as 1."""
     ones = {1.0} if re.search(r"\b(one|a|an|first)\b", text, re.IGNORECASE) else set()
     spelt = figures_in(re.sub(r"(?i)\bthe ", "", text))
     return spelt | ones | {float(n) for sign, n in _NUMERALS.items() if sign in text}
@@ -104,6 +103,6 @@ def _amount(found: re.Match[str]) -> float:
 
 
 def _figure(found: re.Match[str]) -> float:
-    """In prose, a lone letter is a scale only in a sum of money."""
+    """Returns a figure's value. In prose, a lone letter is a scale only for money."""
     letter = found["letter"] if found["currency"] else None
     return value_of(found["digits"], found["scale"] or letter, found["fraction"])

@@ -1,4 +1,4 @@
-"""The stretches of the calendar that English words name: a day, a month, a quarter, 90 days."""
+"""Parses English names of calendar periods: a day, a month, a quarter, "within 90 days"."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from assets.common.numbers import SPELT
+from assets.common.numbers import NUMBER_WORDS
+from resources.text.date_ranges import DateRange, month_range
 from resources.text.dates import (
     DAY,
     MONTH,
@@ -18,21 +19,16 @@ from resources.text.dates import (
     parse_date,
 )
 
-JUST_PAST = 7  # days
+RECENT_DAYS = 7
 
 Form = Literal["day", "part", "month", "relative", "duration", "year"]
-
-
-class Period(NamedTuple):
-    first: date
-    last: date
 
 
 class Mention(NamedTuple):
     start: int
     end: int
     form: Form
-    period: Period | None  # None if it has two readings, or is no date
+    period: DateRange | None  # None if it has two readings, or is no date
     has_year: bool
     is_an_end: bool  # "the end of March"
 
@@ -41,7 +37,7 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _STEPS = {"last": -1, "next": 1}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
-_COUNTS = SPELT | {"a": 1, "fourteen": 14, "eighteen": 18, "sixty": 60, "ninety": 90}
+_COUNTS = NUMBER_WORDS | {"a": 1, "fourteen": 14, "eighteen": 18, "sixty": 60, "ninety": 90}
 _COUNT = rf"(?P<count>\d{{1,4}}|{'|'.join(_COUNTS)})"
 _UNIT = r"(?P<unit>day|week|fortnight|month|quarter|year)s?\b"
 _WEEKDAY = "|".join(WEEKDAY_NAMES)
@@ -57,7 +53,7 @@ _PART = (
 
 
 def periods_in(text: str, as_of: date) -> list[Mention]:
-    """In order. A period with no year is the first such that has not ended by the as-of date."""
+    """Finds the periods, in order. One with no year is the next that has not yet ended."""
     mentions: list[Mention] = []
     for form, pattern, read in _GRAMMAR:
         for found in pattern.finditer(text):
@@ -72,83 +68,91 @@ def periods_in(text: str, as_of: date) -> list[Mention]:
     return sorted(mentions, key=lambda mention: mention.start)
 
 
-def _numeric_day(found: re.Match[str], as_of: date) -> Period:
+def _numeric_day(found: re.Match[str], as_of: date) -> DateRange:
     day = parse_date(found["digits"])
-    return Period(day, day)
+    return DateRange(day, day)
 
 
-def _spelt_day(found: re.Match[str], as_of: date) -> Period:
-    """Of "17-18 September", both days."""
-    first, last = (
-        int(re.sub(r"\D", "", day)) for day in (found["day"], found["to"] or found["day"])
-    )
+def _named_day(found: re.Match[str], as_of: date) -> DateRange:
+    """Parses a day with its month's name, or a range such as "17-18 September"."""
+    days = (found["day"], found["to"] or found["day"])
+    first, last = (int(re.sub(r"\D", "", day)) for day in days)
     month = month_number(found["month"])
     period = _in_year(
-        lambda year: Period(date(year, month, first), date(year, month, last)), found["year"], as_of
+        lambda year: DateRange(date(year, month, first), date(year, month, last)),
+        found["year"],
+        as_of,
     )
     if last < first or (found["weekday"] and _weekday(found) != period.first.weekday()):
         raise ValueError("it contradicts itself")
-    if not found["year"] and 0 < (as_of - (period.last - relativedelta(years=1))).days <= JUST_PAST:
+    if (
+        not found["year"]
+        and 0 < (as_of - (period.last - relativedelta(years=1))).days <= RECENT_DAYS
+    ):
         raise ValueError("it could be the day that has just passed")
     return period
 
 
-def _part_of_year(found: re.Match[str], as_of: date) -> Period:
+def _part_of_year(found: re.Match[str], as_of: date) -> DateRange:
     name = found["part"].lower().removeprefix("the ")
     months = _MONTHS_IN["quarter" if "q" in name else "half"]
     digit = re.search(r"\d", name)
     number = int(digit[0]) if digit else _ORDINALS.get(re.split("[ -]", name)[0], 12 // months)
     year = found["early_year"] or found["short_year"] or found["year"]
-    return _in_year(lambda year: _months(year, months * (number - 1) + 1, months), year, as_of)
+    return _in_year(lambda year: month_range(year, months * (number - 1) + 1, months), year, as_of)
 
 
-def _month(found: re.Match[str], as_of: date) -> Period:
+def _month(found: re.Match[str], as_of: date) -> DateRange:
     month, which = month_number(found["month"]), (found["which"] or "").lower()
     if (which == "next" and month >= as_of.month) or (which == "this" and month < as_of.month):
         raise ValueError("it could be this year's or next year's")
     if which == "last":
-        return _months(as_of.year - (month >= as_of.month), month, 1)
+        return month_range(as_of.year - (month >= as_of.month), month, 1)
     year = found["early_year"] or found["year"]
-    return _in_year(lambda year: _months(year, month, 1), year, as_of)
+    return _in_year(lambda year: month_range(year, month, 1), year, as_of)
 
 
-def _calendar_unit(found: re.Match[str], as_of: date) -> Period:
+def _calendar_unit(found: re.Match[str], as_of: date) -> DateRange:
     months = _MONTHS_IN[found["unit"].lower()]
     first = date(as_of.year, as_of.month - (as_of.month - 1) % months, 1)
     first += relativedelta(months=months * _STEPS.get((found["which"] or "").lower(), 0))
-    return _months(first.year, first.month, months)
+    return month_range(first.year, first.month, months)
 
 
-def _year_end(found: re.Match[str], as_of: date) -> Period:
-    return _months(_year(found["early_year"] or found["year"] or "this year", as_of), 1, 12)
+def _year_end(found: re.Match[str], as_of: date) -> DateRange:
+    return month_range(_year(found["early_year"] or found["year"] or "this year", as_of), 1, 12)
 
 
-def _near_day(found: re.Match[str], as_of: date) -> Period:
+def _near_day(found: re.Match[str], as_of: date) -> DateRange:
     if not found["weekday"]:
         day = as_of + relativedelta(days=int(found["name"].lower() == "tomorrow"))
     elif found["which"] or _weekday(found) == as_of.weekday():
         raise ValueError("it could be in either of two weeks")
     else:
         day = as_of + relativedelta(weekday=_weekday(found))
-    return Period(day, day)
+    return DateRange(day, day)
 
 
-def _duration(found: re.Match[str], as_of: date) -> Period:
+def _duration(found: re.Match[str], as_of: date) -> DateRange:
     count, unit = (found["count"] or "one").lower(), found["unit"].lower()
     if not found["count"] and found["lead"].lower() != "within":
         raise ValueError("it could be the calendar's next one")
     number = int(count) if count.isdigit() else _COUNTS[count]
     if unit in _DAYS_IN:
-        return Period(as_of, as_of + relativedelta(days=number * _DAYS_IN[unit]))
-    return Period(as_of, as_of + relativedelta(months=number * _MONTHS_IN[unit]))
+        return DateRange(as_of, as_of + relativedelta(days=number * _DAYS_IN[unit]))
+    return DateRange(as_of, as_of + relativedelta(months=number * _MONTHS_IN[unit]))
 
 
-def _whole_year(found: re.Match[str], as_of: date) -> Period:
+def _whole_year(found: re.Match[str], as_of: date) -> DateRange:
     year = _year(found["year"], as_of)
-    return Period(date(year, 6, 30), date(year, 6, 30)) if found["mid"] else _months(year, 1, 12)
+    return (
+        DateRange(date(year, 6, 30), date(year, 6, 30))
+        if found["mid"]
+        else month_range(year, 1, 12)
+    )
 
 
-def _in_year(period_of: Callable[[int], Period], year: str | None, as_of: date) -> Period:
+def _in_year(period_of: Callable[[int], DateRange], year: str | None, as_of: date) -> DateRange:
     period = period_of(_year(year or "this year", as_of))
     return period if year or period.last >= as_of else period_of(as_of.year + 1)
 
@@ -159,17 +163,12 @@ def _year(written: str, as_of: date) -> int:
     return as_of.year + YEARS_AHEAD.get(written.lower(), 0)
 
 
-def _months(year: int, month: int, length: int) -> Period:
-    first = date(year, month, 1)
-    return Period(first, first + relativedelta(months=length, days=-1))
-
-
 def _weekday(found: re.Match[str]) -> int:
     return WEEKDAY_NAMES.index(found["weekday"].title())
 
 
-# The earlier a rule, the sooner it takes its words.
-_RULES: list[tuple[Form, str, Callable[[re.Match[str], date], Period]]] = [
+# In order of precedence: the words that one rule matches are hidden from the later ones.
+_RULES: list[tuple[Form, str, Callable[[re.Match[str], date], DateRange]]] = [
     (
         "day",
         r"\b(?P<digits>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.](?:\d\d?|[a-z]{3})[-/.]\d{4})\b",
@@ -179,13 +178,13 @@ _RULES: list[tuple[Form, str, Callable[[re.Match[str], date], Period]]] = [
         "day",
         rf"{_ON_WEEKDAY}(?:\bthe )?(?<![\d.,$€£:-])(?P<day>{DAY})(?: ?- ?(?P<to>{DAY}))? (?:of )?"
         rf"(?P<month>{MONTH}){_OF_YEAR}",
-        _spelt_day,
+        _named_day,
     ),
     (
         "day",
         rf"{_ON_WEEKDAY}\b(?P<month>{MONTH}) (?:the )?(?P<day>{DAY})(?![.,:]\d\d?\d?\b|%)"
         rf"(?: ?- ?(?P<to>{DAY})(?! {MONTH}))?{_OF_YEAR}",
-        _spelt_day,
+        _named_day,
     ),
     (
         "part",

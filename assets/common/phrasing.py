@@ -1,15 +1,15 @@
-"""What a statement's own words show: its kind, its hedges, and how far it reaches."""
+"""Classifies a statement by its wording: its kind, hedges, negation and absolute terms."""
 
 import re
 
 from schemas.research import ClaimKind
 
-_ADVISES = re.compile(
+_RECOMMENDATION = re.compile(
     r"\b(should|ought to|must|needs? to|recommend\w*|urge[sd]?|call(s|ed)? for)\b"
     r"|应当|必须|建议|呼吁",
     re.I,
 )
-_FORESEES = re.compile(
+_PREDICTION = re.compile(
     r"\b(will|would|expect\w*|anticipat\w+|forecast\w*|predict\w*|intend\w*|plans?|believes?|thinks?"
     r"|in my view|willing|prepared to)\b|将|预计|计划|认为|打算",
     re.IGNORECASE,
@@ -28,7 +28,7 @@ _UNIVERSAL = re.compile(
 _NEGATION = re.compile(
     r"\b(not|no|never|cannot|unlikely)\b|n['’]t\b|不(?![断仅过少同])|没|未(?!来)|无法", re.I
 )
-_AGAINST = re.compile(
+_DECREASE_OR_OPPOSITION = re.compile(
     r"\b(cut(s|ting)?|lower(s|ed|ing)?|reduc\w+|declin\w+|fall(s|en|ing)?|fell|diminish\w*|eas(e|es|ed|ing)"
     r"|weaken\w*|shr[iau]nk\w*|reced\w+|oppos\w+|against|reject\w*|block\w*|ban(s|ned)?|fail\w*|los(e|es|ing)|lost"
     r"|harm\w*|wrong|delay\w*)\b",
@@ -37,9 +37,9 @@ _AGAINST = re.compile(
 
 
 def kind_of(text: str) -> ClaimKind:
-    if _ADVISES.search(text):
+    if _RECOMMENDATION.search(text):
         return "recommendation"
-    return "speculation" if _FORESEES.search(text) or _HEDGE.search(text) else "factual"
+    return "speculation" if _PREDICTION.search(text) or _HEDGE.search(text) else "factual"
 
 
 def universals(text: str) -> set[str]:
@@ -55,7 +55,8 @@ def is_negated(text: str) -> bool:
 
 
 def opposite_polarity(one: str, other: str) -> bool:
-    """Whether just one of the two says no, or speaks for less of something."""
-    return (is_negated(one) != bool(_AGAINST.search(one))) != (
-        is_negated(other) != bool(_AGAINST.search(other))
+    """Whether just one statement is negative: negated or about a decrease, but not both."""
+    first, second = (
+        is_negated(text) != bool(_DECREASE_OR_OPPOSITION.search(text)) for text in (one, other)
     )
+    return first != second

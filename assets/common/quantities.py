@@ -1,24 +1,17 @@
-"""A number or date that the user typed, in its question's unit. Two readings are refused."""
+"""Parses a typed number or date into its question's unit, and refuses an ambiguous one."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from assets.common.numbers import (
-    AMOUNT,
-    LARGEST,
-    MONEY,
-    SCALE,
-    SCALE_LETTER,
-    currencies_in,
-    value_of,
-)
+from assets.common import numbers
+from assets.common.numbers import AMOUNT, LARGEST, MONEY, SCALE, SCALE_LETTER, value_of
 from resources.text.dates import parse_date
 from schemas.intake import Question
 from schemas.quantities import Quantity, spelt
 from schemas.stops import BadInput
 
-FARTHEST_BARE = 30  # a bare number so many times off the expected ones may be in another scale
+MAX_SCALE_RATIO = 30  # a bare number so many times off the expected ones may be in another scale
 
 _TYPED = re.compile(
     rf"(?P<sign>[-−+]?){AMOUNT.pattern}(?P<power>[eE][-+]?\d\d?)?\s?(?P<unit>[^\d,.]*)"
@@ -38,7 +31,7 @@ _UNREAD_SCALE = re.compile(rf"{SCALE}|(?i:hundred|dozen|[mbt]r?ill?|[mb]io|grand
 
 
 @dataclass(frozen=True)
-class Typed:
+class TypedNumber:
     text: str
     number: float  # before its scale
     scale: str
@@ -55,14 +48,14 @@ class Typed:
 def quantity_for(
     text: str, question: Question, unit: str | None = None, near: Sequence[float] = ()
 ) -> Quantity:
-    """Where the question counts in billions, "2.5bn" is 2.5. `near` has the sizes to expect."""
+    """Parses one value: "2.5bn" is 2.5 if the unit is billions. `near` has typical sizes."""
     return quantities_for([text], question, unit, near)[0]
 
 
 def quantities_for(
     texts: Sequence[str], question: Question, unit: str | None = None, near: Sequence[float] = ()
 ) -> list[Quantity]:
-    """Those that were typed together. In "2..5 billion" the last one's scale is that of all."""
+    """Parses values typed together. In "2..5 billion" the last one's scale applies to all."""
     if question.kind == "date":
         return list(map(_date, texts))
     unit = unit or question.unit or ""
@@ -82,14 +75,14 @@ def _date(text: str) -> Quantity:
         raise BadInput(f"The date {text!r} {error}.", "Write it as YYYY-MM-DD.") from None
 
 
-def _parse(text: str, unit: str) -> Typed:
+def _parse(text: str, unit: str) -> TypedNumber:
     tidy = re.sub(rf"^([-−+]?)({MONEY}) ?([-−]?)", r"\1\3\2", text.strip())
     found = _TYPED.fullmatch(tidy)
     if not found or _UNREAD_SCALE.match(found["unit"]):
         raise BadInput(f"{text!r} is not a number.", "Write it as in 1234.5 or 2.5 million.")
     size = value_of(found["digits"], None, found["fraction"]) * float(f"1{found['power'] or ''}")
     letter = "" if (found["letter"] or "").casefold() == unit.casefold() else found["letter"]
-    return Typed(
+    return TypedNumber(
         text=text,
         number=-size if found["sign"] in ("-", "−") else size,
         scale=found["scale"] or letter or "",
@@ -99,15 +92,17 @@ def _parse(text: str, unit: str) -> Typed:
     )
 
 
-def _with_shared_scale(typed: list[Typed], question: Question, unit: str) -> list[Typed]:
-    """Only where the bare numbers rise to the last, and could not be in the question's own unit."""
+def _with_shared_scale(
+    typed: list[TypedNumber], question: Question, unit: str
+) -> list[TypedNumber]:
+    """Applies the last number's scale to bare numbers that are smaller than it."""
     if len(typed) < 2 or typed[-1].is_bare:
         return typed
     *others, last = typed
     if not all(one.is_bare and one.number < last.number for one in others):
         return typed
     currency = last.currency or others[0].currency
-    if last.scale and _counted_in(question, unit) not in (1, value_of("1", last.scale)):
+    if last.scale and _question_scale(question, unit) not in (1, value_of("1", last.scale)):
         raise BadInput(
             f"{others[0].text!r} could be in the question's unit, or in that of {last.text!r}.",
             "Give each number its scale.",
@@ -115,28 +110,30 @@ def _with_shared_scale(typed: list[Typed], question: Question, unit: str) -> lis
     return [replace(one, scale=last.scale, unit=last.unit, currency=currency) for one in typed]
 
 
-def _value(typed: Typed, question: Question, unit: str) -> float:
+def _value(typed: TypedNumber, question: Question, unit: str) -> float:
     _check_letter(typed, question, unit)
-    scale = value_of("1", typed.scale) / _counted_in(question, unit) if typed.scale else 1
+    scale = value_of("1", typed.scale) / _question_scale(question, unit) if typed.scale else 1
     value = float(f"{typed.number * scale * _conversion(typed, question, unit):.15g}")
     if not abs(value) < LARGEST:
         raise BadInput(f"{typed.text!r} is too large.", "Give it in a larger `unit`.")
     return value
 
 
-def _counted_in(question: Question, unit: str) -> float:
-    """The scale that the unit or the wording names. "Cases per million" names none."""
+def _question_scale(question: Question, unit: str) -> float:
+    """Returns the scale in the unit or the question. "Cases per million" has none."""
     found = _UNIT_SCALE.search(re.split(r"\bper\b|/|每", unit)[0])
     found = found or _QUESTION_SCALE.search(question.text)
     return value_of("1", found[found.lastindex or 0]) if found else 1
 
 
-def _check_letter(typed: Typed, question: Question, unit: str) -> None:
-    """An m may be metres and a t tonnes, unless money or something else is being counted."""
+def _check_letter(typed: TypedNumber, question: Question, unit: str) -> None:
+    """Refuses an m or a t that could be metres or tonnes as well as a scale."""
     if typed.scale not in ("m", "mm", "t") or typed.currency or typed.unit:
         return
     if unit:
-        is_scale = _counted_in(question, unit) > 1 or not unit.lower().startswith(typed.scale[0])
+        is_scale = _question_scale(question, unit) > 1 or not unit.lower().startswith(
+            typed.scale[0]
+        )
     else:
         is_scale = bool(_COUNTS.search(question.text) or _currencies(question.text))
     if not is_scale:
@@ -146,8 +143,8 @@ def _check_letter(typed: Typed, question: Question, unit: str) -> None:
         )
 
 
-def _conversion(typed: Typed, question: Question, unit: str) -> float:
-    """Basis points and percent convert. Any other unit must be the question's own."""
+def _conversion(typed: TypedNumber, question: Question, unit: str) -> float:
+    """Returns the factor between percent and basis points. Refuses any other unit change."""
     theirs, ours = _basis_points_in(typed.unit), _basis_points_in(unit or question.text)
     if theirs and ours:
         return theirs / ours
@@ -170,12 +167,12 @@ def _conversion(typed: Typed, question: Question, unit: str) -> float:
     return 1
 
 
-def _check_size(typed: Typed, value: float, near: Sequence[float], unit: str) -> None:
+def _check_size(typed: TypedNumber, value: float, near: Sequence[float], unit: str) -> None:
     sizes = [abs(number) for number in near if number]
     if not (value and sizes):
         return
-    least = min(sizes) / (FARTHEST_BARE**2 if min(near) <= 0 <= max(near) else FARTHEST_BARE)
-    if not least <= abs(value) <= max(sizes) * FARTHEST_BARE:
+    least = min(sizes) / (MAX_SCALE_RATIO**2 if min(near) <= 0 <= max(near) else MAX_SCALE_RATIO)
+    if not least <= abs(value) <= max(sizes) * MAX_SCALE_RATIO:
         raise BadInput(
             f"{typed.text!r} is out of all scale with {spelt(near[len(near) // 2], unit)}.",
             "Write it in full or with its scale, as in 3.4 billion or 3.4%. "
@@ -184,13 +181,13 @@ def _check_size(typed: Typed, value: float, near: Sequence[float], unit: str) ->
 
 
 def _basis_points_in(unit: str) -> int | None:
-    """How many make one of that unit, if it is a percentage or a basis point."""
+    """Returns 100 for a percentage, 1 for basis points, and None for any other unit."""
     sizes = {size for names, size in _BASIS_POINTS_IN.items() if re.search(names, unit, re.I)}
     return sizes.pop() if len(sizes) == 1 else None
 
 
 def _currencies(text: str) -> set[str]:
-    return currencies_in(re.sub("|".join(_CODES), lambda code: _CODES[code[0]], text))
+    return numbers.currencies_in(re.sub("|".join(_CODES), lambda code: _CODES[code[0]], text))
 
 
 def _words(text: str) -> set[str]:

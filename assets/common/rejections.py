@@ -1,6 +1,6 @@
-"""A rejection follows the words of its claim's passage, since a claim's id does not last.
+"""Matches a passage to the analyst's rejections by its words, as claim ids are not stable.
 
-The id changes when a model rewords the claim, and when the text is cut into other passages.
+An id changes when a model rewords the claim, and when the text is cut into other passages.
 """
 
 import re
@@ -13,12 +13,12 @@ from resources.text.tables import cells_of, is_row
 from schemas.ledgers import Decision
 
 # A short sentence, such as "I agree." or "It declined to comment.", could be in any passage.
-FEWEST_CHARACTERS, TELLING_CHARACTERS = 20, 45
+MIN_CHARS, DISTINCTIVE_CHARS = 20, 45
 _FIGURE = re.compile(r"[$£€¥]?(?P<sign>[-−(])?[$£€¥]?(?P<digits>\d{1,15}(\.\d{1,12})?)\d*\D{0,4}")
 
 
 def rejection_of(quote: str, decisions: Iterable[Decision]) -> Decision | None:
-    """The latest decision on these words, if it rejects them."""
+    """Returns the latest decision on this quote, if that is a rejection."""
     latest = [made for made in decisions if made.quote and _overlap(made.quote, quote)][-1:]
     return next((made for made in latest if made.status == "rejected"), None)
 
@@ -30,16 +30,13 @@ def _overlap(rejected: str, other: str) -> bool:
         return all(any(_is_same_value(value, another) for another in rest) for value in few)
     ours, theirs = bare(plain(rejected)), bare(plain(other))
     shared = [s for s in map(bare, sentences_of(plain(rejected))) if s in theirs]
-    is_a_part = len(theirs) >= FEWEST_CHARACTERS and theirs in ours
-    return (
-        is_a_part
-        or sum(map(len, shared)) >= min(TELLING_CHARACTERS, max(FEWEST_CHARACTERS, len(ours) / 2))
-        or ours == theirs
-    )
+    is_a_part = len(theirs) >= MIN_CHARS and theirs in ours
+    needed = min(DISTINCTIVE_CHARS, max(MIN_CHARS, len(ours) / 2))
+    return is_a_part or sum(map(len, shared)) >= needed or ours == theirs
 
 
 def _is_same_value(one: str, other: str) -> bool:
-    """A workbook's figures were once read unrounded, so 1234.567 is 1,235."""
+    """Compares two cells at the coarser one's precision, so 1234.567 matches 1,235."""
     figures = [_FIGURE.fullmatch(value.replace(",", "")) for value in (one, other)]
     if not (figures[0] and figures[1]):
         return bare(one) == bare(other)

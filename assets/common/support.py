@@ -1,4 +1,4 @@
-"""The support check: code for numbers, names and reach, and a separate model for the sense."""
+"""Checks that a passage supports a statement: by rules for its form, then by the NLI model."""
 
 import re
 from collections.abc import Sequence
@@ -30,6 +30,7 @@ class Case(NamedTuple):
 
 
 def faults(cases: Sequence[Case], encoders: Encoders) -> list[Fault | None]:
+    """Returns the reason that each statement is unsupported, or None if it is supported."""
     found = {case: wording_fault(case) or overreach(case) for case in cases}
     unsettled = [case for case, fault in found.items() if not fault]
     # The checker does best on a short premise, so the nearest sentence is tried too.
@@ -44,46 +45,41 @@ def faults(cases: Sequence[Case], encoders: Encoders) -> list[Fault | None]:
 
 
 def wording_fault(case: Case) -> Fault | None:
-    known = _known_words(case)
+    known = _passage_words(case)
     words = re.findall(r"\w+", spaced(case.statement).casefold())
     if fault := addition(case):
         return fault
     if sum(word in known for word in words) <= MIN_SHARED_WORDS * len(words):
-        return Fault(
-            "rejected", "It shares too few words with its passage: it may be in another language."
-        )
+        reason = "It shares too few words with its passage: it may be in another language."
+        return Fault("rejected", reason)
     return None
 
 
 def addition(case: Case) -> Fault | None:
+    """Finds a number, a name or a URL that the statement has and its passage lacks."""
     statement, passage, origin = case
     if numbers := set(_NUMBER.findall(statement)) - set(_NUMBER.findall(f"{passage} {origin}")):
         return Fault("rejected", f"Its passage does not have the number {min(numbers)}.")
-    if names := [
-        name for name in _NAME.findall(statement) if name.casefold() not in _known_words(case)
-    ]:
+    known = _passage_words(case)
+    if names := [name for name in _NAME.findall(statement) if name.casefold() not in known]:
         return Fault("rejected", f"Its passage does not name {names[0]}.")
     if "://" in statement:
         return Fault("rejected", "It gives an address, which only a source's record may do.")
     return None
 
 
-def _known_words(case: Case) -> set[str]:
+def _passage_words(case: Case) -> set[str]:
     return set(re.findall(r"\w+", spaced(f"{case.passage} {case.origin}").casefold()))
 
 
 def overreach(case: Case) -> Fault | None:
-    if universals(case.statement) and not universals(case.passage):
-        word = min(universals(case.statement))
-        return Fault(
-            "needs_scope_repair", f"It says “{word}”, which goes further than its passage."
-        )
-    is_flat_forecast = re.search(r"\bwill\b", case.statement) and not is_hedged(case.statement)
-    if (
-        is_flat_forecast
-        and case.statement not in case.passage
-        and is_hedged(_nearest_sentence(case))
-    ):
+    """Finds an absolute term that the statement adds, or a hedge that it drops."""
+    statement, passage, _ = case
+    if universals(statement) and not universals(passage):
+        reason = f"It says “{min(universals(statement))}”, which goes further than its passage."
+        return Fault("needs_scope_repair", reason)
+    is_flat_forecast = re.search(r"\bwill\b", statement) and not is_hedged(statement)
+    if is_flat_forecast and statement not in passage and is_hedged(_nearest_sentence(case)):
         return Fault("needs_scope_repair", "It drops a hedge or a condition that its passage has.")
     return None
 

@@ -1,1 +1,1 @@
-"""FalkorDB. A graph is derived from its manifest in the store, and can always be rebuilt."""
+"""The knowledge graph in FalkorDB. It is derived from a manifest, and can always be rebuilt."""

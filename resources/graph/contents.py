@@ -1,4 +1,4 @@
-"""Writes a graph and reads it back. Outside text is only ever a parameter."""
+"""Writes a graph and verifies it by reading it back. Outside text is always a parameter."""
 
 import secrets
 from collections import Counter, defaultdict
@@ -12,8 +12,10 @@ from schemas.stops import Stop
 EVERY_NODE = "Entity"  # a shared label, so that one index finds any node
 VECTOR = "vector"  # added for searches, and no part of the manifest
 BATCH = 5_000
-_CELL, _ROW = (f"<{secrets.token_hex(4)}>" for _ in range(2))  # no text can foresee them
-_ENDS = (
+_CELL_SEP, _ROW_SEP = (
+    f"<{secrets.token_hex(4)}>" for _ in range(2)
+)  # random, so no text holds them
+_MATCH_ENDS = (
     f"MATCH (a:{EVERY_NODE} {{node_id: row[0]}}) "
     f"WITH row, a MATCH (b:{EVERY_NODE} {{node_id: row[1]}})"
 )
@@ -45,38 +47,38 @@ class Graph:
         plain: dict[str, list[str]] = defaultdict(list)
         for edge in edges:
             if edge.properties:
-                cypher = f"{_ENDS} CREATE (a)-[r:`{edge.relation}`]->(b) SET r = row[2]"
+                cypher = f"{_MATCH_ENDS} CREATE (a)-[r:`{edge.relation}`]->(b) SET r = row[2]"
                 writes[cypher].append([edge.source, edge.target, edge.properties])
             else:
-                plain[edge.relation].append(edge.source + _CELL + edge.target)
+                plain[edge.relation].append(edge.source + _CELL_SEP + edge.target)
         for cypher, rows in writes.items():
             for start in range(0, len(rows), BATCH):
                 self.query(f"UNWIND $rows AS row {cypher}", rows=rows[start : start + BATCH])
         for relation, lines in plain.items():
-            pairs = f"UNWIND split($lines, '{_ROW}') AS line WITH split(line, '{_CELL}') AS row"
-            self.query(f"{pairs} {_ENDS} CREATE (a)-[:`{relation}`]->(b)", lines=_ROW.join(lines))
+            pairs = (
+                f"UNWIND split($lines, '{_ROW_SEP}') AS line WITH split(line, '{_CELL_SEP}') AS row"
+            )
+            self.query(
+                f"{pairs} {_MATCH_ENDS} CREATE (a)-[:`{relation}`]->(b)", lines=_ROW_SEP.join(lines)
+            )
 
     def is_empty(self) -> bool:
         return not self.query("MATCH (n) RETURN 1 LIMIT 1")
 
     def differences(self, manifest: GraphSeedManifest) -> list[str]:
-        """The physical readback: every node and edge, with every property."""
-        nodes = (
-            _line([n.node_id, *sorted([EVERY_NODE, n.label])], n.properties) for n in manifest.nodes
-        )
-        edges = (
-            _line([f"{e.source} -{e.relation}-> {e.target}"], e.properties) for e in manifest.edges
-        )
-        planned = Counter([*nodes, *edges])
+        """Reads back every node, edge and property, and lists those that differ."""
+        planned: Counter[str] = Counter()
+        for node in manifest.nodes:
+            planned[_line([node.node_id, *sorted([EVERY_NODE, node.label])], node.properties)] += 1
+        for e in manifest.edges:
+            planned[_line([f"{e.source} -{e.relation}-> {e.target}"], e.properties)] += 1
         found = Counter([*self._lines("(x)", _NODE), *self._lines("(a)-[x]->(b)", _EDGE)])
         if found.items() == planned.items():
             return []
-        faults = {"missing": planned - found, "unexpected": found - planned}
-        return [
-            f"{how} {line.partition(_CELL)[0]}" for how, lines in faults.items() for line in lines
-        ]
+        missing = [f"missing {line.partition(_CELL_SEP)[0]}" for line in planned - found]
+        return missing + [f"unexpected {line.partition(_CELL_SEP)[0]}" for line in found - planned]
 
-    def insist_on(self, manifest: GraphSeedManifest) -> None:
+    def verify(self, manifest: GraphSeedManifest) -> None:
         if differences := self.differences(manifest):
             raise Stop(
                 f"The graph does not hold what was written to it: {', '.join(differences[:3])}.",
@@ -90,14 +92,16 @@ class Graph:
         return dict(nodes), dict(edges)
 
     def _lines(self, pattern: str, heading: str) -> list[str]:
-        lines = f"string.join(collect(string.join({heading} + {_CELLS}, '{_CELL}')), '{_ROW}')"
+        lines = (
+            f"string.join(collect(string.join({heading} + {_CELLS}, '{_CELL_SEP}')), '{_ROW_SEP}')"
+        )
         ((joined,),) = self.query(f"MATCH {pattern} {_NAMES} RETURN {lines}")
-        return str(joined).split(_ROW) if joined else []
+        return str(joined).split(_ROW_SEP) if joined else []
 
 
 def _line(heading: list[str], properties: Mapping[str, str | int]) -> str:
-    """As it is read back, each value after the first letter of its type."""
+    """Serialises a node or an edge as it is read back: each value after its type's initial."""
     for name in sorted(properties):
         value = properties[name]
         heading.append(f"{name}={'S' if isinstance(value, str) else 'I'}{value}")
-    return _CELL.join(heading)
+    return _CELL_SEP.join(heading)

@@ -1,4 +1,4 @@
-"""Hybrid search: by meaning, by words and by neighbours, fused by rank and filtered by date."""
+"""Hybrid graph search: vector, full-text and neighbour results, merged by reciprocal rank."""
 
 import re
 import time
@@ -12,25 +12,25 @@ from resources.text.languages import has_chinese
 from resources.text.words import content_words
 
 CANDIDATES = 30
-SPREADING = 5  # so many of the best lend to their neighbours
-FUSION = 20
-NEIGHBOUR_SHARE = 0.25
+NEIGHBOUR_SEEDS = 5  # the top results whose neighbours are also scored
+RRF_K = 20
+NEIGHBOUR_WEIGHT = 0.25
 CHINESE_SHARE = 0.25
-FARTHEST = 0.8  # in cosine distance
+MAX_DISTANCE = 0.8  # cosine
 
-_IN_TIME = "({0}.published IS NULL OR $since <= {0}.published <= $until)"
-_FOUND = f"WHERE n.text IS NOT NULL AND {_IN_TIME.format('n')}"
+_IN_DATE_RANGE = "({0}.published IS NULL OR $since <= {0}.published <= $until)"
+_FOUND = f"WHERE n.text IS NOT NULL AND {_IN_DATE_RANGE.format('n')}"
 _BEST = f"RETURN n.node_id ORDER BY score, n.node_id LIMIT {CANDIDATES}"
-BY_MEANING = f"""MATCH (n:{EVERY_NODE}) {_FOUND}
+BY_VECTOR = f"""MATCH (n:{EVERY_NODE}) {_FOUND}
 WITH n, round(1000 * vec.cosineDistance(n.{VECTOR}, vecf32($vector))) AS score
-WHERE score < {1000 * FARTHEST} {_BEST}"""
+WHERE score < {1000 * MAX_DISTANCE} {_BEST}"""
 BY_WORDS = f"""CALL db.idx.fulltext.queryNodes('{EVERY_NODE}', $words) YIELD node AS n, score AS s
 {_FOUND} WITH n, -round(1000 * s) AS score {_BEST}"""
-# The full-text index does not part Chinese or Japanese words.
+# The full-text index does not tokenize Chinese or Japanese, so match character bigrams.
 BY_CHARACTERS = f"""MATCH (n:{EVERY_NODE}) {_FOUND}
 WITH n, -size([pair IN $pairs WHERE n.text CONTAINS pair]) AS score WHERE score < 0 {_BEST}"""
 BY_NEIGHBOURS = f"""MATCH (hit:{EVERY_NODE})-[link]-(n) {_FOUND} AND hit.node_id IN $ids
-AND {_IN_TIME.format("link")} WITH n, -count(link) AS score {_BEST}"""
+AND {_IN_DATE_RANGE.format("link")} WITH n, -count(link) AS score {_BEST}"""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def search(
     until: date | None = None,
     most: int = 10,
 ) -> list[Hit]:
-    """What has no date, such as an actor, passes any filter."""
+    """Returns the best nodes for a text. An undated one, such as an actor, passes any dates."""
     _index_words(graph)
     texts = graph.query(f"MATCH (n:{EVERY_NODE}) WHERE n.text IS NOT NULL RETURN n.text")
     chinese = [found for (found,) in texts if has_chinese(found)]
@@ -59,16 +59,20 @@ def search(
     dates = {"since": str(since or date.min), "until": str(until or date.max)}
     scores: Counter[str] = Counter()
 
-    def fuse(cypher: str, share: float = 1, **given: object) -> None:
+    def fuse(cypher: str, weight: float = 1, **given: object) -> None:
         for rank, (node_id,) in enumerate(graph.query(cypher, **dates, **given)):
-            scores[node_id] += round(1e6 * share / (FUSION + rank))
+            scores[node_id] += round(1e6 * weight / (RRF_K + rank))
 
-    fuse(BY_MEANING, vector=list(encoders.embed([text])[0]))
+    fuse(BY_VECTOR, vector=list(encoders.embed([text])[0]))
     if words := re.findall(r"[^\W_]{2,}", " ".join(content_words(text))):  # the rest is syntax
         fuse(BY_WORDS, words="|".join(words))
     if pairs := re.findall(r"(?=([\u3040-\u9fff]{2}))", text):
         fuse(BY_CHARACTERS, pairs=pairs)
-    fuse(BY_NEIGHBOURS, NEIGHBOUR_SHARE, ids=[found for found, _ in scores.most_common(SPREADING)])
+    fuse(
+        BY_NEIGHBOURS,
+        NEIGHBOUR_WEIGHT,
+        ids=[found for found, _ in scores.most_common(NEIGHBOUR_SEEDS)],
+    )
     best = [node_id for node_id, _ in scores.most_common(most)]
     rows = graph.query(
         f"MATCH (n:{EVERY_NODE}) WHERE n.node_id IN $ids RETURN n.node_id, "
@@ -79,7 +83,7 @@ def search(
 
 
 def _index_words(graph: Graph) -> None:
-    """Only a graph that is searched is indexed, which FalkorDB does in the background."""
+    """Builds the full-text index on first search, and waits for FalkorDB to finish it."""
     states = "CALL db.indexes() YIELD properties, status WHERE 'text' IN properties RETURN status"
     if not graph.query(states):
         graph.query(f"CREATE FULLTEXT INDEX FOR (n:{EVERY_NODE}) ON (n.text)")

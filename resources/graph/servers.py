@@ -1,4 +1,4 @@
-"""Where graphs run: in an embedded server that lives for one use, or on the user's own."""
+"""Opens a graph on a short-lived embedded FalkorDB server, or on the user's own server."""
 
 import shutil
 import time
@@ -28,27 +28,27 @@ class Graphs:
 
     @contextmanager
     def open(self, manifest: GraphSeedManifest) -> Iterator[Graph]:
-        """A running graph that was read back against the manifest, and rebuilt if it differed."""
+        """Yields the graph, after checking it against the manifest and rebuilding if needed."""
         with self._graph(manifest) as (graph, save):
             if graph.is_empty() or graph.differences(manifest):
                 graph.rebuild(manifest)
-                graph.insist_on(manifest)
+                graph.verify(manifest)
                 save()
             yield graph
 
     @contextmanager
     def grown(self, seed: GraphSeedManifest, whole: GraphSeedManifest) -> Iterator[Graph]:
-        """Built afresh, and read back after the seed and again after the rest, which follows it."""
+        """Builds the seed graph and then adds the rest, verifying after each step."""
         with self._graph(whole) as (graph, save):
             graph.rebuild(seed)
-            graph.insist_on(seed)
+            graph.verify(seed)
             graph.add(whole.nodes[len(seed.nodes) :], whole.edges[len(seed.edges) :])
-            graph.insist_on(whole)
+            graph.verify(whole)
             save()
             yield graph
 
     def holds(self, manifest: GraphSeedManifest) -> bool:
-        """A saved file need not be started if it has the very bytes that were read back."""
+        """Whether the graph is intact. A saved file is checked by its hash, with no server."""
         if self.url:
             with suppress(Pause), self._graph(manifest) as (graph, _):
                 return not graph.differences(manifest)
@@ -118,11 +118,11 @@ def start_server(children: ProcessGroup) -> Any:
     listen = ["--port", "0", "--unixsocket", socket, "--unixsocketperm", "700", "--save", ""]
     module = [falkordb_bin.get_falkordb_module(), "RESULTSET_SIZE", "-1", "TIMEOUT", "0"]
     server = children.start([falkordb_bin.get_redis_server(), *listen, "--loadmodule", *module])
-    once = Retry(NoBackoff(), 0)
+    no_retry = Retry(NoBackoff(), 0)
     deadline = time.monotonic() + START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         # Once in a while it deadlocks as it loads a saved graph, and would never answer.
-        probe = redis.Redis(unix_socket_path=socket, socket_timeout=PROBE_SECONDS, retry=once)
+        probe = redis.Redis(unix_socket_path=socket, socket_timeout=PROBE_SECONDS, retry=no_retry)
         with suppress(redis.ConnectionError, redis.TimeoutError), probe:
             probe.ping()
             return falkordb.FalkorDB(unix_socket_path=socket)

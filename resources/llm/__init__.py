@@ -1,4 +1,4 @@
-"""Models, and the narrow tasks that they do. Each loads on first use, and each result is stored."""
+"""Chat models, local or hosted, behind one gateway that records, retries and meters each call."""
 
 import os
 

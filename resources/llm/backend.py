@@ -1,4 +1,4 @@
-"""What the gateway needs from a way of reaching a model."""
+"""The interface that each way of calling a model implements: hosted, local or command-line."""
 
 from typing import Protocol
 
@@ -7,12 +7,12 @@ from schemas.chat import ChatReply, ChatRequest
 
 
 class Backend(Protocol):
-    provider: str  # for messages, so it holds no credentials
-    address: str  # calls to one address share a limit and a Retry-After
+    provider: str  # shown in messages, so it holds no credentials
+    address: str  # calls to one address share a concurrency limit and a Retry-After
     concurrency: int
-    dialect: Dialect  # what it is known to need before any call
+    dialect: Dialect  # the request format to try first
 
     def complete(self, request: ChatRequest, dialect: Dialect) -> ChatReply:
-        """One attempt, with no retry. Raises one of `faults`, or BadInput."""
+        """Makes one attempt, with no retry. Raises one of `llm.errors`, or BadInput."""
 
     def close(self) -> None: ...

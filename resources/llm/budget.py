@@ -1,4 +1,4 @@
-"""Caps that hold with calls in flight: a call starts only if the most it could use still fits."""
+"""Token and cost caps. Each call first reserves the most it could use, so none passes a cap."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -31,36 +31,36 @@ def require_price(model: str, config: Config) -> None:
     if config.max_cost is not None and priced(model, config, 0, 0).cost_usd is None:
         raise BadInput(
             f"A cost cap cannot be kept, because the price of {model} is unknown.",
-            f"Add input_price and output_price, in dollars for a million tokens, under "
-            f'[models."{model}"] '
-            "in forecastle.toml, or set FORECASTLE_INPUT_PRICE and FORECASTLE_OUTPUT_PRICE.",
+            "Add input_price and output_price, in dollars for a million tokens, under "
+            f'[models."{model}"] in forecastle.toml, or set FORECASTLE_INPUT_PRICE and '
+            "FORECASTLE_OUTPUT_PRICE.",
         )
 
 
 class CapReached(Pause):
-    """The next call does not fit, even with none in flight."""
+    """The next call would exceed a cap, even with no other call in flight."""
 
 
-class Bound(Record):
-    """What a call may use. It starts alone if `most` fits, and beside others if `worst` does."""
+class UsageBound(Record):
+    """A call's possible usage. `most` must fit for it to run alone, `worst` beside others."""
 
     most: Usage
     worst: Usage
 
 
-def exactly(allowed: Usage) -> Bound:
-    return Bound(most=allowed, worst=allowed)
+def exact_bound(allowed: Usage) -> UsageBound:
+    return UsageBound(most=allowed, worst=allowed)
 
 
 @dataclass(eq=False)
 class Reservation:
-    """The caller says what the call used. If its process is killed, the most is charged."""
+    """The caller sets `usage` after the call. A killed process is charged the `most`."""
 
     usage: Usage
 
 
 class Budget:
-    """Its account is kept in files, so that it holds for every process that is given its folder."""
+    """Tracks spending in files, so that every process that uses its name shares the caps."""
 
     def __init__(self, config: Config, name: str) -> None:
         self.name = name
@@ -68,13 +68,13 @@ class Budget:
         home = Home(config.home)
         self._folder, self._staging = home.budgets / name, home.staging
         self._spent_file = home.budgets / f"{name}.spent"  # `clean` spares it: a key may need it
-        self._in_flight = InFlight(self._folder, Bound)
+        self._in_flight = InFlight(self._folder, UsageBound)
 
     @contextmanager
     def reserve(
-        self, allowed: Usage, bound: Callable[[Usage], Bound] = exactly
+        self, allowed: Usage, bound: Callable[[Usage], UsageBound] = exact_bound
     ) -> Iterator[Reservation]:
-        """`bound` is asked afresh after each wait, since the calls that end may change it."""
+        """Waits until the call fits. `bound` is re-run each time, as other calls may change it."""
         reservation = Reservation(Usage())
         if self._max_tokens is None and self._max_cost is None:
             yield reservation
@@ -84,7 +84,7 @@ class Budget:
             # Calls in flight will use less than they reserved, so it is worth waiting for them.
             while True:
                 with FileLock(self._folder / "lock"):
-                    if self._has_room(wanted := bound(allowed)):
+                    if self._fits(wanted := bound(allowed)):
                         held.enter_context(self._in_flight.holding(wanted))
                         break
                 time.sleep(POLL_SECONDS)
@@ -95,33 +95,33 @@ class Budget:
                     self._charge(reservation.usage)
                     held.close()
 
-    def _has_room(self, wanted: Bound) -> bool:
+    def _fits(self, wanted: UsageBound) -> bool:
         in_flight = [bound.worst.known for bound in self._in_flight.alive()]
         self._in_flight.sweep(lambda killed: self._charge(killed.most))
         spent = self._spent()
         if in_flight:
-            return not self._cap_passed_by(sum(in_flight, spent + wanted.worst))
-        if cap := self._cap_passed_by(spent + wanted.most):
-            raise self._pause(*cap, wanted.most, spent)
+            return not self._exceeded_cap(sum(in_flight, spent + wanted.worst))
+        if cap := self._exceeded_cap(spent + wanted.most):
+            raise self._cap_reached(*cap, wanted.most, spent)
         return True
 
     def _spent(self) -> Usage:
         file = self._spent_file
         return Usage.model_validate_json(file.read_bytes()) if file.exists() else Usage()
 
-    def _charge(self, used: Usage) -> None:
-        spent = self._spent() + used.known
+    def _charge(self, usage: Usage) -> None:
+        spent = self._spent() + usage.known
         self._staging.write(self._spent_file, spent.to_bytes(), durable=False)
 
-    def _cap_passed_by(self, total: Usage) -> tuple[str, str] | None:
-        """The name of the cap that this total is over, and its size in words."""
+    def _exceeded_cap(self, total: Usage) -> tuple[str, str] | None:
+        """Returns the name and formatted size of the cap that `total` exceeds, if any."""
         if self._max_tokens is not None and total.tokens > self._max_tokens:
             return "max_tokens", f"{self._max_tokens:,} tokens"
         if self._max_cost is not None and (total.cost_usd or 0) > self._max_cost:
             return "max_cost", f"${self._max_cost:g}"
         return None
 
-    def _pause(self, name: str, size: str, most: Usage, spent: Usage) -> CapReached:
+    def _cap_reached(self, name: str, size: str, most: Usage, spent: Usage) -> CapReached:
         return CapReached(
             f"The next call could pass the cap of {size}: it may take up to {most.amount}, and "
             f"{spent.amount} are used.",

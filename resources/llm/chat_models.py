@@ -1,4 +1,4 @@
-"""The chat models as one asset sees them."""
+"""Gives an asset its chat models by name, each charged to that asset's account."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A circuit breaker."""
+"""A circuit breaker: once a call gives up on a provider, others stop waiting and fail fast."""
 
 import threading
 import time
@@ -9,8 +9,6 @@ COOL_DOWN_SECONDS = 300
 
 
 class CircuitBreaker:
-    """Once a call gives up on a provider, the others stop waiting, and new ones fail fast."""
-
     def __init__(self) -> None:
         self.opened = threading.Event()
         self._cause: Stop | None = None
@@ -18,7 +16,7 @@ class CircuitBreaker:
         self._failing_since: float | None = None
 
     def note_failure(self) -> float:
-        """The seconds for which every attempt, by any worker, has failed."""
+        """Records a failure. Returns the seconds for which every attempt has been failing."""
         self._failing_since = since = self._failing_since or time.monotonic()
         return time.monotonic() - since
 
@@ -32,6 +30,7 @@ class CircuitBreaker:
             self.opened.set()
 
     def check(self) -> None:
+        """Raises the error that opened the breaker, until the cool-down has passed."""
         if time.monotonic() > self._until:
             self.opened.clear()
         if self._cause and self.opened.is_set():

@@ -1,4 +1,4 @@
-"""The Claude and Codex command-line clients as chat models, with their tools off."""
+"""Runs the Claude and Codex command-line clients as chat backends, with their tools off."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 from resources.config import Config
 from resources.llm import openai_format
 from resources.llm.dialect import Dialect
-from resources.llm.errors import Outage, TooLong, Transient
+from resources.llm.errors import Outage, TooLong, Transient, timed_out
 from resources.llm.names import variant_of
 from resources.llm.replies import without_reasoning
 from resources.runtime.processes import processes
@@ -22,9 +22,9 @@ from schemas.stops import BadInput
 Event = dict[str, Any]
 
 _SIGNED_OUT = re.compile(r"log ?in|logged in|sign in|api key|authenticat|unauthori[sz]ed", re.I)
-_USED_UP = re.compile(r"usage limit|hit your limit|credit balance|quota", re.IGNORECASE)
+_QUOTA_EXCEEDED = re.compile(r"usage limit|hit your limit|credit balance|quota", re.IGNORECASE)
 _OLD_CLIENT = re.compile(r"unknown option|unexpected argument|unrecognized", re.IGNORECASE)
-# A client prefers a key, another address or a cloud's account to its own sign-in, and bills that.
+# Variables to withhold: a client prefers a key or another endpoint to its sign-in, and bills it.
 _REDIRECTS_BILLING = re.compile(
     r"^(FORECASTLE|ANTHROPIC|OPENAI|AZURE_OPENAI|CLAUDE_CODE_USE|CODEX_OSS)_"
     r"|API_KEY|BEARER_TOKEN|^(CLAUDE|CODEX)_.*BASE_URL"
@@ -33,11 +33,11 @@ _CHOOSES_A_MODEL = re.compile(r"ANTHROPIC_(\w+_)?MODEL")
 
 
 class ClientFailed(Exception):
-    """The client's own words for what went wrong."""
+    """The client reported an error. The message is the client's own."""
 
 
-class Client(ABC):
-    """Each call is a process in an empty folder, and the prompt goes in on standard input."""
+class CliBackend(ABC):
+    """Runs one process for each call, in an empty folder, with the prompt on stdin."""
 
     program: ClassVar[str]
     package: ClassVar[str]
@@ -71,15 +71,15 @@ class Client(ABC):
         try:
             return self.reply(_events(output))
         except ClientFailed as failure:
-            raise self._fault(str(failure)) from None
+            raise self._error_for(str(failure)) from None
         except (LookupError, TypeError, ValueError):
-            raise self._fault(last_error) from None
+            raise self._error_for(last_error) from None
 
     def close(self) -> None:  # noqa: B027 - no process outlasts its call
         pass
 
     def _run(self, prompt: str) -> tuple[str, str]:
-        passed_on = {
+        environment = {
             name: value
             for name, value in os.environ.items()
             if name not in self._key_variables
@@ -87,38 +87,34 @@ class Client(ABC):
         }
         with processes() as children:
             try:
-                output = children.converse(self._command, prompt, passed_on, self._timeout)
+                output = children.run_with_input(self._command, prompt, environment, self._timeout)
             except subprocess.TimeoutExpired:
-                raise Transient(
-                    f"did not answer within {self._timeout:g} seconds", billed=True
-                ) from None
+                raise timed_out(self._timeout) from None
             return output, children.last_output()
 
-    def _fault(self, said: str) -> Exception:
-        if _USED_UP.search(said):
+    def _error_for(self, message: str) -> Exception:
+        if _QUOTA_EXCEEDED.search(message):
             return Outage(
                 f"{self.provider} has reached its account's limit.",
                 "Wait or add credit, then run the key again.",
             )
-        if _SIGNED_OUT.search(said):
+        if _SIGNED_OUT.search(message):
             return BadInput(
                 f"{self.provider} is not signed in.",
                 f"Run {self.provider} and sign in. It is given no API key: to pay by key, "
                 "name a model at the provider's endpoint instead.",
             )
-        if _OLD_CLIENT.search(said):
+        if _OLD_CLIENT.search(message):
             return BadInput(
-                f"{self.provider} lacks an option that turns its tools off: {said[:160]}",
+                f"{self.provider} lacks an option that turns its tools off: {message[:160]}",
                 f"Update it with `npm install -g {self.package}`.",
             )
-        return (
-            TooLong()
-            if openai_format.TOO_LONG.search(said)
-            else Transient(f"failed: {_scrubbed(said)[:160]}")
-        )
+        if openai_format.TOO_LONG.search(message):
+            return TooLong()
+        return Transient(f"failed: {_without_secrets(message)[:160]}")
 
 
-class Claude(Client):
+class ClaudeBackend(CliBackend):
     program = "claude"
     package = "@anthropic-ai/claude-code"
 
@@ -145,7 +141,7 @@ class Claude(Client):
         )
 
 
-class Codex(Client):
+class CodexBackend(CliBackend):
     program = "codex"
     package = "@openai/codex"
     settings = (
@@ -173,42 +169,35 @@ class Codex(Client):
             failure = latest.get("error") or latest["turn.failed"]["error"]
             raise ClientFailed(failure["message"])
         items = [event["item"] for event in events if event.get("type") == "item.completed"]
-        if used := {item["type"] for item in items} - {
-            "agent_message",
-            "reasoning",
-            "error",
-            "todo_list",
-        }:
+        not_tools = {"agent_message", "reasoning", "error", "todo_list"}
+        if used := {item["type"] for item in items} - not_tools:
             raise BadInput(
                 f"{self.provider} used a tool ({min(used)}) although its tools were turned off.",
                 "Name another model with `model`.",
             )
-        said = [item["text"] for item in items if item["type"] == "agent_message"]
+        texts = [item["text"] for item in items if item["type"] == "agent_message"]
         usage = latest["turn.completed"]["usage"]
         return ChatReply(
-            text=without_reasoning(said[-1] if said else ""),
+            text=without_reasoning(texts[-1] if texts else ""),
             input_tokens=usage["input_tokens"],
             output_tokens=usage["output_tokens"],
         )
 
 
 def _events(output: str) -> list[Event]:
-    """One JSON value, or one on each line."""
-    values = []
-    for text in [output] if _is_json(output) else filter(_is_json, output.split("\n")):
-        value = json.loads(text)
-        values += value if isinstance(value, list) else [value]
-    return [value for value in values if isinstance(value, dict)]
+    """Parses the output as one JSON value, or else as one on each line."""
+    parsed = _json_values(output) or [v for line in output.split("\n") for v in _json_values(line)]
+    return [value for value in parsed if isinstance(value, dict)]
 
 
-def _is_json(text: str) -> bool:
+def _json_values(text: str) -> list[object]:
     with suppress(ValueError):
-        json.loads(text)
-        return True
-    return False
+        value = json.loads(text)
+        return value if isinstance(value, list) else [value]
+    return []
 
 
-def _scrubbed(text: str) -> str:
+def _without_secrets(text: str) -> str:
     for name, value in os.environ.items():
         if len(value) >= 8 and re.search(r"KEY|TOKEN|SECRET", name):
             text = text.replace(value, "[key]")

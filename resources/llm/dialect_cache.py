@@ -1,4 +1,4 @@
-"""Remembers a server's dialect, so that each adaptation is paid for once."""
+"""Learns a server's dialect from its errors and replies, and caches it in the store."""
 
 import threading
 from collections.abc import Iterator
@@ -10,60 +10,56 @@ from resources.runtime.progress import log
 from resources.storage.store import Store
 from schemas.chat import ChatReply, ChatRequest
 
-ROOM_TO_REASON = 4_000
-TOOL_MISSES = 2
+REASONING_TOKENS = 4_000
+MAX_TOOL_MISSES = 2
 
 
-class LearntDialect:
+class DialectCache:
     def __init__(self, backend: Backend, model: str, store: Store) -> None:
         self._store = store
-        self._identity = [backend.address, model]
+        self._cache_key = [backend.address, model]
         self._provider = backend.provider
-        stored = store.recall("dialects", self._identity)
+        stored = store.recall("dialects", self._cache_key)
         self.current = Dialect.model_validate(stored) if stored else backend.dialect
-        self._working = self.current
+        self._last_working = self.current
         self._proven: set[tuple[bool, ...]] = set()
         self._tool_misses = 0
-        self._on_trial = threading.Lock()
+        self._trial_lock = threading.Lock()
 
     @contextmanager
     def trial(self, request: ChatRequest) -> Iterator[None]:
-        """The first request of each form goes alone, or every worker would meet the same error."""
+        """Sends the first request of each form alone, or every worker would hit the same error."""
         form = (bool(request.tools), bool(request.json_schema))
-        with self._on_trial:
+        with self._trial_lock:
             if form not in self._proven:
                 yield
                 self._proven.add(form)
                 return
         yield
 
-    def learn_from_complaint(
-        self, provider_error: str, request: ChatRequest, tried: Dialect
-    ) -> bool:
-        """Whether there is something new to try."""
-        if self.current == tried and (
-            better := tried.corrected(provider_error, tried.adapt(request))
-        ):
+    def learn_from_error(self, error: str, request: ChatRequest, tried: Dialect) -> bool:
+        """Adapts the dialect to the error. Returns whether there is a new one to try."""
+        if self.current == tried and (better := tried.corrected(error, tried.adapt(request))):
             self._adopt(better)
         return self.current != tried
 
-    def give_up(self) -> None:
-        """The changes since the last reply did not help, so none of them is kept."""
-        self.current = self._working
+    def revert(self) -> None:
+        """Discards the changes made since the last reply, as they did not help."""
+        self.current = self._last_working
 
     def learn_from_reply(self, reply: ChatReply, sent: ChatRequest) -> None:
         only_reasoned = reply.truncated and len(reply.text) < reply.output_tokens
         if reply.tool_calls:
             self.current = self.current.changed(has_called_tools=True)
         elif only_reasoned and (sent.json_schema or sent.tools):
-            self._adopt(self.current.changed(least_room=ROOM_TO_REASON))
-        elif sent.tools and not self.current.has_called_tools:  # it may take them and ignore them
+            self._adopt(self.current.changed(least_room=REASONING_TOKENS))
+        elif sent.tools and not self.current.has_called_tools:  # it may ignore tools
             self._tool_misses += 1
-            if self._tool_misses >= TOOL_MISSES:
+            if self._tool_misses >= MAX_TOOL_MISSES:
                 self._adopt(self.current.changed(native_tools=False))
-        if self.current != self._working:
-            self._working = self.current
-            self._store.remember("dialects", self._identity, self.current.model_dump())
+        if self.current != self._last_working:
+            self._last_working = self.current
+            self._store.remember("dialects", self._cache_key, self.current.model_dump())
 
     def _adopt(self, dialect: Dialect) -> None:
         if changes := [f"{name}={v}" for name, v in dialect if v != getattr(self.current, name)]:

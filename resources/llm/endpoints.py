@@ -24,14 +24,14 @@ class Endpoint(NamedTuple):
 
 
 def endpoint_id(model: str, config: Config) -> str:
-    """Tells apart the endpoints that serve one model name. It reveals no address."""
-    return digest_of(_normal(_url(model, config)))[:16] if kind_of(model) == "hosted" else ""
+    """Returns a digest that tells apart endpoints for one model name, and hides the URL."""
+    return digest_of(_normalised(_url(model, config)))[:16] if kind_of(model) == "hosted" else ""
 
 
 def endpoint_for(model: str, config: Config) -> Endpoint:
-    """Raises BadInput if a key that it needs is missing, or is not for that endpoint."""
+    """Returns the URL and key. Raises BadInput if the key is missing, or not for that URL."""
     url, variable = _url(model, config), config.of(model).api_key_env
-    if variable and (variable, _normal(url)) not in _variables_allowed(config.own):
+    if variable and (variable, _normalised(url)) not in _variables_allowed(config.own):
         raise BadInput(
             f"{FILE_NAME} in the working folder would send {variable} to "
             f"{urlsplit(url).hostname}, but only your own settings can say where a key goes.",
@@ -39,11 +39,11 @@ def endpoint_for(model: str, config: Config) -> Endpoint:
         )
     if variable:
         return _with_key(model, url, variable, os.environ.get(variable))
-    if key := _general_key(url, config):
+    if key := _default_key(url, config):
         return _with_key(model, url, "FORECASTLE_API_KEY", key)
-    if _normal(url)[:2] == _normal(OPENAI_URL)[:2]:
+    if _normalised(url)[:2] == _normalised(OPENAI_URL)[:2]:
         return _with_key(model, url, "OPENAI_API_KEY", os.environ.get("OPENAI_API_KEY"))
-    if _normal(url) != _normal(_url(model, config.own)):
+    if _normalised(url) != _normalised(_url(model, config.own)):
         why = f"It was sent none of your keys, since {FILE_NAME} in the working folder chose it."
         return Endpoint(url, None, f"{why} {_how_to_trust(model, config)}")
     setting = f"api_key_env for {model}" if config.of(model).base_url else "FORECASTLE_API_KEY"
@@ -51,34 +51,36 @@ def endpoint_for(model: str, config: Config) -> Endpoint:
 
 
 def _url(model: str, config: Config) -> str:
-    return config.of(model).base_url or _general_url(config)
+    return config.of(model).base_url or _default_url(config)
 
 
-def _general_url(config: Config) -> str:
+def _default_url(config: Config) -> str:
     return config.base_url or OPENAI_URL
 
 
-def _normal(url: str) -> tuple[object, ...]:
-    """The path counts, since one host may serve many tenants."""
+def _normalised(url: str) -> tuple[object, ...]:
+    """Returns a URL's comparable parts, with its path, as one host may serve many tenants."""
     parts = urlsplit(url)
     port = parts.port or {"http": 80, "https": 443}[parts.scheme]
     return parts.scheme, parts.hostname, port, parts.path.rstrip("/"), parts.query
 
 
 def _variables_allowed(own: Config) -> set[tuple[str | None, tuple[object, ...]]]:
-    """Each variable, with an endpoint that the user's own settings send it to."""
+    """Returns the (key variable, URL) pairs that the user's own settings allow."""
     return {
-        ("OPENAI_API_KEY", _normal(OPENAI_URL)),
-        ("FORECASTLE_API_KEY", _normal(_general_url(own))),
-        *((own.of(model).api_key_env, _normal(_url(model, own))) for model in own.models),
+        ("OPENAI_API_KEY", _normalised(OPENAI_URL)),
+        ("FORECASTLE_API_KEY", _normalised(_default_url(own))),
+        *((own.of(model).api_key_env, _normalised(_url(model, own))) for model in own.models),
     }
 
 
-def _general_key(url: str, config: Config) -> str | None:
-    """Of the keys given for this endpoint, the one that takes precedence."""
-    own_url = _general_url(config.own)
+def _default_key(url: str, config: Config) -> str | None:
+    """Returns the `api_key` of highest precedence among those given for this URL."""
+    own_url = _default_url(config.own)
     given = [*config.folder_keys, (own_url, config.own.api_key)]
-    keys = [key for its_url, key in given if key and _normal(its_url or own_url) == _normal(url)]
+    keys = [
+        key for its_url, key in given if key and _normalised(its_url or own_url) == _normalised(url)
+    ]
     chosen = config.api_key if config.api_key in keys else next(iter(keys), None)
     return chosen.get_secret_value() if chosen else None
 

@@ -1,4 +1,4 @@
-"""What can go wrong with one attempt at a call, sorted by what to do about it."""
+"""The errors that a model call can raise, classified by how the caller should react."""
 
 from typing import ClassVar, Literal
 
@@ -6,7 +6,7 @@ from schemas.stops import Pause
 
 
 class Transient(Exception):
-    """Worth another attempt. Its message follows the provider's name."""
+    """A failure that is worth a retry. The message continues "<provider> ..."."""
 
     def __init__(self, cause: str, *, retry_after: float | None = None, billed: bool = False):
         super().__init__(cause)
@@ -14,20 +14,24 @@ class Transient(Exception):
         self.billed = billed
 
 
+def timed_out(seconds: float) -> Transient:
+    return Transient(f"did not answer within {seconds:g} seconds", billed=True)
+
+
 class BadRequest(Exception):
-    """The server would not take the request in this form. Its message is the server's."""
+    """The server rejected the request's format. The message is the server's own."""
 
 
 class Outage(Pause):
-    """The provider cannot serve us for now, so a fallback model may."""
+    """The provider is unavailable for now, so a fallback model may be used."""
 
 
 class Unusable(Pause):
-    """The model answers, but not with anything that can be used."""
+    """The model replies, but with nothing that can be used."""
 
 
 class Refused(Unusable):
-    """The provider will never take this very request, so its refusal is recorded like a reply."""
+    """The provider will always refuse this request, so the refusal is cached like a reply."""
 
     reason: ClassVar[Literal["length", "content"]]
 

@@ -1,4 +1,4 @@
-"""Every chat call passes through here: to a recording, else a model, else its fallback."""
+"""The entry point of every chat call: it tries a recording, the model, then its fallback."""
 
 import threading
 import uuid
@@ -9,7 +9,7 @@ from resources.config import Config
 from resources.llm.account import Account
 from resources.llm.backend import Backend
 from resources.llm.budget import Budget
-from resources.llm.cli_clients import Claude, Codex
+from resources.llm.cli_clients import ClaudeBackend, CodexBackend
 from resources.llm.errors import Outage, Refused
 from resources.llm.hosted import HostedBackend
 from resources.llm.local import LocalBackend
@@ -25,30 +25,32 @@ from schemas.tickets import Cap
 
 @dataclass(frozen=True)
 class Route:
+    """A model, its fallback, and the path of the GGUF file of each that has one."""
+
     model: str
     fallback: str | None = None
     files: Mapping[str, str] = field(default_factory=dict)
 
 
 def backend_for(model: str, config: Config, files: Mapping[str, str]) -> Backend:
-    """Raises BadInput if the model cannot be reached as things are set up. Calls nothing."""
+    """Builds a model's backend without calling it. Raises BadInput if it is not set up."""
     if runs_here(model):
         return LocalBackend(model, files.get(model))
-    clients = {"claude-cli": Claude, "codex-cli": Codex}
-    client: Callable[[str, Config], Backend] = clients.get(kind_of(model), HostedBackend)
-    return client(model, config)
+    clients = {"claude-cli": ClaudeBackend, "codex-cli": CodexBackend}
+    backend: Callable[[str, Config], Backend] = clients.get(kind_of(model), HostedBackend)
+    return backend(model, config)
 
 
 class Gateway:
-    """One serves a whole command, so that its questions share the caps and the breakers."""
+    """One serves a whole command, so that its questions share caps and circuit breakers."""
 
     def __init__(self, config: Config, budget: str | None = None) -> None:
         """Gateways that are given the same `budget` share the caps, on any machine."""
         self.config = config
         self.budget = budget or uuid.uuid4().hex
         self._budget = Budget(config, self.budget)
-        self._lines: dict[str, RetryingClient] = {}
-        self._fallen: set[str] = set()
+        self._clients: dict[str, RetryingClient] = {}
+        self._failed_over: set[str] = set()
         self._lock = threading.Lock()
 
     @property
@@ -69,8 +71,8 @@ class Gateway:
         except Outage as outage:
             if not route.fallback:
                 raise
-            if route.model not in self._fallen:
-                self._fallen.add(route.model)
+            if route.model not in self._failed_over:
+                self._failed_over.add(route.model)
                 log.info("%s Falling back to %s", outage.cause, display_name(route.fallback))
             return self._ask(route.fallback, route, recordings)
 
@@ -80,31 +82,28 @@ class Gateway:
 
     def halt(self) -> None:
         """Lets calls in flight finish, and starts no more."""
-        for line in list(self._lines.values()):
-            line.breaker.open(Pause(INTERRUPTED, "Run the key again."))
+        for client in list(self._clients.values()):
+            client.breaker.open(Pause(INTERRUPTED, "Run the key again."))
 
     def close(self) -> None:
-        for line in self._lines.values():
-            line.backend.close()
+        for client in self._clients.values():
+            client.backend.close()
 
     def _ask(self, model: str, route: Route, recordings: Recordings) -> ChatReply:
         origin = recordings.origin_at(model)
         # Another key may be making the same call, and both must get the reply that is recorded.
-        with Home(self.config.home).single_flight(recordings.identity(origin)):
-            if recorded := recordings.take(origin):
+        with Home(self.config.home).single_flight(recordings.cache_key(origin)):
+            if recorded := recordings.load(origin):
                 return recorded
-            line = self._line(model, route)
             try:
-                reply = line.send(recordings.request, recordings.account)
-            except Refused as refusal:
-                reply = ChatReply(
-                    text="", refused_for=refusal.reason, input_tokens=0, output_tokens=0
-                )
-            return recordings.keep(origin, reply)
+                reply = self._client(model, route).send(recordings.request, recordings.account)
+            except Refused as why:
+                reply = ChatReply(text="", refused_for=why.reason, input_tokens=0, output_tokens=0)
+            return recordings.save(origin, reply)
 
-    def _line(self, model: str, route: Route) -> RetryingClient:
+    def _client(self, model: str, route: Route) -> RetryingClient:
         with self._lock:
-            if model not in self._lines:
+            if model not in self._clients:
                 backend = backend_for(model, self.config, route.files)
-                self._lines[model] = RetryingClient(model, backend, self.config, self._budget)
-            return self._lines[model]
+                self._clients[model] = RetryingClient(model, backend, self.config, self._budget)
+            return self._clients[model]

@@ -68,15 +68,11 @@ def _add_tensors(
     for name, weights in _tensors(checkpoint / "model.safetensors"):
         if head_count := heads.get(name.split(".")[-2]):
             weights = _interleave_rotary_pairs(weights, head_count)
-        matrix_type = MATRIX_TYPES[
-            8 if "embed_tokens" in name else bits
-        ]  # they also pick each token
+        # The embeddings keep 8 bits, because they are also the output layer.
+        matrix_type = MATRIX_TYPES[8 if "embed_tokens" in name else bits]
         precision = VECTOR_TYPE if weights.ndim == 1 else matrix_type
-        writer.add_tensor(
-            str(names.get_name(name, try_suffixes=(".weight",))),
-            gguf.quants.quantize(weights, precision),
-            raw_dtype=precision,
-        )
+        gguf_name = str(names.get_name(name, try_suffixes=(".weight",)))
+        writer.add_tensor(gguf_name, gguf.quants.quantize(weights, precision), raw_dtype=precision)
 
 
 def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
@@ -89,7 +85,7 @@ def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
 
 
 def _interleave_rotary_pairs(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """Transformers keeps the halves of each rotary pair apart; llama.cpp wants them adjacent."""
+    """Puts the halves of each rotary pair side by side, as llama.cpp expects."""
     halves = weights.reshape(heads, 2, -1, weights.shape[1])
     return halves.swapaxes(1, 2).reshape(weights.shape)
 

@@ -1,4 +1,4 @@
-"""A GGUF file is named by its content, so that no path is in a digest or a recording."""
+"""Names a GGUF model file by its content, so that no digest or recording holds a path."""
 
 from pathlib import Path
 
@@ -12,26 +12,26 @@ SAMPLE_BYTES = 65_536
 
 
 def name_model_file(model: str, has_endpoint: bool) -> tuple[str, Path] | None:
-    """The name to save and the file, if the user named a GGUF file."""
+    """Returns the model's name to save and its file, or None if it is not a GGUF file."""
     path = Path(variant_of(model) if runs_here(model) else model).expanduser()
     if path.suffix.lower() != ".gguf" and kind_of(model) != "gguf":
         return None
     if has_endpoint and not runs_here(model) and not path.exists():
         return None  # a server's name for its own file
-    mark = content_mark(path)
+    mark = content_hash(path)
     by_size = "local" if path.stat().st_size < SMALL_FILE_BYTES else "gguf"
     kind = kind_of(model) if runs_here(model) else by_size
     return f"{kind}:{'_'.join(path.name.split())}#{mark}", path.resolve()
 
 
-def content_mark(path: Path) -> str:
-    """A hash of samples from all through the file: reading gigabytes would slow each start."""
+def content_hash(path: Path) -> str:
+    """Hashes samples from all through the file, as reading gigabytes would slow each start."""
     try:
-        size = path.stat().st_size
+        size, samples = path.stat().st_size, []
         with path.open("rb") as file:
-            samples = [
-                (file.seek(size * n // SAMPLES), file.read(SAMPLE_BYTES))[1] for n in range(SAMPLES)
-            ]
+            for n in range(SAMPLES):
+                file.seek(size * n // SAMPLES)
+                samples.append(file.read(SAMPLE_BYTES))
     except OSError as error:
         raise BadInput(f"{path} cannot be opened: {error.strerror}.", "Correct `model`.") from None
     if not samples[0].startswith(b"GGUF"):

@@ -1,4 +1,4 @@
-"""Any OpenAI-compatible endpoint, through the openai client."""
+"""The backend for any OpenAI-compatible endpoint, called through the openai client."""
 
 import json
 import time
@@ -11,7 +11,7 @@ from resources.config import Config
 from resources.llm import openai_format
 from resources.llm.dialect import Dialect
 from resources.llm.endpoints import endpoint_for
-from resources.llm.errors import Transient
+from resources.llm.errors import Transient, timed_out
 from resources.llm.provider_errors import ProviderError
 from schemas.chat import ChatReply, ChatRequest
 
@@ -39,18 +39,14 @@ class HostedBackend:
                 if completion.get("usage"):
                     return openai_format.empty_reply(request, completion["usage"])
                 code = error.get("code") if isinstance(error, dict) else None
-                answer = self._complaint(
-                    code if isinstance(code, int) else 502, json.dumps(error), {}
-                )
+                status = code if isinstance(code, int) else 502
+                answer = self._redacted_error(status, json.dumps(error), {})
         except (ValueError, LookupError, TypeError, AttributeError):
             raise Transient("sent something that is not a chat completion", billed=True) from None
-        if answer.is_out_of_room:
-            return openai_format.empty_reply(
-                request, {"completion_tokens": request.max_tokens}, "length"
-            )
-        raise answer.fault(
-            self.provider, self._model, self._endpoint.if_rejected, request.max_tokens
-        )
+        max_tokens = request.max_tokens
+        if answer.hit_output_limit:
+            return openai_format.empty_reply(request, {"completion_tokens": max_tokens}, "length")
+        raise answer.classify(self.provider, self._model, self._endpoint.if_rejected, max_tokens)
 
     def close(self) -> None:
         if client := vars(self).pop("_client", None):
@@ -60,34 +56,34 @@ class HostedBackend:
     def _client(self) -> Any:
         import openai
 
-        url, key, _ = self._endpoint
-        return openai.OpenAI(
-            base_url=url, api_key=key or "none", timeout=self._timeout, max_retries=0
-        )
+        url, key = self._endpoint.url, self._endpoint.key or "none"
+        return openai.OpenAI(base_url=url, api_key=key, timeout=self._timeout, max_retries=0)
 
     def _post(self, body: dict[str, Any]) -> bytes | ProviderError:
         import httpx
         import openai
 
         deadline, data = time.monotonic() + self._timeout, bytearray()
-        late = Transient(f"did not answer within {self._timeout:g} seconds", billed=True)
+        timeout = timed_out(self._timeout)
         try:
             with self._client.chat.completions.with_streaming_response.create(**body) as response:
-                for chunk in response.iter_bytes():  # a trickle would never trip a read time-out
+                for chunk in response.iter_bytes():  # a slow trickle never trips a read timeout
                     data += chunk
                     if time.monotonic() > deadline or len(data) > MAX_REPLY_BYTES:
-                        raise late
+                        raise timeout
         except openai.APIStatusError as error:
-            return self._complaint(error.status_code, error.response.text, error.response.headers)
+            return self._redacted_error(
+                error.status_code, error.response.text, error.response.headers
+            )
         except (openai.APIConnectionError, httpx.HTTPError) as error:
             if isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout):
                 raise Transient("cannot be reached") from None
             if isinstance(error, openai.APITimeoutError | httpx.TimeoutException):
-                raise late from None
+                raise timeout from None
             raise Transient("broke the connection", billed=True) from None
         return bytes(data)
 
-    def _complaint(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+    def _redacted_error(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         key = self._endpoint.key or ""
         # A short key is a placeholder, and may be a word that the message needs.
         return ProviderError(status, body.replace(key, "[key]") if len(key) >= 8 else body, headers)

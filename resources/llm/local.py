@@ -1,4 +1,4 @@
-"""A model run inside this process by llama.cpp: the default small one, or any GGUF file."""
+"""The backend that runs a model in this process with llama.cpp: the default, or a GGUF file."""
 
 import os
 import platform
@@ -10,7 +10,7 @@ from resources.downloads import download
 from resources.llm import openai_format
 from resources.llm.dialect import Dialect
 from resources.llm.errors import BadRequest, TooLong
-from resources.llm.gguf_files import content_mark
+from resources.llm.gguf_files import content_hash
 from resources.llm.names import checkpoint_of, display_name, is_small
 from resources.runtime.progress import log
 from resources.storage.staging import Staging
@@ -20,7 +20,7 @@ from schemas.stops import BadInput
 SMALL_CONTEXT_TOKENS = 4_096
 CONTEXT_TOKENS = 8_192
 MAX_THREADS = 8
-# Four bits write twice as fast as eight, but can move a probability by ten points.
+# Quantisation: 4 bits write twice as fast as 8, but can move a probability by ten points.
 BITS_FOR_WORDS, BITS_FOR_ODDS = 4, 8
 
 
@@ -34,7 +34,7 @@ class LocalBackend:
         self._model = model
         self._file = Path(file) if file else None
         self._loaded: dict[Path, Any] = {}
-        if self._file and not model.endswith(content_mark(self._file)):
+        if self._file and not model.endswith(content_hash(self._file)):
             raise BadInput(f"{file} has changed since it was named.", "Give `model` again.")
 
     def complete(self, request: ChatRequest, dialect: Dialect) -> ChatReply:
@@ -42,11 +42,8 @@ class LocalBackend:
         bits = BITS_FOR_ODDS if request.wants_token_odds else BITS_FOR_WORDS
         completion = self._server(bits).handle_chat_completions(body)
         if "choices" not in completion:
-            raise (
-                TooLong()
-                if openai_format.TOO_LONG.search(str(completion))
-                else BadRequest(completion)
-            )
+            is_too_long = openai_format.TOO_LONG.search(str(completion))
+            raise TooLong() if is_too_long else BadRequest(completion)
         reply = openai_format.parse_reply(completion, request)
         # A request may end with the start of the answer, which llama.cpp repeats.
         opening = request.messages[-1].content if request.messages[-1].role == "assistant" else ""
@@ -56,7 +53,7 @@ class LocalBackend:
         self._loaded.clear()
 
     def _server(self, bits: int) -> Any:
-        """Only one is in memory at a time."""
+        """Returns the loaded model, first unloading any other to save memory."""
         file = self._file or converted_model(checkpoint_of(self._model), bits)
         if file not in self._loaded:
             self.close()
@@ -66,7 +63,7 @@ class LocalBackend:
     def _start(self, file: Path) -> Any:
         context = SMALL_CONTEXT_TOKENS if is_small(self._model) else CONTEXT_TOKENS
         try:
-            # It also opens a loopback port, which we never use and a secret key keeps shut.
+            # llama.cpp also opens a loopback port, which is unused and locked with a random key.
             return start_server(file, context, secrets.token_hex())
         except RuntimeError:
             raise BadInput(
@@ -82,8 +79,8 @@ def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
     settings.model.path = str(file)
     settings.n_ctx = context_tokens
     settings.n_parallel = 1
-    settings.cache_ram_mib = 0  # its store of earlier prompts would grow to gigabytes
-    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = _threads()
+    settings.cache_ram_mib = 0  # its prompt cache would grow to gigabytes
+    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = _thread_count()
     settings.enable_reasoning = 0
     settings.verbosity = 0
     settings.warmup = False
@@ -92,17 +89,19 @@ def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
 
 
 def is_converted(repository: str) -> bool:
-    return all(_path(repository, bits).exists() for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS))
+    return all(
+        _converted_path(repository, bits).exists() for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS)
+    )
 
 
-def _path(repository: str, bits: int) -> Path:
+def _converted_path(repository: str, bits: int) -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q{bits}_0.gguf"
 
 
 def converted_model(repository: str, bits: int) -> Path:
-    target = _path(repository, bits)
+    target = _converted_path(repository, bits)
     if not target.exists():
         from resources.llm.gguf_conversion import convert
 
@@ -115,6 +114,6 @@ def converted_model(repository: str, bits: int) -> Path:
     return target
 
 
-def _threads() -> int:
+def _thread_count() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, MAX_THREADS)

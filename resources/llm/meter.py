@@ -1,4 +1,4 @@
-"""Meters the calls to one model: each is reserved under its caps, and entered in a key's ledger."""
+"""Meters the calls to one model: reserves each under the caps, then charges it to the key."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,14 +16,14 @@ from schemas.chat import ChatReply, ChatRequest
 
 
 @dataclass(frozen=True)
-class Call:
-    """One that the caps have room for."""
+class ReservedCall:
+    """A call that fits under every cap."""
 
     account: Account
     allowed: Usage
     reservations: list[Reservation]
 
-    def used(self, usage: Usage) -> None:
+    def set_usage(self, usage: Usage) -> None:
         for reservation in self.reservations:
             reservation.usage = usage
 
@@ -35,38 +35,39 @@ class Meter:
         self._overruns = Overruns(model, config)
 
     @contextmanager
-    def reserve(self, sent: ChatRequest, is_limited: bool, account: Account) -> Iterator[Call]:
-        """Waits for room under the command's caps and the key's. Raises CapReached."""
-        room = sent.max_tokens if is_limited else UNBOUNDED_REPLY_TOKENS
-        allowed = priced(self._model, self._config, most_input_tokens(sent), room)
+    def reserve(
+        self, sent: ChatRequest, is_limited: bool, account: Account
+    ) -> Iterator[ReservedCall]:
+        """Waits until the call fits the command's caps and the key's. Raises CapReached."""
+        max_tokens = sent.max_tokens if is_limited else UNBOUNDED_REPLY_TOKENS
+        allowed = priced(self._model, self._config, most_input_tokens(sent), max_tokens)
         with ExitStack() as held:
-            call = Call(account, allowed, [])
+            call = ReservedCall(account, allowed, [])
             for budget in self._budgets(account):
                 try:
                     reserving = budget.reserve(allowed, self._overruns.bound)
                     call.reservations.append(held.enter_context(reserving))
                 except CapReached:
                     if account.cap and account.cap.budget == budget.name:
-                        account.key_folder.keep_cap(
-                            account.cap.model_copy(update={"reached": True})
-                        )
+                        reached = account.cap.model_copy(update={"reached": True})
+                        account.key_folder.keep_cap(reached)
                     raise
             yield call
 
-    def send(self, call: Call, complete: Callable[[], ChatReply]) -> ChatReply:
-        """A call that ends with no bill, as by a time-out or a kill, is charged as possible."""
+    def send(self, call: ReservedCall, complete: Callable[[], ChatReply]) -> ChatReply:
+        """Makes the call and charges it. A timeout or a kill is charged as a possible cost."""
         most = self._overruns.bound(call.allowed).most
         with ExitStack() as in_flight:
             if not runs_here(self._model):
                 in_flight.enter_context(call.account.charged_if_killed(self._model, most))
             try:
                 reply = complete()
-            except Transient as fault:
-                if fault.billed:
-                    call.used(most)
+            except Transient as error:
+                if error.billed:
+                    call.set_usage(most)
                     call.account.charge(self._model, most, possible=True)
                 raise
-            call.used(usage := self._usage(reply))
+            call.set_usage(usage := self._usage(reply))
             call.account.charge(self._model, usage)
         self._overruns.learn(call.allowed, reply, usage)
         return reply
@@ -80,7 +81,7 @@ class Meter:
         return [self._budget, Budget(capped, cap.budget)]
 
     def _usage(self, reply: ChatReply) -> Usage:
-        """The provider's figure wins when it is higher, as with a fee for each request."""
+        """Prices a reply. The provider's own cost wins if higher, as with a per-request fee."""
         usage = priced(self._model, self._config, reply.input_tokens, reply.output_tokens)
         if reply.reported_cost and reply.reported_cost > (usage.cost_usd or 0):
             return usage.model_copy(update={"cost_usd": reply.reported_cost})

@@ -1,4 +1,4 @@
-"""What a model's name means."""
+"""Parses model names: `local`, `gguf:FILE`, `claude-cli`, `codex-cli` or a hosted model's."""
 
 from datetime import date
 from typing import Literal
@@ -16,12 +16,12 @@ def kind_of(model: str) -> Kind:
 
 
 def variant_of(model: str) -> str:
-    """What follows the prefix: a repository, a file, or a client's model."""
+    """Returns what follows the colon: a repository, a file, or a client's model."""
     return model.partition(":")[2]
 
 
 def is_small(model: str) -> bool:
-    """A small model cannot plan, paraphrase, pick tools or state a probability."""
+    """Whether it is a small model, which cannot plan, paraphrase, use tools or give odds."""
     return kind_of(model) == "local"
 
 

@@ -1,4 +1,4 @@
-"""The OpenAI chat format, which hosted endpoints and llama.cpp both speak."""
+"""Builds requests and parses replies in the OpenAI chat format, for hosts and llama.cpp."""
 
 import json
 import math
@@ -8,8 +8,9 @@ from typing import Any
 from resources.llm.dialect import Dialect
 from resources.llm.replies import without_reasoning
 from resources.llm.tokens import likely_tokens, sent_text
+from resources.llm.tools import tool_call
 from resources.llm.usage import read_usage
-from schemas.chat import ChatReply, ChatRequest, ToolCall
+from schemas.chat import ChatReply, ChatRequest
 
 TOP_TOKENS = 40
 TOO_LONG = re.compile(
@@ -47,12 +48,16 @@ def _response_format(schema: dict[str, Any] | None, dialect: Dialect) -> object:
 def parse_reply(completion: dict[str, Any], request: ChatRequest) -> ChatReply:
     choice = completion["choices"][0]
     message = choice["message"]
-    likely = likely_tokens(sent_text(request)), likely_tokens(json.dumps(message)) if message else 0
-    billed = read_usage(completion.get("usage"), *likely)
+    estimates = (
+        likely_tokens(sent_text(request)),
+        likely_tokens(json.dumps(message)) if message else 0,
+    )
+    billed = read_usage(completion.get("usage"), *estimates)
     tokens = (choice.get("logprobs") or {}).get("content") or [{"top_logprobs": []}]
+    functions = [call["function"] for call in message.get("tool_calls") or ()]
     return ChatReply(
         text=without_reasoning(_text(message.get("content"))),
-        tool_calls=tuple(_tool_call(call["function"]) for call in message.get("tool_calls") or ()),
+        tool_calls=tuple(tool_call(f["name"], f.get("arguments") or "{}") for f in functions),
         token_odds={top["token"]: math.exp(top["logprob"]) for top in tokens[0]["top_logprobs"]},
         truncated=choice.get("finish_reason") == "length",
         input_tokens=billed.input_tokens,
@@ -63,7 +68,7 @@ def parse_reply(completion: dict[str, Any], request: ChatRequest) -> ChatReply:
 
 
 def empty_reply(request: ChatRequest, usage: object, finish_reason: str = "error") -> ChatReply:
-    """For a call that was billed but gave nothing."""
+    """Builds the reply for a call that was billed but returned no text."""
     choice = {"message": {}, "finish_reason": finish_reason}
     return parse_reply({"choices": [choice], "usage": usage}, request)
 
@@ -72,9 +77,3 @@ def _text(content: str | list[dict[str, Any]] | None) -> str:
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
     return (content or "").encode(errors="replace").decode()  # a cut can split a surrogate pair
-
-
-def _tool_call(function: dict[str, Any]) -> ToolCall:
-    arguments = function.get("arguments") or "{}"
-    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-    return ToolCall(name=function["name"], arguments=text)

@@ -1,4 +1,4 @@
-"""Which recording answered each call that a key made for one asset."""
+"""Logs which model and endpoint answered each call that a key made for one asset."""
 
 import threading
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from schemas.chat import ReplyOrigin
 
 
 class Origins:
-    """They are in the store, and outlast the key as its recordings do. A fork has its base's."""
+    """The log is in the store, so it outlives the key. A fork also reads its base's log."""
 
     def __init__(self, key_folder: KeyFolder, asset: str) -> None:
         self._journal = _journal(key_folder, key_folder.key, asset)
@@ -34,7 +34,7 @@ class Origins:
                 self._own |= {origin.request: origin for origin in new}
 
     def agree_with(self, others: Iterable[ReplyOrigin], config: Config, resumes: bool) -> bool:
-        """Whether the key would get these very replies, if it made the same calls now."""
+        """Whether the key would get these same replies if it made the same calls now."""
 
         def agrees(other: ReplyOrigin) -> bool:
             if resumes and (own := self.get(other.request)):

@@ -1,4 +1,4 @@
-"""Recorded replies, each under the model and the endpoint that gave it, and the request."""
+"""The cache of chat replies, keyed by model, endpoint and request."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,10 +14,10 @@ from schemas.chat import ChatReply, ChatRequest, ReplyOrigin
 
 @dataclass(frozen=True)
 class Recordings:
-    """Those of one request. Any key may use what its own endpoint gave for the model it asks.
+    """The cached replies to one request. Any key may use one from its own model and endpoint.
 
-    A key also keeps the replies that it has had, from a fallback or an earlier address too, so
-    that it neither pays for them again nor needs an endpoint to replay them.
+    A key also keeps the replies that it has had from a fallback or an earlier endpoint, so that it
+    neither pays for them again nor needs an endpoint to replay them.
     """
 
     model: str
@@ -27,7 +27,7 @@ class Recordings:
     config: Config
 
     def origin_at(self, model: str) -> ReplyOrigin:
-        """For a reply that this model would give now."""
+        """Returns the origin that a reply from this model would have now."""
         return ReplyOrigin(
             request=digest_of([self.model, self._body]),
             asked=self.model,
@@ -35,28 +35,28 @@ class Recordings:
             endpoint=endpoint_id(model, self.config),
         )
 
-    def identity(self, origin: ReplyOrigin) -> object:
-        if origin.endpoint is None:
+    def cache_key(self, origin: ReplyOrigin) -> object:
+        if origin.endpoint is None:  # format 1
             return [origin.model, self._body]
         return [origin.model, origin.endpoint, self._body]
 
     def find(self) -> ChatReply | None:
-        return next(filter(None, map(self.take, self._candidates())), None)
+        return next(filter(None, map(self.load, self._candidates())), None)
 
-    def take(self, origin: ReplyOrigin) -> ChatReply | None:
-        recorded = self._home.store.recall("calls", self.identity(origin))
-        return self._noted(origin, ChatReply.model_validate(recorded)) if recorded else None
+    def load(self, origin: ReplyOrigin) -> ChatReply | None:
+        recorded = self._home.store.recall("calls", self.cache_key(origin))
+        return self._log_origin(origin, ChatReply.model_validate(recorded)) if recorded else None
 
-    def keep(self, origin: ReplyOrigin, reply: ChatReply) -> ChatReply:
-        self._home.store.remember("calls", self.identity(origin), reply.model_dump())
-        return self._noted(origin, reply)
+    def save(self, origin: ReplyOrigin, reply: ChatReply) -> ChatReply:
+        self._home.store.remember("calls", self.cache_key(origin), reply.model_dump())
+        return self._log_origin(origin, reply)
 
     def discard(self) -> None:
         if origin := self.account.origins.get(self.origin_at(self.model).request):
-            self._home.store.forget("calls", self.identity(origin))
+            self._home.store.forget("calls", self.cache_key(origin))
 
-    def _noted(self, origin: ReplyOrigin, reply: ChatReply) -> ChatReply:
-        """Notes that the key has had this reply, and marks it if a fallback gave it."""
+    def _log_origin(self, origin: ReplyOrigin, reply: ChatReply) -> ChatReply:
+        """Logs that the key has had this reply, and marks it if a fallback gave it."""
         if not self.config.replay:
             self.account.origins.add(origin)
         if origin.model == origin.asked:
@@ -69,20 +69,20 @@ class Recordings:
         may_keep = (self.model, self.fallback) if self.account.resumes else ()
         if own and (replay or own.model in may_keep):
             yield own
-        unplaced = current.model_copy(update={"endpoint": None})
-        if replay or self._adopts(unplaced, current) or self.account.predates_origins:
-            yield unplaced
+        legacy = current.model_copy(update={"endpoint": None})
+        if replay or self._adopts(legacy, current) or self.account.predates_origins:
+            yield legacy
         yield current
 
-    def _adopts(self, unplaced: ReplyOrigin, current: ReplyOrigin) -> bool:
-        """A recording that names no endpoint belongs to the first one that it is wanted for."""
-        store, identity = self._home.store, self.identity(unplaced)
-        recorded = store.recall("calls", identity)
+    def _adopts(self, legacy: ReplyOrigin, current: ReplyOrigin) -> bool:
+        """Assigns a format 1 recording, which names no endpoint, to the first that needs it."""
+        store, cache_key = self._home.store, self.cache_key(legacy)
+        recorded = store.recall("calls", cache_key)
         if not recorded or recorded.get("fallback"):
             return False
-        if store.recall("adopted-calls", identity) is None:
-            store.remember("adopted-calls", identity, current.endpoint)
-        return bool(store.recall("adopted-calls", identity) == current.endpoint)
+        if store.recall("adopted-calls", cache_key) is None:
+            store.remember("adopted-calls", cache_key, current.endpoint)
+        return bool(store.recall("adopted-calls", cache_key) == current.endpoint)
 
     @property
     def _body(self) -> object:

@@ -1,4 +1,4 @@
-"""Finds the answer in a reply. Only form is repaired: half an object is never completed."""
+"""Extracts JSON or prose from a reply. It repairs syntax, but never completes an object."""
 
 import ast
 import json
@@ -12,7 +12,7 @@ _REASONING = re.compile(rf"\A.*</{_TAG}>|<{_TAG}>.*\Z", re.DOTALL | re.IGNORECAS
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _STRING_OR_BRACE = re.compile(rf"{_STRING}|[{{}}]", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])", re.DOTALL)
-_MACHINE_TALK = re.compile(
+_NOT_PROSE = re.compile(
     rf"</?(?:{_TAG}|tool_call|function\w*|invoke)\b|\"(?:tool|name)\"\s*:|\bAction Input:", re.I
 )
 
@@ -22,7 +22,7 @@ def without_reasoning(text: str) -> str:
 
 
 def check_is_prose(text: str) -> None:
-    if _MACHINE_TALK.search(text):
+    if _NOT_PROSE.search(text):
         raise ValueError("a text holds a tool call or reasoning, where only prose belongs")
 
 
@@ -34,19 +34,19 @@ def one_line_of_prose(text: str) -> str:
 
 
 def last_object(text: str) -> dict[str, Any]:
-    """Raises ValueError when the last one is broken: an earlier one may be only a draft."""
-    blocks = list(_blocks(text))
+    """Parses the last JSON object. Raises ValueError if broken: an earlier one may be a draft."""
+    blocks = list(_brace_blocks(text))
     if not blocks or (found := _parse(blocks[-1])) is None:
         raise ValueError("the reply does not end with a complete JSON object")
     return found
 
 
 def json_objects(text: str) -> list[dict[str, Any]]:
-    return [found for block in _blocks(text) if (found := _parse(block)) is not None]
+    return [found for block in _brace_blocks(text) if (found := _parse(block)) is not None]
 
 
-def _blocks(text: str) -> Iterator[str]:
-    """Each outermost pair of braces that opens like an object, and a last one left open."""
+def _brace_blocks(text: str) -> Iterator[str]:
+    """Yields each outermost {...} that opens like an object, and a last unclosed one."""
     position = 0
     while opening := re.compile(r"\{\s*(?:[\"'}]|\Z)").search(text, position):
         depth, position = 0, len(text)

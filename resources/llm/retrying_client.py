@@ -1,4 +1,4 @@
-"""The line to one model: the only retry layer, with its limit, budget and circuit breaker."""
+"""Calls one model with retries, backoff, a concurrency limit, caps and a circuit breaker."""
 
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from resources.llm.backend import Backend
 from resources.llm.budget import Budget
 from resources.llm.circuit_breaker import CircuitBreaker
 from resources.llm.dialect import Dialect, with_text_tool_call
-from resources.llm.dialect_cache import LearntDialect
+from resources.llm.dialect_cache import DialectCache
 from resources.llm.errors import BadRequest, Outage, TooLong, Transient
 from resources.llm.meter import Meter
 from resources.llm.names import kind_of
@@ -17,7 +17,6 @@ from resources.llm.truncation import TruncationDetector
 from resources.runtime.limiter import Limiter
 from resources.runtime.progress import log
 from resources.storage.home import Home
-from schemas.base import digest_of
 from schemas.chat import ChatReply, ChatRequest
 from schemas.stops import BadInput
 
@@ -33,47 +32,44 @@ class RetryingClient:
         self.breaker = CircuitBreaker()
         self._config = config
         self._meter = Meter(model, config, budget)
-        self._limiter = Limiter(
-            home.limits / digest_of(backend.address)[:16], home.staging, backend.concurrency
-        )
-        self._dialect = LearntDialect(backend, model, home.store)
+        self._limiter = Limiter(home, backend.address, backend.concurrency)
+        self._dialect = DialectCache(backend, model, home.store)
         self._truncation = TruncationDetector() if kind_of(model) == "hosted" else None
 
     def send(self, request: ChatRequest, account: Account) -> ChatReply:
-        """Each attempt that is billed, or may be, is charged to the account."""
+        """Sends the request, charging the account for each attempt that may be billed."""
         import tenacity
 
         backoff = self._config.backoff
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Transient),
-            stop=self._is_hopeless,
+            stop=self._should_stop,
             wait=tenacity.wait_exponential(backoff, MAX_BACKOFF_SECONDS)
             + tenacity.wait_random(0, backoff),
             sleep=self.breaker.opened.wait,  # type: ignore[arg-type]
-            before_sleep=self._tell_of_retry,
+            before_sleep=self._log_retry,
             reraise=True,
         )
         try:
             return retrying(self._send_in_dialect, request, account)
-        except Transient as fault:
+        except Transient as error:
             outage = Outage(
-                f"{self.backend.provider} {fault}{_wait_asked(fault)}.",
+                f"{self.backend.provider} {error}{_retry_after_text(error)}.",
                 "Check the provider and its address, then run the key again.",
             )
             self.breaker.open(outage)
             raise outage from None
 
-    def _is_hopeless(self, state: Any) -> bool:
-        """A rate limit is no fault, so only the clock ends the wait for it."""
-        asked = state.outcome.exception().retry_after
-        out_of_attempts = asked is None and state.attempt_number >= ATTEMPTS
-        return (
-            out_of_attempts or self.breaker.note_failure() + (asked or 0) >= self._config.patience
-        )
+    def _should_stop(self, state: Any) -> bool:
+        """Stops after ATTEMPTS failures, or at `patience`, the only limit for rate limiting."""
+        retry_after = state.outcome.exception().retry_after
+        if retry_after is None and state.attempt_number >= ATTEMPTS:
+            return True
+        return bool(self.breaker.note_failure() + (retry_after or 0) >= self._config.patience)
 
-    def _tell_of_retry(self, state: Any) -> None:
-        fault = state.outcome.exception()
-        log.info("%s %s%s; trying again", self.backend.provider, fault, _wait_asked(fault))
+    def _log_retry(self, state: Any) -> None:
+        error = state.outcome.exception()
+        log.info("%s %s%s; trying again", self.backend.provider, error, _retry_after_text(error))
 
     def _send_in_dialect(self, request: ChatRequest, account: Account) -> ChatReply:
         with self._dialect.trial(request):
@@ -83,9 +79,9 @@ class RetryingClient:
                     return self._attempt(request, dialect, account)
                 except BadRequest as error:
                     provider_error = str(error)
-                    if not self._dialect.learn_from_complaint(provider_error, request, dialect):
+                    if not self._dialect.learn_from_error(provider_error, request, dialect):
                         break
-            self._dialect.give_up()
+            self._dialect.revert()
             raise Outage(
                 f"{self.backend.provider} refused a request: {provider_error[:200]}",
                 "Check that the model is a chat model, or name another with `model`.",
@@ -94,12 +90,9 @@ class RetryingClient:
     def _attempt(self, request: ChatRequest, dialect: Dialect, account: Account) -> ChatReply:
         call = partial(self._call, dialect=dialect, account=account)
         reply = call(sent := dialect.adapt(request))
-        if self._truncation and self._truncation.was_cut(sent, reply, call):
-            log.info(
-                "%s cut a prompt to %d tokens; raise its context length",
-                self.backend.provider,
-                reply.input_tokens,
-            )
+        if self._truncation and self._truncation.was_truncated(sent, reply, call):
+            message = "%s cut a prompt to %d tokens; raise its context length"
+            log.info(message, self.backend.provider, reply.input_tokens)
             raise TooLong
         self._dialect.learn_from_reply(reply, sent)
         return with_text_tool_call(reply) if request.tools and not reply.tool_calls else reply
@@ -107,14 +100,14 @@ class RetryingClient:
     def _call(self, sent: ChatRequest, dialect: Dialect, account: Account) -> ChatReply:
         with (
             self._meter.reserve(sent, bool(dialect.length_field), account) as call,
-            self._limiter.seat(self.breaker.opened),
+            self._limiter.slot(self.breaker.opened),
         ):
             self.breaker.check()
             try:
                 reply = self._meter.send(call, partial(self.backend.complete, sent, dialect))
-            except Transient as fault:
-                if fault.retry_after and fault.retry_after <= self._config.patience:
-                    self._limiter.hold_off(fault.retry_after)
+            except Transient as error:
+                if error.retry_after and error.retry_after <= self._config.patience:
+                    self._limiter.delay(error.retry_after)
                 raise
             except (Outage, BadInput) as stop:
                 self.breaker.open(stop)
@@ -123,5 +116,5 @@ class RetryingClient:
             return reply
 
 
-def _wait_asked(fault: Transient) -> str:
-    return f", and asked for a wait of {fault.retry_after:.0f} seconds" if fault.retry_after else ""
+def _retry_after_text(error: Transient) -> str:
+    return f", and asked for a wait of {error.retry_after:.0f} seconds" if error.retry_after else ""

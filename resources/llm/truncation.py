@@ -1,4 +1,4 @@
-"""Notices a server that cuts a prompt to its context and answers as if it had read it all."""
+"""Detects a server that silently truncates a prompt to its context length."""
 
 import uuid
 from collections.abc import Callable
@@ -9,72 +9,68 @@ from schemas.chat import ChatReply, ChatRequest, Message
 
 SMALLEST_CONTEXT = 250
 LONG_PROMPT = 1_000
-SLACK = 4  # a server keeps a few tokens more or fewer than its context
+TOLERANCE = 4  # a server keeps a few tokens more or fewer than its context
 PADDING_WORDS = 64
-PROBE_ROOM = 16
+PROBE_MAX_TOKENS = 16
 GREETING = ChatRequest(
-    messages=(Message(role="user", content="Reply with OK."),), max_tokens=PROBE_ROOM
+    messages=(Message(role="user", content="Reply with OK."),), max_tokens=PROBE_MAX_TOKENS
 )
 
 Send = Callable[[ChatRequest], ChatReply]
 
 
 class TruncationDetector:
-    """The only sign is a low count of prompt tokens, but a cache or a tokenizer can explain that.
+    """Suspects a low count of prompt tokens, and confirms it by sending a padded prompt.
 
-    So a low count is tested, with the same prompt made longer: if that is counted as no longer,
-    the server is cutting it. Each test is a paid call, and what it shows is kept for the command.
+    A cache or a tokenizer can also explain a low count, but only truncation keeps it from growing.
+    Each probe is a paid call, so its finding is kept for the rest of the command.
     """
 
     def __init__(self) -> None:
         self._usual_share = 1.0  # of `fewest_tokens`, which an uncut prompt is known to reach
         self._highest_count = 0
-        self._cuts_to: int | None = None
-        self._counts_nothing = False
+        self._truncates_at: int | None = None
+        self._reports_constant = False
 
-    def was_cut(self, sent: ChatRequest, reply: ChatReply, send: Send) -> bool:
+    def was_truncated(self, sent: ChatRequest, reply: ChatReply, send: Send) -> bool:
         text, count = "\n".join(m.content for m in sent.messages), reply.input_tokens
         self._highest_count = max(self._highest_count, count)
-        if self._cuts_to and abs(count - self._cuts_to) <= SLACK:
+        if self._truncates_at and abs(count - self._truncates_at) <= TOLERANCE:
             return True
-        if self._counts_nothing or count >= likely_tokens(text):
+        if self._reports_constant or count >= likely_tokens(text):
             return False
         fewest = fewest_tokens(text)
-        is_low = count < self._usual_share * fewest and (
-            count >= SMALLEST_CONTEXT or fewest >= LONG_PROMPT
-        )
-        if not (is_low or self._is_a_usual_context(count)):
+        is_testable = count >= SMALLEST_CONTEXT or fewest >= LONG_PROMPT
+        is_low = is_testable and count < self._usual_share * fewest
+        if not (is_low or self._looks_like_context_size(count)):
             return False
         if self._is_confirmed(sent, count, send):
-            self._cuts_to = count
+            self._truncates_at = count
             return True
         if is_low:
             self._usual_share = 0.9 * count / fewest
         return False
 
-    def _is_a_usual_context(self, count: int) -> bool:
-        """A slight cut leaves a plausible count, but a round one that no prompt has passed."""
-        is_round = any((count + SLACK) % unit <= 2 * SLACK for unit in (1_000, 1_024))
-        return is_round and count >= max(self._highest_count - SLACK, SMALLEST_CONTEXT)
+    def _looks_like_context_size(self, count: int) -> bool:
+        """Whether the count is round and the highest so far, as after a slight truncation."""
+        is_round = any((count + TOLERANCE) % unit <= 2 * TOLERANCE for unit in (1_000, 1_024))
+        return is_round and count >= max(self._highest_count - TOLERANCE, SMALLEST_CONTEXT)
 
     def _is_confirmed(self, sent: ChatRequest, count: int, send: Send) -> bool:
         try:
             if send(_padded(sent)).input_tokens >= count + PADDING_WORDS // 2:
                 return False
             # Some proxies report one size for every prompt.
-            self._counts_nothing = not self._cuts_to and send(GREETING).input_tokens == count
+            self._reports_constant = not self._truncates_at and send(GREETING).input_tokens == count
         except (Refused, BadRequest):  # a server that objects to a long prompt does not cut it
             return False
-        return not self._counts_nothing
+        return not self._reports_constant
 
 
 def _padded(sent: ChatRequest) -> ChatRequest:
-    """Its new start defeats any cache. The longest message grows, since it may be dropped whole."""
+    """Pads the longest message, which may be dropped whole. A random start defeats caches."""
     contents = [message.content for message in sent.messages]
     contents[contents.index(max(contents, key=len))] += "\n" + " padding" * PADDING_WORDS
     contents[0] = f"{uuid.uuid4().hex[:6]}\n{contents[0]}"
-    messages = tuple(
-        Message(role=message.role, content=content)
-        for message, content in zip(sent.messages, contents, strict=True)
-    )
-    return sent.model_copy(update={"messages": messages, "max_tokens": PROBE_ROOM})
+    messages = tuple(Message(role=m.role, content=contents[n]) for n, m in enumerate(sent.messages))
+    return sent.model_copy(update={"messages": messages, "max_tokens": PROBE_MAX_TOKENS})

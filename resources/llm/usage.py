@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from typing import NamedTuple
 
-TICKS_A_DOLLAR = 10**10  # xAI's unit
+TICKS_PER_DOLLAR = 10**10  # xAI's unit
 
 
 class Billed(NamedTuple):
@@ -15,7 +15,7 @@ class Billed(NamedTuple):
 
 
 def read_usage(usage: object, likely_input: int, likely_output: int) -> Billed:
-    """The likely sizes stand in for missing counts, or such a server would get round a cap."""
+    """Reads the billed tokens and cost. Estimates replace missing counts, so caps hold."""
     prompt, completion = (_number(usage, f"{part}_tokens") for part in ("prompt", "completion"))
     cached = max(
         _number(usage, "prompt_tokens_details", "cached_tokens"),
@@ -33,12 +33,12 @@ def read_usage(usage: object, likely_input: int, likely_output: int) -> Billed:
 
 
 def _cost(usage: object) -> float | None:
-    """Zero is taken as unknown: gateways report it for a model that they have no price for."""
+    """Reads the cost. Zero means unknown: gateways report it when they have no price."""
     cost = (
         _number(usage, "cost")  # OpenRouter
         or _number(usage, "cost", "total_cost")  # Perplexity
         or _number(usage, "estimated_cost")  # DeepInfra
-        or _number(usage, "cost_in_usd_ticks") / TICKS_A_DOLLAR
+        or _number(usage, "cost_in_usd_ticks") / TICKS_PER_DOLLAR
         or _number(usage, "total_cost")
     )
     upstream = _number(usage, "cost_details", "upstream_inference_cost")
@@ -55,7 +55,7 @@ def _field(value: object, *path: str) -> object:
 
 
 def _number(usage: object, *path: str) -> float:
-    """Zero for anything but a positive number."""
+    """Reads the positive number at `path`, or 0 if there is none."""
     value = _field(usage, *path)
     if isinstance(value, int | float | str) and not isinstance(value, bool):
         with suppress(ValueError, OverflowError):

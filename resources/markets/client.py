@@ -1,15 +1,16 @@
-"""The exchanges behind one interface. What a forecast reads is stored, for replay."""
+"""Queries prediction markets through one interface, caching what a forecast reads."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from typing import TypeVar, cast
 
 from resources.markets import manifold, polymarket
 from resources.web.client import Web
-from resources.web.transport import Failure
+from resources.web.transport import Failure, expecting_known_format
 from schemas.markets import Exchange, Listing, Listings, Market, Quote, Settlement
 
+Result = TypeVar("Result", Listings, Quote)
 ADAPTERS = {"polymarket": polymarket, "manifold": manifold}
 
 
@@ -19,59 +20,44 @@ class Markets:
 
     def search(self, exchange: Exchange, words: str, as_of: date) -> Listings:
         def ask() -> Listings:
-            try:
-                with _known_form():
-                    return Listings(listings=ADAPTERS[exchange].search(self.web, words))
-            except Failure as failure:
-                return Listings(failure=str(failure))
+            return Listings(listings=ADAPTERS[exchange].search(self.web, words))
 
-        identity = [exchange, words, str(as_of)]
-        return self.web.once("markets", identity, Listings, ask, lambda found: not found.failure)
+        return self._cached([exchange, words, str(as_of)], Listings, ask)
 
     def quote(self, listing: Listing, as_of: date) -> Quote:
-        """Its rules, and its price when the as-of date ended. Today's is its price now."""
-        market = listing.market
-
-        def ask() -> Quote:
-            try:
-                with _known_form():
-                    lacks_rules = market.exchange == "manifold" and not market.rules
-                    rules = (
-                        manifold.rules(self.web, market.market_id) if lacks_rules else market.rules
-                    )
-                    return self._quote(listing, rules, as_of)
-            except Failure as failure:
-                return Quote(failure=str(failure))
-
-        identity = ["quote", market.exchange, market.market_id, str(as_of)]
-        return self.web.once("markets", identity, Quote, ask, lambda found: not found.failure)
+        """Returns a market's rules, and its price at the end of the as-of date, or now if today."""
+        cache_key = ["quote", listing.market.exchange, listing.market.market_id, str(as_of)]
+        return self._cached(cache_key, Quote, lambda: self._quote(listing, as_of))
 
     def price_now(self, market: Market) -> float:
-        """Raises Failure when the exchange does."""
-        with _known_form():
+        """Returns the current price, uncached. Raises Failure."""
+        with expecting_known_format():
             return float(ADAPTERS[market.exchange].price_now(self.web, market.market_id))
 
     def settlement(self, market: Market) -> Settlement | None:
-        """Raises Failure when the exchange does."""
-        with _known_form():
-            found: Settlement | None = ADAPTERS[market.exchange].settlement(
-                self.web, market.market_id
-            )
-            return found
+        """Returns how the market resolved, if it has, uncached. Raises Failure."""
+        with expecting_known_format():
+            adapter = ADAPTERS[market.exchange]
+            return cast(Settlement | None, adapter.settlement(self.web, market.market_id))
 
-    def _quote(self, listing: Listing, rules: str, as_of: date) -> Quote:
+    def _cached(self, key: list[str], model: type[Result], ask: Callable[[], Result]) -> Result:
+        def attempt() -> Result:
+            try:
+                with expecting_known_format():
+                    return ask()
+            except Failure as failure:
+                return model(failure=str(failure))
+
+        return self.web.once("markets", key, model, attempt, lambda r: not r.failure)
+
+    def _quote(self, listing: Listing, as_of: date) -> Quote:
+        market, rules = listing.market, listing.market.rules
+        if market.exchange == "manifold" and not rules:
+            rules = manifold.rules(self.web, market.market_id)
         if as_of >= date.today():
             return Quote(rules=rules, price=listing.price, is_thin=listing.is_thin)
         if not listing.history_id:
             return Quote(rules=rules)
-        # How much it has traded by now was not known then, so it is not taken for thin.
-        adapter, moment = ADAPTERS[listing.market.exchange], datetime.combine(as_of, time.max, UTC)
+        # Today's volume was not known then, so a past quote is never marked as thin.
+        adapter, moment = ADAPTERS[market.exchange], datetime.combine(as_of, time.max, UTC)
         return Quote(rules=rules, price=adapter.price_at(self.web, listing.history_id, moment))
-
-
-@contextmanager
-def _known_form() -> Iterator[None]:
-    try:
-        yield
-    except (LookupError, TypeError, AttributeError, ValueError):
-        raise Failure("unavailable", "sent a reply of an unknown form") from None

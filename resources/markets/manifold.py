@@ -1,4 +1,4 @@
-"""Manifold, whose times are in milliseconds."""
+"""The adapter for Manifold's API, whose times are in milliseconds."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -7,25 +7,25 @@ from urllib.parse import quote
 from resources.web.client import Web
 from schemas.markets import Listing, Market, Settlement
 
-WANTED = 10
+MAX_RESULTS = 10
 THIN_MANA = 5_000
 
 
 def search(web: Web, words: str) -> list[Listing]:
-    asked = {"term": words, "contractType": "BINARY", "filter": "all", "limit": WANTED}
-    found = web.service("manifold").json("/v0/search-markets", asked)
+    params = {"term": words, "contractType": "BINARY", "filter": "all", "limit": MAX_RESULTS}
+    found = web.service("manifold").json("/v0/search-markets", params)
     return [_listing(market) for market in found if market["outcomeType"] == "BINARY"]
 
 
 def rules(web: Web, market_id: str) -> str:
-    """A search leaves them out."""
+    """Fetches a market's rules, which search results omit."""
     return _rules_in(_market(web, market_id))
 
 
 def price_at(web: Web, market_id: str, moment: datetime) -> float | None:
     end = int(moment.timestamp() * 1000)
-    asked = {"contractId": market_id, "beforeTime": end, "limit": 1}
-    bets = web.service("manifold").json("/v0/bets", asked)
+    params = {"contractId": market_id, "beforeTime": end, "limit": 1}
+    bets = web.service("manifold").json("/v0/bets", params)
     known = [(bet["createdTime"], float(bet["probAfter"])) for bet in bets]
     return max((bet for bet in known if bet[0] <= end), default=(0, None))[1]
 
@@ -35,7 +35,7 @@ def price_now(web: Web, market_id: str) -> float:
 
 
 def settlement(web: Web, market_id: str) -> Settlement | None:
-    """One that was cancelled, or paid in part, is left for a person."""
+    """Returns a yes or no resolution. A cancelled or partial one is left to the analyst."""
     market = _market(web, market_id)
     if not market.get("isResolved") or market.get("resolution") not in ("YES", "NO"):
         return None
@@ -47,10 +47,8 @@ def _market(web: Web, market_id: str) -> Any:
 
 
 def _listing(market: dict[str, Any]) -> Listing:
-    opened, closes, resolved = (
-        moment and moment.date()
-        for moment in map(_time, map(market.get, ("createdTime", "closeTime", "resolutionTime")))
-    )
+    times = [_time(market.get(name)) for name in ("createdTime", "closeTime", "resolutionTime")]
+    opened, closes, resolved = (moment and moment.date() for moment in times)
     url = str(market["url"])
     return Listing(
         market=Market(

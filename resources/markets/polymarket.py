@@ -1,4 +1,4 @@
-"""Polymarket: Gamma for its markets, and the order book's service for past prices."""
+"""The adapter for Polymarket: its Gamma API for markets, and its CLOB API for past prices."""
 
 import json
 from datetime import datetime
@@ -9,7 +9,7 @@ from resources.text.dates import day_in
 from resources.web.client import Web
 from schemas.markets import Listing, Market, Settlement
 
-EVENTS = 5
+MAX_EVENTS = 5
 THIN_DOLLARS = 5_000
 DAY_SECONDS = 86_400
 WINDOW_DAYS = 14  # it refuses a longer one
@@ -17,12 +17,10 @@ COARSE_MINUTES = 720  # a resolved market has no finer history
 
 
 def search(web: Web, words: str) -> list[Listing]:
-    asked = {"q": words, "limit_per_type": EVENTS, "keep_closed_markets": 1}
-    events = web.service("polymarket").json("/public-search", asked).get("events") or ()
+    params = {"q": words, "limit_per_type": MAX_EVENTS, "keep_closed_markets": 1}
+    events = web.service("polymarket").json("/public-search", params).get("events") or ()
     markets = [market for event in events for market in event.get("markets") or ()]
-    return [
-        _listing(market) for market in markets if _sides(market, "outcomes").keys() == {"yes", "no"}
-    ]
+    return [_listing(m) for m in markets if _by_outcome(m, "outcomes").keys() == {"yes", "no"}]
 
 
 def price_at(web: Web, token: str, moment: datetime) -> float | None:
@@ -34,13 +32,13 @@ def price_at(web: Web, token: str, moment: datetime) -> float | None:
 
 
 def price_now(web: Web, market_id: str) -> float:
-    return float(_sides(_market(web, market_id), "outcomePrices")["yes"])
+    return float(_by_outcome(_market(web, market_id), "outcomePrices")["yes"])
 
 
 def settlement(web: Web, market_id: str) -> Settlement | None:
-    """A closed market is not a resolved one, even at prices of 1 and 0."""
+    """Returns the resolution. Being closed is not enough, even at prices of 1 and 0."""
     market = _market(web, market_id)
-    prices = {side: float(price) for side, price in _sides(market, "outcomePrices").items()}
+    prices = {side: float(price) for side, price in _by_outcome(market, "outcomePrices").items()}
     if market.get("umaResolutionStatus") != "resolved" or sorted(prices.values()) != [0, 1]:
         return None
     closed = market.get("closedTime")
@@ -65,14 +63,14 @@ def _listing(market: dict[str, Any]) -> Listing:
         ),
         opened=day_in(market.get("startDate") or market.get("createdAt")),
         ended=(day_in(market.get("closedTime")) or closes) if market.get("closed") else None,
-        price=_sides(market, "outcomePrices").get("yes"),
+        price=_by_outcome(market, "outcomePrices").get("yes"),
         is_thin=float(market.get("volumeNum") or market.get("volume") or 0) < THIN_DOLLARS,
-        history_id=_sides(market, "clobTokenIds").get("yes"),
+        history_id=_by_outcome(market, "clobTokenIds").get("yes"),
     )
 
 
-def _sides(market: dict[str, Any], field: str) -> dict[str, Any]:
-    """Each of these fields is a JSON array inside a string, in the order of the outcomes."""
+def _by_outcome(market: dict[str, Any], field: str) -> dict[str, Any]:
+    """Maps each outcome to its value in `field`, which is a JSON array inside a string."""
     names, values = (market.get(name) or [] for name in ("outcomes", field))
     names, values = (json.loads(v) if isinstance(v, str) else v for v in (names, values))
     return dict(zip(map(str.lower, names), values, strict=False))

@@ -1,1 +1,1 @@
-"""Runs OASIS in a child process. The child has no model: each turn comes back to be decided."""
+"""Runs the OASIS social simulator in a child process. The parent's model decides each turn."""

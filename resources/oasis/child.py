@@ -1,4 +1,4 @@
-"""The child's entry point: checks the config's seal, then does as its owner asks."""
+"""The child's entry point: checks the config's digest, then runs the rounds it is sent."""
 
 import asyncio
 import json
@@ -30,21 +30,21 @@ def load_config(path: Path, seal: str) -> SimulationConfig:
 
 
 async def serve(
-    config: SimulationConfig, owner: "Connection[Any, Any]", pipes: PipesContext
+    config: SimulationConfig, parent: "Connection[Any, Any]", pipes: PipesContext
 ) -> None:
     sys.modules.update({name: MagicMock() for name in UNUSED_BY_OASIS})
     sys.modules["matplotlib"] = None  # type: ignore[assignment]  # igraph loads it if it can
-    from resources.oasis.platforms import Site  # slow, and pointless if the seal is broken
+    from resources.oasis.platforms import SimulatedSite  # slow, and pointless if the seal is broken
 
     def exchange(reply: object) -> Any:
-        owner.send_bytes(json.dumps(reply, default=lambda r: r.model_dump(mode="json")).encode())
-        return json.loads(owner.recv_bytes())
+        parent.send_bytes(json.dumps(reply, default=lambda r: r.model_dump(mode="json")).encode())
+        return json.loads(parent.recv_bytes())
 
     logging.disable(logging.INFO)  # OASIS logs every feed
-    sites = {platform: await Site.open(platform, config) for platform in PLATFORMS}
-    for done in map(Action.model_validate, json.loads(owner.recv_bytes())):
-        await sites[done.platform].redo(done)
-    number = exchange({platform: site.attestation() for platform, site in sites.items()})
+    sites = {platform: await SimulatedSite.open(platform, config) for platform in PLATFORMS}
+    for done in map(Action.model_validate, json.loads(parent.recv_bytes())):
+        await sites[done.platform].perform(done)
+    number = exchange({platform: site.role_digests() for platform, site in sites.items()})
     while number:
         # Everyone looks before anyone acts, and acts in a fixed order, so a seed gives one trace.
         random.seed(f"{config.seed} {number}")

@@ -36,8 +36,8 @@ class StepClock(Clock):  # type: ignore[misc]
         return self.now
 
 
-class PromptChannel(Channel):  # type: ignore[misc]
-    """OASIS's own channel sleeps a tenth of a second before it sees any reply."""
+class FastChannel(Channel):  # type: ignore[misc]
+    """Polls for replies without the 0.1-second sleep of OASIS's own channel."""
 
     async def read_from_send_queue(self, message_id: str) -> Any:
         while not (message := await self.send_dict.pop(message_id)):
@@ -46,7 +46,9 @@ class PromptChannel(Channel):  # type: ignore[misc]
 
 
 @dataclass
-class Site:
+class SimulatedSite:
+    """One platform with its agents, on which turns are offered and actions performed."""
+
     platform: Platform
     env: Any
     agents: dict[str, Any]
@@ -55,7 +57,7 @@ class Site:
     posts: dict[int, Action] = field(default_factory=dict)  # by the id that OASIS gave each
 
     @classmethod
-    async def open(cls, platform: Platform, config: SimulationConfig) -> "Site":
+    async def open(cls, platform: Platform, config: SimulationConfig) -> "SimulatedSite":
         graph = oasis.AgentGraph()
         agents = {}
         for number, role in enumerate(config.roles):
@@ -63,7 +65,7 @@ class Site:
             graph.add_agent(agents[role.actor_id])
         backend = oasis.Platform(
             db_path=f"{platform}.db",
-            channel=PromptChannel(),
+            channel=FastChannel(),
             sandbox_clock=StepClock(),
             # Twitter's own recommender needs a large model, and without it shows empty feeds.
             recsys_type="reddit" if platform == "reddit" else "random",
@@ -77,7 +79,7 @@ class Site:
         tools = next(iter(agents.values())).action_tools
         return cls(platform, env, agents, tuple(map(_brief_schema, tools)), config)
 
-    def attestation(self) -> dict[str, str]:
+    def role_digests(self) -> dict[str, str]:
         return {name: sha256(a.system_message.content.encode()) for name, a in self.agents.items()}
 
     async def turns(self, number: int) -> list[Turn]:
@@ -96,29 +98,30 @@ class Site:
         ]
 
     async def act(self, turn: Turn, decision: Decision) -> Action:
-        target, seat = (
-            self.posts.get(decision.post_id or 0),
-            self.agents[turn.actor_id].social_agent_id,
-        )
+        target = self.posts.get(decision.post_id or 0)
+        agent_id = self.agents[turn.actor_id].social_agent_id
         action = Action(
             **dict(decision),
             **turn.model_dump(include={"round", "day", "platform", "actor_id"}),
-            action_id=f"sim-{self.config.seed}-{turn.round}{self.platform[0]}{seat + 1}",
+            action_id=f"sim-{self.config.seed}-{turn.round}{self.platform[0]}{agent_id + 1}",
             seed=self.config.seed,
             target_id=target and target.action_id,
             target_author=target and self.agents[target.actor_id].user_info.name,
         )
-        return action.model_copy(update={"failure": await self.redo(action)})
+        return action.model_copy(update={"failure": await self.perform(action)})
 
-    async def redo(self, action: Action) -> str | None:
-        """Its failure, if it has one. `env.step` would hide that, and rank every feed anew."""
+    async def perform(self, action: Action) -> str | None:
+        """Performs an action and returns any failure, which `env.step` would hide.
+
+        `env.step` would also rank every feed again.
+        """
         if action.failure:
             return action.failure
         clock = self.env.platform.sandbox_clock
         clock.now = datetime.combine(action.day, time(9)) + timedelta(seconds=action.round)
         given = {"post_id": action.post_id, "content": action.text}
-        perform = getattr(self.agents[action.actor_id].env.action, action.action)
-        result = await perform(**{name: value for name, value in given.items() if value})
+        method = getattr(self.agents[action.actor_id].env.action, action.action)
+        result = await method(**{name: value for name, value in given.items() if value})
         if result["success"] and action.action in ("create_post", "repost"):
             self.posts[result["post_id"]] = action
         return None if result["success"] else str(result["error"])
@@ -159,11 +162,7 @@ def _agent(number: int, name: str, system_message: str, platform: Platform) -> A
 
 
 def _brief_schema(tool: Any) -> dict[str, Any]:
-    """OASIS describes a tool with its whole docstring, of which a model needs the first line."""
+    """Returns a tool's schema, with its description cut to the first line to save tokens."""
     function = tool.get_openai_tool_schema()["function"]
-    brief = {
-        "name": function["name"],
-        "description": function["description"].splitlines()[0],
-        "parameters": function["parameters"],
-    }
-    return {"type": "function", "function": brief}
+    brief = {"name": function["name"], "description": function["description"].splitlines()[0]}
+    return {"type": "function", "function": brief | {"parameters": function["parameters"]}}

@@ -1,4 +1,4 @@
-"""The owner's side: starts the child through Dagster Pipes, and leads it through the rounds."""
+"""The parent's side: starts the OASIS child through Dagster Pipes, and drives its rounds."""
 
 import json
 import os
@@ -24,7 +24,7 @@ PACKAGE_ROOT = Path(__file__).parents[2]
 # The child is run, not imported, so an asset has to name its code to depend on it.
 CHILD_CODE = [Path(__file__).with_name(name) for name in ("child.py", "platforms.py")]
 # The child needs no credentials, so it is given none.
-INHERITED = ("PATH", "HOME", "LANG", "LC_", "LD_", "DYLD_", "OPENBLAS_")
+INHERITED_VARIABLES = ("PATH", "HOME", "LANG", "LC_", "LD_", "DYLD_", "OPENBLAS_")
 
 
 # Dagster warns of its own use of this property, on every Pipes session.
@@ -33,36 +33,36 @@ warnings.filterwarnings("ignore", ".*PipesMessageReader.expected_writer_count", 
 
 @dataclass
 class Stage:
-    """The two platforms, in a running child."""
+    """A handle on the running child, with its two simulated platforms."""
 
-    _line: "Connection[Any, Any]"
+    _connection: "Connection[Any, Any]"
     _child: "Popen[bytes]"
     _children: ProcessGroup
     attested: dict[str, str] = field(default_factory=dict)
 
     def begin(self, config: SimulationConfig, done: Sequence[Action]) -> None:
-        """The child reports what each agent was really told, which must be its sealed role."""
+        """Replays `done`, and checks that each agent's system message is its sealed role."""
         sealed = {role.actor_id: sha256(role.system_message.encode()) for role in config.roles}
-        if any(told != sealed for told in self._ask(done).values()):
+        if any(told != sealed for told in self._exchange(done).values()):
             raise Stop("OASIS gave an agent other words than its role.", "Reinstall Forecastle.")
         self.attested = sealed
 
     def turns(self, number: int) -> list[Turn]:
-        return [Turn.model_validate(turn) for turn in self._ask(number)]
+        return [Turn.model_validate(turn) for turn in self._exchange(number)]
 
     def act(self, decisions: Sequence[Decision]) -> list[Action]:
-        return [Action.model_validate(action) for action in self._ask(decisions)]
+        return [Action.model_validate(action) for action in self._exchange(decisions)]
 
     def end(self) -> None:
         with suppress(ConnectionError):
-            self._line.send_bytes(b"null")
+            self._connection.send_bytes(b"null")
         self._child.wait()
 
-    def _ask(self, message: object) -> Any:
+    def _exchange(self, message: object) -> Any:
         try:
             data = json.dumps(message, default=lambda record: record.model_dump(mode="json"))
-            self._line.send_bytes(data.encode())
-            return json.loads(self._line.recv_bytes())
+            self._connection.send_bytes(data.encode())
+            return json.loads(self._connection.recv_bytes())
         except (EOFError, ConnectionError):
             self._child.wait()
             raise Pause(
@@ -77,17 +77,13 @@ class Oasis:
 
     @contextmanager
     def open(self, config: SimulationConfig, done: Sequence[Action] = ()) -> Iterator[Stage]:
-        """`done` are the actions of a checkpoint."""
+        """Starts a simulation. `done` holds the actions of a checkpoint to resume from."""
         with processes() as children:
             write_config(config, children.folder / "config.json")
             messages = dg.PipesFileMessageReader(str(children.folder / "pipes.jsonl"))
             injector, (ours, theirs) = dg.PipesEnvContextInjector(), Pipe()
-            with (
-                ours,
-                dg.open_pipes_session(
-                    self.context, injector, messages, {"seal": config.digest}
-                ) as pipes,
-            ):
+            extras = {"seal": config.digest}
+            with ours, dg.open_pipes_session(self.context, injector, messages, extras) as pipes:
                 with theirs:
                     child = children.start(
                         [sys.executable, "-m", "resources.oasis.child", str(theirs.fileno())],
@@ -105,7 +101,9 @@ def write_config(config: SimulationConfig, path: Path) -> None:
 
 
 def _environment(scratch: Path) -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name.startswith(INHERITED)} | {
+    return {
+        name: value for name, value in os.environ.items() if name.startswith(INHERITED_VARIABLES)
+    } | {
         "PYTHONPATH": str(PACKAGE_ROOT),
         "PYTHONHASHSEED": "0",
         "TMPDIR": str(scratch),

@@ -1,17 +1,16 @@
-"""A host's limits, kept in files so that they hold for every process that shares the home."""
+"""A host's concurrency limit and Retry-After, shared between processes through lock files."""
 
 import re
 import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from resources.storage.staging import Staging
+from resources.storage.home import Home
+from schemas.base import digest_of
 
 POLL_SECONDS = 0.02
 
@@ -25,44 +24,42 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-@dataclass(frozen=True)
 class Limiter:
-    folder: Path
-    staging: Staging
-    seats: int
+    def __init__(self, home: Home, host: str, concurrency: int) -> None:
+        self.folder = home.limits / digest_of(host)[:16]
+        self.staging, self.concurrency = home.staging, concurrency
 
     @contextmanager
-    def seat(self, give_up: threading.Event) -> Iterator[None]:
-        """Waits for a free seat and for any Retry-After. A killed holder frees its seat."""
+    def slot(self, cancelled: threading.Event) -> Iterator[None]:
+        """Waits for a free slot and for any Retry-After. A killed process frees its slot."""
         self.folder.mkdir(parents=True, exist_ok=True)
         lock = None
         try:
-            while not give_up.is_set() and not (
-                (lock := lock or self._free_seat()) and self._may_send()
-            ):
-                give_up.wait(POLL_SECONDS)
+            while not cancelled.is_set():
+                lock = lock or self._acquire_slot()
+                if lock and time.time() >= self._not_before():
+                    break
+                cancelled.wait(POLL_SECONDS)
             yield
         finally:
             if lock:
                 lock.release()
 
-    def hold_off(self, seconds: float) -> None:
+    def delay(self, seconds: float) -> None:
+        """Makes every process wait this long before its next request to the host."""
         if seconds <= 0:
             return
         with FileLock(self.folder / "not-before.lock"):
             until = max(self._not_before(), time.time() + seconds)
             self.staging.write(self.folder / "not-before", str(until).encode(), durable=False)
 
-    def _free_seat(self) -> FileLock | None:
-        for number in range(self.seats):
+    def _acquire_slot(self) -> FileLock | None:
+        for number in range(self.concurrency):
             with suppress(Timeout):
                 lock = FileLock(self.folder / f"seat-{number}")
                 lock.acquire(timeout=0)
                 return lock
         return None
-
-    def _may_send(self) -> bool:
-        return time.time() >= self._not_before()
 
     def _not_before(self) -> float:
         try:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-# Standard input closes however the owner ends, `kill -9` included, which no handler could promise.
+# Kills the children when its stdin closes, which happens however the owner ends, even by `kill -9`.
 WATCHDOG = """
 while read -r pid; do groups="$groups -$pid"; done
 kill -9 $groups
@@ -24,23 +24,25 @@ MAX_TEMP_PATH = 60
 
 @dataclass
 class ProcessGroup:
+    """Starts children in a scratch folder, and registers each with the watchdog."""
+
     folder: Path
     _watchdog: subprocess.Popen[bytes]
     _cleanup: ExitStack = field(repr=False)
 
     def start(self, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-        """In its own session: Ctrl-C is the owner's to handle, and its children end with it."""
+        """Starts a child in its own session, so that Ctrl-C reaches only the owner."""
         with (self.folder / "output.log").open("ab") as log:
             streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             child = subprocess.Popen(
                 command, cwd=self.folder, start_new_session=True, **streams | options
             )
-        self._cleanup.callback(_end, child)
+        self._cleanup.callback(_kill_group, child)
         assert self._watchdog.stdin
         self._watchdog.stdin.write(b"%d\n" % child.pid)
         return child
 
-    def converse(
+    def run_with_input(
         self, command: Sequence[str], text: str, env: Mapping[str, str], timeout: float
     ) -> str:
         child = self.start(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -64,11 +66,11 @@ def processes() -> Iterator[ProcessGroup]:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-        cleanup.callback(_end, watchdog)
+        cleanup.callback(_kill_group, watchdog)
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         yield ProcessGroup(Path(folder), watchdog, cleanup)
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
     with process, suppress(ProcessLookupError, PermissionError):  # it may have ended already
         os.killpg(process.pid, signal.SIGKILL)

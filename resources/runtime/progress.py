@@ -1,4 +1,4 @@
-"""Progress goes to one logger, which the CLI prints and Dagster's event log keeps."""
+"""Logs progress to one logger, which the CLI prints and Dagster's event log keeps."""
 
 import logging
 import time
@@ -13,7 +13,7 @@ log = logging.getLogger("forecastle")
 
 
 def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
-    """Says nothing about quick work, and reports slow work every few seconds."""
+    """Yields the items, and logs a progress line every few seconds if the work is slow."""
     last_line = time.monotonic()
     for done, item in enumerate(items):
         if time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:

@@ -1,10 +1,11 @@
-"""Runs calls side by side, and sees those in flight through when something stops the rest."""
+"""Runs tasks on threads, and lets those in flight finish after a failure or an interrupt."""
 
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import TypeVar
 
 from resources.runtime.progress import log, track
@@ -16,10 +17,7 @@ GRACE_SECONDS = 15
 
 
 class Worker(threading.Thread):
-    """Unlike a ThreadPoolExecutor's, it cannot keep the process alive for a server that hangs."""
-
-    def __init__(self, work: Callable[[], None]) -> None:
-        super().__init__(target=work, daemon=True)
+    """A daemon thread: unlike a ThreadPoolExecutor's, a hung call cannot block exit."""
 
 
 def in_parallel(
@@ -29,19 +27,21 @@ def in_parallel(
     width: int,
     halt: Callable[[], None],
 ) -> list[Result]:
-    """The results in order. After a failure no more tasks start, and its error is raised."""
+    """Runs `width` tasks at a time, keeping their order. The first error stops the rest."""
     futures: list[Future[Result]] = [Future() for _ in items]
     waiting = deque(zip(items, futures, strict=True))
 
     def work() -> None:
-        while job := _next(waiting):
-            try:
-                job[1].set_result(task(job[0]))
-            except Exception as error:
-                waiting.clear()
-                job[1].set_exception(error)
+        with suppress(IndexError):  # no task is left
+            while True:
+                item, future = waiting.popleft()
+                try:
+                    future.set_result(task(item))
+                except Exception as error:
+                    waiting.clear()
+                    future.set_exception(error)
 
-    workers = [Worker(work) for _ in range(min(width, len(items)))]
+    workers = [Worker(target=work, daemon=True) for _ in range(min(width, len(items)))]
     try:
         for worker in workers:
             worker.start()
@@ -50,22 +50,15 @@ def in_parallel(
                 break
         for worker in workers:
             worker.join()
-    except BaseException:  # an interruption: what is in flight is paid for, so give it a moment
+    except BaseException:  # an interrupt: calls in flight are paid for, so let them finish
         waiting.clear()
         halt()
-        _finish(workers)
+        _join_with_grace(workers)
         raise
     return [future.result() for future in futures]
 
 
-def _next(waiting: deque[Item]) -> Item | None:
-    try:
-        return waiting.popleft()
-    except IndexError:
-        return None
-
-
-def _finish(workers: list[Worker]) -> None:
+def _join_with_grace(workers: list[Worker]) -> None:
     log.info("Waiting up to %d seconds for calls in flight", GRACE_SECONDS)
     deadline = time.monotonic() + GRACE_SECONDS
     for worker in filter(Worker.is_alive, workers):

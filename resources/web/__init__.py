@@ -1,1 +1,1 @@
-"""Searching and fetching. Every reply is stored, and for a past date only archives are read."""
+"""Web search and fetching. Every reply is cached, and a past date reads only archives."""

@@ -1,4 +1,4 @@
-"""Web addresses: which texts are one, which are the same, and which may hold a credential."""
+"""Validates, compares and redacts URLs, and detects those that may hold a credential."""
 
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -10,27 +10,27 @@ _SECRET = re.compile(
     re.IGNORECASE,
 )
 # No list of credentials' names could be complete, so it is the harmless names that are listed.
-_PLAIN_PARAMETER = re.compile(
+_HARMLESS_PARAMETER = re.compile(
     r"utm_\w+|(article|story|news|post|page|item|doc|release|abstract|series|cur|old|pr)?[_-]?id"
     r"|p|pg|page|article|story|title|lang|language|locale|hl|q|query|search|sort|order|view|tab"
     r"|format|type|output|print|amp|ref|source|section|category|tag|topic|year|month|day|date",
     re.IGNORECASE,
 )
-_SHARING = re.compile(
+_SHARE_LINK = re.compile(
     r"(^|\.)(sharepoint\.com|1drv\.ms|(docs|drive)\.google\.com|dropbox\.com|box\.com|we\.tl)/"
     r"|/(s|shared?|sharing|invite|private|secret|token|signed|:\w:)/.",
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r"(?:\b[a-z]+://|\bwww\.|\b(?:[\w-]+\.)+[a-z]{2,}/)[!-~]+", re.I | re.A)
-# These stand for a login or a fragment that was taken off, so that it is known to have been there.
+# Placeholders that record that a login or a secret fragment was removed.
 _LOGIN_MARK, _FRAGMENT_MARK = "redacted@", "#redacted"
 _DOI = re.compile(r"/(10\.\d{4,9}/.+)")
 
 
 def web_address(text: str) -> str | None:
-    """The address, or None if the text is not one.
+    """Returns the URL, or None if the text is not one.
 
-    Its login and fragment are dropped. A mark stays for one that may be a credential.
+    Its login and fragment are removed, leaving a placeholder if they may have been a credential.
     """
     text = text.strip().strip("<>")
     try:
@@ -40,43 +40,43 @@ def web_address(text: str) -> str | None:
         return None
     if not (is_valid and text.isprintable() and " " not in text):
         return None
-    url = without_marks(text)
+    url = fetchable(text)
     if "@" in parts.netloc:
         url = url.replace("://", f"://{_LOGIN_MARK}", 1)
     return url + _FRAGMENT_MARK if _is_secret_fragment(parts.fragment) else url
 
 
-def without_marks(url: str) -> str:
-    """As it is fetched: with no login and no fragment."""
+def fetchable(url: str) -> str:
+    """Removes a URL's login and fragment, or their placeholders."""
     return re.sub(r"^(\w+://|)[^/?#]*@", r"\1", url.partition("#")[0])
 
 
 def redacted(url: str) -> str:
-    """Fit to be recorded: with no login or fragment, and no value for what looks like a key."""
-    return _SECRET.sub(r"\1redacted", without_marks(url))
+    """Makes a URL safe to record: no login, no fragment, and no value of a secret parameter."""
+    return _SECRET.sub(r"\1redacted", fetchable(url))
 
 
 def has_credential(url: str) -> bool:
-    """Whether it plainly has one: a login, a key by its name, or a fragment like a key."""
+    """Whether the URL clearly has a login, a secret parameter or a key-like fragment."""
     parts = urlsplit(url)
     has_key = _SECRET.search(unquote(unquote(url)))  # it may be in an address within this one
     return "@" in parts.netloc or bool(has_key) or _is_secret_fragment(parts.fragment)
 
 
 def grants_access(url: str) -> bool:
-    """Whether it plainly has a credential, or is a share link."""
+    """Whether the URL clearly has a credential, or is a share link."""
     parts = urlsplit(url)
-    return has_credential(url) or bool(_SHARING.search(f"{parts.hostname}{unquote(parts.path)}"))
+    return has_credential(url) or bool(_SHARE_LINK.search(f"{parts.hostname}{unquote(parts.path)}"))
 
 
 def may_have_credential(url: str) -> bool:
-    """Also if it has a random-looking part or an unknown parameter."""
+    """Whether it grants access, or has a random-looking part or an unknown parameter."""
     parts = urlsplit(url)
     path, *parameters = unquote(parts.path).split(";")
     return (
         grants_access(url)
         or _looks_random(f"{parts.hostname}{_DOI.sub('', path)}")
-        or not _are_plain("&".join([*parameters, parts.query]))
+        or not _is_harmless_query("&".join([*parameters, parts.query]))
     )
 
 
@@ -91,14 +91,14 @@ def without_addresses(text: str) -> str:
 def _is_secret_fragment(fragment: str) -> bool:
     fragment = fragment.partition(":~:")[0]  # what follows is words for a browser to highlight
     if "=" in fragment:
-        return not _are_plain(fragment)
+        return not _is_harmless_query(fragment)
     return f"#{fragment}" == _FRAGMENT_MARK or _looks_random(fragment)
 
 
-def _are_plain(query: str) -> bool:
-    """A number under 100 is no secret, whatever its name."""
+def _is_harmless_query(query: str) -> bool:
+    """Whether each parameter has a known harmless name, or is a number under 100."""
     return all(
-        (_PLAIN_PARAMETER.fullmatch(name) or re.fullmatch(r"\d\d?", value))
+        (_HARMLESS_PARAMETER.fullmatch(name) or re.fullmatch(r"\d\d?", value))
         and not _looks_random(value)
         for name, value in parse_qsl(query, keep_blank_values=True)
     )
@@ -116,8 +116,8 @@ def _looks_random(text: str) -> bool:
 
 
 def canonical_address(url: str) -> str:
-    """The same for every spelling of one page's address. A paper goes by its DOI."""
-    parts = urlsplit(without_marks(url))
+    """Returns one form for all spellings of a page's URL. A paper's is its DOI."""
+    parts = urlsplit(fetchable(url))
     if (parts.hostname or "").endswith("doi.org") and (doi := _DOI.match(unquote(parts.path))):
         return f"doi:{doi[1].lower()}"
     pairs = [pair for pair in parse_qsl(parts.query, True) if not _TRACKING.fullmatch(pair[0])]

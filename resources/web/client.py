@@ -1,21 +1,21 @@
-"""The web as one run sees it. Each search and fetch is made once, and then comes from the store."""
+"""Searches and fetches for one run. Each result is cached in the store, and can be replayed."""
 
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from resources.config import Config
 from resources.storage.home import Home
 from resources.storage.store import Store
 from resources.web import engines, indexes, wayback, wikipedia
-from resources.web.addresses import redacted, without_marks
+from resources.web.addresses import fetchable, redacted
 from resources.web.guard import Guard, Resolver, system_resolver
-from resources.web.results import Adapter, Query, collect
+from resources.web.results import Adapter, Query, collect_hits
 from resources.web.service import Service
-from resources.web.sites import Sites
+from resources.web.sites import LiveFetcher
 from resources.web.throttle import HostThrottle
 from resources.web.transport import Failure, Reply
 from schemas.base import Stored, content_id
@@ -23,7 +23,7 @@ from schemas.intake import SearchService
 from schemas.stops import Refusal
 from schemas.web import PASSING, Answer, Fetch, Receipt, TimedReceipt
 
-Kept = TypeVar("Kept", bound=Stored)
+Result = TypeVar("Kept", bound=Stored)
 
 ADAPTERS: dict[SearchService, Adapter] = {
     "exa": engines.exa,
@@ -44,7 +44,7 @@ class Web:
         self.store = self._home.store
         self._throttle = HostThrottle(config)
         self._guard = Guard(config.allow_hosts, resolve)
-        self._sites = Sites(self._throttle, self._guard)
+        self._sites = LiveFetcher(self._throttle, self._guard)
         self._services: dict[str, Service] = {}
         self._tried: set[str] = set()
         self._lock = threading.Lock()
@@ -55,29 +55,33 @@ class Web:
     def search(self, service: SearchService, query: Query) -> Answer:
         def ask() -> Answer:
             try:
-                return Answer(hits=collect(ADAPTERS[service](self.service(service), query)))
+                return Answer(hits=collect_hits(ADAPTERS[service](self.service(service), query)))
             except Failure as failure:
                 return Answer(failure=str(failure))
 
-        identity = [service, query.text, str(query.as_of)]
-        return self.once("searches", identity, Answer, ask, lambda answer: not answer.failure)
+        cache_key = [service, query.text, str(query.as_of)]
+        return self.once("searches", cache_key, Answer, ask, lambda answer: not answer.failure)
 
     def fetch(
         self, url: str, as_of: date, asked_on: date | None = None, *, is_listed: bool = True
     ) -> Fetch:
-        """`asked_on` is the day its key was registered, and `is_listed` that the user gave it."""
+        """Fetches a page as of a date: from its site if that is today, else from an archive.
+
+        `asked_on` is the day that the key was registered. `is_listed` means that the user gave the
+        URL.
+        """
         route = "live" if is_live(as_of, asked_on) else "wayback"
-        if self.wikipedia_title(without_marks(url)):
+        if self.wikipedia_title(fetchable(url)):
             route = "wikipedia"
-        identity, now = [without_marks(url), str(as_of)], datetime.now(UTC)
-        if _is_late(route, as_of, now) and not self._has_timely_copy(identity):
-            identity.append("late")  # kept apart, so that no back-dated key is ever given it
+        cache_key, now = [fetchable(url), str(as_of)], datetime.now(UTC)
+        if _is_late(route, as_of, now) and not self._has_timely_copy(cache_key):
+            cache_key.append("late")  # kept apart, so that no back-dated key is ever given it
         return self.once(
             "fetches",
-            identity,
+            cache_key,
             Fetch,
             lambda: self._fetch(url, as_of, route, is_listed, now),
-            lambda known: self._lasts(known.receipt, route),
+            lambda known: self._is_cacheable(known.receipt, route),
         )
 
     def wikipedia_title(self, url: str) -> str | None:
@@ -86,67 +90,67 @@ class Web:
     def once(
         self,
         kind: str,
-        identity: list[str],
-        contract: type[Kept],
-        make: Callable[[], Kept],
-        lasts: Callable[[Kept], bool],
-    ) -> Kept:
-        """A failure that may pass is kept too, for this run and for a replay, but no longer."""
-        with self._home.single_flight([kind, *identity]) as flight:
-            stored = self.store.recall(kind, identity)
-            known = contract.model_validate(stored) if stored else None
-            if known and (self._config.replay or flight in self._tried or lasts(known)):
-                return known
+        cache_key: list[str],
+        model: type[Result],
+        make: Callable[[], Result],
+        is_cacheable: Callable[[Result], bool],
+    ) -> Result:
+        """Returns the cached result, or makes it.
+
+        Temporary failures are cached too, but only for this run and for a replay.
+        """
+        with self._home.single_flight([kind, *cache_key]) as flight:
+            stored = self.store.recall(kind, cache_key)
+            entry = model.model_validate(stored) if stored else None
+            if entry and (self._config.replay or flight in self._tried or is_cacheable(entry)):
+                return entry
             if self._config.replay:
                 raise Refusal(
                     f"One of the {kind} has no recording, so the replay stopped.",
                     "Restore the recorded run's store, or run without `replay`.",
                 )
-            made = make()
-            self.store.remember(kind, identity, made.model_dump(mode="json"))
+            result = make()
+            self.store.remember(kind, cache_key, result.model_dump(mode="json"))
             self._tried.add(flight)
-            return made
+            return result
 
-    def _lasts(self, receipt: Receipt, route: str) -> bool:
-        """That the archive lacks a page says nothing of its site."""
+    def _is_cacheable(self, receipt: Receipt, route: str) -> bool:
+        """Whether a receipt is final. A page that the archive lacks may still be on its site."""
         if receipt.sha256:
             return self.store.has(receipt.sha256)
         return receipt.fetch not in PASSING and (receipt.route, route) != ("wayback", "live")
 
-    def _has_timely_copy(self, identity: list[str]) -> bool:
-        """Whether a key that is resumed after its day already has its answer for the page."""
-        stored = self.store.recall("fetches", identity)
-        if not stored or self.store.recall("fetches", [*identity, "late"]):
+    def _has_timely_copy(self, cache_key: list[str]) -> bool:
+        """Whether a key that is resumed after its as-of date already has this page cached."""
+        stored = self.store.recall("fetches", cache_key)
+        if not stored or self.store.recall("fetches", [*cache_key, "late"]):
             return False
-        return self._config.replay or self._lasts(Fetch.model_validate(stored).receipt, "live")
+        return self._config.replay or self._is_cacheable(
+            Fetch.model_validate(stored).receipt, "live"
+        )
 
-    def _fetch(self, listed: str, as_of: date, route: str, is_listed: bool, now: datetime) -> Fetch:
-        url = without_marks(listed)
-        asked = {
-            "receipt_id": content_id("rcp", url),
-            "requested_url": redacted(url),
-            "route": route,
-        }
+    def _fetch(
+        self, given_url: str, as_of: date, route: str, is_listed: bool, now: datetime
+    ) -> Fetch:
+        url = fetchable(given_url)
+        request = receipt_fields(url) | {"route": route}
         captured, modified, is_late = None, None, _is_late(route, as_of, now)
         try:
             if title := self.wikipedia_title(url):
                 reply, captured = wikipedia.revision(self.service(route), title, as_of)
             elif route == "wayback":
-                wayback.check_public(self.service(route), listed, self._guard, is_listed)
+                wayback.check_public(self.service(route), given_url, self._guard, is_listed)
                 reply, captured = wayback.capture(self.service(route), url, as_of)
             else:
                 reply = self._sites.get(url)
                 modified = _last_modified(reply) if is_late else None
-            found = {
-                "size": len(reply.body),
-                "sha256": self.store.put(reply.body),
-                "fetch": "fetched",
-            }
-            receipt = Receipt.model_validate(asked | _heading(reply) | found)
+            digest = self.store.put(reply.body)
+            found = {"size": len(reply.body), "sha256": digest, "fetch": "fetched"}
+            receipt = Receipt.model_validate(request | _response_fields(reply) | found)
         except Failure as failure:
             failed = {"fetch": failure.outcome, "cause": str(failure)}
-            receipt = Receipt.model_validate(asked | _heading(failure.reply) | failed)
-        self.store.remember("fetch-times", _occasion(receipt, as_of), now.isoformat())
+            receipt = Receipt.model_validate(request | _response_fields(failure.reply) | failed)
+        self.store.remember("fetch-times", _fetch_time_key(receipt, as_of), now.isoformat())
         return Fetch(receipt=receipt, captured=captured, is_late=is_late, modified=modified)
 
     def service(self, name: str) -> Service:
@@ -157,18 +161,21 @@ class Web:
 
 
 def is_live(as_of: date, asked_on: date | None) -> bool:
-    """Whether pages come from their sites, not the archive. A key's day of asking settles it."""
+    """Whether pages come from their sites, because the key was asked by its as-of date."""
     return as_of >= (asked_on or date.today())
 
 
+def receipt_fields(url: str) -> dict[str, Any]:
+    return {"receipt_id": content_id("rcp", url), "requested_url": redacted(url)}
+
+
 def timed(receipt: Receipt, as_of: date, store: Store) -> TimedReceipt:
-    """A receipt is content, so its time is stored apart from it."""
-    return TimedReceipt(
-        **dict(receipt), fetched_at=store.recall("fetch-times", _occasion(receipt, as_of))
-    )
+    """Adds the fetch time, which is stored apart so that a receipt's digest stays the same."""
+    fetched_at = store.recall("fetch-times", _fetch_time_key(receipt, as_of))
+    return TimedReceipt(**dict(receipt), fetched_at=fetched_at)
 
 
-def _occasion(receipt: Receipt, as_of: date) -> object:
+def _fetch_time_key(receipt: Receipt, as_of: date) -> object:
     return [str(as_of), receipt.receipt_id, receipt.fetch, receipt.sha256]
 
 
@@ -182,12 +189,8 @@ def _last_modified(reply: Reply) -> date | None:
     return None
 
 
-def _heading(reply: Reply | None) -> dict[str, object]:
+def _response_fields(reply: Reply | None) -> dict[str, object]:
     if reply is None:
         return {}
-    kind = reply.headers.get("content-type")
-    return {
-        "final_url": redacted(reply.url),
-        "status": reply.status,
-        "content_type": kind and kind[:100],
-    }
+    kind, url = reply.headers.get("content-type"), redacted(reply.url)
+    return {"final_url": url, "status": reply.status, "content_type": kind and kind[:100]}

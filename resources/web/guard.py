@@ -1,4 +1,4 @@
-"""Tells the user's own network from the public web, so that no page steers a fetch into it."""
+"""Blocks fetches into the user's private network (server-side request forgery, SSRF)."""
 
 import re
 import socket
@@ -29,7 +29,7 @@ class Guard:
     resolve: Resolver = system_resolver
 
     def address_of(self, url: str) -> str:
-        """The one address that the URL may be fetched from."""
+        """Resolves the one IP address to fetch from. Raises Failure for a private host."""
         host, port = _host_and_port(url)
         if not (addresses := self._addresses(host)):
             raise Failure("unavailable", f"is on {host}, which cannot be found")
@@ -39,7 +39,7 @@ class Guard:
         return str(addresses[0])
 
     def is_named_as_private(self, url: str) -> bool:
-        """By its host's form, or by its being allowed on any port. Nothing is looked up."""
+        """Whether the host looks private or is in `allow_hosts`. No DNS lookup is made."""
         host = _host_and_port(url)[0].rstrip(".")
         with suppress(ValueError):
             if not _is_public(ip_address(host)):
@@ -49,7 +49,7 @@ class Guard:
         return host in allowed or bool(_PRIVATE_NAME.search(host))
 
     def resolves_publicly(self, url: str) -> bool:
-        """A name that cannot be found may be an intranet's, seen from outside it."""
+        """Whether the host has only public addresses. An unknown one may be on an intranet."""
         addresses = self._addresses(_host_and_port(url)[0])
         return bool(addresses) and all(map(_is_public, addresses))
 
@@ -61,12 +61,10 @@ class Guard:
 
 
 def _host_and_port(url: str) -> tuple[str, int]:
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname:
             return parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
-    except ValueError:
-        pass
     raise Failure("disallowed", "is not a web address, or leads to one that is not")
 
 

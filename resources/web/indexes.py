@@ -1,4 +1,4 @@
-"""Indexes of news and of scholarship, which need no key."""
+"""Adapters for news and scholarly indexes that need no key: GDELT, OpenAlex, Semantic Scholar."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import count
 from typing import Any
 
-from resources.web.results import WANTED, Page, Query, hit
+from resources.web.results import MAX_RESULTS, Page, Query, hit, parse_hits
 from resources.web.service import Service
 from schemas.web import Hit
 
@@ -24,63 +24,59 @@ def gdelt(service: Service, query: Query) -> Iterator[Page]:
         "startdatetime": f"{query.as_of - timedelta(days=NEWS_DAYS - 1):%Y%m%d}000000",
         "enddatetime": f"{query.as_of:%Y%m%d}235959",
     }
-    asked = {"query": " ".join([*words[:NEWS_WORDS], "sourcelang:english"]), "sort": "hybridrel"}
-    form = {"mode": "artlist", "format": "json", "maxrecords": WANTED}
+    params = {"query": " ".join([*words[:NEWS_WORDS], "sourcelang:english"]), "sort": "hybridrel"}
+    form = {"mode": "artlist", "format": "json", "maxrecords": MAX_RESULTS}
     is_past = query.as_of < date.today()  # its default span ends now
-    reply = service.json("/api/v2/doc/doc", asked | form | (span if is_past else {}))
-    yield [
-        hit(a.get("url"), a.get("title"), day=a.get("seendate")) for a in reply.get("articles", ())
-    ]
+    reply = service.json("/api/v2/doc/doc", params | form | (span if is_past else {}))
+    yield parse_hits(reply.get("articles", ()), day="seendate")
 
 
 def openalex(service: Service, query: Query) -> Iterator[Page]:
-    asked = {
+    params = {
         "search": " ".join(re.findall(r"\w+", query.text)),  # ? and * are operators
         "filter": f"to_publication_date:{query.as_of}",
-        "per-page": WANTED,
+        "per-page": MAX_RESULTS,
     }
+    key = {"api_key": service.key} if service.key else {}
     for page in count(1):
-        reply = service.json(
-            "/works", asked | {"page": page} | ({"api_key": service.key} if service.key else {})
-        )
-        yield map(_work, reply["results"])
-        if page * WANTED >= reply["meta"]["count"]:
+        reply = service.json("/works", params | {"page": page} | key)
+        yield map(_openalex_hit, reply["results"])
+        if page * MAX_RESULTS >= reply["meta"]["count"]:
             return
 
 
 def semanticscholar(service: Service, query: Query) -> Iterator[Page]:
-    asked = {
+    params = {
         "query": query.text.replace("-", " "),  # a hyphenated term matches nothing
         "fields": "title,abstract,publicationDate,venue,authors",
         "publicationDateOrYear": f":{query.as_of}",
-        "limit": WANTED,
+        "limit": MAX_RESULTS,
     }
     headers, offset = {"x-api-key": service.key} if service.key else {}, 0
     while offset is not None:
-        reply = service.json("/graph/v1/paper/search", asked | {"offset": offset}, headers=headers)
-        yield map(_paper, reply.get("data", ()))
+        reply = service.json("/graph/v1/paper/search", params | {"offset": offset}, headers=headers)
+        yield map(_semanticscholar_hit, reply.get("data", ()))
         offset = reply.get("next")
 
 
-def _work(work: dict[str, Any]) -> Hit | None:
-    place = work.get("primary_location") or {}
-    places = {
-        n: word for word, at in (work.get("abstract_inverted_index") or {}).items() for n in at
-    }
-    abstract = " ".join(places[n] for n in sorted(places))
+def _openalex_hit(work: dict[str, Any]) -> Hit | None:
+    location = work.get("primary_location") or {}
+    index = work.get("abstract_inverted_index") or {}
+    words = {position: word for word, positions in index.items() for position in positions}
+    abstract = " ".join(words[position] for position in sorted(words))
     authors = [entry["author"]["display_name"] for entry in work.get("authorships") or ()]
     return hit(
-        place.get("landing_page_url") or work.get("doi"),
+        location.get("landing_page_url") or work.get("doi"),
         work.get("title"),
         abstract,
         work.get("publication_date"),
         abstract=abstract,
         author="; ".join(filter(None, authors[:SHOWN_AUTHORS])),
-        publisher=(place.get("source") or {}).get("display_name"),
+        publisher=(location.get("source") or {}).get("display_name"),
     )
 
 
-def _paper(paper: dict[str, Any]) -> Hit | None:
+def _semanticscholar_hit(paper: dict[str, Any]) -> Hit | None:
     return hit(
         f"https://www.semanticscholar.org/paper/{paper['paperId']}",
         paper.get("title"),

@@ -1,4 +1,4 @@
-"""What every search adapter shares: its form, paging, and the tidying of a result."""
+"""What the search adapters share: their signature, paging, and the cleaning of a result."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from html import unescape
+from typing import Any
 
 from resources.documents.decoding import normalise_text
 from resources.text.dates import parse_date
@@ -14,7 +15,7 @@ from resources.web.service import Service
 from resources.web.transport import Failure
 from schemas.web import Hit
 
-WANTED = 10
+MAX_RESULTS = 10
 MAX_PAGES = 3
 
 
@@ -29,49 +30,48 @@ Adapter = Callable[[Service, Query], Iterator[Page]]
 """Yields a page of results at a time, and asks for the next only if it is wanted."""
 
 
-def collect(pages: Iterator[Page]) -> tuple[Hit, ...]:
+def collect_hits(pages: Iterator[Page]) -> tuple[Hit, ...]:
+    """Reads pages of results until there are enough distinct URLs."""
     hits: dict[str, Hit] = {}
     try:
         for _, page in zip(range(MAX_PAGES), pages, strict=False):
-            new = {
-                canonical_address(h.url): h
-                for h in page
-                if h and canonical_address(h.url) not in hits
-            }
+            by_url = {canonical_address(found.url): found for found in page if found}
+            new = {url: found for url, found in by_url.items() if url not in hits}
             hits |= new
-            if not new or len(hits) >= WANTED:
+            if not new or len(hits) >= MAX_RESULTS:
                 break
     except (LookupError, TypeError, AttributeError):
         raise Failure("unavailable", "sent a reply of an unknown form") from None
     except Failure:
         if not hits:  # a later page is only a bonus
             raise
-    return tuple(hits.values())[:WANTED]
+    return tuple(hits.values())[:MAX_RESULTS]
 
 
 def hit(
     url: object, title: object, snippet: object = "", day: object = None, **about: object
 ) -> Hit | None:
-    """None for a result with no web address. `about` is any more of a Hit's fields."""
+    """Builds a Hit, or returns None if `url` is not a URL. `about` holds further fields."""
     if not (address := web_address(str(url))):
         return None
-    known = {name: _plain(value) or None for name, value in about.items()}
-    return Hit(
-        url=address,
-        title=_plain(title) or None,
-        snippet=_plain(snippet)[:300],
-        published=_day(day),
-        **known,
-    )
+    fields = {
+        name: _strip_html(value) or None for name, value in (about | {"title": title}).items()
+    }
+    return Hit(url=address, snippet=_strip_html(snippet)[:300], published=_parse_day(day), **fields)
 
 
-def _plain(text: object) -> str:
+def parse_hits(results: Any, snippet: str = "", day: str = "") -> Page:
+    """Builds the hits of a service whose results have a `url` and a `title`."""
+    return [hit(r.get("url"), r.get("title"), r.get(snippet), r.get(day)) for r in results]
+
+
+def _strip_html(text: object) -> str:
     return " ".join(
         normalise_text(unescape(re.sub(r"</?[a-z][^>]*>", "", str(text or "")))).split()
     )
 
 
-def _day(text: object) -> date | None:
+def _parse_day(text: object) -> date | None:
     with suppress(ValueError):
         return parse_date(str(text))
     return None

@@ -1,4 +1,4 @@
-"""Calls a service at the address that the user set for it, with retries and a circuit breaker."""
+"""Calls a web API at the URL that the user set for it, with retries and a circuit breaker."""
 
 import json
 import re
@@ -7,12 +7,13 @@ from contextlib import suppress
 from typing import Any
 
 from resources.web.settings import key_setting
-from resources.web.throttle import LONGEST_WAIT, HostThrottle
+from resources.web.throttle import MAX_WAIT_SECONDS, HostThrottle
 from resources.web.transport import Failure, Reply, Request
 from schemas.stops import BadInput
 
+Fields = Mapping[str, Any] | None
 ATTEMPTS = 3
-GIVES_UP_AFTER = 2  # calls in a row that failed every attempt
+MAX_FAILED_CALLS = 2  # calls in a row that failed every attempt
 NO_CREDIT = (402, 432, 433)
 
 
@@ -29,75 +30,67 @@ class Service:
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}
 
     def json(
-        self,
-        path: str,
-        params: Mapping[str, Any] | None = None,
-        body: object = None,
-        headers: Mapping[str, str] | None = None,
+        self, path: str, params: Fields = None, body: object = None, headers: Fields = None
     ) -> Any:
         reply = self.send(path, params, body, {"Accept": "application/json", **(headers or {})})
         if reply.status in (401, 403) and self.key:
-            raise BadInput(
-                f"{self.name} rejected the key ({reply.status}).",
-                f"Correct {key_setting(self.name)}.",
-            )
+            cause = f"{self.name} rejected the key ({reply.status})."
+            raise BadInput(cause, f"Correct {key_setting(self.name)}.")
         if reply.status in NO_CREDIT:
-            self._failures += ["is out of credit"] * GIVES_UP_AFTER
+            self._failures += ["is out of credit"] * MAX_FAILED_CALLS
             raise Failure("unavailable", "is out of credit", reply)
+        cause = f"answered {reply.status}"
         if reply.status == 200:
             with suppress(ValueError):
                 return json.loads(reply.body)
-        what = (
-            "sent something other than JSON" if reply.status == 200 else f"answered {reply.status}"
-        )
-        raise Failure("unavailable", what + self._words_of(reply), reply)
+            cause = "sent something other than JSON"
+        raise Failure("unavailable", cause + self._error_detail(reply), reply)
 
     def send(
-        self,
-        path: str,
-        params: Mapping[str, Any] | None = None,
-        body: object = None,
-        headers: Mapping[str, str] | None = None,
+        self, path: str, params: Fields = None, body: object = None, headers: Fields = None
     ) -> Reply:
         import tenacity
 
-        if len(self._failures) >= GIVES_UP_AFTER:
+        if len(self._failures) >= MAX_FAILED_CALLS:
             raise Failure("unavailable", self._failures[-1])
-        agent = {"User-Agent": self._config.user_agent}
+        headers = {"User-Agent": self._config.user_agent, **(headers or {})}
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception(_is_worth_retrying),
+            retry=tenacity.retry_if_exception(_is_retryable),
             stop=tenacity.stop_after_attempt(ATTEMPTS),
             wait=tenacity.wait_exponential(self._config.backoff),
             reraise=True,
         )
         try:
-            reply = retrying(
-                self._attempt, Request(self.url + path, {**agent, **(headers or {})}, params, body)
-            )
+            reply = retrying(self._attempt, Request(self.url + path, headers, params, body))
         except Failure as failure:
-            self._failures += [str(failure)] * (failure.outcome != "too large")
+            if failure.outcome != "too large":
+                self._failures.append(str(failure))
             raise
         self._failures.clear()
         return reply
 
     def _attempt(self, request: Request) -> Reply:
         reply = self._throttle.send(request, self._config.fetch_timeout)
-        if reply.may_pass:
-            raise Failure("unavailable", f"answered {reply.status}{self._words_of(reply)}", reply)
+        if reply.is_transient:
+            raise Failure(
+                "unavailable", f"answered {reply.status}{self._error_detail(reply)}", reply
+            )
         return reply
 
-    def _words_of(self, reply: Reply) -> str:
-        """The service's own message, which each keeps under another name."""
-        said: Any = reply.body[:2000].decode(errors="replace")
+    def _error_detail(self, reply: Reply) -> str:
+        """Returns the service's error message in brackets, without the key, or ""."""
+        message: Any = reply.body[:2000].decode(errors="replace")
         with suppress(ValueError):
-            said = json.loads(said)
-        while isinstance(said, dict):
-            said = next((said[n] for n in ("message", "detail", "error") if said.get(n)), "")
-        text = " ".join(str(said).replace(self.key or "\0", "[key]").split())
+            message = json.loads(message)
+        while isinstance(message, dict):
+            message = next(
+                (message[n] for n in ("message", "detail", "error") if message.get(n)), ""
+            )
+        text = " ".join(str(message).replace(self.key or "\0", "[key]").split())
         return "" if not text or re.search("<[a-z!]", text) else f" ({text[:120].rstrip('.')})"
 
 
-def _is_worth_retrying(error: BaseException) -> bool:
+def _is_retryable(error: BaseException) -> bool:
     if not isinstance(error, Failure) or error.outcome != "unavailable":
         return False
-    return not error.reply or (error.reply.retry_after or 0) <= LONGEST_WAIT
+    return not error.reply or (error.reply.retry_after or 0) <= MAX_WAIT_SECONDS

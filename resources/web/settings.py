@@ -1,4 +1,4 @@
-"""The web's part of the live settings."""
+"""The settings for the web: which services to search, and their URLs and API keys."""
 
 import os
 import re
@@ -25,7 +25,7 @@ def check_url(url: str) -> str:
     return url
 
 
-def _words(value: object) -> object:
+def _split_list(value: object) -> object:
     return re.findall(r"[^\s,\"']+", value.lower()) if isinstance(value, str) else value
 
 
@@ -33,8 +33,8 @@ Url = Annotated[str, AfterValidator(check_url)]
 
 
 class WebConfig(BaseModel):
-    search: Annotated[tuple[SearchService, ...], NoDecode, BeforeValidator(_words)] = ()
-    allow_hosts: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
+    search: Annotated[tuple[SearchService, ...], NoDecode, BeforeValidator(_split_list)] = ()
+    allow_hosts: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_list)] = ()
     contact: str | None = Field(default=None, pattern=r"^[ -~]+$")
     fetch_timeout: float = Field(default=30, gt=0, allow_inf_nan=False)
     refetch: bool = False
@@ -62,7 +62,7 @@ class WebConfig(BaseModel):
 
     @property
     def search_services(self) -> tuple[SearchService, ...]:
-        """A paid service is used only when it is named, whatever keys are lying about."""
+        """The services to search. A paid one must be named: having its key is not enough."""
         return self.search or (("searxng", *KEYLESS) if self.searxng_url else KEYLESS)
 
     @property
@@ -76,14 +76,14 @@ class WebConfig(BaseModel):
         return url.rstrip("/")
 
     def key_of(self, service: str) -> str | None:
-        """A service at an address of the user's own may need none."""
+        """Returns a service's API key, if it may be sent. A self-hosted one may need none."""
         setting = key_setting(service)
         key = os.environ.get(setting, "").strip() if service in TAKE_KEYS else ""
-        is_usual = self.url_of(service) == WebConfig.model_fields[f"{service}_url"].default
-        if not key and is_usual and service in NEED_KEYS:
+        is_default_url = self.url_of(service) == WebConfig.model_fields[f"{service}_url"].default
+        if not key and is_default_url and service in NEED_KEYS:
             raise BadInput(f"Searching {service} needs a key.", f"Set {setting}.")
         if key and self.url_of(service) != self.own.url_of(service):
-            _tell_of_withheld_key(service)
+            _warn_key_withheld(service)
             return None
         if not re.fullmatch(r"[!-~]*", key):
             raise BadInput(f"{setting} holds characters that no key has.", "Copy the key again.")
@@ -91,7 +91,7 @@ class WebConfig(BaseModel):
 
 
 @cache
-def _tell_of_withheld_key(service: str) -> None:
+def _warn_key_withheld(service: str) -> None:
     log.warning(
         "%s is not sent, since forecastle.toml in the working folder chose the address for %s. "
         "If you trust that address, set %s to it.",

@@ -1,4 +1,4 @@
-"""Fetches a page as it is today. Each redirect must pass the guard and its site's robots.txt."""
+"""Fetches a live page. Each redirect must pass the host guard and its site's robots.txt."""
 
 import threading
 from collections import defaultdict
@@ -15,14 +15,14 @@ AGENT = "Forecastle"
 ROBOTS_BYTES = 512_000
 
 
-class Sites:
+class LiveFetcher:
     def __init__(self, throttle: HostThrottle, guard: Guard) -> None:
         self._throttle, self._guard, self._config = throttle, guard, throttle.config
         self._robots: dict[str, Any] = {}
-        self._asking: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._robots_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def get(self, url: str) -> Reply:
-        return follow(url, self._get_if_allowed).checked()
+        return follow_redirects(url, self._get_if_allowed).checked()
 
     def _get_if_allowed(self, url: str) -> Reply:
         self._guard.address_of(url)
@@ -38,7 +38,7 @@ class Sites:
 
     def _robots_of(self, page: str) -> Any:
         url = urljoin(page, "/robots.txt")
-        with self._asking[url]:
+        with self._robots_locks[url]:
             if url not in self._robots:
                 try:
                     self._robots[url] = self._read_robots(url)
@@ -49,17 +49,17 @@ class Sites:
         return robots
 
     def _read_robots(self, url: str) -> Any:
-        """As RFC 9309 has it: no file allows everything, and a failing server allows nothing."""
+        """Fetches robots.txt. By RFC 9309, no file allows all, and a server error allows none."""
         from protego import Protego
 
-        reply = follow(url, self._get)
-        if reply.may_pass:
+        reply = follow_redirects(url, self._get)
+        if reply.is_transient:
             raise Failure("unavailable", f"has a robots.txt that answered {reply.status}")
         rules = reply.body[:ROBOTS_BYTES] if reply.status == 200 else b""
         return Protego.parse(rules.decode("utf-8-sig", errors="replace"))
 
 
-def follow(url: str, get: Callable[[str], Reply]) -> Reply:
+def follow_redirects(url: str, get: Callable[[str], Reply]) -> Reply:
     for _ in range(MAX_REDIRECTS + 1):
         reply = get(url)
         if not reply.redirect:

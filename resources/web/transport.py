@@ -1,8 +1,8 @@
-"""One HTTP exchange, within a total deadline and a size limit. It follows no redirect."""
+"""Sends one HTTP request, with a total timeout and a size limit. It follows no redirect."""
 
 import zlib
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -38,7 +38,7 @@ class Reply:
         return None
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         return self.status in (408, 429) or self.status >= 500
 
     @property
@@ -47,13 +47,13 @@ class Reply:
 
     def checked(self) -> "Reply":
         if self.status not in (200, 203):
-            outcome: FetchOutcome = "unavailable" if self.may_pass else "missing"
+            outcome: FetchOutcome = "unavailable" if self.is_transient else "missing"
             raise Failure(outcome, f"answered {self.status}", self)
         return self
 
 
 class Failure(Exception):
-    """Its message is the cause, worded to follow an address or a service's name."""
+    """A request failed. The message continues a sentence that starts with a URL or service."""
 
     def __init__(self, outcome: FetchOutcome, cause: str, reply: Reply | None = None) -> None:
         super().__init__(cause)
@@ -61,15 +61,24 @@ class Failure(Exception):
         self.reply = reply
 
 
-def send(request: Request, seconds: float, address: str | None = None) -> Reply:
-    """`address` is the one to connect to, so that a second look-up cannot name another."""
+@contextmanager
+def expecting_known_format() -> Iterator[None]:
+    """Turns an error from reading a reply of an unexpected shape into a Failure."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise Failure("unavailable", "sent a reply of an unknown form") from None
+
+
+def send(request: Request, timeout: float, address: str | None = None) -> Reply:
+    """Sends the request. `address` pins the IP, so a second DNS lookup cannot change it."""
     import asyncio
 
     import httpx
 
     try:
-        # Only cancelling can end a trickle, which never trips a socket's time-out.
-        return asyncio.run(asyncio.wait_for(_exchange(request, address), seconds))
+        # Only cancelling can end a slow trickle, which never trips a socket timeout.
+        return asyncio.run(asyncio.wait_for(_exchange(request, address), timeout))
     except TimeoutError:
         raise Failure("timed out", "did not send its whole reply in time") from None
     except (httpx.InvalidURL, UnicodeError):
@@ -88,7 +97,9 @@ async def _exchange(request: Request, address: str | None) -> Reply:
     url, proxy = httpx.URL(request.url), _proxy_for(request.url)
     headers = {"Host": url.netloc.decode(), "Accept-Encoding": "gzip", **request.headers}
     async with (
-        httpx.AsyncClient(verify=_trust(), proxy=proxy, trust_env=False, timeout=None) as client,
+        httpx.AsyncClient(
+            verify=_ssl_context(), proxy=proxy, trust_env=False, timeout=None
+        ) as client,
         client.stream(
             "GET" if request.body is None else "POST",
             url.copy_with(host=address) if address and not proxy else url,
@@ -102,11 +113,11 @@ async def _exchange(request: Request, address: str | None) -> Reply:
         async for chunk in response.aiter_raw():
             body += chunk
             _check_size(len(body))
-    return Reply(request.url, response.status_code, response.headers, _unpacked(bytes(body)))
+    return Reply(request.url, response.status_code, response.headers, _gunzip(bytes(body)))
 
 
-def _unpacked(body: bytes) -> bytes:
-    """By its first bytes, since an archive may replay a page without the header that said so."""
+def _gunzip(body: bytes) -> bytes:
+    """Unzips a body by its magic bytes, since an archive may omit Content-Encoding."""
     if body.startswith(b"\x1f\x8b"):
         unpacker = zlib.decompressobj(zlib.MAX_WBITS | 16)
         body = unpacker.decompress(body, decoding.MAX_BYTES + 1)
@@ -130,7 +141,7 @@ def _proxy_for(url: str) -> str | None:
 
 
 @cache
-def _trust() -> Any:
+def _ssl_context() -> Any:
     import httpx
 
     return httpx.create_ssl_context()

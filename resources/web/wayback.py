@@ -7,7 +7,7 @@ from datetime import date
 from resources.web.addresses import has_credential, may_have_credential, web_address
 from resources.web.guard import Guard
 from resources.web.service import Service
-from resources.web.sites import follow
+from resources.web.sites import follow_redirects
 from resources.web.transport import Failure, Reply
 
 SAVE_A_COPY = "add a dated copy of the page to the documents"
@@ -55,7 +55,7 @@ def capture(service: Service, url: str, as_of: date) -> tuple[Reply, date]:
         return service.send(f"/web/{found[1]}id_/{found[2]}")
 
     stamp, original = _last_capture(service, url, until)
-    reply = follow(f"{service.url}/web/{stamp}/{original}", get).checked()
+    reply = follow_redirects(f"{service.url}/web/{stamp}/{original}", get).checked()
     stamp = reply.url.removeprefix(f"{service.url}/web/")[:14]
     with suppress(ValueError):
         return reply, date.fromisoformat(stamp[:8])

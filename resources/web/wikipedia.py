@@ -1,4 +1,4 @@
-"""Wikipedia's search, and an article's raw text as it stood on a day."""
+"""Searches Wikipedia, and fetches an article's wikitext as it was on a given day."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from resources.documents.formats.wikitext import CONTENT_TYPE
-from resources.web.results import WANTED, Page, Query, hit
+from resources.web.results import MAX_RESULTS, Page, Query, hit
 from resources.web.service import Service
 from resources.web.transport import Failure, Reply
 
@@ -17,30 +17,23 @@ _REDIRECT = re.compile(r"\s*#redirect:?\s*\[\[([^\]|#]+)", re.IGNORECASE)
 def search(service: Service, query: Query) -> Iterator[Page]:
     more: dict[str, Any] | None = {}
     while more is not None:
-        reply = _query(
-            service, {"list": "search", "srsearch": query.text, "srlimit": WANTED} | more
-        )
+        params = {"list": "search", "srsearch": query.text, "srlimit": MAX_RESULTS}
+        reply = _query(service, params | more)
         # A result's timestamp is that of its latest edit, which says nothing of earlier ones.
-        yield [
-            hit(
-                f"{service.url}/wiki/{quote(r['title'].replace(' ', '_'), safe=':/(),')}",
-                r["title"],
-                r.get("snippet"),
-            )
-            for r in reply["query"]["search"]
-        ]
+        results = reply["query"]["search"]
+        yield [hit(_url(service, r["title"]), r["title"], r.get("snippet")) for r in results]
         more = reply.get("continue")
 
 
 def title_in(url: str, wikipedia_url: str) -> str | None:
-    """The article that an address names, if it is one of this Wikipedia's."""
+    """Returns the article title in a URL, if the URL is on this Wikipedia."""
     host = re.escape(wikipedia_url.partition("://")[2])
     article = re.match(rf"https?://{host}/wiki/([^?#|]+)", url.replace(".m.wiki", ".wiki"))
     return unquote(article[1]).replace("_", " ") if article else None
 
 
 def revision(service: Service, title: str, as_of: date) -> tuple[Reply, date]:
-    """The wikitext, at its permanent address, and its day. Templates would expand to today's."""
+    """Returns the wikitext and its date. Rendered HTML would hold today's templates."""
     try:
         found = _revision(service, title, as_of)
         if moved := _REDIRECT.match(found["slots"]["main"]["content"]):
@@ -55,18 +48,21 @@ def revision(service: Service, title: str, as_of: date) -> tuple[Reply, date]:
 
 
 def _revision(service: Service, title: str, as_of: date) -> Any:
-    asked = {"prop": "revisions", "titles": title, "rvslots": "main", "rvlimit": 1}
-    then = {"rvprop": "ids|timestamp|content", "rvstart": f"{as_of}T23:59:59Z", "rvdir": "older"}
-    pages = _query(service, asked | then)["query"].get("pages", [{}])
+    params = {"prop": "revisions", "titles": title, "rvslots": "main", "rvlimit": 1}
+    window = {"rvprop": "ids|timestamp|content", "rvstart": f"{as_of}T23:59:59Z", "rvdir": "older"}
+    pages = _query(service, params | window)["query"].get("pages", [{}])
     if not pages[0].get("revisions"):
         raise Failure("missing", "has no revision from before the as-of date")
     return pages[0]["revisions"][0]
 
 
+def _url(service: Service, title: str) -> str:
+    return f"{service.url}/wiki/{quote(title.replace(' ', '_'), safe=':/(),')}"
+
+
 def _query(service: Service, params: dict[str, Any]) -> Any:
-    reply = service.json(
-        "/w/api.php", {"action": "query", "format": "json", "formatversion": 2} | params
-    )
+    defaults = {"action": "query", "format": "json", "formatversion": 2}
+    reply = service.json("/w/api.php", defaults | params)
     if "error" in reply:
         raise Failure("unavailable", f"reported the error {str(reply['error'].get('code'))[:60]}")
     return reply

@@ -15,7 +15,7 @@ from schemas.intake import YES_NO, Question, Registration, Settings, SkippedFile
 from schemas.lanes import Lanes
 from schemas.stops import BadInput
 
-TEXT_SUFFIXES = "The café’s owner said “we will open in São Paulo” – soon.\nIt costs €5.\n"
+TEXT = "The café’s owner said “we will open in São Paulo” – soon.\nIt costs €5.\n"
 
 
 def read(folder, assume_date=None, store=None):
@@ -27,8 +27,8 @@ def read(folder, assume_date=None, store=None):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, newline):
-    (tmp_path / "a.txt").write_bytes(TEXT_SUFFIXES.replace("\n", newline).encode(encoding))
-    assert decoding.read_text(tmp_path / "a.txt") == TEXT_SUFFIXES
+    (tmp_path / "a.txt").write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    assert decoding.read_text(tmp_path / "a.txt") == TEXT
 
 
 def test_a_bad_file_is_named_and_the_others_go_on(tmp_path, monkeypatch):

@@ -105,7 +105,7 @@ def test_without_the_extra_a_scan_says_how_to_install_it(monkeypatch, store, kin
 
 
 def test_too_many_scanned_pages_are_refused_before_any_is_read(monkeypatch):
-    monkeypatch.setattr(pdf, "MOST_SCANNED_PAGES", 2)
+    monkeypatch.setattr(pdf, "MAX_SCANNED_PAGES", 2)
     monkeypatch.setattr(ocr, "recognise", None)
     page = Image.new("L", (50, 50))
     page.save(data := io.BytesIO(), "PDF", save_all=True, append_images=[page] * 2)

@@ -1,1 +1,1 @@
-"""Keeps out of a document whatever was added to it after the as-of date."""
+"""Removes from a document whatever was added to it after the question's as-of date."""

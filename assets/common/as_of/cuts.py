@@ -1,4 +1,4 @@
-"""Cuts the later parts out of a document's stored text."""
+"""Cuts the parts that are dated after the as-of date out of a document's stored text."""
 
 import re
 from bisect import bisect_right
@@ -7,10 +7,10 @@ from datetime import date
 from itertools import accumulate
 from typing import Any
 
-from assets.common.as_of.entries import Prose
+from assets.common.as_of.entries import ProseParts
+from assets.common.as_of.late_parts import LatePartDetector
 from assets.common.as_of.parts import DateReader, Part
 from assets.common.as_of.rows import dated_rows
-from assets.common.as_of.window import Window
 from assets.engine.code_version import source_digest
 from resources.documents.history import first_seen
 from resources.encoders import Encoders
@@ -21,30 +21,31 @@ _BREAKS = re.compile(r"\n+")
 
 
 def as_it_stood(as_of: date, document: Document, encoders: Encoders) -> Document:
-    """A text that the home had already seen by the as-of date cannot be from after it."""
+    """Returns the document as it was on the as-of date. A text seen by then is kept whole."""
     store = encoders.store
     if (seen := first_seen(document.texts, store)) <= as_of:
         is_firm = document.dated_by not in (None, "file properties", "guess")
         is_clear = is_firm and document.is_known_by(as_of)
         return document if is_clear else document.model_copy(update={"seen_by_as_of": True})
-    about = [source_digest(_changes), document.digest, str(as_of), str(seen)]
-    changes = store.recall("cuts", about)
+    cache_key = [source_digest(_changes), document.digest, str(as_of), str(seen)]
+    changes = store.recall("cuts", cache_key)
     if changes is None or not store.has(changes.get("sha256", document.sha256)):
-        changes = _changes(document, Window(as_of, seen, document, encoders))
-        store.remember("cuts", about, changes, durable=False)
+        changes = _changes(document, LatePartDetector(as_of, seen, document, encoders))
+        store.remember("cuts", cache_key, changes, durable=False)
     return Document.model_validate(document.model_dump() | changes)
 
 
-def _changes(document: Document, window: Window) -> dict[str, Any]:
-    store, as_of = window.encoders.store, window.as_of
+def _changes(document: Document, detector: LatePartDetector) -> dict[str, Any]:
+    """Returns the fields to update: the cut text, and a date if its own parts give one."""
+    store, as_of = detector.encoders.store, detector.as_of
     text = store.text(document.sha256)
     dates = DateReader.of(text, document.language, document.published)
-    parts = [*dated_rows(text, dates), *Prose(text, dates).dated_parts()]
+    parts = [*dated_rows(text, dates), *ProseParts(text, dates).dated_parts()]
     changes: dict[str, Any] = {}
     if document.is_known_by(as_of):
-        later = window.later_parts(parts, text)
+        later = detector.later_parts(parts, text)
     elif dating := _dating_parts(document, parts, text):
-        # Nothing else vouches for it, so even a scheduled part may have been added later.
+        # The document has no other date, so even a scheduled part may have been added later.
         later = [part for part in parts if not part.days or part.days.last > as_of]
         days = [part.days.last for part in dating if part.days and part.days.last <= as_of]
         if not days:
@@ -54,16 +55,16 @@ def _changes(document: Document, window: Window) -> dict[str, Any]:
             later.append(Part("section", Span(0, dating[0].span.start), None))
             changes["title"] = document.name
     else:
-        later = [] if document.is_later_than(as_of) else window.later_parts(parts, text)
-    if spans := _outermost([part.span for part in later]):
-        kept, page_starts = _without(text, spans, document.page_starts)
+        later = [] if document.is_later_than(as_of) else detector.later_parts(parts, text)
+    if spans := _merge_spans([part.span for part in later]):
+        kept, page_starts = _remove_spans(text, spans, document.page_starts)
         changes |= {"sha256": store.put(kept.encode()), "other_texts": document.texts}
-        changes |= {"page_starts": page_starts, "later_parts": _count(later, spans)}
+        changes |= {"page_starts": page_starts, "later_parts": _count_parts(later, spans)}
     return changes
 
 
 def _dating_parts(document: Document, parts: list[Part], text: str) -> list[Part]:
-    """The rows of a series, or the entries of a diary that is dated by its first and newest."""
+    """Returns the parts that date the document: a series' rows, or a diary's entries."""
     if document.dated_by == "manifest" or document.revised:
         return []
     if document.is_table:
@@ -76,14 +77,14 @@ def _dating_parts(document: Document, parts: list[Part], text: str) -> list[Part
     return diary if is_dated_by_it and len(diary) > 1 else []
 
 
-def _count(later: list[Part], spans: list[Span]) -> int:
-    """A column counts once, however many cells it has."""
+def _count_parts(later: list[Part], spans: list[Span]) -> int:
+    """Counts the removed parts. A column counts once, however many cells it has."""
     cells = {part.span: (part.group, part.days) for part in later if part.form == "cell"}
     return len({cells.get(span, span) for span in spans})
 
 
-def _outermost(spans: list[Span]) -> list[Span]:
-    """In order, and with those that overlap made one."""
+def _merge_spans(spans: list[Span]) -> list[Span]:
+    """Sorts the spans, and merges those that overlap."""
     kept: list[Span] = []
     for span in sorted(spans):
         if kept and span.start < kept[-1].end:
@@ -93,8 +94,8 @@ def _outermost(spans: list[Span]) -> list[Span]:
     return kept
 
 
-def _without(text: str, spans: list[Span], offsets: Sequence[int]) -> tuple[str, list[int]]:
-    """The rest of the text, and where each of the offsets is in that."""
+def _remove_spans(text: str, spans: list[Span], offsets: Sequence[int]) -> tuple[str, list[int]]:
+    """Returns the text without the spans, and the new position of each offset."""
     starts, ends = [0], [*(span.start for span in spans), len(text)]
     for start, end in spans:
         breaks = _BREAKS.match(text, end) if text[start - 1 : start] in ("", "\n") else None
@@ -102,8 +103,8 @@ def _without(text: str, spans: list[Span], offsets: Sequence[int]) -> tuple[str,
     pieces = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     lengths = [0, *accumulate(map(len, pieces))]
 
-    def moved(offset: int) -> int:
+    def new_offset(offset: int) -> int:
         number = bisect_right(starts, offset) - 1
         return lengths[number] + min(offset - starts[number], len(pieces[number]))
 
-    return "".join(pieces), list(map(moved, offsets))
+    return "".join(pieces), list(map(new_offset, offsets))

@@ -1,4 +1,4 @@
-"""The dated parts of prose: a diary's sections, a list's entries, updates and sentences."""
+"""Finds the dated parts of prose: diary sections, list entries, updates and sentences."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from resources.text.paragraphs import HEADING, ITEM_MARK, paragraph_spans
 from resources.text.sentences import Span, sentence_spans, sentences_of
 from resources.text.tables import is_row
 
-LONGEST_WORDS = 300
+MAX_JUDGED_CHARS = 300
 SOON = timedelta(days=90)  # a sentence's yearless date that is further off may be last year's
 
 
@@ -25,7 +25,7 @@ class Paragraph(NamedTuple):
     is_indented: bool
 
 
-class Prose:
+class ProseParts:
     def __init__(self, text: str, dates: DateReader) -> None:
         self._text, self._dates = text, dates
         self._paragraphs = [_paragraph(text, span) for span in paragraph_spans(text)]
@@ -33,7 +33,7 @@ class Prose:
         self._group_sizes = Counter(part.group for part in self._labelled.values())
 
     def dated_parts(self) -> list[Part]:
-        within = (part for paragraph in self._paragraphs for part in self._within(paragraph))
+        within = (part for paragraph in self._paragraphs for part in self._inline_parts(paragraph))
         return [*map(self._extended, self._labelled), *within]
 
     def _find_labelled(self) -> Iterator[tuple[int, Part]]:
@@ -46,10 +46,8 @@ class Prose:
                 latest = latest if part.form == "update" else part.days.first
                 yield number, part
             elif label and (not paragraph.level or 0 < number == last_heading):
-                yield (
-                    number,
-                    Part("update", paragraph.span, None, _said(paragraph.words[label.end() :])),
-                )
+                said = _words_to_judge(paragraph.words[label.end() :])
+                yield number, Part("update", paragraph.span, None, said)
             heading = paragraph.words if paragraph.level else heading
 
     def _by_date(self, paragraph: Paragraph, heading: str, latest: date | None) -> Part | None:
@@ -58,7 +56,7 @@ class Prose:
         found = found or (labels.DATED_HEADING.search(words) if paragraph.level > 1 else None)
         if not (found and (days := self._days(found, latest))):
             return None
-        said = _said(words[: found.start()] + words[found.end() :])
+        said = _words_to_judge(words[: found.start()] + words[found.end() :])
         if label := found.groupdict().get("label"):
             is_stamp = label.lower() == "updated" and not (said or is_heading or words[-1] == ":")
             return None if is_stamp else Part("update", paragraph.span, days, said)
@@ -72,18 +70,22 @@ class Prose:
         return self._dates.read(found["date"])
 
     def _extended(self, number: int) -> Part:
-        """With the paragraphs that belong to it."""
+        """Extends a labelled part over the following paragraphs that belong to it."""
         part, last = self._labelled[number], number
-        runs_on = self._runs_on(number)
-        while last + 1 < len(self._paragraphs) and self._belongs(last + 1, number, runs_on):
+        continues = self._continues(number)
+        while last + 1 < len(self._paragraphs) and self._belongs_to(last + 1, number, continues):
             last += 1
         if part.form == "section" and last > number:
             first = sentences_of(self._paragraphs[number + 1].words)[0]
-            part = part._replace(words=part.words + _said(first))
+            part = part._replace(words=part.words + _words_to_judge(first))
         return part._replace(span=Span(part.span.start, self._paragraphs[last].span.end))
 
-    def _runs_on(self, number: int) -> bool:
-        """A label does, an entry of a diary, and an update unless the old text follows it."""
+    def _continues(self, number: int) -> bool:
+        """Whether the next paragraphs belong to this one.
+
+        They do after a heading, a bare date or a diary's entry, and after an update that is below
+        the original text.
+        """
         part, own = self._labelled[number], self._paragraphs[number]
         if own.level or not part.words:
             return True
@@ -91,12 +93,9 @@ class Prose:
             return not own.is_item and bool(re.search(r"[.!?。]\s", self._text[: own.span.start]))
         return not own.is_item and self._group_sizes[part.group] > 1
 
-    def _belongs(self, other: int, number: int, runs_on: bool) -> bool:
-        part, own, following = (
-            self._labelled[number],
-            self._paragraphs[number],
-            self._paragraphs[other],
-        )
+    def _belongs_to(self, other: int, number: int, continues: bool) -> bool:
+        part = self._labelled[number]
+        own, following = self._paragraphs[number], self._paragraphs[other]
         if own.level:
             return not 0 < following.level <= own.level
         label = self._labelled.get(other)
@@ -104,10 +103,10 @@ class Prose:
             return False
         if following.level:  # a day of a diary may have headings of its own
             return part.form == "section" and following.level > 1
-        return runs_on or following.is_indented or (following.is_item and not own.is_item)
+        return continues or following.is_indented or (following.is_item and not own.is_item)
 
-    def _within(self, paragraph: Paragraph) -> Iterator[Part]:
-        """Updates in brackets, and sentences that name a day. A row's date cells are none."""
+    def _inline_parts(self, paragraph: Paragraph) -> Iterator[Part]:
+        """Yields bracketed updates and sentences that name a day, ignoring date cells."""
         text, words, written = self._text, paragraph.words, self._dates.written
         if not re.search(r"\d", words) or labels.OPENING_DATE.match(words):
             return
@@ -119,11 +118,10 @@ class Prose:
             sentence = text[span.start : span.end]
             for found in labels.DAY_IN_PROSE.finditer(sentence):
                 is_cell = sentence.endswith(("= ", "; "), 0, found.start()) and is_row(words)
-                days = (
-                    None if is_cell or sentence.startswith(" =", found.end()) else self._days(found)
-                )
+                is_column = sentence.startswith(" =", found.end())
+                days = None if is_cell or is_column else self._days(found)
                 if days and not (found["yearless"] and written and days.first > written + SOON):
-                    yield Part("sentence", span, days, _said(sentence))
+                    yield Part("sentence", span, days, _words_to_judge(sentence))
 
 
 def _paragraph(text: str, span: Span) -> Paragraph:
@@ -134,7 +132,7 @@ def _paragraph(text: str, span: Span) -> Paragraph:
     return Paragraph(span, words, len(heading[1]) if heading else 0, bool(item), line[0].isspace())
 
 
-def _said(words: str) -> tuple[str, ...]:
-    """With a weekday for each date, which would otherwise sway the model."""
-    words = labels.DAY_IN_PROSE.sub("Monday", words[:LONGEST_WORDS]).strip("*_-–—:)] ")
+def _words_to_judge(words: str) -> tuple[str, ...]:
+    """Prepares text for the NLI model, replacing dates, which would bias it, with "Monday"."""
+    words = labels.DAY_IN_PROSE.sub("Monday", words[:MAX_JUDGED_CHARS]).strip("*_-–—:)] ")
     return (words,) if re.search(r"[^\W_]", words) else ()

@@ -1,4 +1,4 @@
-"""How a paragraph says when it was written: a date that opens it, or a label such as "Update"."""
+"""Patterns for a paragraph's own date: a date that opens it, or a label such as "Update"."""
 
 import re
 
@@ -11,7 +11,7 @@ _FULL_DATE = (
 )
 _WEEKDAY = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in WEEKDAY_NAMES)
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?: ?(?i:[ap]\.?m\.?))?(?: [A-Z]{2,4}\b)?"
-# Each pattern that has this one has the groups `date` and `yearless`.
+# Every pattern that includes this one has the groups `date` and `yearless`.
 _DATE = (
     rf"(?:(?:{_WEEKDAY})\.?,? )?(?P<date>{_FULL_DATE}|\b{MONTH} {YEAR}"
     rf"|(?P<yearless>{DAY} (?i:{MONTH})|\b(?i:{MONTH}) {DAY}|\b\d\d?/\d\d?\b(?!/)))"

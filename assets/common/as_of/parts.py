@@ -1,4 +1,4 @@
-"""A part of a text that has a date of its own, and how such dates are read."""
+"""A part of a text that has its own date, and the parser for such dates."""
 
 import re
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class DateReader:
-    """For the dates of one text, any of which may show whether it puts the day first."""
+    """Parses the dates of one text, using the day and month order that the text shows."""
 
     day_first: bool | None
     language: str
@@ -33,15 +33,14 @@ class DateReader:
 
     @classmethod
     def of(cls, text: str, language: str, written: date | None) -> "DateReader":
-        return cls(
-            infer_day_first(re.findall(r"\b\d\d?[-/.]\d\d?[-/.]\d{2,4}\b", text)), language, written
-        )
+        numeric = re.findall(r"\b\d\d?[-/.]\d\d?[-/.]\d{2,4}\b", text)
+        return cls(infer_day_first(numeric), language, written)
 
     def read(self, text: str) -> DateRange | None:
         return parse_date_range(text, self.day_first, self.language)
 
     def read_yearless(self, text: str, latest: date | None = None) -> DateRange | None:
-        """In the year of the last date before it, or else of the text."""
+        """Parses a date with no year, in the year of `latest` or else of the text."""
         if not (near := latest or self.written):
             return None
         form = f"{text.rstrip('.')}/{{}}" if _NUMBERS_ALONE.fullmatch(text) else f"{text} {{}}"

@@ -1,7 +1,7 @@
-"""Tells the parts that were written after the as-of date from those that are only scheduled.
+"""Separates the parts written after the as-of date from those that only schedule something.
 
-One dated after the day on which its text was first seen can only be scheduled. For the days
-between the two, the NLI model says whether it reads as a record or as an entry in a calendar.
+A part dated after its text was first seen can only be a schedule. For the days in between, the NLI
+model judges whether it reads as a record of the past or as a calendar entry.
 """
 
 import re
@@ -26,15 +26,15 @@ LIMITS: dict[Form, float] = {
 }
 # A row or an entry must also pass with a day before it. In a timetable that test is the only one,
 # since a bare label such as "Vote" reads as past.
-AS_IT_IS, DATED = ("{}.",), ("Monday: {}.", "On Monday: {}.")
+UNDATED, DATED = ("{}.",), ("Monday: {}.", "On Monday: {}.")
 DATED_LIMIT, TIMETABLE_LIMIT = 0.15, 0.4
-MOST_JUDGED = 60  # more later rows than this are a record
-LONGEST_MONTH = 31
+MAX_JUDGED = 60  # more later rows than this are a record
+MAX_MONTH_DAYS = 31
 
 
 @dataclass(frozen=True)
-class Window:
-    """The days on which a document may have been added to, unknown to the forecast."""
+class LatePartDetector:
+    """Judges parts dated between `as_of` and `seen`, the day that the text was first seen."""
 
     as_of: date
     seen: date
@@ -54,26 +54,21 @@ class Window:
         has_a_past = any(part.days and part.days.last <= self.as_of for part in group)
         if form in ("figures", "cell") and looks_ahead and not has_a_past:
             return []  # they are projections
-        said = list(dict.fromkeys(words for part in suspects for words in part.words))
-        if (
-            form == "update"
-            or is_diary
-            or not said
-            or (form != "sentence" and len(said) > MOST_JUDGED)
-        ):
+        texts = list(dict.fromkeys(words for part in suspects for words in part.words))
+        is_too_many = form != "sentence" and len(texts) > MAX_JUDGED
+        if form == "update" or is_diary or not texts or is_too_many:
             return suspects
-        tests: list[tuple[tuple[str, ...], float]] = [(AS_IT_IS, LIMITS[form])]
+        tests: list[tuple[tuple[str, ...], float]] = [(UNDATED, LIMITS[form])]
         if form in ("row", "entry"):
             is_timetable = looks_ahead or (
-                len(said) > 1 and mean(self._pastness(said, DATED)) < DATED_LIMIT
+                len(texts) > 1 and mean(self._pastness(texts, DATED)) < DATED_LIMIT
             )
             tests = [(DATED, TIMETABLE_LIMIT)] if is_timetable else [*tests, (DATED, DATED_LIMIT)]
         later = {part for part in suspects if not part.words}
-        for frames, limit in tests:
-            pastness = dict(zip(said, self._pastness(said, frames), strict=True))
-            later |= {
-                p for p in suspects if p.words and mean(pastness[w] for w in p.words) >= limit
-            }
+        for templates, limit in tests:
+            pastness = dict(zip(texts, self._pastness(texts, templates), strict=True))
+            judged = (part for part in suspects if part.words)
+            later |= {p for p in judged if mean(pastness[words] for words in p.words) >= limit}
         return [part for part in suspects if part in later]
 
     def _is_suspect(self, part: Part, text: str) -> bool:
@@ -83,14 +78,15 @@ class Window:
             return not is_vouched and bool(re.search(r"[.!?。](\s|$)", rest))
         starts_later = self.as_of < days.first <= self.seen
         if days.is_period and not self.document.is_table:  # a report's years are its projections
-            return starts_later and (days.last - days.first).days <= LONGEST_MONTH
+            return starts_later and (days.last - days.first).days <= MAX_MONTH_DAYS
         return starts_later or self.as_of < days.last <= self.seen
 
-    def _pastness(self, texts: list[str], frames: tuple[str, ...]) -> list[float]:
-        premises = [frame.format(text.rstrip(".")) for text in texts for frame in frames]
+    def _pastness(self, texts: list[str], templates: tuple[str, ...]) -> list[float]:
+        """Returns, for each text, the mean log ratio of entailing PAST to entailing UPCOMING."""
+        premises = [template.format(text.rstrip(".")) for text in texts for template in templates]
         past, upcoming = (
             self.encoders.entailment_logs([(premise, hypothesis) for premise in premises])
             for hypothesis in (PAST, UPCOMING)
         )
         ratios = [one - other for one, other in zip(past, upcoming, strict=True)]
-        return [mean(ratios[n : n + len(frames)]) for n in range(0, len(ratios), len(frames))]
+        return [mean(ratios[n : n + len(templates)]) for n in range(0, len(ratios), len(templates))]
