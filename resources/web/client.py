@@ -23,7 +23,7 @@ from schemas.intake import SearchService
 from schemas.stops import Refusal
 from schemas.web import PASSING, Answer, Fetch, Receipt, TimedReceipt
 
-Result = TypeVar("Kept", bound=Stored)
+Result = TypeVar("Result", bound=Stored)
 
 ADAPTERS: dict[SearchService, Adapter] = {
     "exa": engines.exa,
