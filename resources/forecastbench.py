@@ -49,9 +49,8 @@ def _read_round(path: Path, resolution_sets: Path) -> Iterator[Trial]:
             by_day = outcomes.setdefault(f"{row['source']}/{row['id']}", {})
             by_day[date.fromisoformat(row["resolution_date"])] = YES_NO[row["resolved_to"] == 0]
     for row in question_set["questions"]:
-        if (
-            isinstance(row["id"], str) and row["source"] != EXCLUDED_SOURCE
-        ):  # a list is a combination
+        # An id that is a list belongs to a combination of questions.
+        if isinstance(row["id"], str) and row["source"] != EXCLUDED_SOURCE:
             yield from _trials(row, as_of, outcomes.get(f"{row['source']}/{row['id']}", {}))
 
 
@@ -68,11 +67,10 @@ def _trials(row: dict[str, Any], as_of: date, outcomes: dict[date, str]) -> Iter
             terms.append(f"Lately {row['freeze_datetime_value']}: {meaning}")
         criteria = " ".join(term for term in terms if term and term != "N/A") or None
         known_on = (due if due in outcomes else None) if is_series else min(outcomes, default=None)
+        question = Question(text=text, options=YES_NO, as_of=as_of, resolves=due, criteria=criteria)
         yield Trial(
             question_id=f"{row['source']}/{row['id']}",
-            question=Question(
-                text=text, options=YES_NO, as_of=as_of, resolves=due, criteria=criteria
-            ),
+            question=question,
             gist=row["question"].partition("\n\n")[0],
             group=SERIES if is_series else MARKET,
             price=None if is_series else _price(row.get("freeze_datetime_value")),

@@ -1,4 +1,4 @@
-"""What was asked of the web, and what came back."""
+"""Search results, and the receipts that record each fetch."""
 
 from datetime import date, datetime
 from typing import Literal
@@ -18,12 +18,12 @@ FetchOutcome = Literal[
     "timed out",
     "unavailable",
 ]
-# These may go another way next time, or once a setting has changed.
+# Outcomes that may differ on a retry, or once a setting has changed.
 PASSING: tuple[FetchOutcome, ...] = ("refused", "withheld", "timed out", "unavailable")
 
 
 class Hit(Link):
-    """A search result. It is only a lead: its title and snippet are never evidence."""
+    """A search result. Its title and snippet are never evidence: only the fetched page is."""
 
     snippet: str = ""
     abstract: str | None = None

@@ -45,9 +45,8 @@ VAGUE_TIMES = (
 
 def periods_in_english(text: str, as_of_year: int) -> str:
     """Translates each time phrase that it can, and leaves the rest for VAGUE_TIMES."""
-    return _TIME.sub(
-        lambda found: _translate_time(found, as_of_year), _DURATION.sub(_translate_duration, text)
-    )
+    text = _DURATION.sub(_translate_duration, text)
+    return _TIME.sub(lambda found: _translate_time(found, as_of_year), text)
 
 
 def _translate_duration(found: re.Match[str]) -> str:

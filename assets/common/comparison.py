@@ -14,17 +14,13 @@ T = TypeVar("T")
 
 
 def compare(before: PackFiles, after: PackFiles, names: tuple[str, str]) -> Comparison:
-    old, new = (files.one("forecast.json", Forecast) for files in (before, after))
+    packs = (before, after)
+    old, new = (files.one("forecast.json", Forecast) for files in packs)
     earlier, later = ({s.name: s for s in forecast.scenarios} for forecast in (old, new))
-    claims = [files.cited_claims() for files in (before, after)]
-    sources = [
-        {source.source_id: source.title for source in files.rows("sources.jsonl", Source)}
-        for files in (before, after)
-    ]
-    casts = [
-        {actor.actor_id: actor.name for actor in files.one("actors.json", ActorDossier).principals}
-        for files in (before, after)
-    ]
+    claims = [files.cited_claims() for files in packs]
+    sources = [{s.source_id: s.title for s in p.rows("sources.jsonl", Source)} for p in packs]
+    dossiers = [files.one("actors.json", ActorDossier) for files in packs]
+    casts = [{actor.actor_id: actor.name for actor in one.principals} for one in dossiers]
     return Comparison(
         question=new.question,
         before=names[0],

@@ -32,7 +32,7 @@ class Unreadable(ValueError):
     """The deadline is ambiguous. The message is a whole sentence."""
 
 
-class TimePhrase(NamedTuple):
+class Phrase(NamedTuple):
     mention: Mention
     role: Role
     start: int  # of the words that lead to it
@@ -176,14 +176,14 @@ def _normalise(text: str, as_of: date) -> str:
     return " ".join(text.split())
 
 
-def _time_phrases(text: str, as_of: date) -> list[TimePhrase]:
-    phrases: list[TimePhrase] = []
+def _time_phrases(text: str, as_of: date) -> list[Phrase]:
+    phrases: list[Phrase] = []
     for mention in periods_in(text, as_of):
         role, start = _role(mention, text, as_of)
         day = mention.period.last if mention.period else date.min
         if mention.period and role == "limit" and _is_exclusive(mention, text[: mention.start]):
             day = mention.period.first - timedelta(days=1)
-        phrase = TimePhrase(
+        phrase = Phrase(
             mention, role if mention.period or role == "word" else "unclear", start, day
         )
         phrases[-1:] = _merge_adjacent(phrases[-1], phrase, text, as_of) if phrases else [phrase]
@@ -214,7 +214,7 @@ def _role(mention: Mention, text: str, as_of: date) -> tuple[Role, int]:
     for role, pattern in leads:
         if lead := pattern.search(before):
             if role in ("limit", "setting", "aside"):
-                role = _role_if_it_stands_alone(role, mention, lead[0], after, as_of)
+                role = _role_if_standalone(role, mention, lead[0], after, as_of)
             return role, lead.start()
     if mention.form != "year" and (lead := _AT_AN_EVENT.search(before)):
         return "setting", lead.start()
@@ -237,9 +237,7 @@ def _is_a_word(mention: Mention, text: str, as_of: date) -> bool:
     return words.rstrip(".") in ("may", "march", "mar") and not is_led
 
 
-def _role_if_it_stands_alone(
-    role: Role, mention: Mention, lead: str, after: str, as_of: date
-) -> Role:
+def _role_if_standalone(role: Role, mention: Mention, lead: str, after: str, as_of: date) -> Role:
     """Keeps the role unless the time modifies a noun, as in "by 2050 points"."""
     is_bare = mention.form == "year" or (mention.form == "month" and not mention.has_year)
     if re.match(r"'|[-/]\d\d?\b", after) or (is_bare and _PLURAL.match(after)):
@@ -255,9 +253,7 @@ def _role_if_it_stands_alone(
     return "setting" if role == "aside" and mention.has_year and first > as_of else role
 
 
-def _merge_adjacent(
-    earlier: TimePhrase, phrase: TimePhrase, text: str, as_of: date
-) -> list[TimePhrase]:
+def _merge_adjacent(earlier: Phrase, phrase: Phrase, text: str, as_of: date) -> list[Phrase]:
     """Merges the two ends of a range, and gives the second of two choices the first's role."""
     gap = text[earlier.mention.end : phrase.mention.start]
     if "unclear" in (earlier.role, phrase.role) or "word" in (earlier.role, phrase.role):
@@ -274,7 +270,7 @@ def _merge_adjacent(
     return [earlier, phrase]
 
 
-def _choose(phrases: list[TimePhrase], text: str, as_of: date) -> TimePhrase | None:
+def _choose(phrases: list[Phrase], text: str, as_of: date) -> Phrase | None:
     """Picks the deadline. A past setting counts only if alone. Raises Unreadable on a tie."""
     candidates = [phrase for phrase in phrases if phrase.role in ("limit", "setting")]
     current = [phrase for phrase in candidates if phrase.role == "limit" or phrase.day >= as_of]
@@ -289,7 +285,7 @@ def _choose(phrases: list[TimePhrase], text: str, as_of: date) -> TimePhrase | N
     return chosen
 
 
-def _may_outlast(other: TimePhrase, chosen: TimePhrase, text: str, as_of: date) -> bool:
+def _may_outlast(other: Phrase, chosen: Phrase, text: str, as_of: date) -> bool:
     """Whether the question may have to wait for a later time that it names in passing."""
     if other.day <= chosen.day:
         return False
@@ -304,15 +300,12 @@ def _may_outlast(other: TimePhrase, chosen: TimePhrase, text: str, as_of: date) 
     return bool(is_compared) and _is_near(other.day, as_of)
 
 
-def _unexplained(text: str, phrases: list[TimePhrase], chosen: TimePhrase | None) -> str | None:
+def _unexplained(text: str, phrases: list[Phrase], chosen: Phrase | None) -> str | None:
     """Returns time words that no phrase accounts for. A looser deadline tolerates fewer."""
     rest = text
     for phrase in phrases:
-        rest = (
-            rest[: phrase.start]
-            + "\0" * (phrase.mention.end - phrase.start)
-            + rest[phrase.mention.end :]
-        )
+        start, end = phrase.start, phrase.mention.end
+        rest = rest[:start] + "\0" * (end - start) + rest[end:]
     strays = list(_OTHER_DEADLINE.finditer(rest))
     vague, events = list(_VAGUE.finditer(rest)), list(_EVENT.finditer(rest))
     if not chosen:
@@ -339,9 +332,9 @@ def _is_near(day: date, as_of: date) -> bool:
     return day >= as_of and day.year <= as_of.year + NEAR_YEARS
 
 
-def _in_order(*phrases: TimePhrase) -> list[TimePhrase]:
+def _in_order(*phrases: Phrase) -> list[Phrase]:
     return sorted(phrases, key=lambda phrase: phrase.start)
 
 
-def _text_of(text: str, phrase: TimePhrase) -> str:
+def _text_of(text: str, phrase: Phrase) -> str:
     return text[phrase.start : phrase.mention.end].strip()

@@ -14,14 +14,8 @@ _SCALE_LETTERS = {"k": 1e3, "mm": 1e6, "m": 1e6, "b": 1e9, "t": 1e12}  # or else
 _SCALES = _SCALE_WORDS | _SHORT_SCALES | _CHINESE_SCALES | _SCALE_LETTERS
 _SMALL = "one two three four five six seven eight nine ten eleven twelve"
 NUMBER_WORDS = dict(zip(_SMALL.split(), range(1, 13), strict=True))
-NUMBER_WORDS |= {
-    "fifteen": 15,
-    "twenty": 20,
-    "thirty": 30,
-    "forty": 40,
-    "fifty": 50,
-    "hundred": 100,
-}
+NUMBER_WORDS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+NUMBER_WORDS["hundred"] = 100
 _NUMERALS = dict(zip("一二三四五六七八九十", range(1, 11), strict=True)) | {"两": 2}
 CURRENCY_SIGNS = {"$": "dollars", "£": "pounds", "€": "euros", "¥": "yen"}
 _CURRENCIES = {
@@ -34,9 +28,8 @@ _CURRENCIES = {
 # Patterns for others to build on. They capture nothing.
 DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 MONEY = r"(?:[A-Z]{1,2}(?=\$))?[$£€¥]"
-SCALE = (
-    rf"(?i:(?:{'|'.join([*_SCALE_WORDS, *_SHORT_SCALES])})s?(?![a-z])|{'|'.join(_CHINESE_SCALES)})"
-)
+_LATIN_SCALES = "|".join([*_SCALE_WORDS, *_SHORT_SCALES])
+SCALE = rf"(?i:(?:{_LATIN_SCALES})s?(?![a-z])|{'|'.join(_CHINESE_SCALES)})"
 SCALE_LETTER = rf"(?i:(?:{'|'.join(_SCALE_LETTERS)})(?![a-z\d]))"
 
 AMOUNT = re.compile(

@@ -8,16 +8,9 @@ from typing import Literal, NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from assets.common.numbers import NUMBER_WORDS
+from resources.text import dates
 from resources.text.date_ranges import DateRange, month_range
-from resources.text.dates import (
-    DAY,
-    MONTH,
-    WEEKDAY_NAMES,
-    YEAR,
-    YEARS_AHEAD,
-    month_number,
-    parse_date,
-)
+from resources.text.dates import DAY, MONTH, WEEKDAY_NAMES, YEAR, YEARS_AHEAD, month_number
 
 RECENT_DAYS = 7
 
@@ -69,7 +62,7 @@ def periods_in(text: str, as_of: date) -> list[Mention]:
 
 
 def _numeric_day(found: re.Match[str], as_of: date) -> DateRange:
-    day = parse_date(found["digits"])
+    day = dates.parse_date(found["digits"])
     return DateRange(day, day)
 
 
@@ -78,17 +71,15 @@ def _named_day(found: re.Match[str], as_of: date) -> DateRange:
     days = (found["day"], found["to"] or found["day"])
     first, last = (int(re.sub(r"\D", "", day)) for day in days)
     month = month_number(found["month"])
-    period = _in_year(
-        lambda year: DateRange(date(year, month, first), date(year, month, last)),
-        found["year"],
-        as_of,
-    )
+
+    def days_in(year: int) -> DateRange:
+        return DateRange(date(year, month, first), date(year, month, last))
+
+    period = _in_year(days_in, found["year"], as_of)
     if last < first or (found["weekday"] and _weekday(found) != period.first.weekday()):
         raise ValueError("it contradicts itself")
-    if (
-        not found["year"]
-        and 0 < (as_of - (period.last - relativedelta(years=1))).days <= RECENT_DAYS
-    ):
+    a_year_earlier = period.last - relativedelta(years=1)
+    if not found["year"] and 0 < (as_of - a_year_earlier).days <= RECENT_DAYS:
         raise ValueError("it could be the day that has just passed")
     return period
 
@@ -145,11 +136,8 @@ def _duration(found: re.Match[str], as_of: date) -> DateRange:
 
 def _whole_year(found: re.Match[str], as_of: date) -> DateRange:
     year = _year(found["year"], as_of)
-    return (
-        DateRange(date(year, 6, 30), date(year, 6, 30))
-        if found["mid"]
-        else month_range(year, 1, 12)
-    )
+    middle = date(year, 6, 30)
+    return DateRange(middle, middle) if found["mid"] else month_range(year, 1, 12)
 
 
 def _in_year(period_of: Callable[[int], DateRange], year: str | None, as_of: date) -> DateRange:

@@ -28,7 +28,7 @@ _UNIVERSAL = re.compile(
 _NEGATION = re.compile(
     r"\b(not|no|never|cannot|unlikely)\b|n['’]t\b|不(?![断仅过少同])|没|未(?!来)|无法", re.I
 )
-_DECREASE_OR_OPPOSITION = re.compile(
+_NEGATIVE_WORD = re.compile(
     r"\b(cut(s|ting)?|lower(s|ed|ing)?|reduc\w+|declin\w+|fall(s|en|ing)?|fell|diminish\w*|eas(e|es|ed|ing)"
     r"|weaken\w*|shr[iau]nk\w*|reced\w+|oppos\w+|against|reject\w*|block\w*|ban(s|ned)?|fail\w*|los(e|es|ing)|lost"
     r"|harm\w*|wrong|delay\w*)\b",
@@ -56,7 +56,5 @@ def is_negated(text: str) -> bool:
 
 def opposite_polarity(one: str, other: str) -> bool:
     """Whether just one statement is negative: negated or about a decrease, but not both."""
-    first, second = (
-        is_negated(text) != bool(_DECREASE_OR_OPPOSITION.search(text)) for text in (one, other)
-    )
+    first, second = (is_negated(text) != bool(_NEGATIVE_WORD.search(text)) for text in (one, other))
     return first != second

@@ -93,33 +93,33 @@ def _parse(text: str, unit: str) -> TypedNumber:
 
 
 def _with_shared_scale(
-    typed: list[TypedNumber], question: Question, unit: str
+    items: list[TypedNumber], question: Question, unit: str
 ) -> list[TypedNumber]:
     """Applies the last number's scale to bare numbers that are smaller than it."""
-    if len(typed) < 2 or typed[-1].is_bare:
-        return typed
-    *others, last = typed
+    if len(items) < 2 or items[-1].is_bare:
+        return items
+    *others, last = items
     if not all(one.is_bare and one.number < last.number for one in others):
-        return typed
+        return items
     currency = last.currency or others[0].currency
-    if last.scale and _question_scale(question, unit) not in (1, value_of("1", last.scale)):
+    if last.scale and _unit_scale(question, unit) not in (1, value_of("1", last.scale)):
         raise BadInput(
             f"{others[0].text!r} could be in the question's unit, or in that of {last.text!r}.",
             "Give each number its scale.",
         )
-    return [replace(one, scale=last.scale, unit=last.unit, currency=currency) for one in typed]
+    return [replace(one, scale=last.scale, unit=last.unit, currency=currency) for one in items]
 
 
 def _value(typed: TypedNumber, question: Question, unit: str) -> float:
     _check_letter(typed, question, unit)
-    scale = value_of("1", typed.scale) / _question_scale(question, unit) if typed.scale else 1
+    scale = value_of("1", typed.scale) / _unit_scale(question, unit) if typed.scale else 1
     value = float(f"{typed.number * scale * _conversion(typed, question, unit):.15g}")
     if not abs(value) < LARGEST:
         raise BadInput(f"{typed.text!r} is too large.", "Give it in a larger `unit`.")
     return value
 
 
-def _question_scale(question: Question, unit: str) -> float:
+def _unit_scale(question: Question, unit: str) -> float:
     """Returns the scale in the unit or the question. "Cases per million" has none."""
     found = _UNIT_SCALE.search(re.split(r"\bper\b|/|每", unit)[0])
     found = found or _QUESTION_SCALE.search(question.text)
@@ -131,9 +131,7 @@ def _check_letter(typed: TypedNumber, question: Question, unit: str) -> None:
     if typed.scale not in ("m", "mm", "t") or typed.currency or typed.unit:
         return
     if unit:
-        is_scale = _question_scale(question, unit) > 1 or not unit.lower().startswith(
-            typed.scale[0]
-        )
+        is_scale = _unit_scale(question, unit) > 1 or not unit.lower().startswith(typed.scale[0])
     else:
         is_scale = bool(_COUNTS.search(question.text) or _currencies(question.text))
     if not is_scale:

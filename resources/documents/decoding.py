@@ -15,7 +15,7 @@ class Unreadable(Exception):
 
 
 @contextmanager
-def parser_errors_as_unreadable() -> Iterator[None]:
+def catch_parser_errors() -> Iterator[None]:
     """Turns any parser's exception into Unreadable, so one bad file does not stop the rest."""
     try:
         yield

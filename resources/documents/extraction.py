@@ -68,7 +68,7 @@ def extract(data: bytes, hints: Hints, store: Store | None = None) -> Extract:
 def _extract(data: bytes, hints: Hints) -> Extract:
     if not data.strip():
         raise Unreadable("is empty")
-    with decoding.parser_errors_as_unreadable():
+    with decoding.catch_parser_errors():
         found = _read_by_format(data, hints)
     if not found.text.strip():
         raise Unreadable("has no text")

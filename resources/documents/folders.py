@@ -91,19 +91,15 @@ class FolderReader:
         except Unreadable as error:
             yield SkippedFile(name=name, cause=str(error))
             return
-        inherited = {"sent": found.document.published, "visibility": manifest_row.get("visibility")}
+        sent = found.document.published
+        inherited = normalise_row({"sent": sent, "visibility": manifest_row.get("visibility")})
         for attached, part in mail.attachments(data) if suffix == mail.SUFFIX else ():
-            yield from self._read(
-                f"{name}/{attached}", partial(bytes, part), normalise_row(inherited)
-            )
+            yield from self._read(f"{name}/{attached}", partial(bytes, part), inherited)
 
     def _document(self, name: str, data: bytes, manifest_row: Row) -> ReadDocument:
         suffix = extraction.suffix_of(name)
-        url = (
-            web_address(str(manifest_row.get("url")))
-            if suffix in extraction.HTML_SUFFIXES
-            else None
-        )
+        is_html = suffix in extraction.HTML_SUFFIXES
+        url = web_address(str(manifest_row.get("url"))) if is_html else None
         extract = extraction.extract(data, hints := extraction.Hints(suffix, url), self.store)
         if self.as_evidence and own_exports.is_own_export(extract):
             raise Unreadable(own_exports.CAUSE)

@@ -23,13 +23,9 @@ _EMAIL_PATH = re.compile(rf"\{mail.SUFFIX}(/|$)", re.IGNORECASE)
 
 
 def describe(
-    name: str,
-    extract: Extract,
-    row: Row,
-    assume_date: date | None = None,
-    first_seen: date = date.max,
+    name: str, extract: Extract, row: Row, assume_date: date | None = None, seen: date = date.max
 ) -> Document:
-    """Builds the Document. A date after `first_seen`, when the text existed, is ignored."""
+    """Builds the Document. Dates after `seen`, when the text already existed, are ignored."""
     head = bylines.head_of(extract.text)
     stated = extract.model_dump(include={"title", "author", "publisher", "url"}, exclude_none=True)
     own_fields = bylines.labelled_fields(head) | _front_matter(extract.text) | stated
@@ -37,28 +33,26 @@ def describe(
     declared = _as_text(own_fields.get("published") or own_fields.get("date") or "")
     in_text = bylines.days_in([declared, *head, *extract.headers], extract.language)
     # A file may be saved long after its text was written, so `assume_date` beats a later save.
-    saved = extract.saved if (extract.saved or first_seen) <= (assume_date or first_seen) else None
+    saved = extract.saved if (extract.saved or seen) <= (assume_date or seen) else None
     dates: dict[DatedBy, list[date | None]] = {  # most trusted first
         "manifest": [row.get("published")],
         "text": [extract.published, *in_text],
         "file name": list(bylines.days_in_name(name)),
         "e-mail": [row.get("sent")],
         "file properties": [saved],
-        "assumption": [assume_date and min(assume_date, first_seen)],
+        "assumption": [assume_date and min(assume_date, seen)],
         "guess": [extract.guessed],
     }
     period = parse_date_range(declared, language=extract.language) or bylines.year_in(declared)
-    period = period if period and not period.day and period.first <= first_seen else None
-    possible = [
-        (by, day) for by, days in dates.items() for day in days if day and day <= first_seen
-    ]
+    period = period if period and not period.day and period.first <= seen else None
+    possible = [(by, day) for by, days in dates.items() for day in days if day and day <= seen]
     if period:  # it names only a month or a year, and just the manifest may contradict that
         within = [(by, d) for by, d in possible if period.first <= d <= period.last]
         possible = [(by, d) for by, d in possible if by == "manifest"]
         possible += [(by, d) for by, d in within if by != "assumption"]
     dated_by, published = possible[0] if possible else (None, None)
     revisions = [extract.revised, *bylines.revisions(extract.text, own_fields, extract.language)]
-    revised = max((day for day in revisions if day and day <= first_seen), default=None)
+    revised = max((day for day in revisions if day and day <= seen), default=None)
     visibility = fields.get("visibility", "").casefold()
     is_marked = is_marked_private(name, [fields.get("title", ""), *_marking_lines(extract, head)])
     url = web_address(fields.get("url", "").replace(" ", "%20"))

@@ -8,12 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from resources.documents.decoding import (
-    Unreadable,
-    parser_errors_as_unreadable,
-    read_bytes,
-    read_text,
-)
+from resources.documents.decoding import Unreadable, catch_parser_errors, read_bytes, read_text
 from resources.documents.formats import office
 from resources.documents.formats.plain_text import csv_rows
 from resources.text.tables import Cells
@@ -31,7 +26,7 @@ class TooManyRows(Exception):
 def read_rows(path: Path, *required: str) -> list[Row]:
     """Reads rows that each have one of the `required` fields, with lower-case names."""
     try:
-        rows = _within_row_limit(_parse(path, required))
+        rows = _limit_rows(_parse(path, required))
     except TooManyRows:
         cause = f"{path} has more than the limit of {MAX_ROWS:,} entries."
         raise BadInput(cause, "Split the file.") from None
@@ -59,9 +54,7 @@ def named_rows(table: list[Cells], *required: str) -> list[Row]:
 
 def normalise_row(row: dict[Any, Any]) -> Row:
     stripped = {name: v.strip() if isinstance(v, str) else v for name, v in row.items()}
-    return {
-        _field_name(name): value for name, value in stripped.items() if value not in ("", None, [])
-    }
+    return {_field_name(name): v for name, v in stripped.items() if v not in ("", None, [])}
 
 
 def parse_yaml(text: str) -> Any:
@@ -78,9 +71,9 @@ def _parse(path: Path, required: tuple[str, ...]) -> Iterable[Any]:
     match suffix := path.suffix.lower():
         case ".csv" | ".tsv":
             filled = (cells for cells in csv_rows(read_text(path)) if "".join(cells).strip())
-            return named_rows(_within_row_limit(filled, spare=HEADER_LINES), *required)
+            return named_rows(_limit_rows(filled, spare=HEADER_LINES), *required)
         case ".xlsx" | ".xls" | ".ods":
-            with parser_errors_as_unreadable():
+            with catch_parser_errors():
                 first_sheet = next(iter(office.OfficeFile(read_bytes(path)).sheets().values()), [])
             return named_rows(first_sheet, *required)
         case ".jsonl":
@@ -88,7 +81,7 @@ def _parse(path: Path, required: tuple[str, ...]) -> Iterable[Any]:
             return (_parse_line(number, line) for number, line in lines if line.strip())
         case ".json" | ".yaml" | ".yml":
             text = read_text(path)
-            _within_row_limit(
+            _limit_rows(
                 re.finditer(r'[\[,]\s*\{\s*["}]' if suffix == ".json" else r"(?m)^- ", text)
             )
             value = json.loads(text) if suffix == ".json" else parse_yaml(text)
@@ -96,7 +89,7 @@ def _parse(path: Path, required: tuple[str, ...]) -> Iterable[Any]:
     raise ValueError("its name should end in .json, .jsonl, .yaml, .csv or .xlsx")
 
 
-def _within_row_limit(rows: Iterable[Any], spare: int = 0) -> list[Any]:
+def _limit_rows(rows: Iterable[Any], spare: int = 0) -> list[Any]:
     kept = list(islice(rows, MAX_ROWS + spare + 1))
     if len(kept) > MAX_ROWS + spare:
         raise TooManyRows

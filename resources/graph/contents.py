@@ -12,10 +12,9 @@ from schemas.stops import Stop
 EVERY_NODE = "Entity"  # a shared label, so that one index finds any node
 VECTOR = "vector"  # added for searches, and no part of the manifest
 BATCH = 5_000
-_CELL_SEP, _ROW_SEP = (
-    f"<{secrets.token_hex(4)}>" for _ in range(2)
-)  # random, so no text holds them
-_MATCH_ENDS = (
+# Separators, which are random so that no text can hold them.
+_CELL, _ROW = (f"<{secrets.token_hex(4)}>" for _ in range(2))
+_ENDS = (
     f"MATCH (a:{EVERY_NODE} {{node_id: row[0]}}) "
     f"WITH row, a MATCH (b:{EVERY_NODE} {{node_id: row[1]}})"
 )
@@ -47,20 +46,16 @@ class Graph:
         plain: dict[str, list[str]] = defaultdict(list)
         for edge in edges:
             if edge.properties:
-                cypher = f"{_MATCH_ENDS} CREATE (a)-[r:`{edge.relation}`]->(b) SET r = row[2]"
+                cypher = f"{_ENDS} CREATE (a)-[r:`{edge.relation}`]->(b) SET r = row[2]"
                 writes[cypher].append([edge.source, edge.target, edge.properties])
             else:
-                plain[edge.relation].append(edge.source + _CELL_SEP + edge.target)
+                plain[edge.relation].append(edge.source + _CELL + edge.target)
         for cypher, rows in writes.items():
             for start in range(0, len(rows), BATCH):
                 self.query(f"UNWIND $rows AS row {cypher}", rows=rows[start : start + BATCH])
         for relation, lines in plain.items():
-            pairs = (
-                f"UNWIND split($lines, '{_ROW_SEP}') AS line WITH split(line, '{_CELL_SEP}') AS row"
-            )
-            self.query(
-                f"{pairs} {_MATCH_ENDS} CREATE (a)-[:`{relation}`]->(b)", lines=_ROW_SEP.join(lines)
-            )
+            pairs = f"UNWIND split($lines, '{_ROW}') AS line WITH split(line, '{_CELL}') AS row"
+            self.query(f"{pairs} {_ENDS} CREATE (a)-[:`{relation}`]->(b)", lines=_ROW.join(lines))
 
     def is_empty(self) -> bool:
         return not self.query("MATCH (n) RETURN 1 LIMIT 1")
@@ -75,8 +70,8 @@ class Graph:
         found = Counter([*self._lines("(x)", _NODE), *self._lines("(a)-[x]->(b)", _EDGE)])
         if found.items() == planned.items():
             return []
-        missing = [f"missing {line.partition(_CELL_SEP)[0]}" for line in planned - found]
-        return missing + [f"unexpected {line.partition(_CELL_SEP)[0]}" for line in found - planned]
+        missing = [f"missing {line.partition(_CELL)[0]}" for line in planned - found]
+        return missing + [f"unexpected {line.partition(_CELL)[0]}" for line in found - planned]
 
     def verify(self, manifest: GraphSeedManifest) -> None:
         if differences := self.differences(manifest):
@@ -92,11 +87,9 @@ class Graph:
         return dict(nodes), dict(edges)
 
     def _lines(self, pattern: str, heading: str) -> list[str]:
-        lines = (
-            f"string.join(collect(string.join({heading} + {_CELLS}, '{_CELL_SEP}')), '{_ROW_SEP}')"
-        )
+        lines = f"string.join(collect(string.join({heading} + {_CELLS}, '{_CELL}')), '{_ROW}')"
         ((joined,),) = self.query(f"MATCH {pattern} {_NAMES} RETURN {lines}")
-        return str(joined).split(_ROW_SEP) if joined else []
+        return str(joined).split(_ROW) if joined else []
 
 
 def _line(heading: list[str], properties: Mapping[str, str | int]) -> str:
@@ -104,4 +97,4 @@ def _line(heading: list[str], properties: Mapping[str, str | int]) -> str:
     for name in sorted(properties):
         value = properties[name]
         heading.append(f"{name}={'S' if isinstance(value, str) else 'I'}{value}")
-    return _CELL_SEP.join(heading)
+    return _CELL.join(heading)

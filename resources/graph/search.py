@@ -68,11 +68,8 @@ def search(
         fuse(BY_WORDS, words="|".join(words))
     if pairs := re.findall(r"(?=([\u3040-\u9fff]{2}))", text):
         fuse(BY_CHARACTERS, pairs=pairs)
-    fuse(
-        BY_NEIGHBOURS,
-        NEIGHBOUR_WEIGHT,
-        ids=[found for found, _ in scores.most_common(NEIGHBOUR_SEEDS)],
-    )
+    seeds = [node_id for node_id, _ in scores.most_common(NEIGHBOUR_SEEDS)]
+    fuse(BY_NEIGHBOURS, NEIGHBOUR_WEIGHT, ids=seeds)
     best = [node_id for node_id, _ in scores.most_common(most)]
     rows = graph.query(
         f"MATCH (n:{EVERY_NODE}) WHERE n.node_id IN $ids RETURN n.node_id, "

@@ -1,4 +1,4 @@
-"""What the chat calls for one asset cost, and what the reader must be told about them."""
+"""Tracks what one asset's chat calls cost, and the disclosures that they give rise to."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -20,12 +20,12 @@ class Account:
     key_folder: KeyFolder
     stage: str
     asset: str
-    cap: Cap | None = None  # the key's, beside the command's
-    resumes: bool = False  # whether the key's earlier replies stand, wherever they came from
+    cap: Cap | None = None  # the key's own cap, which applies as well as the command's
+    resumes: bool = False  # whether the key keeps its earlier replies, whichever model gave them
     usage: Usage = field(default_factory=Usage)
-    demand: Usage = field(default_factory=Usage)  # stored calls too
+    demand: Usage = field(default_factory=Usage)  # like `usage`, but counting cached calls too
     on_giving_up: list[Callable[[], None]] = field(default_factory=list)
-    _notes: set[Disclosure] = field(default_factory=set)
+    _disclosures: set[Disclosure] = field(default_factory=set)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @cached_property
@@ -34,7 +34,7 @@ class Account:
 
     @cached_property
     def predates_origins(self) -> bool:
-        """Whether the key built this asset from recordings that name no endpoint."""
+        """Whether the key built this asset from format 1 recordings, which name no endpoint."""
         build = self.key_folder.build(self.asset) if self.resumes else None
         return bool(build and build.demand.model_calls and self.origins.began_empty)
 
@@ -51,15 +51,15 @@ class Account:
             self.demand += usage
 
     def disclose(self, note: Disclosure) -> None:
-        self._notes.add(note)
+        self._disclosures.add(note)
 
     @property
     def disclosures(self) -> tuple[Disclosure, ...]:
-        return tuple(sorted(self._notes, key=lambda note: note.text))
+        return tuple(sorted(self._disclosures, key=lambda note: note.text))
 
     @contextmanager
     def giving_up_cleanly(self) -> Iterator[None]:
-        """Useless replies are discarded, or every later run would replay the failure."""
+        """Discards the cached replies behind an Unusable, or each rerun would replay it."""
         try:
             yield
         except Unusable:

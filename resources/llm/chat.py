@@ -1,4 +1,4 @@
-"""What a stage asks of a chat model: a valid object, a valid tool call, or plain words."""
+"""The chat interface for stages: asks for JSON, a tool call or prose, and retries until valid."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -25,9 +25,9 @@ Result = TypeVar("Result")
 Bounds = Mapping[str, dict[str, Any]]
 
 ATTEMPTS = 3
-ROOM_GROWTH = 4
-MORE_ROOM = 4_000
-MOST_ROOM = 32_000
+RETRY_TOKEN_FACTOR = 4
+MIN_RETRY_TOKENS = 4_000
+MAX_RETRY_TOKENS = 32_000
 ANOTHER_MODEL = "Run the key again, or name a stronger model with `model`."
 
 
@@ -46,27 +46,20 @@ class Chat:
         return is_small(self.route.model)
 
     def complete(self, request: ChatRequest) -> ChatReply:
-        """Raises TooLong if the request does not fit the model's context."""
+        """Makes one call. Raises TooLong if it does not fit the context, or Filtered."""
 
         def ask(request: ChatRequest) -> ChatReply:
             return self.gateway.complete(self.route, request, self.account)
 
-        # On a worker, a call in flight survives Ctrl-C.
+        # Always call from a worker thread, where a call in flight survives Ctrl-C.
         on_worker = isinstance(threading.current_thread(), Worker)
         reply = ask(request) if on_worker else self.each("Asking the model", ask, [request])[0]
         sizes = (reply.input_tokens, reply.output_tokens)
         self.account.note_demand(priced(self.route.model, self.gateway.config, *sizes))
         if reply.fallback:
-            self.account.disclose(
-                disclosure(
-                    "fallback_model",
-                    fallback=reply.fallback,
-                    model=self.name,
-                    stage=self.account.stage,
-                )
-            )
+            self._disclose("fallback_model", fallback=reply.fallback)
         if reply.refused_for:
-            self._reject(request)
+            self._mark_for_discard(request)
             raise TooLong if reply.refused_for == TooLong.reason else Filtered
         return reply
 
@@ -77,25 +70,23 @@ class Chat:
         accept: Callable[[Shape], Result],
         bounds: Bounds | None = None,
     ) -> Result:
-        """A ValueError from `accept` is sent back for correction.
+        """Asks for a `shape`, and passes it to `accept`, whose ValueError prompts a retry.
 
         `bounds` adds JSON Schema keywords to the named fields, for servers that enforce a schema.
         """
-        schema = _bounded(shape.model_json_schema(), bounds or {})
+        schema = _with_bounds(shape.model_json_schema(), bounds or {})
         asked = request.model_copy(update={"json_schema": schema})
         return self._retry_until_valid(
             asked, lambda r: accept(shape.model_validate(last_object(r.text))), shape.__name__
         )
 
     def prose(self, request: ChatRequest) -> str:
-        return self._retry_until_valid(
-            request, lambda reply: one_line_of_prose(reply.text), "answer"
-        )
+        return self._retry_until_valid(request, lambda r: one_line_of_prose(r.text), "answer")
 
     def call_tool(
         self, request: ChatRequest, accept: Callable[[str, dict[str, Any]], Result]
     ) -> Result:
-        """The model only chooses. Whoever asked runs the tool, and alone knows its result."""
+        """Asks the model to choose a tool call. The caller's `accept` runs the tool."""
 
         def read(reply: ChatReply) -> Result:
             if not reply.tool_calls:
@@ -107,7 +98,7 @@ class Chat:
     def with_what_fits(
         self, items: Mapping[str, Item], ask: Callable[[list[Item]], Result]
     ) -> Result:
-        """Asks about the items, which are keyed by id, halving them while that is too long."""
+        """Asks about the items, keyed by id, halving their number while the prompt is too long."""
         kept = len(items)
         while True:
             try:
@@ -118,14 +109,7 @@ class Chat:
                 kept //= 2
                 continue
             if left_out := ", ".join(list(items)[kept:]):
-                self.account.disclose(
-                    disclosure(
-                        "request_too_long",
-                        stage=self.account.stage,
-                        model=self.name,
-                        unseen=left_out,
-                    )
-                )
+                self._disclose("request_too_long", unseen=left_out)
             return result
 
     def each(
@@ -146,25 +130,29 @@ class Chat:
             reply = self.complete(request)
             if reply.truncated or not (reply.text.strip() or reply.tool_calls):
                 problem = "the reply was cut off" if reply.truncated else "the reply was empty"
-                request = _with_more_room(request)
+                request = _with_more_tokens(request)
                 continue
             try:
                 return read(reply)
             except ValueError as error:
-                problem = _in_brief(error)
+                problem = _summarise(error)
                 request = _with_correction(request, reply, problem)
-        self._reject(*attempts)
+        self._mark_for_discard(*attempts)
         raise Unusable(
             f"{self.name} gave no valid {wanted} in {ATTEMPTS} attempts: {problem}.", ANOTHER_MODEL
         )
 
-    def _reject(self, *requests: ChatRequest) -> None:
-        self.account.on_giving_up += [
-            partial(self.gateway.discard, self.route, r, self.account) for r in requests
-        ]
+    def _disclose(self, code: str, **details: str) -> None:
+        note = disclosure(code, model=self.name, stage=self.account.stage, **details)
+        self.account.disclose(note)
+
+    def _mark_for_discard(self, *requests: ChatRequest) -> None:
+        for request in requests:
+            discard = partial(self.gateway.discard, self.route, request, self.account)
+            self.account.on_giving_up.append(discard)
 
 
-def _bounded(schema: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
+def _with_bounds(schema: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
     for part in (schema, *schema.get("$defs", {}).values()):
         for name, field in part["properties"].items():
             field.pop("title", None)  # it only repeats the name
@@ -172,24 +160,24 @@ def _bounded(schema: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
     return schema
 
 
-def _in_brief(error: ValueError) -> str:
-    """Without the model's own words, which could be anything."""
+def _summarise(error: ValueError) -> str:
+    """Describes a validation error without quoting the model, whose words are untrusted."""
     if not isinstance(error, ValidationError):
         return str(error)
     return "; ".join(f"{'.'.join(map(str, e['loc']))[:60]}: {e['msg']}" for e in error.errors()[:3])
 
 
-def _with_more_room(request: ChatRequest) -> ChatRequest:
-    room = min(max(ROOM_GROWTH * request.max_tokens, MORE_ROOM), MOST_ROOM)
-    return request.model_copy(update={"max_tokens": room, "draw": request.draw + 1})
+def _with_more_tokens(request: ChatRequest) -> ChatRequest:
+    max_tokens = min(
+        max(RETRY_TOKEN_FACTOR * request.max_tokens, MIN_RETRY_TOKENS), MAX_RETRY_TOKENS
+    )
+    return request.model_copy(update={"max_tokens": max_tokens, "draw": request.draw + 1})
 
 
 def _with_correction(request: ChatRequest, reply: ChatReply, problem: str) -> ChatRequest:
     said = reply.text or f"{reply.tool_calls[0].name}({reply.tool_calls[0].arguments})"
     in_words = "Send your answer as JSON, not the schema." if request.json_schema else "Try again."
     wanted = "Call one tool." if request.tools else in_words
-    correction = (
-        Message(role="assistant", content=said[:4000]),
-        Message(role="user", content=f"That is not valid: {problem}. {wanted}"),
-    )
-    return request.model_copy(update={"messages": request.messages + correction})
+    answer = Message(role="assistant", content=said[:4000])
+    correction = Message(role="user", content=f"That is not valid: {problem}. {wanted}")
+    return request.model_copy(update={"messages": (*request.messages, answer, correction)})

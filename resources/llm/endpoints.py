@@ -78,9 +78,8 @@ def _default_key(url: str, config: Config) -> str | None:
     """Returns the `api_key` of highest precedence among those given for this URL."""
     own_url = _default_url(config.own)
     given = [*config.folder_keys, (own_url, config.own.api_key)]
-    keys = [
-        key for its_url, key in given if key and _normalised(its_url or own_url) == _normalised(url)
-    ]
+    here = _normalised(url)
+    keys = [key for its_url, key in given if key and _normalised(its_url or own_url) == here]
     chosen = config.api_key if config.api_key in keys else next(iter(keys), None)
     return chosen.get_secret_value() if chosen else None
 

@@ -49,9 +49,8 @@ def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, 
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
-    )
+    kinds = gguf.TokenType
+    writer.add_token_types([kinds.CONTROL if t in control else kinds.NORMAL for t in tokens])
     merges = tokenizer["model"]["merges"]
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
     writer.add_bos_token_id(config["bos_token_id"])
@@ -60,12 +59,10 @@ def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, 
     writer.add_chat_template(_read_json(checkpoint / "tokenizer_config.json")["chat_template"])
 
 
-def _add_tensors(
-    writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any], bits: int
-) -> None:
+def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], bits: int) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, weights in _tensors(checkpoint / "model.safetensors"):
+    for name, weights in _tensors(folder / "model.safetensors"):
         if head_count := heads.get(name.split(".")[-2]):
             weights = _interleave_rotary_pairs(weights, head_count)
         # The embeddings keep 8 bits, because they are also the output layer.

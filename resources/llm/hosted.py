@@ -40,7 +40,7 @@ class HostedBackend:
                     return openai_format.empty_reply(request, completion["usage"])
                 code = error.get("code") if isinstance(error, dict) else None
                 status = code if isinstance(code, int) else 502
-                answer = self._redacted_error(status, json.dumps(error), {})
+                answer = self._redacted(status, json.dumps(error), {})
         except (ValueError, LookupError, TypeError, AttributeError):
             raise Transient("sent something that is not a chat completion", billed=True) from None
         max_tokens = request.max_tokens
@@ -72,9 +72,7 @@ class HostedBackend:
                     if time.monotonic() > deadline or len(data) > MAX_REPLY_BYTES:
                         raise timeout
         except openai.APIStatusError as error:
-            return self._redacted_error(
-                error.status_code, error.response.text, error.response.headers
-            )
+            return self._redacted(error.status_code, error.response.text, error.response.headers)
         except (openai.APIConnectionError, httpx.HTTPError) as error:
             if isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout):
                 raise Transient("cannot be reached") from None
@@ -83,7 +81,7 @@ class HostedBackend:
             raise Transient("broke the connection", billed=True) from None
         return bytes(data)
 
-    def _redacted_error(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
+    def _redacted(self, status: int, body: str, headers: Mapping[str, str]) -> ProviderError:
         key = self._endpoint.key or ""
         # A short key is a placeholder, and may be a word that the message needs.
         return ProviderError(status, body.replace(key, "[key]") if len(key) >= 8 else body, headers)

@@ -89,19 +89,17 @@ def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
 
 
 def is_converted(repository: str) -> bool:
-    return all(
-        _converted_path(repository, bits).exists() for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS)
-    )
+    return all(_gguf_path(repository, bits).exists() for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS))
 
 
-def _converted_path(repository: str, bits: int) -> Path:
+def _gguf_path(repository: str, bits: int) -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q{bits}_0.gguf"
 
 
 def converted_model(repository: str, bits: int) -> Path:
-    target = _converted_path(repository, bits)
+    target = _gguf_path(repository, bits)
     if not target.exists():
         from resources.llm.gguf_conversion import convert
 

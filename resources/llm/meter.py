@@ -16,8 +16,8 @@ from schemas.chat import ChatReply, ChatRequest
 
 
 @dataclass(frozen=True)
-class ReservedCall:
-    """A call that fits under every cap."""
+class Call:
+    """A call that has been reserved under every cap."""
 
     account: Account
     allowed: Usage
@@ -35,14 +35,12 @@ class Meter:
         self._overruns = Overruns(model, config)
 
     @contextmanager
-    def reserve(
-        self, sent: ChatRequest, is_limited: bool, account: Account
-    ) -> Iterator[ReservedCall]:
+    def reserve(self, sent: ChatRequest, has_limit: bool, account: Account) -> Iterator[Call]:
         """Waits until the call fits the command's caps and the key's. Raises CapReached."""
-        max_tokens = sent.max_tokens if is_limited else UNBOUNDED_REPLY_TOKENS
+        max_tokens = sent.max_tokens if has_limit else UNBOUNDED_REPLY_TOKENS
         allowed = priced(self._model, self._config, most_input_tokens(sent), max_tokens)
         with ExitStack() as held:
-            call = ReservedCall(account, allowed, [])
+            call = Call(account, allowed, [])
             for budget in self._budgets(account):
                 try:
                     reserving = budget.reserve(allowed, self._overruns.bound)
@@ -54,7 +52,7 @@ class Meter:
                     raise
             yield call
 
-    def send(self, call: ReservedCall, complete: Callable[[], ChatReply]) -> ChatReply:
+    def send(self, call: Call, complete: Callable[[], ChatReply]) -> ChatReply:
         """Makes the call and charges it. A timeout or a kill is charged as a possible cost."""
         most = self._overruns.bound(call.allowed).most
         with ExitStack() as in_flight:

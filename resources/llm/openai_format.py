@@ -48,11 +48,8 @@ def _response_format(schema: dict[str, Any] | None, dialect: Dialect) -> object:
 def parse_reply(completion: dict[str, Any], request: ChatRequest) -> ChatReply:
     choice = completion["choices"][0]
     message = choice["message"]
-    estimates = (
-        likely_tokens(sent_text(request)),
-        likely_tokens(json.dumps(message)) if message else 0,
-    )
-    billed = read_usage(completion.get("usage"), *estimates)
+    likely_output = likely_tokens(json.dumps(message)) if message else 0
+    billed = read_usage(completion.get("usage"), likely_tokens(sent_text(request)), likely_output)
     tokens = (choice.get("logprobs") or {}).get("content") or [{"top_logprobs": []}]
     functions = [call["function"] for call in message.get("tool_calls") or ()]
     return ChatReply(

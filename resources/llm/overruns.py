@@ -14,7 +14,7 @@ SAFETY_FACTOR = 4  # thinking varies widely from one request to the next
 REPLIES_TO_TRUST = 5
 
 
-class PeakOverruns(Stored):
+class Peaks(Stored):
     """The largest overrun of each kind in any one call."""
 
     replies: int = 0  # counted up to REPLIES_TO_TRUST
@@ -38,7 +38,7 @@ class Overruns:
         thinking = min(SAFETY_FACTOR * output, output + UNBOUNDED_REPLY_TOKENS)
         fee = Usage(cost_usd=SAFETY_FACTOR * peaks.cost)
         most = allowed + self._priced(2 * peaks.input_tokens, thinking) + fee
-        if peaks == PeakOverruns(replies=REPLIES_TO_TRUST):
+        if peaks == Peaks(replies=REPLIES_TO_TRUST):
             return exact_bound(most)
         return UsageBound(most=most, worst=most + self._priced(0, UNBOUNDED_REPLY_TOKENS))
 
@@ -52,17 +52,15 @@ class Overruns:
         }
         with self._home.single_flight(["overruns", self._cache_key]):
             known = self._peaks()
-            peaks = PeakOverruns(
+            peaks = Peaks(
                 replies=min(known.replies + 1, REPLIES_TO_TRUST),
                 **{name: max(value, getattr(known, name)) for name, value in excess.items()},
             )
             if peaks != known:
                 self._home.store.remember("overruns", self._cache_key, peaks.model_dump())
 
-    def _peaks(self) -> PeakOverruns:
-        return PeakOverruns.model_validate(
-            self._home.store.recall("overruns", self._cache_key) or {}
-        )
+    def _peaks(self) -> Peaks:
+        return Peaks.model_validate(self._home.store.recall("overruns", self._cache_key) or {})
 
     def _priced(self, input_tokens: int, output_tokens: int) -> Usage:
         return priced(self._model, self._config, input_tokens, output_tokens, calls=0)

@@ -12,9 +12,8 @@ LONG_PROMPT = 1_000
 TOLERANCE = 4  # a server keeps a few tokens more or fewer than its context
 PADDING_WORDS = 64
 PROBE_MAX_TOKENS = 16
-GREETING = ChatRequest(
-    messages=(Message(role="user", content="Reply with OK."),), max_tokens=PROBE_MAX_TOKENS
-)
+_HELLO = Message(role="user", content="Reply with OK.")
+GREETING = ChatRequest(messages=(_HELLO,), max_tokens=PROBE_MAX_TOKENS)
 
 Send = Callable[[ChatRequest], ChatReply]
 

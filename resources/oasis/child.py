@@ -29,9 +29,7 @@ def load_config(path: Path, seal: str) -> SimulationConfig:
     return SimulationConfig.model_validate_json(data)
 
 
-async def serve(
-    config: SimulationConfig, parent: "Connection[Any, Any]", pipes: PipesContext
-) -> None:
+async def serve(config: SimulationConfig, parent: Connection, pipes: PipesContext) -> None:
     sys.modules.update({name: MagicMock() for name in UNUSED_BY_OASIS})
     sys.modules["matplotlib"] = None  # type: ignore[assignment]  # igraph loads it if it can
     from resources.oasis.platforms import SimulatedSite  # slow, and pointless if the seal is broken

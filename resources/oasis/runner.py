@@ -101,9 +101,8 @@ def write_config(config: SimulationConfig, path: Path) -> None:
 
 
 def _environment(scratch: Path) -> dict[str, str]:
-    return {
-        name: value for name, value in os.environ.items() if name.startswith(INHERITED_VARIABLES)
-    } | {
+    inherited = {n: v for n, v in os.environ.items() if n.startswith(INHERITED_VARIABLES)}
+    return inherited | {
         "PYTHONPATH": str(PACKAGE_ROOT),
         "PYTHONHASHSEED": "0",
         "TMPDIR": str(scratch),

@@ -80,9 +80,8 @@ def _parse_period(text: str) -> DateRange | None:
 
 def month_range(year: int, first: int, count: int) -> DateRange:
     last = first + count - 1
-    return DateRange(
-        date(year, first, 1), date(year, last, calendar.monthrange(year, last)[1]), True
-    )
+    end = date(year, last, calendar.monthrange(year, last)[1])
+    return DateRange(date(year, first, 1), end, is_period=True)
 
 
 def _parse_in_language(text: str, language: str) -> date | None:

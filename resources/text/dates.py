@@ -25,9 +25,7 @@ DAY = r"\b\d\d?(?:st|nd|rd|th)?\b"
 YEAR = r"\b(?:19|20|21)\d\d\b(?![,.]\d)"
 BEFORE_A_NUMBER = ("above", "below", "than", "hit", "reach", "exceed", "over", "under", "at")
 
-_UNAMBIGUOUS_MONTH = (
-    rf"(?:{_FULL_MONTH})\b|(?:{_SHORT_MONTH})\b\.?(?= \d)"  # a lone Jan is a person
-)
+_CLEAR_MONTH = rf"(?:{_FULL_MONTH})\b|(?:{_SHORT_MONTH})\b\.?(?= \d)"  # a lone Jan is a person
 _NO_NUMBER = "(?<![$€£¥])" + "".join(rf"(?<!\b{word} )" for word in BEFORE_A_NUMBER)
 _ANY_DATE = re.compile(
     rf"{YEAR}-\d\d-\d\d|\b\d\d?[/.]\d\d?[/.]{YEAR}"
@@ -41,7 +39,7 @@ _CHINESE_DATE = re.compile(
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
 _DATE_IN_PROSE = re.compile(
     rf"(?:\b(?P<follows>[^\W\d]+) )?(?:(?P<early>{DAY}) )?"
-    rf"\b(?P<month>{_UNAMBIGUOUS_MONTH})(?: (?P<late>{DAY})(?:[-–]\d\d?\b)?)?"
+    rf"\b(?P<month>{_CLEAR_MONTH})(?: (?P<late>{DAY})(?:[-–]\d\d?\b)?)?"
     rf"(?:,? (?:of )?(?P<year>{YEAR}|{'|'.join(YEARS_AHEAD)}))?"
 )
 _BEFORE_A_MONTH = {"in", "by", "since", "until", "of", "the", "our", "its", "early", "late"}
@@ -65,9 +63,9 @@ def parse_date(text: str, day_first: bool | None = None) -> date:
     if not re.search(r"\d{4}", text):
         raise ValueError("is not a date with a four-digit year")
     orders = (False, True) if day_first is None else (day_first,)
-    readings = {
-        _parse_complete(text, order) for order in ((False,) if re.match(r"\d{4}", text) else orders)
-    }
+    if re.match(r"\d{4}", text):  # after the year comes the month
+        orders = (False,)
+    readings = {_parse_complete(text, order) for order in orders}
     if len(readings) > 1:
         raise ValueError("could have the day or the month first")
     return readings.pop()
@@ -107,7 +105,7 @@ def month_number(name: str) -> int:
 
 
 def months_in(text: str) -> set[str]:
-    names = re.findall(rf"\b(?:{_UNAMBIGUOUS_MONTH})", dates_in_english(text))
+    names = re.findall(rf"\b(?:{_CLEAR_MONTH})", dates_in_english(text))
     return {MONTH_NAMES[month_number(name) - 1] for name in names}
 
 

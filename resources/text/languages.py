@@ -46,13 +46,7 @@ def is_english(*texts: str) -> bool:
 def _identify(sample: str) -> str:
     words = " ".join(dict.fromkeys(re.findall(r"[^\W\d_]+", sample)))  # a table repeats its labels
     code, probability = _identifier().classify(words)
-    return (
-        str(code)
-        if probability >= MIN_CONFIDENCE
-        else "zh"
-        if language_of(sample) == "zh"
-        else "en"
-    )
+    return str(code) if probability >= MIN_CONFIDENCE else language_of(sample)
 
 
 @cache

@@ -86,9 +86,8 @@ def _paragraphs(pages: Sequence[Sequence[Block]]) -> list[Paragraph]:
     for page, block in _with_table_rows(pages):
         # Footnotes, in smaller print, may stand between the two parts of a sentence.
         recent = range(len(paragraphs) - 1, max(-1, len(paragraphs) - MAX_FOOTNOTES), -1)
-        last = next(
-            (n for n in recent if paragraphs[n].size > block.size * (1 - FONT_SIZE_TOLERANCE)), None
-        )
+        min_size = block.size * (1 - FONT_SIZE_TOLERANCE)
+        last = next((n for n in recent if paragraphs[n].size > min_size), None)
         if last is None or not _continues(paragraphs[last], block):
             paragraphs.append(Paragraph(block.kind, block.text, block.size, page))
             continue

@@ -34,10 +34,8 @@ def split_at(x: float, y: float, words: list[Word]) -> list[Word]:
         if not (is_within and word.is_crossed_by(x, x, y)):
             return [word]
         cut = round(len(word.text) * (x - word.left) / (word.right - word.left))
-        return [
-            word._replace(text=word.text[:cut], right=x),
-            word._replace(text=word.text[cut:], left=x),
-        ]
+        head, tail = word.text[:cut], word.text[cut:]
+        return [word._replace(text=head, right=x), word._replace(text=tail, left=x)]
 
     return [part for word in words for part in parts(word)]
 

@@ -125,21 +125,18 @@ class Web:
         stored = self.store.recall("fetches", cache_key)
         if not stored or self.store.recall("fetches", [*cache_key, "late"]):
             return False
-        return self._config.replay or self._is_cacheable(
-            Fetch.model_validate(stored).receipt, "live"
-        )
+        receipt = Fetch.model_validate(stored).receipt
+        return self._config.replay or self._is_cacheable(receipt, "live")
 
-    def _fetch(
-        self, given_url: str, as_of: date, route: str, is_listed: bool, now: datetime
-    ) -> Fetch:
-        url = fetchable(given_url)
+    def _fetch(self, link: str, as_of: date, route: str, is_listed: bool, now: datetime) -> Fetch:
+        url = fetchable(link)
         request = receipt_fields(url) | {"route": route}
         captured, modified, is_late = None, None, _is_late(route, as_of, now)
         try:
             if title := self.wikipedia_title(url):
                 reply, captured = wikipedia.revision(self.service(route), title, as_of)
             elif route == "wayback":
-                wayback.check_public(self.service(route), given_url, self._guard, is_listed)
+                wayback.check_public(self.service(route), link, self._guard, is_listed)
                 reply, captured = wayback.capture(self.service(route), url, as_of)
             else:
                 reply = self._sites.get(url)

@@ -54,9 +54,8 @@ def hit(
     """Builds a Hit, or returns None if `url` is not a URL. `about` holds further fields."""
     if not (address := web_address(str(url))):
         return None
-    fields = {
-        name: _strip_html(value) or None for name, value in (about | {"title": title}).items()
-    }
+    texts = about | {"title": title}
+    fields = {name: _strip_html(value) or None for name, value in texts.items()}
     return Hit(url=address, snippet=_strip_html(snippet)[:300], published=_parse_day(day), **fields)
 
 
@@ -66,9 +65,8 @@ def parse_hits(results: Any, snippet: str = "", day: str = "") -> Page:
 
 
 def _strip_html(text: object) -> str:
-    return " ".join(
-        normalise_text(unescape(re.sub(r"</?[a-z][^>]*>", "", str(text or "")))).split()
-    )
+    without_tags = re.sub(r"</?[a-z][^>]*>", "", str(text or ""))
+    return " ".join(normalise_text(unescape(without_tags)).split())
 
 
 def _parse_day(text: object) -> date | None:

@@ -83,9 +83,7 @@ class Service:
         with suppress(ValueError):
             message = json.loads(message)
         while isinstance(message, dict):
-            message = next(
-                (message[n] for n in ("message", "detail", "error") if message.get(n)), ""
-            )
+            message = next(filter(None, map(message.get, ("message", "detail", "error"))), "")
         text = " ".join(str(message).replace(self.key or "\0", "[key]").split())
         return "" if not text or re.search("<[a-z!]", text) else f" ({text[:120].rstrip('.')})"
 

@@ -93,11 +93,8 @@ class WebConfig(BaseModel):
 @cache
 def _warn_key_withheld(service: str) -> None:
     log.warning(
-        "%s is not sent, since forecastle.toml in the working folder chose the address for %s. "
-        "If you trust that address, set %s to it.",
-        key_setting(service),
-        service,
-        url_setting(service),
+        f"{key_setting(service)} is not sent, since forecastle.toml in the working folder chose "
+        f"the address for {service}. If you trust that address, set {url_setting(service)} to it."
     )
 
 

@@ -96,19 +96,14 @@ async def _exchange(request: Request, address: str | None) -> Reply:
 
     url, proxy = httpx.URL(request.url), _proxy_for(request.url)
     headers = {"Host": url.netloc.decode(), "Accept-Encoding": "gzip", **request.headers}
-    async with (
-        httpx.AsyncClient(
-            verify=_ssl_context(), proxy=proxy, trust_env=False, timeout=None
-        ) as client,
-        client.stream(
-            "GET" if request.body is None else "POST",
-            url.copy_with(host=address) if address and not proxy else url,
-            params=request.params,
-            json=request.body,
-            headers=headers,
-            extensions={} if proxy else {"sni_hostname": url.raw_host.decode()},
-        ) as response,
-    ):
+    client = httpx.AsyncClient(verify=_ssl_context(), proxy=proxy, trust_env=False, timeout=None)
+    method = "GET" if request.body is None else "POST"
+    target = url.copy_with(host=address) if address and not proxy else url
+    sni = {} if proxy else {"sni_hostname": url.raw_host.decode()}
+    stream = client.stream(
+        method, target, params=request.params, json=request.body, headers=headers, extensions=sni
+    )
+    async with client, stream as response:
         body = bytearray()
         async for chunk in response.aiter_raw():
             body += chunk

@@ -1,4 +1,4 @@
-"""A page as the Wayback Machine last captured it, on or before a day."""
+"""Fetches a page as the Wayback Machine last captured it, on or before a given day."""
 
 import re
 from contextlib import suppress
@@ -10,25 +10,23 @@ from resources.web.service import Service
 from resources.web.sites import follow_redirects
 from resources.web.transport import Failure, Reply
 
-SAVE_A_COPY = "add a dated copy of the page to the documents"
-PRIVATE_HOST = (
-    "was not read, since a past date needs the Wayback Machine, and its host is private or cannot "
-    f"be found; {SAVE_A_COPY}"
+_WITHHELD = (
+    "was not read, since a past date needs the Wayback Machine, and {}; "
+    "add a dated copy of the page to the documents"
 )
-CREDENTIAL = (
-    "was not read, since a past date needs the Wayback Machine, and its address may hold a "
-    f"credential; {SAVE_A_COPY}"
-)
+PRIVATE_HOST = _WITHHELD.format("its host is private or cannot be found")
+CREDENTIAL = _WITHHELD.format("its address may hold a credential")
+MARKED_PRIVATE = _WITHHELD.format("it is marked as private")
 NO_CAPTURE = "has no capture from before the as-of date"
 MAX_PAGES = 3
 _CAPTURE = re.compile(r"/web/(\d{14})(?:[a-z]{2}_)?/(.+)")
 
 
 def check_public(service: Service, url: str, guard: Guard, is_listed: bool) -> None:
-    """Raises Failure unless the archive may be told the address. In doubt, it may not.
+    """Raises Failure unless the URL is safe to send to the archive. In doubt, it is not.
 
-    A search result is already known outside, and a capture's own address was made for the archive,
-    so a random-looking part is no cause for doubt in those.
+    A search result is already public, and a capture's URL was made by the archive, so a
+    random-looking part is no cause for doubt in those.
     """
     pinned = _CAPTURE.match(url.removeprefix(service.url))
     if pinned:
@@ -42,7 +40,7 @@ def check_public(service: Service, url: str, guard: Guard, is_listed: bool) -> N
 
 
 def capture(service: Service, url: str, as_of: date) -> tuple[Reply, date]:
-    """The page's bytes as they were served then, and the day of the capture."""
+    """Returns the page's bytes as they were served then, and the day of the capture."""
     until = f"{as_of:%Y%m%d}235959"
     if pinned := _CAPTURE.match(url.removeprefix(service.url)):
         until, url = min(until, pinned[1]), pinned[2]
@@ -63,16 +61,11 @@ def capture(service: Service, url: str, as_of: date) -> tuple[Reply, date]:
 
 
 def _last_capture(service: Service, url: str, until: str) -> tuple[str, str]:
-    asked = {
-        "url": url,
-        "to": until,
-        "filter": "statuscode:200",
-        "limit": -1,
-        "showResumeKey": "true",
-    }
+    params = {"url": url, "to": until, "filter": "statuscode:200", "limit": -1}
+    params["showResumeKey"] = "true"
     captures: list[tuple[str, str]] = []
     for _ in range(MAX_PAGES):
-        reply = service.send("/cdx/search/cdx", asked)
+        reply = service.send("/cdx/search/cdx", params)
         if reply.status == 403:
             raise Failure("disallowed", "is excluded from the Wayback Machine", reply)
         if reply.status != 200 or reply.body.lstrip().startswith(b"<"):
@@ -81,7 +74,7 @@ def _last_capture(service: Service, url: str, until: str) -> tuple[str, str]:
         captures += re.findall(r"^\S+ (\d{14}) (\S+) \S+ 200 ", listing, re.MULTILINE)
         if not resume_key.strip():
             break
-        asked["resumeKey"] = resume_key.strip()
+        params["resumeKey"] = resume_key.strip()
     if last := max((found for found in captures if found[0] <= until), default=None):
         return last
     raise Failure("missing", NO_CAPTURE)

@@ -16,14 +16,8 @@ from schemas.intake import Document
 
 PAST, UPCOMING = "This is a report of a past event.", "This is an upcoming event."
 # A part stays if the log of the ratio of those two entailments is below the limit for its form.
-LIMITS: dict[Form, float] = {
-    "figures": -1,
-    "cell": -1,
-    "section": 0,
-    "row": 0.75,
-    "entry": 0.75,
-    "sentence": 1.2,
-}
+LIMITS: dict[Form, float] = {"figures": -1, "cell": -1, "section": 0}
+LIMITS |= {"row": 0.75, "entry": 0.75, "sentence": 1.2}
 # A row or an entry must also pass with a day before it. In a timetable that test is the only one,
 # since a bare label such as "Vote" reads as past.
 UNDATED, DATED = ("{}.",), ("Monday: {}.", "On Monday: {}.")
@@ -84,9 +78,7 @@ class LatePartDetector:
     def _pastness(self, texts: list[str], templates: tuple[str, ...]) -> list[float]:
         """Returns, for each text, the mean log ratio of entailing PAST to entailing UPCOMING."""
         premises = [template.format(text.rstrip(".")) for text in texts for template in templates]
-        past, upcoming = (
-            self.encoders.entailment_logs([(premise, hypothesis) for premise in premises])
-            for hypothesis in (PAST, UPCOMING)
-        )
+        past = self.encoders.entailment_logs([(premise, PAST) for premise in premises])
+        upcoming = self.encoders.entailment_logs([(premise, UPCOMING) for premise in premises])
         ratios = [one - other for one, other in zip(past, upcoming, strict=True)]
         return [mean(ratios[n : n + len(templates)]) for n in range(0, len(ratios), len(templates))]

@@ -22,9 +22,7 @@ def dated_rows(text: str, dates: DateReader) -> list[Part]:
     groups: dict[tuple[str, str], list[Part]] = defaultdict(list)
     above: list[tuple[str, str]] = []
     for line in (line for line in re.finditer(r"(?m)^.* = .*", text) if is_row(line[0])):
-        cells = [
-            _as_iso_date(*cell) for cell in cells_of(line[0]) if cell[0] not in ("sheet", "section")
-        ]
+        cells = [_as_iso_date(*c) for c in cells_of(line[0]) if c[0] not in ("sheet", "section")]
         lacks_first = above[1:] and cells and cells[0][0] == above[1][0]
         if lacks_first and _cell_date(above[0][1], kind_of_cell(above[0][1]), dates):
             cells.insert(0, above[0])  # a date that is left blank means the one above

@@ -29,9 +29,8 @@ def recognise(image: Any) -> tuple[list[TextItem], bytes]:
     document, pdf = pypdfium2.PdfDocument.new(), io.BytesIO()
     page = document.new_page(PAGE_WIDTH, image.height * scale)
     for text, (low, high) in zip(result.txts or (), boxes, strict=True):
-        size = 0.8 * (
-            median_height if high[1] - low[1] < 1.5 * median_height else float(high[1] - low[1])
-        )
+        height = float(high[1] - low[1])
+        size = 0.8 * (median_height if height < 1.5 * median_height else height)
         left, width = float(low[0]), float(high[0] - low[0])
         top = float(low[1] + high[1] - size) / 2
         lines.append(TextItem(text, left, top, width, size))

@@ -54,9 +54,7 @@ def read(data: bytes) -> Extract:
         with _pdfium_lock, closing(pypdfium2.PdfDocument(data)) as document:
             properties = document.get_metadata_dict()
             first_page = normalise_text(document[0].get_textpage().get_text_range())
-            pages = [
-                _blocks(page, document, data) for page in _parse_in_batches(data, len(document))
-            ]
+            pages = [_blocks(page, document, data) for page in _parse_batches(data, len(document))]
             scans = tuple(n + 1 for n, page in enumerate(pages) if _is_scan(page, document, n))
             for number in _check_scan_limit(scans) if ocr.is_installed() else ():
                 page = document[number - 1]
@@ -98,7 +96,7 @@ def _parse(data: bytes, pages: str, *, word_boxes: bool = False) -> list[ParsedP
     return list(parser.parse(data).pages)
 
 
-def _parse_in_batches(data: bytes, count: int) -> Iterator[ParsedPage]:
+def _parse_batches(data: bytes, count: int) -> Iterator[ParsedPage]:
     """Parses one batch ahead. Batches are equal, as liteparse finds headers within each."""
     size = math.ceil(count / math.ceil(count / BATCH_PAGES))
     ranges = (f"{n + 1}-{min(count, n + size)}" for n in range(0, count, size))
@@ -131,9 +129,7 @@ def _blocks(parsed: ParsedPage, document: Any, data: bytes) -> list[Block]:
     """Returns a page's blocks, restoring the quotes, dashes and superscripts liteparse lost."""
     number = parsed.page_num
     with closing(document[number - 1]) as page, closing(page.get_textpage()) as characters:
-        text = _LAST_DIGITS.sub(
-            partial(_mark_superscripts, characters), characters.get_text_range()
-        )
+        text = _LAST_DIGITS.sub(partial(_superscript, characters), characters.get_text_range())
         pdf_page = PdfPage(
             parsed,
             with_word_boxes=lambda: _parse(data, str(number), word_boxes=True)[0],
@@ -147,13 +143,11 @@ def _blocks(parsed: ParsedPage, document: Any, data: bytes) -> list[Block]:
     def restore(line: str) -> str:
         return " ".join(word if word in words else printed.get(word, word) for word in line.split())
 
-    return [
-        b._replace(text=restore(b.text), rows=[list(map(restore, row)) for row in b.rows])
-        for b in blocks
-    ]
+    blocks = [b._replace(rows=[list(map(restore, row)) for row in b.rows]) for b in blocks]
+    return [block._replace(text=restore(block.text)) for block in blocks]
 
 
-def _mark_superscripts(characters: Any, digits: re.Match[str]) -> str:
+def _superscript(characters: Any, digits: re.Match[str]) -> str:
     first = raw.FPDFText_GetCharIndexFromTextIndex(characters, digits.start() - 1)
     _, bottom, _, top = characters.get_charbox(first, loose=True)
     bottoms = (characters.get_charbox(first + 1 + n)[1] for n in range(len(digits[0])))

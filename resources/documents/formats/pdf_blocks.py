@@ -39,9 +39,7 @@ class PdfPage:
         for kind, group in groupby(regions, lambda region: region.kind):
             alike = list(group)
             if kind == "table" and any(map(_has_merged_rows, alike)):
-                yield from self._rebuilt_table(
-                    [w for one in alike for w in _within(one.bbox, self._words)]
-                )
+                yield from self._table([w for r in alike for w in _within(r.bbox, self._words)])
             else:
                 yield from (block for region in alike for block in self._region_blocks(region))
 
@@ -56,23 +54,21 @@ class PdfPage:
             labels = [label for label in given.rows[0] if label]
             if (box := region.bbox) and len(set(labels)) < len(labels):  # a group header is above
                 reach = 3.2 * given.size
-                words = _within(
-                    replace(box, y=box.y - reach, height=box.height + reach), self._words
-                )
+                taller = replace(box, y=box.y - reach, height=box.height + reach)
+                words = _within(taller, self._words)
                 is_rebuilt = True
-            yield from self._rebuilt_table(words) if is_rebuilt else [given]
+            yield from self._table(words) if is_rebuilt else [given]
             return
         text = re.sub(r"\\(\W|_)", r"\1", plain(region.text or " ".join(region.lines or ())))
         if is_rebuilt:
-            text = join_lines(list(map(text_of, lines_of(words))), text).removeprefix(
-                region.marker or ""
-            )
+            lines = list(map(text_of, lines_of(words)))
+            text = join_lines(lines, text).removeprefix(region.marker or "")
         elif columns := word_boxes.by_column(words):
             text = join_lines([run.text for run in columns], text)
         text = f"{region.marker} {text.strip()}" if region.ordered else text.strip()
         yield from (self._block(kind, *p) for p in word_boxes.paragraphs_in(text, words) if p[0])
 
-    def _rebuilt_table(self, words: list[Word]) -> Iterator[Block]:
+    def _table(self, words: list[Word]) -> Iterator[Block]:
         if lines := lines_of([word for word in words if word not in self._hidden_words]):
             yield self._block("table", "", lines[0][0])._replace(rows=word_boxes.grid_of(lines))
 
@@ -86,7 +82,7 @@ class PdfPage:
     @cached_property
     def _words(self) -> list[Word]:
         words = _word_boxes(self.with_word_boxes().text_items)
-        for left, right, level in self._strike_lines:
+        for left, right, level in self._strikes:
             words = word_boxes.split_at(right, level, word_boxes.split_at(left, level, words))
         return words
 
@@ -95,7 +91,7 @@ class PdfPage:
         return self.parsed.vector_graphics.shapes if self.parsed.vector_graphics else []
 
     @cached_property
-    def _strike_lines(self) -> list[tuple[float, float, float]]:
+    def _strikes(self) -> list[tuple[float, float, float]]:
         """The (left, right, y) of each drawn line or annotation that crosses some text."""
         rules = [AnnotationRect(*shape.bbox) for shape in self._shapes if shape.bbox[3] < 2.5]
         for note in self.parsed.annotations or ():
@@ -106,9 +102,7 @@ class PdfPage:
     @cached_property
     def _hidden_words(self) -> set[Word]:
         """Words that are struck out, or white with no background behind them."""
-        hidden = {
-            w for line in self._strike_lines for w in word_boxes.struck_by(*line, self._words)
-        }
+        hidden = {w for line in self._strikes for w in word_boxes.struck_by(*line, self._words)}
         regions = [region.bbox for region in self.parsed.blocks or ()]
         fills = [AnnotationRect(*s.bbox) for s in self._shapes if s.fill and s.fill_color != _WHITE]
         for item in (item for item in self.parsed.text_items if item.fill_color == _WHITE):

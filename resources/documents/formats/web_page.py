@@ -10,15 +10,13 @@ from resources.documents.formats.extract import MAX_STAMP_CHARS, Extract, paragr
 from resources.documents.formats.visible_html import visible_tree
 from resources.text.dates import day_in
 
-_LOWER_CASE_NAME = "translate(concat(@property, @name, @itemprop, @http-equiv), 'DIMPU', 'dimpu')"
-_DATE_ATTRIBUTES = "(//meta | //time)[{}]/@*[name()='content' or name()='datetime']"
+_NAME = "translate(concat(@property, @name, @itemprop, @http-equiv), 'DIMPU', 'dimpu')"
+_DATE_TAGS = "(//meta | //time)[{}]/@*[name()='content' or name()='datetime']"
 _DATE_WORDS = ("publish", "pubdate", "issued", "date")
-_IS_DATE = " or ".join(f"contains({_LOWER_CASE_NAME}, '{word}')" for word in _DATE_WORDS)
+_IS_DATE = " or ".join(f"contains({_NAME}, '{word}')" for word in _DATE_WORDS)
 _ARTICLE_TIME = "(//article//time | //header//time)[not(ancestor::aside)]/@datetime"
-_PUBLISHED = f"{_DATE_ATTRIBUTES.format(_IS_DATE)} | {_ARTICLE_TIME}"
-_REVISED = _DATE_ATTRIBUTES.format(
-    f"contains({_LOWER_CASE_NAME}, 'modified') or contains({_LOWER_CASE_NAME}, 'updated')"
-)
+_PUBLISHED = f"{_DATE_TAGS.format(_IS_DATE)} | {_ARTICLE_TIME}"
+_REVISED = _DATE_TAGS.format(f"contains({_NAME}, 'modified') or contains({_NAME}, 'updated')")
 _JSON_LD_DATE = r'"date{}"\s*:\s*"([^"]+)"'
 _PAYWALL_OR_BOT_CHECK = re.compile(
     r"enable javascript|are (you )?(a )?(human|robot)|checking your browser"
@@ -46,9 +44,8 @@ def read(html: str, url: str | None) -> Extract:
     html = html if re.search("<html", html, re.I) else f"<html><body>{html}</body></html>"
     tree = document_fromstring(html)
     url = url or next((a for a in tree.xpath(_CANONICAL_URL) if a.startswith("http")), None)
-    article: Any = trafilatura.bare_extraction(
-        _with_asides(visible_tree(html)), url=url, include_comments=False
-    )
+    visible = _with_asides(visible_tree(html))
+    article: Any = trafilatura.bare_extraction(visible, url=url, include_comments=False)
     text = paragraphs(_lines(article.body)) if article else ""
     if not text or (len(text) < MAX_PAYWALL_CHARS and _PAYWALL_OR_BOT_CHECK.search(text)):
         raise Unreadable("has no text that can be read without a browser or a login")

@@ -9,7 +9,7 @@ from resources.text.tables import table_lines
 
 CONTENT_TYPE = "text/x-wiki"
 SUFFIX = ".wikitext"
-TEMPLATE_GAP = "{…}"
+GAP = "{…}"  # stands for a template that is not rendered
 
 _SKIPPED_TAGS = {"gallery", "references", "timeline", "imagemap", "s", "del"}
 _SKIPPED_LINKS = re.compile(r"\s*(file|image|category):", re.IGNORECASE)
@@ -17,17 +17,8 @@ _NOTE_TEMPLATES = re.compile(
     r"sfn|efn|refn|harv|cite|citation|ipa|respell|anchor|(r|rp|cn|fact|update|when|who|by whom)$"
     r"|.*(needed|inline|verification)$|clarify|dubious"
 )
-_TEXT_IN_LAST_ARGUMENT = {
-    "nowrap",
-    "nobr",
-    "small",
-    "lang",
-    "transl",
-    "transliteration",
-    "em",
-    "sic",
-}
-_TEXT_IN_FIRST_ARGUMENT = {"ill", "abbr", "tooltip", "flag", "yes", "no", "nts", "dts", "formatnum"}
+_SHOWS_LAST_ARG = {"nowrap", "nobr", "small", "lang", "transl", "transliteration", "em", "sic"}
+_SHOWS_FIRST_ARG = {"ill", "abbr", "tooltip", "flag", "yes", "no", "nts", "dts", "formatnum"}
 _MARKS = {"nbsp": " ", "spaces": " ", "'": "'", "'s": "'s"}
 _MARKS |= {"ndash": "–", "mdash": "—", "snd": " – "}
 
@@ -38,13 +29,11 @@ def read(wikitext: str) -> Extract:
     code = mwparserfromhell.parse(wikitext, skip_style_tags=True)
     notes = [_text(tag.contents) for tag in code.filter_tags(matches=lambda tag: tag.tag == "ref")]
     notes += [_text(t.params[-1].value) for t in code.filter_templates() if t.name.matches("efn")]
-    worded = [note for note in notes if note.replace(TEMPLATE_GAP, "").strip(" .")]
+    worded = [note for note in notes if note.replace(GAP, "").strip(" .")]
     text = "\n".join([_text(code), *(f"[^{n}]: {note}" for n, note in enumerate(worded, start=1))])
     lines = (" ".join(re.sub(r"'{2,}|__[A-Z]+__", "", line).split()) for line in text.split("\n"))
     # A template that fills a line is a box or a notice, not a part of a sentence.
-    return Extract(
-        text=paragraphs(line for line in lines if line.replace(TEMPLATE_GAP, "").strip("- "))
-    )
+    return Extract(text=paragraphs(line for line in lines if line.replace(GAP, "").strip("- ")))
 
 
 def _text(code: Any) -> str:
@@ -80,10 +69,8 @@ def _rows(table: Any) -> list[list[tuple[str, str, str]]]:
     """Returns each cell's (text, rowspan, colspan). The first row may lack a row marker."""
 
     def cell(tag: Any) -> tuple[str, str, str]:
-        rowspan, colspan = (
-            str(tag.get(n).value) if tag.has(n) else "" for n in ("rowspan", "colspan")
-        )
-        return _text(tag.contents).replace("'''", ""), rowspan, colspan
+        spans = [str(tag.get(n).value) if tag.has(n) else "" for n in ("rowspan", "colspan")]
+        return _text(tag.contents).replace("'''", ""), spans[0], spans[1]
 
     def tags(parent: Any, *names: str) -> list[Any]:
         return [tag for tag in parent.contents.filter_tags(recursive=False) if tag.tag in names]
@@ -95,28 +82,22 @@ def _rows(table: Any) -> list[list[tuple[str, str, str]]]:
 
 
 def _template_text(template: Any) -> str:
-    """Renders a template that only formats text or a figure. Others become TEMPLATE_GAP."""
+    """Renders a template that only formats text or a figure. Any other becomes a GAP."""
     name = str(template.name).strip().lower().partition(":")[0]
     values = [_text(part.value).strip() for part in template.params if not part.showkey]
     if name in _MARKS or _NOTE_TEMPLATES.match(name):
         return _MARKS.get(name, "")
     if name.startswith("infobox"):
         fields = ((str(part.name).strip(), _text(part.value).split()) for part in template.params)
-        filled = [
-            (label, " ".join(words)) for label, words in fields if set(words) - {TEMPLATE_GAP}
-        ]
+        filled = [(label, " ".join(words)) for label, words in fields if set(words) - {GAP}]
         return "".join(f"\n{label.replace('_', ' ')}: {value}\n" for label, value in filled)
     if not values:
-        return {"yes": "Yes", "no": "No", "n/a": "n/a"}.get(name, TEMPLATE_GAP)
+        return {"yes": "Yes", "no": "No", "n/a": "n/a"}.get(name, GAP)
     if name in ("convert", "cvt"):
         has_second_figure = len(values) > 3 and values[2][:1].isdigit()  # a range, or ft and in
         return " ".join(values[: 4 if has_second_figure else 2])
     if name in ("us$", "usd", "as of"):
         return f"As of {'-'.join(values)}" if name == "as of" else f"US${' '.join(values)}"
-    return (
-        values[-1]
-        if name in _TEXT_IN_LAST_ARGUMENT
-        else values[0]
-        if name in _TEXT_IN_FIRST_ARGUMENT
-        else TEMPLATE_GAP
-    )
+    if name in _SHOWS_LAST_ARG:
+        return values[-1]
+    return values[0] if name in _SHOWS_FIRST_ARG else GAP
