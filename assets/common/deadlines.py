@@ -35,7 +35,7 @@ class Unreadable(ValueError):
 class Phrase(NamedTuple):
     mention: Mention
     role: Role
-    start: int  # of the words that lead to it
+    start: int  # of the lead-in, such as "by"
     day: date
 
 

@@ -41,7 +41,7 @@ class TypedNumber:
 
     @property
     def is_bare(self) -> bool:
-        """Whether nothing in it says what scale it is in."""
+        """Whether the number has no scale word, exponent or percent sign."""
         return not (self.scale or self.has_exponent or _basis_points_in(self.unit))
 
 

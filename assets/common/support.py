@@ -24,6 +24,8 @@ class Fault(NamedTuple):
 
 
 class Case(NamedTuple):
+    """A statement to check, and the passage that should support it."""
+
     statement: str
     passage: str
     origin: str = ""  # a name that the statement may use, though the passage does not

@@ -55,6 +55,7 @@ def describe(
     revised = max((day for day in revisions if day and day <= seen), default=None)
     visibility = fields.get("visibility", "").casefold()
     is_marked = is_marked_private(name, [fields.get("title", ""), *_marking_lines(extract, head)])
+    is_mail = "url" not in row and bool(_EMAIL_PATH.search(name))
     url = web_address(fields.get("url", "").replace(" ", "%20"))
     return Document(
         name=name,
@@ -67,14 +68,10 @@ def describe(
         dated_by=dated_by,
         written_between=(period.first, period.last) if period and not published else None,
         revised=None if dated_by == "manifest" else revised,
-        is_private=visibility != "public" if visibility else is_marked or _is_mail(name, row),
+        is_private=visibility != "public" if visibility else is_marked or is_mail,
         is_declared_public=visibility == "public",
         **extract.model_dump(include=_COPIED_FIELDS),
     )
-
-
-def _is_mail(name: str, row: Row) -> bool:
-    return "url" not in row and bool(_EMAIL_PATH.search(name))
 
 
 def _marking_lines(extract: Extract, head: list[str]) -> list[str]:

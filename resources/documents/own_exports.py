@@ -1,6 +1,6 @@
 """Recognises Forecastle's own reports among a user's documents.
 
-One that was read as evidence would count our conclusions twice, and bring back what was struck.
+Read as evidence, one would count its conclusions twice and bring back struck sources.
 """
 
 import re

@@ -102,7 +102,12 @@ class Budget:
         if in_flight:
             return not self._exceeded_cap(sum(in_flight, spent + wanted.worst))
         if cap := self._exceeded_cap(spent + wanted.most):
-            raise self._cap_reached(*cap, wanted.most, spent)
+            name, size = cap
+            raise CapReached(
+                f"The next call could pass the cap of {size}: it may take up to "
+                f"{wanted.most.amount}, and {spent.amount} are used.",
+                f"Run the key again with a higher `{name}`; no finished call is repeated.",
+            )
         return True
 
     def _spent(self) -> Usage:
@@ -120,10 +125,3 @@ class Budget:
         if self._max_cost is not None and (total.cost_usd or 0) > self._max_cost:
             return "max_cost", f"${self._max_cost:g}"
         return None
-
-    def _cap_reached(self, name: str, size: str, most: Usage, spent: Usage) -> CapReached:
-        return CapReached(
-            f"The next call could pass the cap of {size}: it may take up to {most.amount}, and "
-            f"{spent.amount} are used.",
-            f"Run the key again with a higher `{name}`; no finished call is repeated.",
-        )

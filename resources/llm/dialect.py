@@ -37,7 +37,8 @@ class Dialect(Stored):
         if sent.tools and re.search(r"tool|function", error, re.IGNORECASE):
             return self.changed(native_tools=False)
         if sent.json_schema and re.search(r"response_format|json|schema|grammar", error, re.I):
-            return self._simpler_json()
+            simpler = {"json_schema": "json_object", "json_object": "prompt"}.get(self.json_mode)
+            return self.changed(json_mode=simpler) if simpler else None
         if self.length_field and re.search(r"max_(completion_|output_)?tokens", error):
             return self._corrected_max_tokens(error, sent)
         if self.system_role and _NO_SYSTEM_ROLE.search(error):
@@ -55,10 +56,6 @@ class Dialect(Stored):
         max_tokens = min(max_tokens, self.most_room or max_tokens)
         messages = request.messages if self.system_role else _without_system(request.messages)
         return request.model_copy(update={"max_tokens": max_tokens, "messages": messages})
-
-    def _simpler_json(self) -> "Dialect | None":
-        simpler = {"json_schema": "json_object", "json_object": "prompt"}.get(self.json_mode)
-        return self.changed(json_mode=simpler) if simpler else None
 
     def _corrected_max_tokens(self, error: str, sent: ChatRequest) -> "Dialect | None":
         if "context" in error:

@@ -9,6 +9,8 @@ class Transient(Exception):
     """A failure that is worth a retry. The message continues "<provider> ..."."""
 
     def __init__(self, cause: str, *, retry_after: float | None = None, billed: bool = False):
+        if retry_after:
+            cause += f", and asked for a wait of {retry_after:.0f} seconds"
         super().__init__(cause)
         self.retry_after = retry_after
         self.billed = billed

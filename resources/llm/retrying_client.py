@@ -54,7 +54,7 @@ class RetryingClient:
             return retrying(self._send_in_dialect, request, account)
         except Transient as error:
             outage = Outage(
-                f"{self.backend.provider} {error}{_retry_after_text(error)}.",
+                f"{self.backend.provider} {error}.",
                 "Check the provider and its address, then run the key again.",
             )
             self.breaker.open(outage)
@@ -68,8 +68,7 @@ class RetryingClient:
         return bool(self.breaker.note_failure() + (retry_after or 0) >= self._config.patience)
 
     def _log_retry(self, state: Any) -> None:
-        error = state.outcome.exception()
-        log.info("%s %s%s; trying again", self.backend.provider, error, _retry_after_text(error))
+        log.info("%s %s; trying again", self.backend.provider, state.outcome.exception())
 
     def _send_in_dialect(self, request: ChatRequest, account: Account) -> ChatReply:
         with self._dialect.trial(request):
@@ -114,7 +113,3 @@ class RetryingClient:
                 raise
             self.breaker.note_success()
             return reply
-
-
-def _retry_after_text(error: Transient) -> str:
-    return f", and asked for a wait of {error.retry_after:.0f} seconds" if error.retry_after else ""

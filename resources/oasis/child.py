@@ -22,7 +22,7 @@ UNUSED_BY_OASIS = (
 )
 
 
-def load_config(path: Path, seal: str) -> SimulationConfig:
+def read_sealed(path: Path, seal: str) -> SimulationConfig:
     data = path.read_bytes()
     if sha256(data) != seal:
         raise ValueError("the simulation config does not match its seal")
@@ -52,10 +52,10 @@ async def serve(config: SimulationConfig, parent: Connection, pipes: PipesContex
         pipes.log.info(f"Round {number} of {len(config.rounds)} is done")
         number = exchange(actions)
     for site in sites.values():
-        await site.close()
+        await site.env.close()
 
 
 if __name__ == "__main__":
     with open_dagster_pipes() as context:
-        sealed = load_config(Path("config.json"), context.get_extra("seal"))
+        sealed = read_sealed(Path("config.json"), context.get_extra("seal"))
         asyncio.run(serve(sealed, Connection(int(sys.argv[1])), context))

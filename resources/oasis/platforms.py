@@ -126,9 +126,6 @@ class SimulatedSite:
             self.posts[result["post_id"]] = action
         return None if result["success"] else str(result["error"])
 
-    async def close(self) -> None:
-        await self.env.close()
-
     async def _feed(self, agent: Any) -> tuple[Post, ...]:
         posts = (await agent.env.action.refresh()).get("posts", [])
         # OASIS records each feed, and reads every such record again whenever it ranks posts.

@@ -62,7 +62,6 @@ class Limiter:
         return None
 
     def _not_before(self) -> float:
-        try:
+        with suppress(FileNotFoundError, ValueError):
             return float((self.folder / "not-before").read_text())
-        except (FileNotFoundError, ValueError):
-            return 0
+        return 0

@@ -59,10 +59,6 @@ def cells_of(row: str) -> list[tuple[str, str]]:
     return [cell.partition(" = ")[::2] for cell in _NEXT_CELL.split(row)]
 
 
-def row_of(cells: Iterable[tuple[str, str]]) -> str:
-    return "; ".join(f"{column} = {value}" for column, value in cells)
-
-
 def kind_of_cell(cell: str) -> CellKind:
     return next((kind for kind, form in _KINDS.items() if form.fullmatch(cell)), "text")
 
@@ -204,7 +200,8 @@ def _lines(table: Table, labels_spread: bool) -> Iterator[str]:
             yield row[0]
         elif row not in table.header and any(map(_is_label, row)):
             cells = _named_cells(names, row)
-            yield row_of([*cells, ("section", section)] if section else cells)
+            cells += [("section", section)] if section else []
+            yield "; ".join(f"{column} = {value}" for column, value in cells)
 
 
 def _named_cells(names: list[str], row: Cells) -> list[tuple[str, str]]:

@@ -11,6 +11,8 @@ CELL_GAP = 0.6  # in line heights
 
 
 class Word(NamedTuple):
+    """A word, or a run of words that the PDF draws together, with its box in points."""
+
     text: str
     left: float
     right: float
@@ -58,8 +60,8 @@ def lines_of(words: list[Word]) -> list[list[Word]]:
 
 
 def text_of(line: list[Word]) -> str:
-    gaps = (" " * (b.left - a.right > 0.1 * a.size) + b.text for a, b in pairwise(line))
-    return line[0].text + "".join(gaps)
+    gaps = [" " if b.left - a.right > 0.1 * a.size else "" for a, b in pairwise(line)]
+    return "".join(gap + word.text for gap, word in zip(["", *gaps], line, strict=True))
 
 
 def paragraphs_in(text: str, runs: list[Word]) -> list[tuple[str, Word]]:

@@ -105,7 +105,7 @@ def _is_harmless_query(query: str) -> bool:
 
 
 def _looks_random(text: str) -> bool:
-    """Whether it has a long run of hex digits, or one that keeps changing its kind of character."""
+    """Whether a text looks like a token: long hex, or a run that mixes cases and digits."""
     if re.search(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}|[0-9a-f]{20}", text, re.IGNORECASE):
         return True
     for run in re.findall(r"[A-Za-z0-9]{8,}", text):

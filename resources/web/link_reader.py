@@ -31,6 +31,8 @@ UNDATED = f"was fetched after the as-of date, and has no date to show its age; {
 
 @dataclass(frozen=True)
 class Reading:
+    """A link's receipt, its document if it could be read, and whether it was fetched late."""
+
     receipt: Receipt
     document: Document | None = None
     is_late: bool = False

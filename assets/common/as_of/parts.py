@@ -16,6 +16,8 @@ _NUMBERS_ALONE = re.compile(r"\d\d?[/.]\d\d?\.?")
 
 
 class Part(NamedTuple):
+    """A dated span of text. "figures" is a row of numbers, and "cell" one in a dated column."""
+
     form: Form
     span: Span
     days: DateRange | None  # None for an update that does not say when it was added
