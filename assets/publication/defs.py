@@ -45,10 +45,10 @@ def research_receipt(
     after_gate="design",
 )
 def report_prose(
-    subject: WriterInputs, graphs: Graphs, encoders: Encoders, models: ChatModels
+    inputs: WriterInputs, graphs: Graphs, encoders: Encoders, models: ChatModels
 ) -> Prose:
     """The report's sections and signposts, with each sentence checked against its passages."""
-    return write_prose(subject, graphs, encoders, models[subject.report_settings.model])
+    return write_prose(inputs, graphs, encoders, models[inputs.report_settings.model])
 
 
 @artifact(
@@ -57,11 +57,11 @@ def report_prose(
     likely_calls=likely_calls.report_translation,
 )
 def report_translation(
-    report_prose: Prose, subject: WriterInputs, encoders: Encoders, models: ChatModels
+    report_prose: Prose, inputs: WriterInputs, encoders: Encoders, models: ChatModels
 ) -> Translation:
     """The same in the other language, if that was asked for."""
-    chat = models[subject.report_settings.model]
-    return translator.translate_prose(report_prose, subject, encoders, chat)
+    chat = models[inputs.report_settings.model]
+    return translator.translate_prose(report_prose, inputs, encoders, chat)
 
 
 @artifact(previews.report, files=[*assembly.TEMPLATES, disclosures.CATALOGUE], after_gate="design")

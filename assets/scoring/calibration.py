@@ -27,21 +27,19 @@ class CalibrationCase(NamedTuple):
 
 def calibrate(ledger: Ledger) -> Calibration:
     """From live forecasts alone, as they were before any calibration or market."""
-    lessons: dict[str, list[CalibrationCase]] = defaultdict(list)
+    cases: dict[str, list[CalibrationCase]] = defaultdict(list)
     for found in ledger.settled(ledger.live):
         if not found.entry.distribution:
             row = graded(found, "raw", [s.from_evidence for s in found.entry.scenarios])
-            lessons[found.entry.model].append(CalibrationCase(found.outcome.known_at.date(), row))
-    fitted = {
-        model: fit for model in sorted(lessons) if (fit := recalibrate(model, lessons[model]))
-    }
-    days = [lesson.known_on for model in fitted for lesson in lessons[model]]
+            cases[found.entry.model].append(CalibrationCase(found.outcome.known_at.date(), row))
+    fitted = {model: fit for model in sorted(cases) if (fit := recalibrate(model, cases[model]))}
+    days = [case.known_on for model in fitted for case in cases[model]]
     return Calibration(known_on=max(days, default=None), recalibrations=tuple(fitted.values()))
 
 
-def recalibrate(model: str, lessons: Sequence[CalibrationCase]) -> Recalibration | None:
+def recalibrate(model: str, cases: Sequence[CalibrationCase]) -> Recalibration | None:
     """All the forecasts on one question fall on one side of the split."""
-    rows = [lesson.row for lesson in sorted(lessons, key=lambda lesson: lesson.known_on)]
+    rows = [case.row for case in sorted(cases, key=lambda case: case.known_on)]
     questions = list(dict.fromkeys(row.question for row in rows))
     if len(questions) < FEWEST_QUESTIONS:
         return None

@@ -74,8 +74,8 @@ def _set_aside(files: PackFiles, decisions: list[Decision], key_folder: KeyFolde
         struck_sources=frozenset(s.source_id for s in sources if bans.strike_of(s)),
         rejected_claims=frozenset(
             claim_id
-            for claim_id, ground in grounds_in(files).items()
-            if status.get(claim_id) == "rejected" or rejection_of(ground.passage.quote, quoted)
+            for claim_id, cited in grounds_in(files).items()
+            if status.get(claim_id) == "rejected" or rejection_of(cited.passage.quote, quoted)
         ),
         dropped_actors=frozenset(a.name for a in actors if status.get(a.name) == "dropped"),
     )

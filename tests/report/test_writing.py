@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.common.numbers import figures_in, have_same_figures
-from assets.publication.grounding.attribution import sayings_in
-from assets.publication.grounding.grounds import Ground
-from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.attribution import attributed_words
+from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.prose import write_prose
@@ -167,7 +167,7 @@ def test_a_sentence_stands_only_on_its_passage(encoders, text, stands):
     )
     question = Question(text="Will the bridge open?", as_of=date(2024, 2, 1))
     nobody = ActorDossier(actors=(), relationships=(), text="0" * 64, scorecards=())
-    checker = Checker({"clm_0": Ground(claim, passage, source)}, question, nobody, encoders)
+    checker = Checker({"clm_0": CitedPassage(claim, passage, source)}, question, nobody, encoders)
     (fault,) = checker.faults([Statement(text=text, claim_ids=("clm_0",), is_claim=False)])
     assert (fault is None) == stands
 
@@ -183,23 +183,23 @@ def test_a_sentence_stands_only_on_its_passage(encoders, text, stands):
     ],
 )
 def test_a_slip_counts_only_outside_a_quotation(text):
-    assert slip_in(text, "en")
-    assert not slip_in(f"Smith wrote: “{text}”", "en")
+    assert lint_error(text, "en")
+    assert not lint_error(f"Smith wrote: “{text}”", "en")
 
 
 def test_nobody_is_given_the_words_of_another_cited_speaker():
     def by(speaker):
         return SimpleNamespace(
             quote="I agree.",
-            teller=speaker,
+            credited_names=speaker,
             passage=SimpleNamespace(speaker=speaker),
             claim=SimpleNamespace(origin=speaker, published=None),
         )
 
     smith, jones = by("Mayor Smith"), by("Councillor Jones")
-    assert [own for _, own in sayings_in("Jones agrees.", [smith, jones])] == [[jones]]
-    assert len(list(sayings_in("Smith and Jones said that they agree.", [smith, jones]))) == 2
-    assert [own for _, own in sayings_in("琼斯表示，他同意。", [smith])] == [[]]
+    assert [own for _, own in attributed_words("Jones agrees.", [smith, jones])] == [[jones]]
+    assert len(list(attributed_words("Smith and Jones said that they agree.", [smith, jones]))) == 2
+    assert [own for _, own in attributed_words("琼斯表示，他同意。", [smith])] == [[]]
 
 
 def test_figures_compare_across_languages():

@@ -56,7 +56,7 @@ def problems_in(edition: Edition, checker: Checker) -> dict[str, Iterable[str]]:
         "quotations": statements.misquotations(lines, edition),
         "citations": statements.uncited(lines, edition),
         "support": statements.unsupported(lines, edition, checker),
-        "wording": statements.slips(lines, edition, checker),
+        "wording": statements.lint_errors(lines, edition, checker),
         "probabilities": misstated_odds(lines, edition),
         "disclosures": _undisclosed(lines, edition),
         "simulation": _simulation_leaks(lines, edition, checker),
@@ -88,7 +88,7 @@ def _undisclosed(lines: Sequence[Line], edition: Edition) -> list[str]:
 def _simulation_leaks(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
     files, question = edition.files, checker.question
     real = [question.with_options, question.criteria or ""]
-    real += [f"{g.quote} {g.claim.text} {g.source.title}" for g in checker.grounds.values()]
+    real += [f"{p.quote} {p.claim.text} {p.source.title}" for p in checker.grounds.values()]
     real += files.one("forecast.json", Forecast).conditional_on
     said = [action.text for action in files.rows("simulation/actions.jsonl", Action)]
     said += [held.answer for held in edition.prose.interviews]

@@ -30,7 +30,7 @@ def report_problems(files: PackFiles) -> Iterator[str]:
 
 def _misstated_terms(lines: Sequence[Line], edition: Edition, forecast: Forecast) -> Iterator[str]:
     w, opening = edition.wording, [line.words for line in lines if line.part.level == 1]
-    if opening[:1] != [" ".join(w.ours(forecast.question).split())]:
+    if opening[:1] != [" ".join(w.translate(forecast.question).split())]:
         yield "The title is not the question in forecast.json."
     if not all(w.date(day) in "".join(opening[1:2]) for day in (forecast.as_of, forecast.resolves)):
         yield "The dates are not those in forecast.json."

@@ -53,20 +53,20 @@ def _lines(part: Part, edition: Edition) -> Iterator[Line]:
         runs = groupby(token.children or [], lambda child: child.type.endswith("break"))
         for tokens in [list(run) for is_break, run in runs if not is_break] or [[]]:
             words = markup.words_of(tokens)
-            cited = tuple(child.content for child in tokens if child.type == "citation")
+            cited_ids = tuple(child.content for child in tokens if child.type == "citation")
             if opener.type == "heading_open":
-                yield Line(part, "heading", words, cited)
+                yield Line(part, "heading", words, cited_ids)
             elif opener.tag == "th":
                 heads.append(words)
-                yield Line(part, "head", words, cited)
+                yield Line(part, "head", words, cited_ids)
             elif opener.tag == "td":
                 row.append(words)
                 column = edition.wording.label_of(heads[len(row) - 1]) or ""
-                yield Line(part, "cell", words, cited, row=row[0], column=column)
+                yield Line(part, "cell", words, cited_ids, row=row[0], column=column)
             elif quote_depth:
-                yield Line(part, "credit" if words.startswith("—") else "quote", words, cited)
+                yield Line(part, "credit" if words.startswith("—") else "quote", words, cited_ids)
             else:
-                yield Line(part, "text", words, cited, _phrase(words, part, edition))
+                yield Line(part, "text", words, cited_ids, _phrase(words, part, edition))
 
 
 def _phrase(words: str, part: Part, edition: Edition) -> Phrase | None:

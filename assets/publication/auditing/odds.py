@@ -54,17 +54,17 @@ def _agrees(
     slots: dict[str, str], rows: dict[str, Row], forecast: Forecast, edition: Edition
 ) -> bool:
     row = rows.get(slots.get("name", ""), {})
-    allowed = {key_folder: row.get(column, []) for key_folder, column in COLUMN_OF_SLOT.items()}
+    allowed = {slot: row.get(column, []) for slot, column in COLUMN_OF_SLOT.items()}
     allowed["weight"] = [percent(forecast.market_weight)]
     if "share" in slots:
         skill = edition.files.one("reference-class.json", ReferenceClass).skill
         allowed["share"] = _critics(slots["name"], forecast, edition) if row else [percent(skill)]
     if spread := forecast.distribution:
         allowed |= {
-            key_folder: [edition.wording.ours(spelt(at, forecast.unit))]
-            for key_folder, at in dict(spread).items()
+            slot: [edition.wording.translate(spelt(at, forecast.unit))]
+            for slot, at in dict(spread).items()
         }
-    return all(said in allowed.get(key_folder, [said]) for key_folder, said in slots.items())
+    return all(said in allowed.get(slot, [said]) for slot, said in slots.items())
 
 
 def _critics(name: str, forecast: Forecast, edition: Edition) -> list[str]:
@@ -87,7 +87,7 @@ def _row(s: ScenarioForecast, forecast: Forecast, fork: ForkOverlay) -> Row:
         "Then": [then],
         "Without the supposition": [before],
     }
-    change = [] if before is None else [f"{round((s.probability - before) * 100, 2):+g}"]
+    change = [] if before is None else [f"{round((s.probability - before) * 100, 2):+p}"]
     shown = {column: [percent(p) for p in own if p is not None] for column, own in odds.items()}
     return shown | {"Change, in points": change}
 

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from assets.common.markdown import CITATION
-from assets.publication.grounding.grounds import Ground, grounds_in
+from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout.editions import Edition
 from assets.publication.layout.page import render_page
 
@@ -29,13 +29,13 @@ def page_faults(edition: Edition) -> Iterator[str]:
         yield f"{name} differs from {edition.name}.md at “{difference}”."
     if any(page.xpath(path) != expected.xpath(path) for path in ("//@popovertarget", "//a/@href")):
         yield f"{name} has other citations or links than {edition.name}.md."
-    grounds = grounds_in(edition.files)
-    cited = [c for c in dict.fromkeys(CITATION.findall(edition.markdown)) if c in grounds]
-    if page.xpath("//aside/@id") != cited:
+    passages = grounds_in(edition.files)
+    cited_ids = [c for c in dict.fromkeys(CITATION.findall(edition.markdown)) if c in passages]
+    if page.xpath("//aside/@id") != cited_ids:
         yield f"{name} does not have exactly the passages that it cites."
         return
-    for claim_id, note in zip(cited, page.xpath("//aside"), strict=True):
-        if not _shows(note, grounds[claim_id], edition):
+    for claim_id, note in zip(cited_ids, page.xpath("//aside"), strict=True):
+        if not _shows(note, passages[claim_id], edition):
             yield f"{name} does not show the passage of {claim_id} as its source has it."
 
 
@@ -51,18 +51,18 @@ def _first_difference(expected: list[str], found: list[str]) -> str | None:
     return " ".join(expected[max(start - 3, 0) : start + 5])
 
 
-def _shows(note: Any, ground: Ground, edition: Edition) -> bool:
+def _shows(note: Any, cited: CitedPassage, edition: Edition) -> bool:
     def words(path: str) -> str:
         return _single_spaced(note.xpath(f"string({path})"))
 
-    w, text = edition.wording, _single_spaced(edition.files.text(ground.source.text_path))
+    w, text = edition.wording, _single_spaced(edition.files.text(cited.source.text_path))
     context = words("p[@class='context']").removeprefix("… ").removesuffix(" …")
-    credit = _single_spaced(f"{w.ours(ground.claim.origin)} · {w.date(ground.claim.published)}")
+    credit = _single_spaced(f"{w.translate(cited.claim.origin)} · {w.date(cited.claim.published)}")
     return (
-        words(".//mark") == _single_spaced(ground.passage.quote)
+        words(".//mark") == _single_spaced(cited.passage.quote)
         and context.strip("… ") in text
         and words("p[@class='who']").partition(" ")[2].startswith(credit)
-        and words("p[@class='origin']").startswith(_single_spaced(ground.source.title))
+        and words("p[@class='origin']").startswith(_single_spaced(cited.source.title))
     )
 
 

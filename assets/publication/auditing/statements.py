@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from assets.publication.auditing.lines import Line
 from assets.publication.grounding.grounds import grounds_in
-from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.editions import Edition
 from assets.publication.stored_disclosures import disclosures_in
@@ -16,33 +16,35 @@ from schemas.synthesis import Statement
 
 def misquotations(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     """Each quotation, set apart or in one of our phrases, against the passage that it cites."""
-    w, grounds = edition.wording, grounds_in(edition.files)
+    w, passages = edition.wording, grounds_in(edition.files)
     for line, following in pairwise([*lines, *lines[:1]]):
-        ground = grounds.get(line.citations[0]) if line.citations else None
-        if ground and line.phrase and "origin" in line.phrase.slots:
-            origin = " ".join(w.ours(ground.claim.origin).split())
+        cited = passages.get(line.citations[0]) if line.citations else None
+        if cited and line.phrase and "origin" in line.phrase.slots:
+            origin = " ".join(w.translate(cited.claim.origin).split())
             quoted = re.search("“(.*)”$", line.words.partition(origin)[2])
-            if not (quoted and quoted[1] in ground.quote):
+            if not (quoted and quoted[1] in cited.quote):
                 yield f"Those are not the words of {line.phrase.slots['origin']}."
         if line.kind != "quote":
             continue
-        if not ground or line.words != f"“{ground.quote}”":
+        if not cited or line.words != f"“{cited.quote}”":
             yield f"These are not the words of a cited passage: {line.words[:60]}"
             continue
         credit = (following.words if following.kind == "credit" else "").removeprefix("— ")
-        origin, title = (" ".join(t.split()) for t in (ground.claim.origin, ground.source.title))
-        wanted = title if origin == title else f"{w.ours(origin)} · {title}"
+        origin, title = (" ".join(t.split()) for t in (cited.claim.origin, cited.source.title))
+        wanted = title if origin == title else f"{w.translate(origin)} · {title}"
         if (
             not credit.startswith(f"{wanted} · ")
-            or f"· {w.date(ground.claim.published)}" not in credit
+            or f"· {w.date(cited.claim.published)}" not in credit
         ):
-            yield f"{ground.claim.claim_id} is not credited to its speaker, source and date."
+            yield f"{cited.claim.claim_id} is not credited to its speaker, source and date."
 
 
 def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     files, w = edition.files, edition.wording
     notes = {w.note(note) for note in disclosures_in(files)}
-    notes |= {w.ours(a.text) for a in files.one("research-plan.json", ResearchPlan).assumptions}
+    notes |= {
+        w.translate(a.text) for a in files.one("research-plan.json", ResearchPlan).assumptions
+    }
     known = {" ".join(note.split()) for note in notes}
     titles = tuple(f"{' '.join(s.title.split())} · " for s in files.rows("sources.jsonl", Source))
     if not any(line.citations for line in lines):
@@ -55,39 +57,41 @@ def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
 
 
 def unsupported(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
-    cited = [
+    citing = [
         line for line in lines if line.citations and checker.grounds.keys() >= {*line.citations}
     ]
     said = [
         Statement(text=line.words, claim_ids=line.citations, is_claim=False)
-        for line in cited
+        for line in citing
         if line.is_prose and line.words
     ]
     found = list(zip([statement.text for statement in said], checker.faults(said), strict=True))
-    found += [(line.words, _phrase_fault(line, edition, checker)) for line in cited]
+    found += [(line.words, _phrase_fault(line, edition, checker)) for line in citing]
     return (f"{fault} ({text[:60]})" for text, fault in found if fault)
 
 
 def _phrase_fault(line: Line, edition: Edition, checker: Checker) -> str | None:
     """A signpost tells of what has yet to happen, so no passage can entail it."""
-    slots, cited = line.phrase.slots if line.phrase else {}, checker.cited(line.citations)
-    origins = [" ".join(edition.wording.ours(ground.claim.origin).split()) for ground in cited]
+    slots, passages = line.phrase.slots if line.phrase else {}, checker.passages_of(line.citations)
+    origins = [
+        " ".join(edition.wording.translate(cited.claim.origin).split()) for cited in passages
+    ]
     if "origin" in slots:  # a quotation, which has a check of its own
         return None
     if "one" in slots and not all(origin in line.words for origin in origins):
         return "Those are not the speakers of its passages."
-    return checker.addition(slots["sign"], line.citations) if "sign" in slots else None
+    return checker.added_detail(slots["sign"], line.citations) if "sign" in slots else None
 
 
-def slips(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
+def lint_errors(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
     """Placeholders, tool calls and the wrong language, in all that a model wrote."""
     language = edition.prose.language
     plan = edition.files.one("research-plan.json", ResearchPlan)
-    asked = {edition.wording.ours(question.text) for question in plan.every_question}
+    asked = {edition.wording.translate(question.text) for question in plan.every_question}
     for line in lines:
         is_title = line.kind == "heading" and line.part.level > 1 and not line.part.label
         is_written = (line.is_prose and line.citations) or (is_title and line.words not in asked)
         slots = line.phrase.slots if line.phrase else {}
         text = line.words if is_written else "origin" not in slots and slots.get("sign")
-        if text and (slip := slip_in(text, language, checker.cited(line.citations))):
+        if text and (slip := lint_error(text, language, checker.passages_of(line.citations))):
             yield f"{slip} ({text[:60]})"

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from assets.publication.chat.report_lines import own_lines_on
 from assets.publication.exports.pdf import credit_of
-from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.grounds import CitedPassage
 from assets.publication.grounding.nearest import nearest_claims
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.editions import Edition, editions_of
 from assets.publication.layout.wording import Wording
-from assets.publication.writing.composition import Assignment, Composer
+from assets.publication.writing.composition import ParagraphWriter, WritingTask
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.storage.pack_files import PackFiles
@@ -41,22 +41,22 @@ class ReportAnswerer:
         lines = own_lines_on(text, self.edition, self.checker) or list(
             map(self._line, self._from_the_claims(text))
         )
-        cited = dict.fromkeys(claim_id for _, claim_ids in lines for claim_id in claim_ids)
+        cited_ids = dict.fromkeys(claim_id for _, claim_ids in lines for claim_id in claim_ids)
         said = [" ".join([words, *(f"[claim:{c}]" for c in own)]) for words, own in lines]
         return Answer(
             answer="\n".join(said) or Wording(language_of(text)).label("The pack does not say."),
             is_answered=bool(said),
-            citations=tuple(map(self._citation, cited)),
+            citations=tuple(map(self._citation, cited_ids)),
         )
 
     def _from_the_claims(self, text: str) -> tuple[Statement, ...]:
-        grounds, encoders = self.checker.grounds, self.checker.encoders
-        named = {c: ground for c, ground in grounds.items() if self._is_asked_about(ground, text)}
+        passages, encoders = self.checker.grounds, self.checker.encoders
+        named = {c: cited for c, cited in passages.items() if self._is_asked_about(cited, text)}
         near = dict.fromkeys(
-            [*nearest_claims(text, named, encoders), *nearest_claims(text, grounds, encoders)]
+            [*nearest_claims(text, named, encoders), *nearest_claims(text, passages, encoders)]
         )
         ranks = encoders.rank(
-            text, [f"{grounds[c].claim.origin}: {grounds[c].quote}" for c in near]
+            text, [f"{passages[c].claim.origin}: {passages[c].quote}" for c in near]
         )
         best_first = sorted(zip(ranks, near, strict=True), reverse=True)
         if self.chat.is_small:
@@ -66,29 +66,29 @@ class ReportAnswerer:
             ]
             return tuple(map(quoting, sure[:MOST_QUOTES]))
         offered = [claim_id for rank, claim_id in best_first[:10] if rank >= LEAST_RANK]
-        task = Assignment(f"Answer this from a reader: {text}", offered, MOST_SENTENCES)
-        composer = Composer(self.checker, language_of(text), self.chat)
-        return composer.compose(task, with_critique=False) if offered else ()
+        task = WritingTask(f"Answer this from a reader: {text}", offered, MOST_SENTENCES)
+        paragraphs = ParagraphWriter(self.checker, language_of(text), self.chat)
+        return paragraphs.compose(task, with_critique=False) if offered else ()
 
-    def _is_asked_about(self, ground: Ground, text: str) -> bool:
+    def _is_asked_about(self, cited: CitedPassage, text: str) -> bool:
         """Whether it is by or on an actor whom the question names."""
         return any(
-            ground.claim.claim_id in (*actor.own_claim_ids, *actor.mention_claim_ids)
+            cited.claim.claim_id in (*actor.own_claim_ids, *actor.mention_claim_ids)
             and any(name in text for name in (actor.name.split()[-1], *actor.aliases))
             for actor in self.checker.dossier.actors
         )
 
     def _line(self, statement: Statement) -> tuple[str, tuple[str, ...]]:
-        ground = self.checker.grounds[statement.claim_ids[0]]
-        quoted = f"{ground.claim.origin}: “{ground.quote}”"
+        cited = self.checker.grounds[statement.claim_ids[0]]
+        quoted = f"{cited.claim.origin}: “{cited.quote}”"
         return quoted if statement.is_claim else statement.text, statement.claim_ids
 
     def _citation(self, claim_id: str) -> Citation:
-        ground = self.checker.grounds[claim_id]
+        cited = self.checker.grounds[claim_id]
         return Citation(
             claim_id=claim_id,
-            evidence_id=ground.passage.evidence_id,
-            source_id=ground.source.source_id,
-            quote=ground.passage.quote,
-            credit=credit_of(ground, self.edition),
+            evidence_id=cited.passage.evidence_id,
+            source_id=cited.source.source_id,
+            quote=cited.passage.quote,
+            credit=credit_of(cited, self.edition),
         )

@@ -16,7 +16,7 @@ from schemas.forecast import Forecast
 MOST_LINES = 16
 FOR, AGAINST = "What drives it", "The best case against"
 # The words that ask for each section. The first to match decides.
-_ASKING = {
+_SECTION_WORDS = {
     AGAINST: r"(case|argu\w+|evidence) against|counter\w*|wrong|反面|反对的理由",
     "Signposts": r"signposts?|watch( for)?|look out for|change your mind|信号|留意",
     "How it resolves": r"resol\w+|settled?|criteria|判定",
@@ -30,7 +30,8 @@ _ASKING = {
     r"|conclusion|bottom line|概率|可能性?|预测|结论|结果|总结",
 }
 _PATTERNS = {
-    label: re.compile(rf"(?i)(?<![a-z])({words})(?![a-z])") for label, words in _ASKING.items()
+    label: re.compile(rf"(?i)(?<![a-z])({words})(?![a-z])")
+    for label, words in _SECTION_WORDS.items()
 }
 _FILLER = stems(
     "report think main key strongest best top give tell say says you your me use used happen "
@@ -62,7 +63,7 @@ def _section_asked_for(text: str, edition: Edition, checker: Checker) -> str | N
         rest = pattern.sub(" ", rest)
     new_words = stems(rest) - stems(ours) - _FILLER
     if label == OPENING:  # it may be put in the evidence's words, but may name nothing else
-        new_words -= stems(" ".join(ground.quote for ground in checker.grounds.values()))
+        new_words -= stems(" ".join(cited.quote for cited in checker.grounds.values()))
         new_words |= {name for name in NAME.findall(rest[1:]) if name not in ours}
     if new_words or figures_in(rest) - figures_in(ours) or months_in(rest) - months_in(ours):
         return None

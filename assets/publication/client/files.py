@@ -84,19 +84,19 @@ def _report_records(inputs: ReportInputs) -> dict[str, bytes]:
 
 
 def _evidence_records(inputs: ReportInputs) -> dict[str, bytes]:
-    grounds = [ground.as_quotation() for ground in inputs.grounds.values()]
-    passages = list(dict.fromkeys(ground.passage for ground in grounds))
+    passages = [cited.as_quotation() for cited in inputs.passages.values()]
+    quoted = list(dict.fromkeys(cited.passage for cited in passages))
     texts = {
-        source: _blanked_around(p for p in passages if p.source_id == source.source_id)
-        for source in dict.fromkeys(ground.source for ground in grounds)
+        source: _blanked_around(p for p in quoted if p.source_id == source.source_id)
+        for source in dict.fromkeys(cited.source for cited in passages)
     }
     # An actor's usual id is a hash of their fullest name, which may be a private one.
     actors = [_allowed(a, actor_id=content_id("act", a.name)) for a in inputs.dossier.actors]
     dossier = ActorDossier(actors=actors, relationships=(), text=sha256(b""), scorecards=())
     return {source.text_path: text for source, text in texts.items()} | {
         "sources.jsonl": json_lines(_allowed(s, sha256=sha256(text)) for s, text in texts.items()),
-        "evidence.jsonl": json_lines(map(_allowed, passages)),
-        "claims.jsonl": json_lines(_allowed(ground.claim) for ground in grounds),
+        "evidence.jsonl": json_lines(map(_allowed, quoted)),
+        "claims.jsonl": json_lines(_allowed(cited.claim) for cited in passages),
         "actors.json": dossier.to_bytes(),
     }
 

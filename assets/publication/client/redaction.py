@@ -49,9 +49,9 @@ class Redaction:
         if self._had_exemplar:
             shown = _without_written_plan(shown)
         self._check_suppositions(shown)
-        shown = self._narrowed(shown, shown.grounds)
-        while (cited := _cited_by(shown)) != shown.grounds.keys():
-            shown = self._narrowed(shown, cited)
+        shown = self._narrowed(shown, shown.passages)
+        while (cited_ids := _cited_by(shown)) != shown.passages.keys():
+            shown = self._narrowed(shown, cited_ids)
         return self._with_simulation(shown)
 
     @cached_property
@@ -65,27 +65,27 @@ class Redaction:
     @cached_property
     def _sealed(self) -> ReportInputs:
         sealed = ReportInputs.read(self.whole, self.whole.rows("receipts.jsonl", TimedReceipt))
-        grounds = {
-            claim_id: replace(ground, source=self._sources[ground.source.source_id])
-            for claim_id, ground in sealed.grounds.items()
+        passages = {
+            claim_id: replace(cited, source=self._sources[cited.source.source_id])
+            for claim_id, cited in sealed.passages.items()
         }
-        counts = EvidenceCounts.of(grounds.values(), len(self._sources))
-        return replace(sealed, grounds=grounds, counts=counts)
+        counts = EvidenceCounts.of(passages.values(), len(self._sources))
+        return replace(sealed, passages=passages, counts=counts)
 
     @cached_property
     def _private_passages(self) -> list[Passage]:
         """Accepted or not, since a model may have read any of them."""
         if self.restrictions.include_private:
             return []
-        passages = self.whole.rows("evidence.jsonl", Passage)
-        return [p for p in passages if is_private(p.quote, self._sources[p.source_id])]
+        evidence = self.whole.rows("evidence.jsonl", Passage)
+        return [p for p in evidence if is_private(p.quote, self._sources[p.source_id])]
 
     @cached_property
     def _set_aside_passages(self) -> list[Passage]:
-        struck, grounds = self.restrictions.struck_sources, self._sealed.grounds
-        rejected = [grounds[claim_id].passage for claim_id in self.restrictions.rejected_claims]
-        passages = self.whole.rows("evidence.jsonl", Passage)
-        return rejected + [passage for passage in passages if passage.source_id in struck]
+        struck, passages = self.restrictions.struck_sources, self._sealed.passages
+        rejected = [passages[claim_id].passage for claim_id in self.restrictions.rejected_claims]
+        evidence = self.whole.rows("evidence.jsonl", Passage)
+        return rejected + [passage for passage in evidence if passage.source_id in struck]
 
     @cached_property
     def _hidden_passages(self) -> set[Passage]:
@@ -95,7 +95,7 @@ class Redaction:
     def _source_texts(self) -> dict[Source, str]:
         """With their bylines, and without any hidden passage."""
         texts = {}
-        for source in {ground.source for ground in self._sealed.grounds.values()}:
+        for source in {cited.source for cited in self._sealed.passages.values()}:
             text = self.whole.text(source.text_path)
             for passage in (p for p in self._hidden_passages if p.source_id == source.source_id):
                 text = text.replace(passage.quote, "")
@@ -125,11 +125,11 @@ class Redaction:
 
     def _without_hidden_passages(self, inputs: ReportInputs) -> ReportInputs:
         self._check_frame()
-        hidden = {c for c, g in inputs.grounds.items() if g.passage in self._hidden_passages}
+        hidden = {c for c, p in inputs.passages.items() if p.passage in self._hidden_passages}
         rest = inputs.apart_from(hidden)
         admitted = sum(inputs.shows_private or not s.is_private for s in self._sources.values())
         counts = replace(
-            EvidenceCounts.of(rest.grounds.values(), admitted),
+            EvidenceCounts.of(rest.passages.values(), admitted),
             private_sources=inputs.counts.private_sources,
             private_passages=inputs.counts.private_passages,
         )
@@ -147,15 +147,15 @@ class Redaction:
 
     def _narrowed(self, inputs: ReportInputs, claim_ids: Container[str]) -> ReportInputs:
         kept = inputs.only(claim_ids)
-        texts = {claim_id: self._source_texts[g.source] for claim_id, g in kept.grounds.items()}
+        texts = {claim_id: self._source_texts[p.source] for claim_id, p in kept.passages.items()}
         return replace(
             kept,
-            proses=tuple(_citing_only(prose, set(kept.grounds)) for prose in inputs.proses),
+            proses=tuple(_citing_only(prose, set(kept.passages)) for prose in inputs.proses),
             dossier=actors_in(inputs.dossier, texts),
             contradictions={
                 found: status
                 for found, status in inputs.contradictions.items()
-                if kept.grounds.keys() >= set(found.claim_ids)
+                if kept.passages.keys() >= set(found.claim_ids)
             },
         )
 
@@ -167,9 +167,9 @@ class Redaction:
         actors, story = {actor.actor_id for actor in shown.dossier.actors}, story_of(simulation)
         if self._hidden_passages or not actors >= story.actor_ids:
             return shown
-        told = {sealed.grounds[claim_id].source for claim_id in simulation.claim_ids}
+        told = {sealed.passages[claim_id].source for claim_id in simulation.claim_ids}
         speakers = {action.actor_id for action in simulation.actions}
-        if not (told <= {g.source for g in shown.grounds.values()} and speakers <= actors):
+        if not (told <= {p.source for p in shown.passages.values()} and speakers <= actors):
             silent = replace(simulation, actions=())
             return replace(shown, simulation=silent, disclosures=[*shown.disclosures, NO_POSTS])
         held = {"interviews": sealed.proses[0].interviews}
@@ -190,7 +190,7 @@ class Redaction:
             )
 
     def _check_suppositions(self, inputs: ReportInputs) -> None:
-        public = {actor.name for actor in self._narrowed(inputs, inputs.grounds).dossier.actors}
+        public = {actor.name for actor in self._narrowed(inputs, inputs.passages).dossier.actors}
         if self._hidden_passages and any(c.name not in public for c in inputs.fork.changes):
             raise Refusal(
                 "This fork supposes something of an actor whom only private or struck text names.",

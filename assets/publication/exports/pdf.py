@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from assets.common.markdown import CITATION
-from assets.publication.grounding.grounds import Ground, grounds_in
+from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition
 from resources.text.languages import has_chinese
@@ -25,10 +25,11 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\ufe00-\ufe0f
 def pdf_of(markdown: str, edition: Edition, seal: str, *, is_brief: bool = False) -> bytes:
     from markdown_it.tree import SyntaxTreeNode
 
-    w, grounds = edition.wording, grounds_in(edition.files)
-    cited = list(dict.fromkeys(CITATION.findall(markdown)))
+    w, passages = edition.wording, grounds_in(edition.files)
+    cited_ids = list(dict.fromkeys(CITATION.findall(markdown)))
     blocks = [
-        _node(n, cited, edition) for n in SyntaxTreeNode(markup.parser().parse(markdown)).children
+        _node(n, cited_ids, edition)
+        for n in SyntaxTreeNode(markup.parser().parse(markdown)).children
     ]
     document = {
         "title": edition.parts[0].heading,
@@ -38,7 +39,7 @@ def pdf_of(markdown: str, edition: Edition, seal: str, *, is_brief: bool = False
         "simulated": [w.label(SIMULATION), w.label(POSTS)],
         "blocks": blocks,
         "notes_title": w.label("Sources" if is_brief else "Cited passages"),
-        "notes": _notes([grounds[claim_id] for claim_id in cited], edition, is_brief),
+        "notes": _notes([passages[claim_id] for claim_id in cited_ids], edition, is_brief),
     }
     return _compiled(_INVISIBLE.sub("", json.dumps(document, ensure_ascii=False)))
 
@@ -50,31 +51,33 @@ def page_count(pdf: bytes) -> int:
         return len(document)
 
 
-def credit_of(ground: Ground, edition: Edition) -> str:
-    w, page = edition.wording, ground.passage.page
-    parts = [w.ours(ground.claim.origin), ground.source.title]
+def credit_of(cited: CitedPassage, edition: Edition) -> str:
+    w, page = edition.wording, cited.passage.page
+    parts = [w.translate(cited.claim.origin), cited.source.title]
     parts += [w.say("page {page}", page=page)] * bool(page)
-    parts.append(w.date(ground.claim.published))
-    if ground.passage.is_ocr:
+    parts.append(w.date(cited.claim.published))
+    if cited.passage.is_ocr:
         parts.append(w.label("Read by OCR"))
-    if ground.is_private:
+    if cited.is_private:
         parts.append(w.label("Private"))
     return " · ".join(dict.fromkeys(parts))
 
 
-def _notes(grounds: Iterable[Ground], edition: Edition, is_brief: bool) -> list[dict[str, Any]]:
+def _notes(
+    passages: Iterable[CitedPassage], edition: Edition, is_brief: bool
+) -> list[dict[str, Any]]:
     """A brief has room only for where they are from, so one source's passages share a line."""
     notes: dict[tuple[str, str], list[int]] = {}
-    for number, ground in enumerate(grounds, start=1):
-        quote = "" if is_brief else f"“{ground.quote}”"
-        notes.setdefault((quote, credit_of(ground, edition)), []).append(number)
+    for number, cited in enumerate(passages, start=1):
+        quote = "" if is_brief else f"“{cited.quote}”"
+        notes.setdefault((quote, credit_of(cited, edition)), []).append(number)
     return [{"numbers": own, "quote": quote, "credit": by} for (quote, by), own in notes.items()]
 
 
-def _node(node: Any, cited: list[str], edition: Edition) -> dict[str, Any]:
-    found = {"type": node.type, "children": [_node(c, cited, edition) for c in node.children]}
+def _node(node: Any, cited_ids: list[str], edition: Edition) -> dict[str, Any]:
+    found = {"type": node.type, "children": [_node(c, cited_ids, edition) for c in node.children]}
     if node.type == "citation":
-        return found | {"number": cited.index(node.content) + 1}
+        return found | {"number": cited_ids.index(node.content) + 1}
     if node.type == "chart":
         return found | {"text": node.content, "svg": edition.files.text(node.info)}
     if node.type == "heading":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.grounds import CitedPassage
 from resources.text import chinese_names
 from resources.text.dates import MONTH, dates_in_english, months_in
 from resources.text.languages import has_chinese
@@ -32,37 +32,37 @@ _ATTRIBUTION = re.compile(
 _FIRST_PERSON = {"he": "I", "she": "I", "his": "my", "her": "my", "him": "me"}
 
 
-class Saying(NamedTuple):
+class AttributedWords(NamedTuple):
     """Words that must follow from these passages. With none, they have the wrong speaker."""
 
     words: str
-    grounds: list[Ground]
+    passages: list[CitedPassage]
 
 
-def sayings_in(sentence: str, cited: Sequence[Ground]) -> Iterator[Saying]:
+def attributed_words(sentence: str, passages: Sequence[CitedPassage]) -> Iterator[AttributedWords]:
     """One for each speaker whom it names, so that nobody is given another's words."""
-    bare = _without_its_date(_CONNECTIVE.sub("", sentence), cited)
-    told = next((g for g in cited if bare.startswith(g.claim.origin)), None)
+    bare = _without_its_date(_CONNECTIVE.sub("", sentence), passages)
+    told = next((p for p in passages if bare.startswith(p.claim.origin)), None)
     masked = bare.replace(told.claim.origin, "_" * len(told.claim.origin), 1) if told else bare
     found = _ATTRIBUTION.match(masked)
     who = bare[slice(*found.span(found.lastgroup or 0))].strip() if found else ""
     said = bare[found.end() :] if found else bare
     said = said[:1].upper() + said[1:]
-    named = _speakers_named(who or bare, cited)
+    named = _speakers_named(who or bare, passages)
     if named:
-        yield from (Saying(_in_first_person(said, own), own) for own in named)
-    elif theirs := [ground for ground in cited if who and _is_of(who, ground.teller)]:
-        yield Saying(said, theirs)
+        yield from (AttributedWords(_in_first_person(said, own), own) for own in named)
+    elif theirs := [cited for cited in passages if who and _is_of(who, cited.credited_names)]:
+        yield AttributedWords(said, theirs)
     elif set(NAME.findall(who)) - _NO_NAME or has_chinese(who):
-        yield Saying(bare, [ground for ground in cited if _reports(who, ground.quote)])
+        yield AttributedWords(bare, [cited for cited in passages if _reports(who, cited.quote)])
     else:
-        yield Saying(bare, list(cited))
+        yield AttributedWords(bare, list(passages))
 
 
-def _without_its_date(sentence: str, cited: Sequence[Ground]) -> str:
+def _without_its_date(sentence: str, passages: Sequence[CitedPassage]) -> str:
     """A date of the source's, which code has checked, is nothing that its passage says."""
-    own = {f"{ground.claim.published:%B}" for ground in cited if ground.claim.published}
-    own -= months_in(" ".join(ground.quote for ground in cited))
+    own = {f"{cited.claim.published:%B}" for cited in passages if cited.claim.published}
+    own -= months_in(" ".join(cited.quote for cited in passages))
 
     def dropped(when: re.Match[str]) -> str:
         return "" if months_in(dates_in_english(when[0])) & own else when[0]
@@ -71,17 +71,17 @@ def _without_its_date(sentence: str, cited: Sequence[Ground]) -> str:
     return _WHEN.sub(dropped, before).replace(" .", ".") + mark + quoted
 
 
-def _speakers_named(text: str, cited: Sequence[Ground]) -> list[list[Ground]]:
-    by_speaker: dict[str, list[Ground]] = {}
-    for ground in cited:
-        if (speaker := ground.passage.speaker) and speaker.split()[-1] in text:
-            by_speaker.setdefault(speaker, []).append(ground)
+def _speakers_named(text: str, passages: Sequence[CitedPassage]) -> list[list[CitedPassage]]:
+    by_speaker: dict[str, list[CitedPassage]] = {}
+    for cited in passages:
+        if (speaker := cited.passage.speaker) and speaker.split()[-1] in text:
+            by_speaker.setdefault(speaker, []).append(cited)
     return list(by_speaker.values())
 
 
-def _is_of(who: str, teller: str) -> bool:
+def _is_of(who: str, credited_names: str) -> bool:
     names = set(NAME.findall(who)) - _NO_NAME
-    return who in teller or bool(names and names <= set(NAME.findall(teller)))
+    return who in credited_names or bool(names and names <= set(NAME.findall(credited_names)))
 
 
 def _reports(who: str, passage: str) -> bool:
@@ -96,9 +96,9 @@ def _reports(who: str, passage: str) -> bool:
     return bool(re.search(f"{before}|{after}", passage))
 
 
-def _in_first_person(text: str, theirs: list[Ground]) -> str:
+def _in_first_person(text: str, theirs: list[CitedPassage]) -> str:
     """As the speaker would have put it, since that is how the passage has it."""
-    if has_chinese(text) or not re.search(r"\b(I|[Mm]y)\b", " ".join(g.quote for g in theirs)):
+    if has_chinese(text) or not re.search(r"\b(I|[Mm]y)\b", " ".join(p.quote for p in theirs)):
         return text
     name = "|".join(NAME.findall(theirs[0].claim.origin)) or "I"
     text = re.sub(rf"^(?:(?:{name}) (?:[A-Z]\. )?)+", "I ", text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.grounds import CitedPassage
 from schemas.forecast import Forecast
 from schemas.intake import Question
 from schemas.research import Claim, ResearchPlan
@@ -17,13 +17,13 @@ class ReportEvidence:
     question: Question
     plan: ResearchPlan
     forecast: Forecast
-    grounds: dict[str, Ground]
+    passages: dict[str, CitedPassage]
     facts: Facts
 
     @property
     def on_the_question(self) -> list[Claim]:
         """The claims, without those that only describe an actor."""
-        return [g.claim for g in self.grounds.values() if g.claim.key_question_id]
+        return [p.claim for p in self.passages.values() if p.claim.key_question_id]
 
     @cached_property
     def leans(self) -> dict[str, tuple[str, ...]]:
@@ -31,7 +31,7 @@ class ReportEvidence:
 
     @cached_property
     def private_ids(self) -> set[str]:
-        return {claim_id for claim_id, ground in self.grounds.items() if ground.is_private}
+        return {claim_id for claim_id, cited in self.passages.items() if cited.is_private}
 
     def only(self, claim_ids: Container[str]) -> Self:
         """Keeps these claims, and no reference to any other."""
@@ -52,7 +52,7 @@ class ReportEvidence:
         }
         return replace(
             self,
-            grounds={c: ground for c, ground in self.grounds.items() if c in claim_ids},
+            passages={c: cited for c, cited in self.passages.items() if c in claim_ids},
             forecast=self.forecast.model_copy(update=references),
             facts=Facts(
                 timeline=tuple(e for e in self.facts.timeline if e.claim_id in claim_ids),
@@ -66,10 +66,10 @@ class ReportEvidence:
 
         That is their paraphrases, and which of them the forecaster found decisive.
         """
-        rest = self.only(self.grounds.keys() - private_ids)
+        rest = self.only(self.passages.keys() - private_ids)
         draws = tuple(draw.model_copy(update={"decisive": ()}) for draw in rest.forecast.draws)
         return replace(
             rest,
-            grounds={c: ground.as_quotation() for c, ground in rest.grounds.items()},
+            passages={c: cited.as_quotation() for c, cited in rest.passages.items()},
             forecast=rest.forecast.model_copy(update={"draws": draws, "drivers": ()}),
         )

@@ -11,7 +11,7 @@ from schemas.research import Claim, Passage, Source
 
 
 @dataclass(frozen=True)
-class Ground:
+class CitedPassage:
     claim: Claim
     passage: Passage
     source: Source
@@ -24,31 +24,31 @@ class Ground:
     def is_private(self) -> bool:
         return is_private(self.passage.quote, self.source)
 
-    def as_quotation(self) -> "Ground":
+    def as_quotation(self) -> "CitedPassage":
         """The same claim in its passage's own words, with nothing that a model wrote."""
         unwritten = {"text": self.quote, "verbatim": True, "scope": None, "does_not_say": None}
         return replace(self, claim=self.claim.model_copy(update=unwritten))
 
     @property
-    def teller(self) -> str:
+    def credited_names(self) -> str:
         """The names that a sentence may give as its source."""
         own = "" if self.passage.speaker else f"{self.source.publisher or ''} {self.source.title}"
         return f"{self.claim.origin} {own}"
 
 
-def grounds_of(
+def cited_passages_of(
     claims: Iterable[Claim], passages: Iterable[Passage], sources: Iterable[Source]
-) -> dict[str, Ground]:
+) -> dict[str, CitedPassage]:
     quoted, by_id = {p.evidence_id: p for p in passages}, {s.source_id: s for s in sources}
     return {
-        claim.claim_id: Ground(claim, passage, by_id[passage.source_id])
+        claim.claim_id: CitedPassage(claim, passage, by_id[passage.source_id])
         for claim in claims
         if (passage := quoted.get(claim.evidence_ids[0]))
     }
 
 
-def grounds_in(files: PackFiles) -> dict[str, Ground]:
-    return grounds_of(
+def grounds_in(files: PackFiles) -> dict[str, CitedPassage]:
+    return cited_passages_of(
         files.accepted_claims().values(),
         files.rows("evidence.jsonl", Passage),
         files.rows("sources.jsonl", Source),

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping
 
-from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.grounds import CitedPassage
 from resources.encoders import Encoders
 
 NEAREST = 10
-LEAST_LIKENESS = 0.2
+MIN_SIMILARITY = 0.2
 
 
-def nearest_claims(text: str, grounds: Mapping[str, Ground], encoders: Encoders) -> list[str]:
+def nearest_claims(
+    text: str, passages: Mapping[str, CitedPassage], encoders: Encoders
+) -> list[str]:
     """One for each passage, the nearest first."""
-    claims = {ground.quote: claim_id for claim_id, ground in grounds.items()}
+    claims = {cited.quote: claim_id for claim_id, cited in passages.items()}
     wanted, *vectors = encoders.suited_to(text, *claims).embed([text, *claims])
-    likeness = {
+    similarity = {
         claim_id: sum(a * b for a, b in zip(wanted, vector, strict=True))
         for claim_id, vector in zip(claims.values(), vectors, strict=True)
     }
-    alike = [claim_id for claim_id in likeness if likeness[claim_id] >= LEAST_LIKENESS]
-    return sorted(alike, key=lambda claim_id: -likeness[claim_id])[:NEAREST]
+    alike = [claim_id for claim_id in similarity if similarity[claim_id] >= MIN_SIMILARITY]
+    return sorted(alike, key=lambda claim_id: -similarity[claim_id])[:NEAREST]

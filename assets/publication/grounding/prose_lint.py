@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from assets.publication.grounding.grounds import Ground
+from assets.publication.grounding.grounds import CitedPassage
 from assets.publication.grounding.sentence_check import without_quotations
 from resources.llm.replies import check_is_prose
 from resources.text.languages import language_of
@@ -17,10 +17,10 @@ _OF_THE_SIMULATION = re.compile(r"\bsimulat(ed|ion)\b|模拟", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e|[Oo]ur)\b(?!\.)|我们")
 
 
-def slip_in(text: str, language: Language, cited: Sequence[Ground] = ()) -> str | None:
+def lint_error(text: str, language: Language, passages: Sequence[CitedPassage] = ()) -> str | None:
     """Quotations are left to the check that they are exact, and a source's name is its own."""
-    own, passages = without_quotations(text), " ".join(ground.quote for ground in cited)
-    for name in (name for ground in cited for name in (ground.claim.origin, ground.source.title)):
+    own, quotes = without_quotations(text), " ".join(cited.quote for cited in passages)
+    for name in (name for cited in passages for name in (cited.claim.origin, cited.source.title)):
         own = own.replace(name, "")
     try:
         check_is_prose(own)
@@ -30,15 +30,15 @@ def slip_in(text: str, language: Language, cited: Sequence[Ground] = ()) -> str 
         return f"It holds the placeholder {found[0][:40]}."
     if "://" in own:
         return "It gives an address, which only a source's record may do."
-    if _OF_THE_SIMULATION.search(own) and not _OF_THE_SIMULATION.search(passages):
+    if _OF_THE_SIMULATION.search(own) and not _OF_THE_SIMULATION.search(quotes):
         return "It rests on the simulation, which is not evidence."
     if _FIRST_PERSON.search(own):
         return "It speaks in a source's voice, outside quotation marks."
-    if not is_in(own, language):
+    if not is_in_language(own, language):
         return f"It is not in {LANGUAGES[language]}."
     return None
 
 
-def is_in(text: str, language: Language) -> bool:
+def is_in_language(text: str, language: Language) -> bool:
     """Names and figures alone are in any language."""
     return not re.search(r"\b[a-z]{2,}|[\u3400-\u9fff]", text) or language_of(text) == language

@@ -7,8 +7,8 @@ from datetime import date
 
 from assets.common.numbers import currencies_in, figures_allowed_by, figures_in
 from assets.common.support import Case, overreach
-from assets.publication.grounding.attribution import NAME, sayings_in
-from assets.publication.grounding.grounds import Ground, grounds_in
+from assets.publication.grounding.attribution import NAME, attributed_words
+from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from resources.encoders import Encoders
 from resources.storage.pack_files import PackFiles
 from resources.text.dates import dates_in_english, months_in
@@ -36,7 +36,7 @@ def without_quotations(text: str) -> str:
 
 @dataclass(frozen=True)
 class Checker:
-    grounds: Mapping[str, Ground]
+    grounds: Mapping[str, CitedPassage]
     question: Question
     dossier: ActorDossier
     encoders: Encoders
@@ -46,13 +46,15 @@ class Checker:
         question = files.one("question.json", Question)
         return cls(grounds_in(files), question, files.one("actors.json", ActorDossier), encoders)
 
-    def cited(self, claim_ids: Iterable[str]) -> list[Ground]:
+    def passages_of(self, claim_ids: Iterable[str]) -> list[CitedPassage]:
         return [self.grounds[claim_id] for claim_id in claim_ids if claim_id in self.grounds]
 
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
         """For each, why it may not stand."""
-        found = {s: self.addition(s.text, s.claim_ids) or self._reach(s) for s in statements}
-        tests = {s: list(self._tests(s)) for s, fault in found.items() if not fault}
+        found = {
+            s: self.added_detail(s.text, s.claim_ids) or self._overreach(s) for s in statements
+        }
+        tests = {s: list(self._entailment_tests(s)) for s, fault in found.items() if not fault}
         pairs = [pair for own in tests.values() for test in own for pair in test]
         odds = dict(zip(pairs, self.encoders.support(pairs), strict=True))
         for statement, own in tests.items():
@@ -62,31 +64,31 @@ class Checker:
                 found[statement] = "A separate model did not find it in its passages."
         return [found[statement] for statement in statements]
 
-    def addition(self, text: str, claim_ids: Sequence[str]) -> str | None:
+    def added_detail(self, text: str, claim_ids: Sequence[str]) -> str | None:
         """A quotation, number, date or name that none of its passages has."""
-        cited = self.cited(claim_ids)
-        quotes = " ".join(ground.quote for ground in cited)
-        days = [ground.claim.published for ground in cited if ground.claim.published]
-        if invented := next(_misquotations(text, cited), None):
+        passages = self.passages_of(claim_ids)
+        quotes = " ".join(cited.quote for cited in passages)
+        days = [cited.claim.published for cited in passages if cited.claim.published]
+        if invented := next(_misquotations(text, passages), None):
             return f"Its passages do not have the words “{invented[:60]}”."
-        credit = " ".join(ground.teller for ground in cited)
+        credit = " ".join(cited.credited_names for cited in passages)
         bare = _without_days(dates_in_english(text), days)
-        for ground in cited:
-            bare = bare.replace(ground.claim.origin, "")
+        for cited in passages:
+            bare = bare.replace(cited.claim.origin, "")
         if figures := figures_in(bare) - figures_allowed_by(quotes) - {day.year for day in days}:
             return f"Its passages do not have the number {min(figures):.12g}."
         if months := months_in(bare) - months_in(quotes) - {f"{day:%B}" for day in days}:
             return f"Its passages do not speak of {min(months)}."
         if (spent := currencies_in(quotes)) and (other := currencies_in(bare) - spent):
             return f"Its passages do not count in {min(other)}."
-        if stranger := next(self._strangers(text, f"{quotes} {credit}", cited), None):
-            return f"Its passages are neither by nor about {stranger}."
+        if unknown := next(self._unknown_names(text, f"{quotes} {credit}", passages), None):
+            return f"Its passages are neither by nor about {unknown}."
         return None
 
-    def _strangers(self, text: str, known: str, cited: list[Ground]) -> Iterator[str]:
+    def _unknown_names(self, text: str, known: str, passages: list[CitedPassage]) -> Iterator[str]:
         """An actor may go by any of their names. What is no actor may be named as in the source."""
-        sources = {ground.source for ground in cited}
-        nearby = " ".join(g.quote for g in self.grounds.values() if g.source in sources)
+        sources = {cited.source for cited in passages}
+        nearby = " ".join(p.quote for p in self.grounds.values() if p.source in sources)
         words = _words_of(f"{known} {self.question.with_options}") | _SHORT_FORMS
         others: set[str] = set()
         for actor in self.dossier.actors:
@@ -112,8 +114,8 @@ class Checker:
         (names,) = self.encoders.find_names([opening.string])
         return any(name.start == opening.start() and name.kind == "PER" for name in names)
 
-    def _reach(self, statement: Statement) -> str | None:
-        quotes = " ".join(ground.quote for ground in self.cited(statement.claim_ids))
+    def _overreach(self, statement: Statement) -> str | None:
+        quotes = " ".join(cited.quote for cited in self.passages_of(statement.claim_ids))
         if language_of(quotes) != language_of(statement.text):
             is_conditional = all(map(_CONDITION.search, sentences_of(quotes)))
         elif fault := overreach(Case(without_quotations(statement.text), quotes)):
@@ -124,29 +126,29 @@ class Checker:
             return "It drops a condition that its passage has."
         return None
 
-    def _tests(self, statement: Statement) -> Iterator[list[tuple[str, str]]]:
+    def _entailment_tests(self, statement: Statement) -> Iterator[list[tuple[str, str]]]:
         """For each thing said, the premises and hypotheses of which one pair must hold."""
-        cited = self.cited(statement.claim_ids)
-        whole = sayings_in(statement.text, cited)
-        if all(any(_is_quoted(said, ground.quote) for ground in own) for said, own in whole):
+        passages = self.passages_of(statement.claim_ids)
+        whole = attributed_words(statement.text, passages)
+        if all(any(_is_quoted(said, cited.quote) for cited in own) for said, own in whole):
             return
         for sentence in _sentences(statement.text):
-            for said, own in sayings_in(sentence, cited):
-                quotes = [ground.quote for ground in own]
+            for said, own in attributed_words(sentence, passages):
+                quotes = [cited.quote for cited in own]
                 premises = [" ".join(quotes), *(_nearest(quote, said) for quote in quotes)]
-                if any(g.claim.origin.split()[-1] in said for g in own):
-                    premises.append(" ".join(f"{g.claim.origin} said: {g.quote}" for g in own))
+                if any(p.claim.origin.split()[-1] in said for p in own):
+                    premises.append(" ".join(f"{p.claim.origin} said: {p.quote}" for p in own))
                 yield [(premise, said) for premise in dict.fromkeys(premises) if premise]
 
 
-def _misquotations(text: str, cited: list[Ground]) -> Iterator[str]:
+def _misquotations(text: str, passages: list[CitedPassage]) -> Iterator[str]:
     """A passage may have quotation marks of its own, so the outermost pair is tried first."""
     outermost = re.search(r"“(.*)”", text)
-    if outermost and any(outermost[1] in ground.quote for ground in cited):
+    if outermost and any(outermost[1] in cited.quote for cited in passages):
         return
     for found in QUOTATION.finditer(text):
         words = found[found.lastindex or 0].rstrip(".,。，")
-        if not any(_folded(words) in _folded(ground.quote) for ground in cited):
+        if not any(_folded(words) in _folded(cited.quote) for cited in passages):
             yield words
 
 

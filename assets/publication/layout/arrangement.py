@@ -19,7 +19,7 @@ MOST_NEWS = 6
 
 
 @dataclass(frozen=True)
-class Portrait:
+class ActorRow:
     actor: Actor
     claim_ids: list[str]  # newest first
     latest: date | None
@@ -36,11 +36,11 @@ class Dispute:
 
 class Arrangement:
     def __init__(self, inputs: ReportInputs, prose: Prose, outcomes: Mapping[str, str]) -> None:
-        grounds = inputs.grounds
-        self._inputs, self._grounds, self._outcomes = inputs, grounds, outcomes
+        passages = inputs.passages
+        self._inputs, self._grounds, self._outcomes = inputs, passages, outcomes
         said = [statement for section in prose.sections for statement in section.statements]
-        self._heard = {claim_id for statement in said for claim_id in statement.claim_ids}
-        self._quoted = {grounds[s.claim_ids[0]].quote for s in said if s.is_claim}
+        self._cited_ids = {claim_id for statement in said for claim_id in statement.claim_ids}
+        self._quoted = {passages[s.claim_ids[0]].quote for s in said if s.is_claim}
         self.leans = {lean.claim_id: self.named(lean.towards) for lean in inputs.forecast.leans}
         standing = inputs.contradictions
         kept = [c for c in standing if standing[c] == "preserved" and c.kind != "temporal"]
@@ -48,7 +48,7 @@ class Arrangement:
         self.open_contradictions = [
             self._dispute(found) for found in standing if standing[found] == "unresolved"
         ]
-        self.portraits = list(map(self._portrait, inputs.dossier.principals[:MOST_ACTORS]))
+        self.actor_rows = list(map(self._actor_row, inputs.dossier.principals[:MOST_ACTORS]))
         self.story = story_of(inputs.simulation) if inputs.simulation else None
 
     def named(self, scenarios: Iterable[str]) -> list[str]:
@@ -85,20 +85,22 @@ class Arrangement:
 
     @property
     def cited_sources(self) -> list[Source]:
-        cited = [claim.claim_id for claim in self._inputs.on_the_question] + sorted(self._heard)
-        cited += [claim_id for portrait in self.portraits for claim_id in portrait.claim_ids]
-        cited += [event.claim_id for event in self.events]
-        return list(dict.fromkeys(self._grounds[c].source for c in self._newest_first(cited)))
+        cited_ids = [claim.claim_id for claim in self._inputs.on_the_question] + sorted(
+            self._cited_ids
+        )
+        cited_ids += [claim_id for row in self.actor_rows for claim_id in row.claim_ids]
+        cited_ids += [event.claim_id for event in self.events]
+        return list(dict.fromkeys(self._grounds[c].source for c in self._newest_first(cited_ids)))
 
     def _dispute(self, found: Contradiction) -> Dispute:
         return Dispute(found, self._unquoted(found.claim_ids))
 
-    def _portrait(self, actor: Actor) -> Portrait:
+    def _actor_row(self, actor: Actor) -> ActorRow:
         theirs = actor.own_claim_ids or actor.mention_claim_ids
-        unshown = self._unquoted(theirs[:1]) if self._heard.isdisjoint(theirs) else []
+        unshown = self._unquoted(theirs[:1]) if self._cited_ids.isdisjoint(theirs) else []
         newest = self._newest_first(theirs)
         leaning = (self.leans.get(claim_id) for claim_id in newest if actor.own_claim_ids)
-        return Portrait(
+        return ActorRow(
             actor=actor,
             claim_ids=newest,
             latest=self._grounds[newest[0]].claim.published if newest else None,
@@ -110,7 +112,7 @@ class Arrangement:
     def _unquoted(self, claim_ids: Sequence[str]) -> list[str]:
         new = [c for c in claim_ids if self._grounds[c].quote not in self._quoted]
         self._quoted.update(self._grounds[claim_id].quote for claim_id in new)
-        self._heard.update(claim_ids)
+        self._cited_ids.update(claim_ids)
         return new
 
     def _newest_first(self, claim_ids: Sequence[str]) -> list[str]:

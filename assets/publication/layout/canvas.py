@@ -25,8 +25,8 @@ class Canvas:
         self._root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "role": "img"})
         self._root.attrib |= {"aria-label": title, "font-size": str(FONT_SIZE), "fill": INK}
 
-    def text(self, at: Point, words: str, room: float = WIDTH, **style: object) -> None:
-        shown = _NOT_XML.sub(" ", fitted(words, room))
+    def text(self, at: Point, words: str, max_width: float = WIDTH, **style: object) -> None:
+        shown = _NOT_XML.sub(" ", fitted(words, max_width))
         self._add("text", x=at[0], y=at[1] + FONT_SIZE * 0.35, **style).text = shown
 
     def line(self, points: Iterable[Point], stroke: str = RULE, **style: object) -> None:
@@ -55,7 +55,7 @@ class Canvas:
 
     def _add(self, tag: str, **attributes: object) -> Element:
         written = {
-            name.replace("_", "-"): f"{round(value, 1):g}"
+            name.replace("_", "-"): f"{round(value, 1):p}"
             if isinstance(value, float)
             else str(value)
             for name, value in attributes.items()
@@ -67,11 +67,11 @@ def width_of(words: str) -> float:
     return FONT_SIZE * sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.6 for c in words)
 
 
-def fitted(words: str, room: float) -> str:
-    if width_of(words) <= room:
+def fitted(words: str, max_width: float) -> str:
+    if width_of(words) <= max_width:
         return words
-    kept = words[: int(room / FONT_SIZE / 0.6)]
-    while kept and width_of(f"{kept}…") > room:
+    kept = words[: int(max_width / FONT_SIZE / 0.6)]
+    while kept and width_of(f"{kept}…") > max_width:
         kept = kept[:-1]
     return f"{kept.rstrip()}…"
 

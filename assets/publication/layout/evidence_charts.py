@@ -118,8 +118,8 @@ def coverage(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
     return canvas.legend(bottom, [(w.label(name), colour) for name, colour in kinds.items()])
 
 
-def _name(actor: Actor, room: float) -> str:
+def _name(actor: Actor, max_width: float) -> str:
     """The fullest that fits."""
     family_name = actor.name.split()[-1:] * (actor.kind == "person")
     forms = [actor.name, *sorted(actor.aliases, key=len, reverse=True), *family_name]
-    return next((form for form in forms if width_of(form) <= room), actor.name)
+    return next((form for form in forms if width_of(form) <= max_width), actor.name)

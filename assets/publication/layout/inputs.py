@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.grounds import Ground, grounds_in
+from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout.editions import editions_of
 from assets.publication.layout.story import Simulation
 from assets.publication.stored_disclosures import disclosures_in
@@ -41,15 +41,15 @@ class EvidenceCounts:
     newest: date | None
 
     @classmethod
-    def of(cls, grounds: Iterable[Ground], admitted: int) -> "EvidenceCounts":
-        weighed = [ground for ground in grounds if ground.claim.key_question_id]
+    def of(cls, passages: Iterable[CitedPassage], admitted: int) -> "EvidenceCounts":
+        weighed = [cited for cited in passages if cited.claim.key_question_id]
         return cls(
             claims=len(weighed),
-            sources=len({ground.source for ground in weighed}),
+            sources=len({cited.source for cited in weighed}),
             admitted=admitted,
-            private_sources=len({g.source for g in weighed if g.source.is_private}),
-            private_passages=sum(g.is_private and not g.source.is_private for g in weighed),
-            newest=max(filter(None, (g.claim.published for g in weighed)), default=None),
+            private_sources=len({p.source for p in weighed if p.source.is_private}),
+            private_passages=sum(p.is_private and not p.source.is_private for p in weighed),
+            newest=max(filter(None, (p.claim.published for p in weighed)), default=None),
         )
 
 
@@ -73,14 +73,14 @@ class ReportInputs(ReportEvidence):
 
     @classmethod
     def read(cls, files: PackFiles, receipts: Iterable[Receipt]) -> "ReportInputs":
-        grounds, closures = grounds_in(files), files.closures()
-        standing = closures.standing(files.rows("contradictions.jsonl", Contradiction), grounds)
+        passages, closures = grounds_in(files), files.closures()
+        standing = closures.standing(files.rows("contradictions.jsonl", Contradiction), passages)
         has_left_out = pack.LEFT_OUT in files.contents
         return cls(
             question=files.one("question.json", Question),
             plan=files.one("research-plan.json", ResearchPlan),
             forecast=files.one("forecast.json", Forecast),
-            grounds=grounds,
+            passages=passages,
             facts=files.one("facts.json", Facts),
             proses=tuple(edition.prose for edition in editions_of(files).values()),
             dossier=files.one("actors.json", ActorDossier),
@@ -89,7 +89,7 @@ class ReportInputs(ReportEvidence):
             markets=files.one("markets.json", MarketSnapshot),
             fork=files.one("fork.json", ForkOverlay),
             simulation=Simulation.read(files),
-            counts=EvidenceCounts.of(grounds.values(), len(files.rows("sources.jsonl", Source))),
+            counts=EvidenceCounts.of(passages.values(), len(files.rows("sources.jsonl", Source))),
             left_out=files.one(pack.LEFT_OUT, LeftOut) if has_left_out else LeftOut(),
             search_services=Lanes(searches=tuple(files.rows("searches.jsonl", Search))).services,
             reads_archives=any(receipt.route == "wayback" for receipt in receipts),

@@ -87,7 +87,7 @@ def distribution(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
     canvas.line([(0, base), (WIDTH, base)])
     marks = {"P10": spread.p10, "P50": spread.p50, "P90": spread.p90}
     for (name, mark), value in zip(marks.items(), spread.points, strict=True):
-        words, (x, y) = f"{name}: {w.ours(spelt(mark, inputs.forecast.unit))}", point(value)
+        words, (x, y) = f"{name}: {w.translate(spelt(mark, inputs.forecast.unit))}", point(value)
         drop = 12 + 16 * list(marks).index(name)
         half = min(width_of(words), WIDTH) / 2
         canvas.line([(x, y), (x, base + drop - 8)], QUIET, stroke_dasharray="2 2")

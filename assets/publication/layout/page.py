@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from assets.common.markdown import CITATION, link
-from assets.publication.grounding.grounds import Ground, grounds_in
+from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.editions import POSTS, SIMULATION, Edition
 from resources.text.languages import has_chinese
@@ -20,10 +20,10 @@ _CHART_PARAGRAPH = re.compile(r"<p>(<figure>.*?</figure>)</p>", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Note:
+class Popover:
     """A cited passage with the text around it."""
 
-    ground: Ground
+    cited: CitedPassage
     before: str
     after: str
     link: str
@@ -32,16 +32,16 @@ class Note:
 def render_page(edition: Edition) -> str:
     import jinja2
 
-    grounds = grounds_in(edition.files)
-    cited = list(dict.fromkeys(CITATION.findall(edition.markdown)))
-    private = {claim_id for claim_id, ground in grounds.items() if ground.is_private}
+    passages = grounds_in(edition.files)
+    cited_ids = list(dict.fromkeys(CITATION.findall(edition.markdown)))
+    private = {claim_id for claim_id, cited in passages.items() if cited.is_private}
     sections = [
         {
             "level": part.level,
             "heading": part.heading,
             "anchor": f"section-{number}",
             "is_simulated": part.label in (SIMULATION, POSTS) and "**" in part.markdown,
-            "html": _linked(_html(part.markdown, cited, private, edition), part.label),
+            "html": _linked(_html(part.markdown, cited_ids, private, edition), part.label),
         }
         for number, part in enumerate(edition.parts)
     ]
@@ -50,15 +50,17 @@ def render_page(edition: Edition) -> str:
         w=edition.wording,
         title=edition.parts[0].heading,
         sections=sections,
-        notes=[_note(grounds[claim_id], edition) for claim_id in cited if claim_id in grounds],
+        notes=[
+            _note(passages[claim_id], edition) for claim_id in cited_ids if claim_id in passages
+        ],
     )
 
 
-def _html(markdown: str, cited: list[str], private: set[str], edition: Edition) -> str:
+def _html(markdown: str, cited_ids: list[str], private: set[str], edition: Edition) -> str:
     from markdown_it.renderer import RendererHTML
 
     def citation(tokens: Any, index: int, *_: Any) -> str:
-        number = cited.index(claim_id := tokens[index].content) + 1
+        number = cited_ids.index(claim_id := tokens[index].content) + 1
         label = f"{edition.wording.label('Passage')} {number}"
         opens = f'popovertarget="{claim_id}" aria-label="{label}"'
         style = "cite private" if claim_id in private else "cite"
@@ -83,8 +85,8 @@ def _linked(html: str, label: str | None) -> str:
     return re.sub(in_a_list, r'<a href="#\g<0>">\g<0></a>', html) if label == SIMULATION else html
 
 
-def _note(ground: Ground, edition: Edition) -> Note:
-    passage, source = ground.passage, ground.source
+def _note(cited: CitedPassage, edition: Edition) -> Popover:
+    passage, source = cited.passage, cited.source
     text = edition.files.text(source.text_path)
     before = text[: passage.start].rpartition("\n")[2]
     after = text[passage.end :].partition("\n")[0]
@@ -94,4 +96,4 @@ def _note(ground: Ground, edition: Edition) -> Note:
     if len(after) > CONTEXT_CHARACTERS:
         after = re.sub(r"\S*$" * is_spaced, "", after[:CONTEXT_CHARACTERS]) + " …"
     title = link(source.title, source.snapshot_url or source.url)
-    return Note(ground, before, after, markup.parser().renderInline(title))
+    return Popover(cited, before, after, markup.parser().renderInline(title))

@@ -55,7 +55,7 @@ class Wording:
         chinese = _table("phrases").get(english) or _table("labels")[english]
         return chinese if self.language == "zh" else english
 
-    def ours(self, text: str, table: str = "notes") -> str:
+    def translate(self, text: str, table: str = "notes") -> str:
         """What another stage wrote in English. A text that we do not know stays as it is."""
         if text in self.glossary or self.language == "en":
             return self.glossary.get(text, text)
@@ -67,11 +67,11 @@ class Wording:
             )
         for english, pattern in _patterns(table, "en"):
             if pattern.groups and (found := pattern.fullmatch(text)):
-                return _table(table)[english].format(*map(self.ours, found.groups()))
+                return _table(table)[english].format(*map(self.translate, found.groups()))
         return text
 
     def note(self, note: Disclosure) -> str:
-        return worded(note, "zh", self.ours) if self.language == "zh" else worded(note, "en")
+        return worded(note, "zh", self.translate) if self.language == "zh" else worded(note, "en")
 
     def date(self, day: date | None) -> str:
         if self.language == "en":
@@ -84,7 +84,7 @@ class Wording:
         )
 
     def odds_range(self, low: float, high: float) -> str:
-        return self.ours(percent_range(low, high), "ranges")
+        return self.translate(percent_range(low, high), "ranges")
 
     def listed(self, names: Iterable[str]) -> str:
         return ("、" if self.language == "zh" else ", ").join(names)
@@ -96,11 +96,11 @@ class Wording:
     def outcomes(self, forecast: Forecast) -> dict[str, str]:
         """Each scenario's name as shown. The user's options are never changed, bar yes and no."""
         table = "bands" if forecast.distribution else "outcomes"
-        return {s.name: Wording(self.language).ours(s.name, table) for s in forecast.scenarios}
+        return {s.name: Wording(self.language).translate(s.name, table) for s in forecast.scenarios}
 
     def statements(self, forecast: Forecast) -> dict[str, str]:
         table = "bands" if forecast.distribution else "notes"
-        return {b.statement: self.ours(b.statement, table) for b in forecast.binary_forecasts}
+        return {b.statement: self.translate(b.statement, table) for b in forecast.binary_forecasts}
 
     def recognise(self, line: str) -> Phrase | None:
         for english, pattern in _patterns("phrases", self.language):

@@ -19,8 +19,8 @@ MOST = 2
 OFFERED = 20
 
 
-def hold_interviews(subject: WriterInputs, chat: Chat) -> tuple[Exchange, ...]:
-    config, held = subject.simulation_config, list[Exchange]()
+def hold_interviews(inputs: WriterInputs, chat: Chat) -> tuple[Exchange, ...]:
+    config, held = inputs.simulation_config, list[Exchange]()
     roles = config.roles[:OFFERED]
     tools = (
         tool(
@@ -33,17 +33,17 @@ def hold_interviews(subject: WriterInputs, chat: Chat) -> tuple[Exchange, ...]:
     )
     for _ in range(min(MOST, len(roles))):
         messages = PROMPT.messages(
-            question=subject.question,
+            question=inputs.question,
             roles=roles,
-            moves=subject.run_summary.moves,
+            moves=inputs.run_summary.moves,
             held=held,
-            language=LANGUAGES[subject.report_settings.language],
+            language=LANGUAGES[inputs.report_settings.language],
         )
         request = ChatRequest(messages=messages, tools=tools, max_tokens=200)
         if not (chosen := chat.call_tool(request, partial(_choice, roles))):
             break
         role, question = chosen
-        answer = interview(role, question, config, subject.simulation_run.actions, chat)
+        answer = interview(role, question, config, inputs.simulation_run.actions, chat)
         held.append(Exchange(actor_id=role.actor_id, question=question, answer=answer))
     return tuple(dict.fromkeys(held))
 

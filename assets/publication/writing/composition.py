@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from resources.llm.chat import Bounds, Chat
 from resources.llm.prompts import Prompt
@@ -37,19 +37,19 @@ class Critique(BaseModel):
 
 
 @dataclass(frozen=True)
-class Assignment:
+class WritingTask:
     aim: str
     claim_ids: Sequence[str]
     most_sentences: int
 
 
 @dataclass(frozen=True)
-class Composer:
+class ParagraphWriter:
     checker: Checker
     language: Language
     chat: Chat
 
-    def compose(self, task: Assignment, *, with_critique: bool = True) -> tuple[Statement, ...]:
+    def compose(self, task: WritingTask, *, with_critique: bool = True) -> tuple[Statement, ...]:
         """The checker's objections go back to the writer, and the first time a critic's too."""
         draft = self._write(task, [], [])
         problems = self._criticise(task, draft) if with_critique and draft else []
@@ -59,17 +59,18 @@ class Composer:
             if not problems:
                 break
             draft, problems = self._write(task, draft, problems) or draft, []
-        return self.or_their_quotes(draft)
+        return self.quoting_failures(draft)
 
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
-        slips = {
-            s: slip_in(s.text, self.language, self.checker.cited(s.claim_ids)) for s in statements
+        lint_errors = {
+            s: lint_error(s.text, self.language, self.checker.passages_of(s.claim_ids))
+            for s in statements
         }
-        clean = [statement for statement, slip in slips.items() if not slip]
-        found = slips | dict(zip(clean, self.checker.faults(clean), strict=True))
+        clean = [statement for statement, slip in lint_errors.items() if not slip]
+        found = lint_errors | dict(zip(clean, self.checker.faults(clean), strict=True))
         return [found[statement] for statement in statements]
 
-    def or_their_quotes(self, statements: Sequence[Statement]) -> tuple[Statement, ...]:
+    def quoting_failures(self, statements: Sequence[Statement]) -> tuple[Statement, ...]:
         """A sentence that fails gives way to its passages, so that it leaves no hole."""
         written = [statement for statement in statements if not statement.is_claim]
         faults = dict(zip(written, self.faults(written), strict=True))
@@ -77,15 +78,15 @@ class Composer:
         return tuple(dict.fromkeys(statement for own in kept for statement in own))
 
     def _write(
-        self, task: Assignment, draft: list[Statement], problems: list[str]
+        self, task: WritingTask, draft: list[Statement], problems: list[str]
     ) -> list[Statement]:
         numbered = dict(enumerate(task.claim_ids, start=1))
 
         def statement(sentence: Sentence) -> Statement:
             if not numbered.keys() >= set(sentence.passages):
                 raise ValueError(f"the passages are numbered from 1 to {len(numbered)}")
-            cited = tuple(numbered[number] for number in dict.fromkeys(sentence.passages))
-            return Statement(text=plain(sentence.text), claim_ids=cited, is_claim=False)
+            cited_ids = tuple(numbered[number] for number in dict.fromkeys(sentence.passages))
+            return Statement(text=plain(sentence.text), claim_ids=cited_ids, is_claim=False)
 
         def accept(paragraph: Paragraph) -> list[Statement]:
             return list(map(statement, paragraph.sentences[: task.most_sentences]))
@@ -99,17 +100,17 @@ class Composer:
         request = ChatRequest(messages=messages, max_tokens=200 + 120 * task.most_sentences)
         return self.chat.structured(request, Paragraph, accept, bounds)
 
-    def _criticise(self, task: Assignment, draft: list[Statement]) -> list[str]:
+    def _criticise(self, task: WritingTask, draft: list[Statement]) -> list[str]:
         request = ChatRequest(
             messages=CRITICISE.messages(**self._about(task), draft=draft), max_tokens=400
         )
         bounds = {"problems": {"maxItems": MOST_PROBLEMS}}
         return self.chat.structured(request, Critique, lambda c: c.problems[:MOST_PROBLEMS], bounds)
 
-    def _about(self, task: Assignment) -> dict[str, object]:
+    def _about(self, task: WritingTask) -> dict[str, object]:
         return {
             "question": self.checker.question,
             "task": task,
-            "grounds": [self.checker.grounds[claim_id] for claim_id in task.claim_ids],
+            "passages": [self.checker.grounds[claim_id] for claim_id in task.claim_ids],
             "language": LANGUAGES[self.language],
         }

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.grounds import grounds_of
+from assets.publication.grounding.grounds import cited_passages_of
 from assets.publication.grounding.sentence_check import Checker
 from resources.encoders import Encoders
 from schemas.actors import ActorDossier
@@ -33,9 +33,11 @@ class WriterInputs(Research):
 
     @cached_property
     def all_evidence(self) -> ReportEvidence:
-        grounds = grounds_of(self.accepted.values(), self.passages.values(), self.sources.values())
+        passages = cited_passages_of(
+            self.accepted.values(), self.passages.values(), self.sources.values()
+        )
         return ReportEvidence(
-            self.question, self.research_plan, self.forecast, grounds, self.research_facts
+            self.question, self.research_plan, self.forecast, passages, self.research_facts
         )
 
     @cached_property
@@ -49,4 +51,4 @@ class WriterInputs(Research):
         return self.all_evidence.only(self.all_evidence.private_ids)
 
     def checker(self, encoders: Encoders) -> Checker:
-        return Checker(self.all_evidence.grounds, self.question, self.actor_dossier, encoders)
+        return Checker(self.all_evidence.passages, self.question, self.actor_dossier, encoders)

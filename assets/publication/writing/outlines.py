@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, StringConstraints
 
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.layout.wording import Wording
 from resources.llm.chat import Chat
 from resources.llm.prompts import Prompt
@@ -39,7 +39,7 @@ def plan_sections(
 def title_fault(title: str, language: Language) -> str | None:
     if Wording(language).label_of(title):
         return "The report has a section of that name already."
-    return "It has a number." if any(map(str.isdigit, title)) else slip_in(title, language)
+    return "It has a number." if any(map(str.isdigit, title)) else lint_error(title, language)
 
 
 def _ask(

@@ -14,7 +14,7 @@ from assets.publication.writing import (
     translator,
     writer_tools,
 )
-from assets.publication.writing.composition import Assignment, Composer
+from assets.publication.writing.composition import ParagraphWriter, WritingTask
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.selection import (
     details,
@@ -56,24 +56,24 @@ NO_CHINESE = disclosure("small_model_on_chinese")
 FELL_BACK = disclosure("section_extracted")
 
 
-def write_prose(subject: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
+def write_prose(inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
     """Public and private claims are written up in separate calls, and the parts then joined.
 
     So a client's report can leave out whatever cites a private claim, and keep all the rest.
     """
     if chat.is_small:
-        return _extracted(subject)
-    composer = Composer(subject.checker(encoders), subject.report_settings.language, chat)
-    toolbox = WriterTools(subject.public_evidence, subject.knowledge_graph, graphs, encoders, chat)
-    return Author(subject, composer, toolbox, chat).write()
+        return _extracted(inputs)
+    paragraphs = ParagraphWriter(inputs.checker(encoders), inputs.report_settings.language, chat)
+    tools = WriterTools(inputs.public_evidence, inputs.knowledge_graph, graphs, encoders, chat)
+    return ProseWriter(inputs, paragraphs, tools, chat).write()
 
 
-def _extracted(subject: WriterInputs) -> Prose:
-    private, notes = subject.private_evidence, [EXTRACTED]
-    texts = [subject.question.text, *(claim.text for claim in subject.on_the_question)]
+def _extracted(inputs: WriterInputs) -> Prose:
+    private, notes = inputs.private_evidence, [EXTRACTED]
+    texts = [inputs.question.text, *(claim.text for claim in inputs.on_the_question)]
     if "zh" in map(language_of, texts):
         notes.append(NO_CHINESE)
-    public = extracted_prose(subject.public_evidence, subject.report_settings.language)
+    public = extracted_prose(inputs.public_evidence, inputs.report_settings.language)
     quoted = [quoted_section(role, "", ids) for role, ids in private_parts(private).items()]
     return _joined(public, quoted, private).model_copy(update={"disclosures": tuple(notes)})
 
@@ -93,14 +93,14 @@ def _joined(public: Prose, private_sections: list[Section], private: ReportEvide
 
 
 @dataclass(frozen=True)
-class Author:
-    subject: WriterInputs
-    composer: Composer
-    toolbox: WriterTools
+class ProseWriter:
+    inputs: WriterInputs
+    paragraphs: ParagraphWriter
+    tools: WriterTools
     chat: Chat
 
     def write(self) -> Prose:
-        private = self.subject.private_evidence
+        private = self.inputs.private_evidence
         public = self._public_prose()
         parts = list(private_parts(private).items())
         written = self.chat.each("Writing from private sources", lambda p: self._side(*p), parts)
@@ -108,13 +108,13 @@ class Author:
         return prose.model_copy(update={"disclosures": tuple(_replacements(prose.sections))})
 
     def _public_prose(self) -> Prose:
-        subject, evidence, chat = self.subject, self.subject.public_evidence, self.chat
-        language = subject.report_settings.language
+        inputs, evidence, chat = self.inputs, self.inputs.public_evidence, self.chat
+        language = inputs.report_settings.language
         planned = self._outline(evidence)
         taken = [claim_id for claim_ids in planned.values() for claim_id in claim_ids]
         parts: list[Callable[[], Any]] = [
-            lambda: self._or(
-                tuple[Exchange, ...](), partial(actor_interviews.hold_interviews, subject, chat)
+            lambda: self._or_fallback(
+                tuple[Exchange, ...](), partial(actor_interviews.hold_interviews, inputs, chat)
             ),
             partial(self._signposts, evidence),
             *(partial(self._side, *side) for side in sides(evidence).items()),
@@ -128,38 +128,40 @@ class Author:
             sections=tuple(_without_repeats(written)),
             signposts=signs,
             interviews=held,
-            glossary=translator.glossary(subject, language, chat),
+            glossary=translator.glossary(inputs, language, chat),
         )
 
     def _outline(self, evidence: ReportEvidence) -> dict[str, list[str]]:
         if not evidence.on_the_question:
             return {}
-        settings = self.subject.report_settings
-        return self._or({}, partial(outlines.plan_sections, evidence, settings, self.chat))
+        settings = self.inputs.report_settings
+        return self._or_fallback({}, partial(outlines.plan_sections, evidence, settings, self.chat))
 
     def _signposts(self, evidence: ReportEvidence) -> tuple[Signpost, ...]:
         if not evidence.on_the_question:
             return ()
-        language, checker = self.composer.language, self.composer.checker
+        language, checker = self.paragraphs.language, self.paragraphs.checker
         write = partial(signposts.written_signposts, evidence, language, checker, self.chat)
-        return self._or(signposts.quoted_signposts(evidence), write)
+        return self._or_fallback(signposts.quoted_signposts(evidence), write)
 
     def _side(self, role: SectionRole, claim_ids: list[str]) -> Section:
-        aim = AIMS[role].format(self.subject.forecast.ranked[0].name)
+        aim = AIMS[role].format(self.inputs.forecast.ranked[0].name)
         most = SENTENCES_IN_DETAIL if role == "private" else SENTENCES_ON_A_SIDE
-        return self._section(role, "", Assignment(aim, claim_ids, most))
+        return self._section(role, "", WritingTask(aim, claim_ids, most))
 
     def _detail(self, title: str, claim_ids: list[str], taken: list[str]) -> Section:
-        gathered = self._or(claim_ids, partial(self.toolbox.gather, title, claim_ids, taken))
-        task = Assignment(f"Tell what is known of this: {title}", gathered, SENTENCES_IN_DETAIL)
+        gathered = self._or_fallback(claim_ids, partial(self.tools.gather, title, claim_ids, taken))
+        task = WritingTask(f"Tell what is known of this: {title}", gathered, SENTENCES_IN_DETAIL)
         return self._section("detail", title, task)
 
-    def _section(self, role: SectionRole, title: str, task: Assignment) -> Section:
+    def _section(self, role: SectionRole, title: str, task: WritingTask) -> Section:
         quoted = quoted_section(role, title, task.claim_ids[: task.most_sentences]).statements
-        written = self._or(quoted, partial(self.composer.compose, task)) if quoted else ()
+        written = (
+            self._or_fallback(quoted, partial(self.paragraphs.compose, task)) if quoted else ()
+        )
         return Section(role=role, title=title, statements=written or quoted)
 
-    def _or(self, fallback: T, attempt: Callable[[], T]) -> T:
+    def _or_fallback(self, fallback: T, attempt: Callable[[], T]) -> T:
         try:
             return attempt()
         except Unusable:

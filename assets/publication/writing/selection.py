@@ -34,7 +34,7 @@ def sides(evidence: ReportEvidence) -> dict[SectionRole, list[str]]:
             if claim_id in leans and (leader in leans[claim_id]) == is_for
         ]
         # A record of what has happened reads better as detail, if the side can spare it.
-        ahead = [c for c in leaning if evidence.grounds[c].claim.key_question_id in looks_ahead]
+        ahead = [c for c in leaning if evidence.passages[c].claim.key_question_id in looks_ahead]
         return _newest_first((ahead if len(ahead) > 1 else leaning)[:MOST_ON_A_SIDE], evidence)
 
     return {"drivers": side(is_for=True), "against": side(is_for=False)}
@@ -42,11 +42,11 @@ def sides(evidence: ReportEvidence) -> dict[SectionRole, list[str]]:
 
 def details(evidence: ReportEvidence, taken: Iterable[str]) -> list[Section]:
     """One for each key question that has passages left."""
-    used = {evidence.grounds[claim_id].quote for claim_id in taken}
+    used = {evidence.passages[claim_id].quote for claim_id in taken}
     free = [
         claim
         for claim in evidence.on_the_question
-        if evidence.grounds[claim.claim_id].quote not in used
+        if evidence.passages[claim.claim_id].quote not in used
     ]
     sections = []
     for asked in evidence.plan.every_question:
@@ -70,5 +70,5 @@ def quoted_section(role: SectionRole, title: str, claim_ids: Iterable[str]) -> S
 
 def _newest_first(claim_ids: list[str], evidence: ReportEvidence) -> list[str]:
     return sorted(
-        claim_ids, key=lambda c: evidence.grounds[c].claim.published or date.min, reverse=True
+        claim_ids, key=lambda c: evidence.passages[c].claim.published or date.min, reverse=True
     )

@@ -11,8 +11,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field, StringConstraints
 
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.grounds import Ground
-from assets.publication.grounding.prose_lint import slip_in
+from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from resources.llm.chat import Chat
 from resources.llm.prompts import Prompt
@@ -47,11 +47,11 @@ class Signs(BaseModel):
 def quoted_signposts(evidence: ReportEvidence) -> tuple[Signpost, ...]:
     """From the sentences that set a condition or name a day ahead, in claims that lean."""
     found = {}
-    for ground in _newest_first(evidence):
-        claim_id = ground.claim.claim_id
+    for cited in _newest_first(evidence):
+        claim_id = cited.claim.claim_id
         favours = evidence.leans.get(claim_id, ())
         over = [s.name for s in evidence.forecast.ranked if s.name not in favours]
-        if favours and over and (sign := quoted_sign(ground, evidence)):
+        if favours and over and (sign := quoted_sign(cited, evidence)):
             found[sign] = Signpost(
                 by=_day_of(claim_id, evidence),
                 sign=sign,
@@ -63,17 +63,17 @@ def quoted_signposts(evidence: ReportEvidence) -> tuple[Signpost, ...]:
     return _in_order(list(found.values()))
 
 
-def quoted_sign(ground: Ground, evidence: ReportEvidence) -> str | None:
-    is_dated = any(_days_ahead(ground.claim.claim_id, evidence))
-    sentence = next(filter(_CONDITION.search, sentences_of(ground.quote)), None)
-    return f"“{sentence or ground.quote}”" if sentence or is_dated else None
+def quoted_sign(cited: CitedPassage, evidence: ReportEvidence) -> str | None:
+    is_dated = any(_days_ahead(cited.claim.claim_id, evidence))
+    sentence = next(filter(_CONDITION.search, sentences_of(cited.quote)), None)
+    return f"“{sentence or cited.quote}”" if sentence or is_dated else None
 
 
 def written_signposts(
     evidence: ReportEvidence, language: Language, checker: Checker, chat: Chat
 ) -> tuple[Signpost, ...]:
     names = [scenario.name for scenario in evidence.forecast.scenarios]
-    offered = sorted(_newest_first(evidence), key=lambda g: not quoted_sign(g, evidence))[:OFFERED]
+    offered = sorted(_newest_first(evidence), key=lambda p: not quoted_sign(p, evidence))[:OFFERED]
 
     def signpost(sign: Sign) -> Signpost:
         sides = {*sign.favours, *sign.over}
@@ -81,12 +81,12 @@ def written_signposts(
             raise ValueError(f"there are {len(offered)} passages and {len(names)} outcomes")
         if set(sign.favours) & set(sign.over):
             raise ValueError("a signpost must separate the outcomes that it names")
-        ground, text = offered[sign.passage - 1], plain(sign.sign)
-        claim_id = ground.claim.claim_id
-        fails = slip_in(text, language, [ground]) or checker.addition(text, [claim_id])
+        cited, text = offered[sign.passage - 1], plain(sign.sign)
+        claim_id = cited.claim.claim_id
+        fails = lint_error(text, language, [cited]) or checker.added_detail(text, [claim_id])
         return Signpost(
             by=_day_of(claim_id, evidence),
-            sign=f"“{ground.quote}”" if fails else text,
+            sign=f"“{cited.quote}”" if fails else text,
             is_quote=bool(fails),
             claim_id=claim_id,
             favours=tuple(names[number - 1] for number in dict.fromkeys(sign.favours)),
@@ -95,7 +95,7 @@ def written_signposts(
 
     messages = PROMPT.messages(
         question=evidence.question,
-        grounds=offered,
+        passages=offered,
         names=names,
         most=MOST,
         language=LANGUAGES[language],
@@ -108,9 +108,9 @@ def written_signposts(
     )
 
 
-def _newest_first(evidence: ReportEvidence) -> list[Ground]:
-    grounds = [evidence.grounds[claim.claim_id] for claim in evidence.on_the_question]
-    return sorted(grounds, key=lambda ground: ground.claim.published or date.min, reverse=True)
+def _newest_first(evidence: ReportEvidence) -> list[CitedPassage]:
+    passages = [evidence.passages[claim.claim_id] for claim in evidence.on_the_question]
+    return sorted(passages, key=lambda cited: cited.claim.published or date.min, reverse=True)
 
 
 def _days_ahead(claim_id: str, evidence: ReportEvidence) -> Iterator[date]:

@@ -7,9 +7,9 @@ from functools import partial
 from pydantic import BaseModel
 
 from assets.common.numbers import have_same_figures
-from assets.publication.grounding.prose_lint import is_in, slip_in
+from assets.publication.grounding.prose_lint import is_in_language, lint_error
 from assets.publication.layout.wording import Wording
-from assets.publication.writing.composition import Composer
+from assets.publication.writing.composition import ParagraphWriter
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.outlines import title_fault
 from resources.encoders import Encoders
@@ -35,51 +35,51 @@ class Translated(BaseModel):
 
 
 def translate_prose(
-    prose: Prose, subject: WriterInputs, encoders: Encoders, chat: Chat
+    prose: Prose, inputs: WriterInputs, encoders: Encoders, chat: Chat
 ) -> Translation:
-    if not (language := subject.report_settings.translation):
+    if not (language := inputs.report_settings.translation):
         return Translation()
     written = [s for section in prose.sections for s in section.statements if not s.is_claim]
-    private = [s.text for s in written if subject.all_evidence.private_ids & set(s.claim_ids)]
+    private = [s.text for s in written if inputs.all_evidence.private_ids & set(s.claim_ids)]
     public = [s.text for s in written if s.text not in private]
     titles = [section.title for section in prose.sections if section.title]
     signs = [signpost.sign for signpost in prose.signposts if not signpost.is_quote]
     # Apart, since what a model writes after reading private text may not go to a client.
     texts = _translations(private, language, chat)
     texts |= _translations([*titles, *public, *signs], language, chat)
-    composer = Composer(subject.checker(encoders), language, chat)
-    sections = tuple(_section(section, texts, composer) for section in prose.sections)
+    paragraphs = ParagraphWriter(inputs.checker(encoders), language, chat)
+    sections = tuple(_section(section, texts, paragraphs) for section in prose.sections)
     lost = len(written) - sum(not s.is_claim for section in sections for s in section.statements)
     note = disclosure("translation_unconfirmed", sentences=lost)
     translated = Prose(
         language=language,
         sections=sections,
-        signposts=tuple(_signpost(signpost, texts, composer) for signpost in prose.signposts),
+        signposts=tuple(_signpost(signpost, texts, paragraphs) for signpost in prose.signposts),
         interviews=prose.interviews,
-        glossary=glossary(subject, language, chat),
+        glossary=glossary(inputs, language, chat),
         keeps_private_apart=prose.keeps_private_apart,
     )
     return Translation(prose=translated, disclosures=(note,) if lost else ())
 
 
-def glossary(subject: WriterInputs, language: Language, chat: Chat) -> dict[str, str]:
+def glossary(inputs: WriterInputs, language: Language, chat: Chat) -> dict[str, str]:
     """For what the user or another stage wrote in the other language."""
-    question, forecast, wording = subject.question, subject.forecast, Wording(language)
+    question, forecast, wording = inputs.question, inputs.forecast, Wording(language)
     texts = [
         *(question.text, question.criteria or "", forecast.resolution_source),
-        *(assumption.text for assumption in subject.research_plan.assumptions),
+        *(assumption.text for assumption in inputs.research_plan.assumptions),
         *(b.statement for b in forecast.binary_forecasts if not forecast.distribution),
         *(s.resolution_criteria for s in forecast.scenarios if question.kind == "open"),
     ]
-    foreign = [text for text in texts if not is_in(wording.ours(text), language)]
+    foreign = [text for text in texts if not is_in_language(wording.translate(text), language)]
     found = _translations(foreign, language, chat)
-    kept = {text: other for text, other in found.items() if is_in(other, language)}
+    kept = {text: other for text, other in found.items() if is_in_language(other, language)}
     if set(foreign) - kept.keys():
         chat.account.disclose(UNTRANSLATED)
     return kept
 
 
-def _section(section: Section, texts: dict[str, str], composer: Composer) -> Section:
+def _section(section: Section, texts: dict[str, str], paragraphs: ParagraphWriter) -> Section:
     statements: list[Statement] = []
     for said in section.statements:
         text = texts.get(said.text)
@@ -87,21 +87,23 @@ def _section(section: Section, texts: dict[str, str], composer: Composer) -> Sec
             [said.model_copy(update={"text": text})] if text else map(quoting, said.claim_ids)
         )
     title = texts.get(section.title, "")
-    if section.title and (not title or title_fault(title, composer.language)):
+    if section.title and (not title or title_fault(title, paragraphs.language)):
         title = UNTITLED
-    return Section(role=section.role, title=title, statements=composer.or_their_quotes(statements))
+    return Section(
+        role=section.role, title=title, statements=paragraphs.quoting_failures(statements)
+    )
 
 
-def _signpost(signpost: Signpost, texts: dict[str, str], composer: Composer) -> Signpost:
+def _signpost(signpost: Signpost, texts: dict[str, str], paragraphs: ParagraphWriter) -> Signpost:
     if signpost.is_quote:
         return signpost
-    ground, sign = composer.checker.grounds[signpost.claim_id], texts.get(signpost.sign)
+    cited, sign = paragraphs.checker.grounds[signpost.claim_id], texts.get(signpost.sign)
     fails = (
         not sign
-        or slip_in(sign, composer.language, [ground])
-        or composer.checker.addition(sign, [signpost.claim_id])
+        or lint_error(sign, paragraphs.language, [cited])
+        or paragraphs.checker.added_detail(sign, [signpost.claim_id])
     )
-    quoted = {"sign": f"“{ground.quote}”", "is_quote": True}
+    quoted = {"sign": f"“{cited.quote}”", "is_quote": True}
     return signpost.model_copy(update=quoted if fails else {"sign": sign})
 
 
@@ -128,8 +130,8 @@ def _ask(language: Language, draw: int, chat: Chat, texts: list[str]) -> dict[st
         }
 
     messages = PROMPT.messages(texts=texts, language=LANGUAGES[language])
-    room = 300 + sum(map(len, texts))
+    max_tokens = 300 + sum(map(len, texts))
     with suppress(Unusable):
-        request = ChatRequest(messages=messages, max_tokens=room, draw=draw)
+        request = ChatRequest(messages=messages, max_tokens=max_tokens, draw=draw)
         return chat.structured(request, Translated, accept)
     return {}

@@ -42,7 +42,7 @@ class WriterTools:
             messages = PROMPT.messages(
                 question=self.evidence.question,
                 title=title,
-                claims=[self.evidence.grounds[claim_id].claim for claim_id in gathered],
+                claims=[self.evidence.passages[claim_id].claim for claim_id in gathered],
                 calls=calls,
             )
             request = ChatRequest(messages=messages, tools=TOOLS, max_tokens=200)
@@ -54,14 +54,14 @@ class WriterTools:
         return gathered
 
     def _find(self, name: str, query: str) -> list[str]:
-        grounds = self.evidence.grounds
+        passages = self.evidence.passages
         if name == "graph":
             with self.graphs.open(self.graph.contents) as graph:
                 hits = search(graph, query, self.encoders)
-            return [hit.node_id for hit in hits if hit.node_id in grounds]
+            return [hit.node_id for hit in hits if hit.node_id in passages]
         if name == "statistics":
-            grounds = {q.claim_id: grounds[q.claim_id] for q in self.evidence.facts.quantities}
-        return nearest_claims(query, grounds, self.encoders)
+            passages = {q.claim_id: passages[q.claim_id] for q in self.evidence.facts.quantities}
+        return nearest_claims(query, passages, self.encoders)
 
 
 def _choice(name: str, arguments: dict[str, Any]) -> tuple[str, str] | None:
