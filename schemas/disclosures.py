@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     zh: str
     client: Literal["same", "summary", "count", "ledger"]
     summary: str | None = None
+    is_decision: bool = False
 
 
 @cache

@@ -9,12 +9,12 @@ from assets.publication.layout import assembly
 from assets.publication.layout.wording import CATALOGUE
 from assets.publication.ledger_entries import enter_revisions, is_entered
 from assets.publication.pack_writer import is_latest_pack, seal_forecast, seal_research
-from assets.publication.writing import likely_calls, translator
+from assets.publication.writing import translator, writers
 from assets.publication.writing.inputs import WriterInputs
-from assets.publication.writing.prose import PROMPTS, write_prose
 from resources.encoders import Encoders
 from resources.graph.servers import Graphs
 from resources.llm.chat_models import ChatModels
+from resources.oasis import interviews
 from resources.storage.key_folder import KeyFolder
 from resources.storage.pack_files import PackFiles
 from resources.storage.store import Store
@@ -23,6 +23,8 @@ from schemas.gates import Verdict
 from schemas.prose import Prose, Translation
 from schemas.publication import Report, Sealed
 from schemas.record import Entered
+
+PROMPTS = [*sorted(translator.PROMPT.path.parent.glob("*.txt")), interviews.PROMPT.path]
 
 
 @artifact(
@@ -41,20 +43,21 @@ def research_receipt(
 @artifact(
     previews.report_prose,
     files=[*PROMPTS, CATALOGUE],
-    likely_calls=likely_calls.report_prose,
+    likely_calls=writers.likely_calls,
     after_gate="design",
 )
 def report_prose(
     inputs: WriterInputs, graphs: Graphs, encoders: Encoders, models: ChatModels
 ) -> Prose:
     """The report's sections and signposts, with each sentence checked against its passages."""
-    return write_prose(inputs, graphs, encoders, models[inputs.report_settings.model])
+    model = inputs.report_settings.model
+    return writers.writer_for(model).prose(inputs, graphs, encoders, models[model])
 
 
 @artifact(
     previews.report_translation,
     files=[translator.PROMPT.path, CATALOGUE],
-    likely_calls=likely_calls.report_translation,
+    likely_calls=translator.likely_calls,
 )
 def report_translation(
     report_prose: Prose, inputs: WriterInputs, encoders: Encoders, models: ChatModels

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from assets.publication.client.files import client_files
 from assets.publication.exports.destination import check_replaceable, target_for, write_whole
 from assets.publication.exports.formats import make_export
 from assets.publication.exports.preview import Preview, preview_of
@@ -58,10 +57,10 @@ def export(request: ExportRequest, home: Home | None = None) -> ExportResult:
     restrictions = replace(
         restrictions_on(whole, key_folder), include_private=request.include_private
     )
-    client = client_files(whole, restrictions)
-    made = make_export(client, receipt, request.form, target.suffix.lower(), request.language)
+    suffix = target.suffix.lower()
+    made = make_export(whole, restrictions, receipt, request.form, suffix, request.language)
     private = {source.source_id for source in sources if source.is_private}
-    preview = preview_of(made, client, private | restrictions.private_sources, len(sources))
+    preview = preview_of(made, private | restrictions.private_sources, len(sources))
     if request.only_preview:
         return ExportResult(key_folder.key, revision, None, preview, pending)
     write_whole(target, made.content)

@@ -57,6 +57,16 @@ def test_the_forecast_is_told_in_the_reports_own_words(ask, pack, standin):
     assert not standin.exchanges
 
 
+def test_a_section_is_laid_out_from_the_records_and_not_read_from_the_markdown(
+    pack, encoders, chat
+):
+    files = PackFiles.opened(pack)
+    blanked = PackFiles({**files.contents, "report.md": b""})
+    answers = [answer_from(f, "Who are the actors?", encoders, chat) for f in (files, blanked)]
+    assert answers[0] == answers[1] and answers[0].citations
+    assert "Microsoft · " in answers[0].answer and "In the evidence" not in answers[0].answer
+
+
 def test_an_invented_answer_gives_way_to_its_quote(ask, standin):
     standin.fault = replying(
         "Paragraph", {"sentences": [{"text": "They go to Sega.", "passages": [1]}]}

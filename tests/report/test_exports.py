@@ -3,6 +3,8 @@ import json
 import shutil
 import sys
 import zipfile
+from dataclasses import replace
+from datetime import date
 from functools import partial
 
 import pypdfium2
@@ -10,14 +12,18 @@ import pytest
 import typst
 
 from assets.intake.exemplars import read_exemplar
+from assets.publication.exports.formats import BRIEFS_LONGEST_FIRST
 from assets.publication.exports.pdf import pdf_of
 from assets.publication.exports.table import csv_of
-from assets.publication.layout.editions import editions_of
+from assets.publication.layout.assembly import WHOLE, ReportLayout
+from assets.publication.layout.extracts import Extract
+from assets.publication.layout.inputs import ReportInputs
 from dagster_project import load_forecast
 from resources.documents import own_exports
 from resources.documents.folders import read_documents
+from schemas.disclosures import disclosure
 from schemas.forecast import percent
-from schemas.intake import SkippedFile
+from schemas.intake import Question, SkippedFile
 from schemas.stops import BadInput
 from tests.report.conftest import HOSTILE
 from tests.support import KEY, read_jsonl
@@ -139,19 +145,34 @@ def test_a_formula_in_a_cell_is_text(publication):
     ]
 
 
+def laid_out(files, extract=WHOLE, **changes):
+    inputs = replace(ReportInputs.read(files, []), **changes)
+    return ReportLayout(inputs, inputs.proses[0], extract)
+
+
 def test_typst_syntax_is_printed_as_it_is(hostile):
-    edition = editions_of(hostile[0])["en"]
-    assert '#panic("typst") $x^2$ @nowhere' in " ".join(
-        pages_of(pdf_of(edition.markdown, edition, ""))
-    )
+    printed = " ".join(pages_of(pdf_of(laid_out(hostile[0]), "")))
+    assert '#panic("typst") $x^2$ @nowhere' in printed
 
 
 def test_a_missing_font_never_gives_boxes(good, monkeypatch):
+    def titled(text):
+        return laid_out(good[0], Extract(()), question=Question(text=text, as_of=date(2023, 9, 1)))
+
     monkeypatch.setattr(typst, "Fonts", partial(typst.Fonts, include_system_fonts=False))
-    edition = editions_of(good[0])["en"]
-    assert "[U+1F680]" in pages_of(pdf_of("# Launch 🚀", edition, ""))[0]
+    assert "[U+1F680]" in pages_of(pdf_of(titled("Will it launch 🚀?"), ""))[0]
     with pytest.raises(BadInput, match="No installed font has “发"):
-        pdf_of("# 发射", edition, "")
+        pdf_of(titled("发射会成功吗"), "")
+
+
+def test_the_shortest_brief_keeps_the_likeliest_rows_and_every_decision(good):
+    notes = [disclosure(code, sources=2) for code in ("date_missing", "date_guessed")]
+    notes.append(disclosure("claims_set_aside", claims=1))
+    layout = laid_out(good[0], replace(BRIEFS_LONGEST_FIRST[-1], rows=1), disclosures=notes)
+    assert [note.text in layout.markdown for note in notes] == [True, False, True]
+    rows = [f"| {scenario.name} |" for scenario in layout.inputs.forecast.ranked]
+    assert [row in layout.markdown for row in rows] == [True, False]
+    assert "What drives it" not in layout.markdown and "![" not in layout.markdown
 
 
 def test_without_the_extra_the_message_gives_the_command(returning_user, monkeypatch):

@@ -10,13 +10,12 @@ from assets.common.markdown import escape
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import write_report
 from assets.publication.layout.editions import editions_of
-from assets.publication.writing.prose import write_prose
 from resources.storage.pack_files import PackFiles
 from schemas.priors import Waypoint
 from schemas.prose import Prose, Section, Signpost
 from schemas.world import WorldState
 from tests.report.spoiling import failed_checks
-from tests.report.test_writing import subject_of
+from tests.report.test_writing import inputs_of, write_prose
 
 
 def drafted(findings, store):
@@ -38,7 +37,7 @@ def test_the_answer_comes_first_in_two_sentences_and_simulated_posts_last(good):
 
 def test_an_extractive_report_quotes_no_passage_twice(publication, first_run, encoders, chat_with):
     findings, store = publication
-    prose = write_prose(subject_of(first_run), None, encoders, chat_with("local"))
+    prose = write_prose(inputs_of(first_run), None, encoders, chat_with("local"))
     files = drafted(replace(findings, report_prose=prose), store)
     quoted = re.findall(r"^> “(.*)”", files.text("report.md"), re.M)
     assert len(quoted) == len(set(quoted)) > 3

@@ -13,7 +13,7 @@ from assets.publication.grounding.grounds import CitedPassage
 from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.writing.inputs import WriterInputs
-from assets.publication.writing.prose import write_prose
+from assets.publication.writing.writers import writer_for
 from resources.graph.servers import Graphs
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
@@ -30,7 +30,7 @@ SAID = "I do not expect the bridge to open before March. Repairs have already co
 SAID += " If the river floods, the council will close the road."
 
 
-def subject_of(user):
+def inputs_of(user):
     key_folder = KeyFolder(Home(user.home), KEY)
     return WriterInputs(
         **{
@@ -40,9 +40,13 @@ def subject_of(user):
     )
 
 
+def write_prose(inputs, graphs, encoders, chat):
+    return writer_for(chat.route.model).prose(inputs, graphs, encoders, chat)
+
+
 @pytest.fixture
 def write(first_run, encoders, chat_with, tmp_path):
-    return lambda: write_prose(subject_of(first_run), Graphs(Home(tmp_path)), encoders, chat_with())
+    return lambda: write_prose(inputs_of(first_run), Graphs(Home(tmp_path)), encoders, chat_with())
 
 
 def replying(task, reply):
@@ -115,7 +119,7 @@ def test_what_stays_unusable_gives_way_to_quotations(
     first_run, encoders, chat, standin, tmp_path, task, reply
 ):
     standin.fault = replying(task, reply)
-    prose = write_prose(subject_of(first_run), Graphs(Home(tmp_path)), encoders, chat)
+    prose = write_prose(inputs_of(first_run), Graphs(Home(tmp_path)), encoders, chat)
     assert "nothing usable" in chat.account.disclosures[0].text
     assert "Limits" not in [section.title for section in prose.sections]
     assert "It happens." not in [post.sign for post in prose.signposts]

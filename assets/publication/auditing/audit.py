@@ -12,12 +12,13 @@ from assets.common.numbers import have_same_figures
 from assets.publication import inspection
 from assets.publication.auditing import statements
 from assets.publication.auditing.lines import SECTIONS_OF_PROSE, Line, lines_of
-from assets.publication.auditing.odds import OPENING, misstated_odds
+from assets.publication.auditing.odds import misstated_odds
 from assets.publication.auditing.page import page_faults
 from assets.publication.freeze import REWRITE, freeze_checks
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout import markup
-from assets.publication.layout.editions import POSTS, SIMULATION, Edition, editions_of
+from assets.publication.layout.editions import Edition, editions_of
+from assets.publication.layout.extracts import OPENING, POSTS, SIMULATION
 from assets.publication.stored_disclosures import disclosures_in
 from resources.encoders import Encoders
 from resources.storage.pack_files import PackFiles

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from assets.publication.auditing.lines import Line
-from assets.publication.layout.editions import SIMULATION, Edition
+from assets.publication.layout.editions import Edition
+from assets.publication.layout.extracts import OPENING, SIMULATION
 from schemas.forecast import Forecast, ScenarioForecast, percent
 from schemas.forks import ForkOverlay
 from schemas.priors import ReferenceClass
@@ -13,7 +14,6 @@ from schemas.world import WorldState
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?%?")
 COLUMN_OF_SLOT = {"odds": "Probability", "price": "Market", "base": "Base rate", "was": "Then"}
-OPENING = "Part I: The forecast"
 
 Row = dict[str, list[str]]
 
@@ -87,7 +87,7 @@ def _row(s: ScenarioForecast, forecast: Forecast, fork: ForkOverlay) -> Row:
         "Then": [then],
         "Without the supposition": [before],
     }
-    change = [] if before is None else [f"{round((s.probability - before) * 100, 2):+p}"]
+    change = [] if before is None else [f"{round((s.probability - before) * 100, 2):+g}"]
     shown = {column: [percent(p) for p in own if p is not None] for column, own in odds.items()}
     return shown | {"Change, in points": change}
 

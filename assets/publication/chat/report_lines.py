@@ -1,20 +1,17 @@
-"""A question about the forecast itself is answered with the report's own lines."""
+"""Answers a question about the forecast itself with the section of the report that it asks for."""
 
 import re
-from itertools import groupby
+from dataclasses import replace
 
 from assets.common.numbers import figures_in
-from assets.publication.auditing.lines import Line, lines_of
-from assets.publication.auditing.odds import OPENING
 from assets.publication.grounding.attribution import NAME
-from assets.publication.grounding.sentence_check import Checker
-from assets.publication.layout.editions import SIMULATION, Edition
+from assets.publication.layout import markup
+from assets.publication.layout.assembly import ReportLayout
+from assets.publication.layout.extracts import AGAINST, FOR, OPENING, SIMULATION, Extract
 from resources.text.dates import months_in
 from resources.text.words import stems
-from schemas.forecast import Forecast
 
 MOST_LINES = 16
-FOR, AGAINST = "What drives it", "The best case against"
 # The words that ask for each section. The first to match decides.
 _SECTION_WORDS = {
     AGAINST: r"(case|argu\w+|evidence) against|counter\w*|wrong|反面|反对的理由",
@@ -38,32 +35,29 @@ _FILLER = stems(
     "happened go succeed 报告 主要 多大 怎么 这么 认为 完成 发生 成功"
 )
 
-Said = tuple[str, tuple[str, ...]]
+CitedLine = tuple[str, tuple[str, ...]]  # its words and claim ids
 
 
-def own_lines_on(text: str, edition: Edition, checker: Checker) -> list[Said]:
-    """They begin with the question and any supposition, so that nobody takes them for another's."""
-    if not (label := _section_asked_for(text, edition, checker)):
+def report_lines_on(question: str, whole: ReportLayout) -> list[CitedLine]:
+    """The section's lines, after the title and any supposition, which say what they are about."""
+    if not (section := _section_asked_for(question, whole)):
         return []
-    lines = lines_of(edition)
-    heading = [line for line in lines if line.part.level == 1]
-    own = [
-        line for line in lines if line.part.label == label and line.kind not in ("heading", "head")
-    ]
-    shown = [(line.words, line.citations) for line in heading] + _with_rows_joined(own)
-    return shown[: len(heading) + MOST_LINES] if own else []
+    title = _plain_lines(replace(whole, extract=Extract((), has_charts=False)))
+    lines = _plain_lines(replace(whole, extract=Extract((section,), has_charts=False)))
+    return lines[: len(title) + MOST_LINES]
 
 
-def _section_asked_for(text: str, edition: Edition, checker: Checker) -> str | None:
-    forecast = edition.files.one("forecast.json", Forecast)
-    names = edition.wording.outcomes(forecast)
-    ours = " ".join([checker.question.text, edition.parts[0].heading, *names.values()])
+def _section_asked_for(text: str, layout: ReportLayout) -> str | None:
+    """The section that a question names, unless it also brings up words, figures or dates."""
+    inputs, forecast = layout.inputs, layout.inputs.forecast
+    names = layout.wording.outcomes(forecast)
+    ours = " ".join([inputs.question.text, layout.title, *names.values()])
     label, rest = next((label for label, p in _PATTERNS.items() if p.search(text)), None), text
     for pattern in _PATTERNS.values():
         rest = pattern.sub(" ", rest)
     new_words = stems(rest) - stems(ours) - _FILLER
     if label == OPENING:  # it may be put in the evidence's words, but may name nothing else
-        new_words -= stems(" ".join(cited.quote for cited in checker.grounds.values()))
+        new_words -= stems(" ".join(cited.quote for cited in inputs.passages.values()))
         new_words |= {name for name in NAME.findall(rest[1:]) if name not in ours}
     if new_words or figures_in(rest) - figures_in(ours) or months_in(rest) - months_in(ours):
         return None
@@ -74,10 +68,19 @@ def _section_asked_for(text: str, edition: Edition, checker: Checker) -> str | N
     return label or (OPENING if asks_it_again else None)
 
 
-def _with_rows_joined(lines: list[Line]) -> list[Said]:
-    said = []
-    for _, run in groupby(lines, lambda line: (line.kind, line.row or id(line))):
-        cells = list(run)
-        cited = tuple(claim_id for cell in cells for claim_id in cell.citations)
-        said.append((" · ".join(cell.words for cell in cells), cited))
-    return said
+def _plain_lines(layout: ReportLayout) -> list[CitedLine]:
+    """Renders an extract as lines of plain text. A table has one a row, and no heading row."""
+    lines, words, claim_ids = list[CitedLine](), "", list[str]()
+    for token in markup.flat_tokens(layout.markdown):
+        if token.type in ("heading_close", "paragraph_close", "softbreak", "tr_close"):
+            lines.append((words.strip().removesuffix(" ·"), tuple(claim_ids)))
+            words, claim_ids = "", []
+        elif token.type == "thead_close":
+            lines.pop()
+        elif token.type == "td_close":
+            words = f"{words.strip()} · "
+        elif token.type == "citation":
+            claim_ids.append(token.content)
+        else:
+            words += token.content
+    return lines

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from assets.publication.client.redaction import client_inputs
 from assets.publication.client.restrictions import Restrictions
-from assets.publication.layout.assembly import report_pages, report_texts
+from assets.publication.layout.assembly import report_files
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.receipts import seal_files
 from resources.storage.pack_files import PackFiles
@@ -43,11 +43,14 @@ FIELDS = {
 
 
 def client_files(whole: PackFiles, restrictions: Restrictions) -> PackFiles:
-    inputs = client_inputs(whole, restrictions)
-    manifest = whole.one("run_manifest.json", RunManifest)
-    files = _report_records(inputs) | _evidence_records(inputs) | report_texts(inputs)
+    """The client's pack of a sealed pack, not yet sealed itself."""
+    inputs, manifest = (
+        client_inputs(whole, restrictions),
+        whole.one("run_manifest.json", RunManifest),
+    )
+    files = _report_records(inputs) | _evidence_records(inputs)
     files["run_manifest.json"] = _allowed(manifest, assumptions=inputs.plan.assumptions).to_bytes()
-    return PackFiles(files | report_pages(PackFiles(files)))
+    return PackFiles(files | report_files(inputs, files))
 
 
 def seal_for_client(files: PackFiles, whole: FreezeReceipt) -> dict[str, bytes]:

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from assets.common.markdown import CITATION
 from assets.publication.client.actors import actors_in, without_findings_from
 from assets.publication.client.notes import client_notes
 from assets.publication.client.restrictions import Restrictions
-from assets.publication.layout.assembly import report_texts
+from assets.publication.layout.assembly import layouts_of
 from assets.publication.layout.inputs import EvidenceCounts, ReportInputs
 from assets.publication.layout.story import story_of
 from assets.publication.layout.wording import is_standard
@@ -27,10 +26,6 @@ from schemas.prose import Prose
 from schemas.publication import Provenance
 from schemas.research import LeftOut, Passage, Source
 from schemas.stops import Refusal
-from schemas.web import TimedReceipt
-
-QUOTED = disclosure("copy_extracted")
-NO_POSTS = disclosure("posts_withheld")
 
 
 def client_inputs(whole: PackFiles, restrictions: Restrictions) -> ReportInputs:
@@ -64,7 +59,7 @@ class Redaction:
 
     @cached_property
     def _sealed(self) -> ReportInputs:
-        sealed = ReportInputs.read(self.whole, self.whole.rows("receipts.jsonl", TimedReceipt))
+        sealed = ReportInputs.read(self.whole)
         passages = {
             claim_id: replace(cited, source=self._sources[cited.source.source_id])
             for claim_id, cited in sealed.passages.items()
@@ -143,7 +138,11 @@ class Redaction:
             extracted_prose(rest, prose.language).model_copy(update={"glossary": prose.glossary})
             for prose in inputs.proses
         ]
-        return replace(rest, proses=tuple(quoted), disclosures=[*rest.disclosures, QUOTED])
+        return replace(
+            rest,
+            proses=tuple(quoted),
+            disclosures=[*rest.disclosures, disclosure("copy_extracted")],
+        )
 
     def _narrowed(self, inputs: ReportInputs, claim_ids: Container[str]) -> ReportInputs:
         kept = inputs.only(claim_ids)
@@ -170,8 +169,8 @@ class Redaction:
         told = {sealed.passages[claim_id].source for claim_id in simulation.claim_ids}
         speakers = {action.actor_id for action in simulation.actions}
         if not (told <= {p.source for p in shown.passages.values()} and speakers <= actors):
-            silent = replace(simulation, actions=())
-            return replace(shown, simulation=silent, disclosures=[*shown.disclosures, NO_POSTS])
+            notes = [*shown.disclosures, disclosure("posts_withheld")]
+            return replace(shown, simulation=replace(simulation, actions=()), disclosures=notes)
         held = {"interviews": sealed.proses[0].interviews}
         proses = tuple(prose.model_copy(update=held) for prose in shown.proses)
         return replace(shown, simulation=simulation, proses=proses)
@@ -209,8 +208,7 @@ def _without_access(source: Source) -> Source:
 
 
 def _cited_by(inputs: ReportInputs) -> set[str]:
-    texts = (data.decode() for path, data in report_texts(inputs).items() if path.endswith(".md"))
-    return {claim_id for text in texts for claim_id in CITATION.findall(text)}
+    return {claim_id for layout in layouts_of(inputs).values() for claim_id in layout.cited}
 
 
 def _citing_only(prose: Prose, claim_ids: set[str]) -> Prose:

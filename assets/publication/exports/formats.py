@@ -1,57 +1,91 @@
-"""Makes an export's bytes. Each format is given a client's pack, and never the whole one."""
+"""Makes an export in any format. Each is laid out from only what a client may see."""
 
 import io
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from assets.publication.client.files import seal_for_client
-from assets.publication.exports import extracts
+from assets.publication.client.files import client_files, seal_for_client
+from assets.publication.client.redaction import client_inputs
+from assets.publication.client.restrictions import Restrictions
 from assets.publication.exports.destination import Content
-from assets.publication.exports.pdf import pdf_of
+from assets.publication.exports.pdf import page_count, pdf_of
 from assets.publication.exports.table import csv_of
-from assets.publication.layout.editions import Edition, editions_of
+from assets.publication.exports.text import as_plain_text, with_numbered_sources
+from assets.publication.layout.assembly import ReportLayout, layouts_of
+from assets.publication.layout.extracts import AGAINST, FOR, GAPS, OPENING, Extract
+from assets.publication.layout.inputs import ReportInputs
 from resources.storage.pack_files import PackFiles
-from schemas.forecast import Forecast
 from schemas.intake import LANGUAGES, Language
 from schemas.publication import FreezeReceipt
 from schemas.stops import BadInput
+
+BRIEF_PAGES = 2
+ANSWER = (OPENING, "The market", "Since the last forecast", "Compared with the base")
+CAVEATS = ("How it resolves", GAPS, "Open contradictions")
+BRIEF = Extract((*ANSWER, FOR, AGAINST, "Signposts", *CAVEATS), points=3, rows=12, is_brief=True)
+BRIEFS_LONGEST_FIRST = (
+    replace(BRIEF, points=4),
+    BRIEF,
+    replace(BRIEF, points=2, rows=10),
+    replace(BRIEF, points=2, rows=8, has_charts=False),
+    replace(BRIEF, points=1, rows=6, has_charts=False),
+    replace(BRIEF, points=1, rows=4, has_charts=False, sections=(*ANSWER, *CAVEATS)),
+)
+# Short enough for an e-mail: the answer, the table, and one point on each side.
+DIGEST = Extract((OPENING, FOR, AGAINST), points=1, rows=6, has_charts=False)
 
 
 @dataclass(frozen=True)
 class Export:
     content: Content
-    markdown: str  # all of the report that it shows
+    inputs: ReportInputs
+    shown: tuple[ReportLayout, ...] = ()  # all of the report that is in it
     files: tuple[str, ...] = ()  # of a client's pack
 
 
 def make_export(
-    files: PackFiles, receipt: FreezeReceipt, form: str, suffix: str, language: Language | None
+    whole: PackFiles,
+    restrictions: Restrictions,
+    receipt: FreezeReceipt,
+    form: str,
+    suffix: str,
+    language: Language | None,
 ) -> Export:
-    editions = editions_of(files)
-    if language and language not in editions:
+    inputs = client_inputs(whole, restrictions)
+    layouts = layouts_of(inputs)
+    if language and language not in layouts:
         raise BadInput(
             f"This pack has no report in {LANGUAGES[language]}.",
             f"Use `run({receipt.key}, translate=true)`.",
         )
     if form == "client":
-        sealed = seal_for_client(files, receipt)
-        markdown = "".join(edition.markdown for edition in editions.values())
-        return Export(_zipped(sealed) if suffix == ".zip" else sealed, markdown, tuple(sealed))
+        sealed = seal_for_client(client_files(whole, restrictions), receipt)
+        content = _zipped(sealed) if suffix == ".zip" else sealed
+        return Export(content, inputs, tuple(layouts.values()), tuple(sealed))
     if form == "csv":
-        return Export(csv_of(files.one("forecast.json", Forecast), receipt.key), "")
-    return _document(form, suffix, editions[language or next(iter(editions))], receipt.seal)
+        return Export(csv_of(inputs.forecast, receipt.key), inputs)
+    return _document(form, suffix, layouts[language or inputs.proses[0].language], receipt.seal)
 
 
-def _document(form: str, suffix: str, edition: Edition, seal: str) -> Export:
-    if form == "pdf":
-        return Export(pdf_of(edition.markdown, edition, seal), edition.markdown)
+def _document(form: str, suffix: str, whole: ReportLayout, seal: str) -> Export:
     if form == "brief" and suffix not in (".md", ".txt"):
-        return Export(*extracts.brief_pdf(edition, seal))
-    markdown = (extracts.brief_markdown if form == "brief" else extracts.digest_markdown)(edition)
-    if suffix == ".pdf":
-        return Export(pdf_of(markdown, edition, seal, is_brief=True), markdown)
-    text = extracts.with_numbered_sources(markdown, edition, seal)
-    return Export((extracts.as_plain_text(text) if suffix == ".txt" else text).encode(), markdown)
+        return _longest_brief(whole, seal)
+    extracts = {"pdf": Extract(), "brief": replace(BRIEF, has_charts=False), "digest": DIGEST}
+    layout = replace(whole, extract=extracts[form])
+    if form == "pdf" or suffix == ".pdf":
+        return Export(pdf_of(layout, seal), layout.inputs, (layout,))
+    text = with_numbered_sources(layout, seal)
+    return Export(
+        (as_plain_text(text) if suffix == ".txt" else text).encode(), layout.inputs, (layout,)
+    )
+
+
+def _longest_brief(whole: ReportLayout, seal: str) -> Export:
+    for extract in BRIEFS_LONGEST_FIRST:
+        layout = replace(whole, extract=extract)
+        if page_count(pdf := pdf_of(layout, seal)) <= BRIEF_PAGES:
+            return Export(pdf, layout.inputs, (layout,))
+    raise BadInput("The question's own terms do not fit two pages.", "Export it with `format=pdf`.")
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

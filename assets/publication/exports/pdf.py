@@ -2,44 +2,40 @@
 
 import json
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Final
 
-from assets.common.markdown import CITATION
-from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout import markup
-from assets.publication.layout.editions import POSTS, SIMULATION, Edition
+from assets.publication.layout.assembly import ReportLayout
+from assets.publication.layout.extracts import POSTS, SIMULATION
 from resources.text.languages import has_chinese
 from schemas.stops import BadInput
 
 TEMPLATE = Path(__file__).with_name("report.typ")
 # PDF/A refuses a character that no font has, where a plain PDF would print a box in silence.
-STANDARD: Final = "a-2b"
+PDF_A: Final = "a-2b"
 MOST_UNPRINTABLE = 50
 _UNPRINTABLE = re.compile(r'the text `?"(.+?)"`? could not be displayed', re.DOTALL)
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
+_OTHER_CJK = re.compile(r"[\u3000-\u30ff\uac00-\ud7af\uff00-\uff5f]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\ufe00-\ufe0f\ufeff]")
 
 
-def pdf_of(markdown: str, edition: Edition, seal: str, *, is_brief: bool = False) -> bytes:
+def pdf_of(layout: ReportLayout, seal: str) -> bytes:
+    """Typesets the report, or an extract of it, with its cited passages at the end."""
     from markdown_it.tree import SyntaxTreeNode
 
-    w, passages = edition.wording, grounds_in(edition.files)
-    cited_ids = list(dict.fromkeys(CITATION.findall(markdown)))
-    blocks = [
-        _node(n, cited_ids, edition)
-        for n in SyntaxTreeNode(markup.parser().parse(markdown)).children
-    ]
+    w, is_extract = layout.wording, layout.extract.sections is not None
+    tree = SyntaxTreeNode(markup.parser().parse(layout.markdown))
     document = {
-        "title": edition.parts[0].heading,
+        "title": layout.title,
         "language": w.language,
-        "is_brief": is_brief,
+        "is_brief": is_extract,
         "footer": f"{w.label('Seal')} {seal}",
         "simulated": [w.label(SIMULATION), w.label(POSTS)],
-        "blocks": blocks,
-        "notes_title": w.label("Sources" if is_brief else "Cited passages"),
-        "notes": _notes([passages[claim_id] for claim_id in cited_ids], edition, is_brief),
+        "blocks": [_node(block, layout) for block in tree.children],
+        "notes_title": w.label("Sources" if is_extract else "Cited passages"),
+        "notes": _notes(layout, with_quotes=not is_extract),
     }
     return _compiled(_INVISIBLE.sub("", json.dumps(document, ensure_ascii=False)))
 
@@ -51,44 +47,31 @@ def page_count(pdf: bytes) -> int:
         return len(document)
 
 
-def credit_of(cited: CitedPassage, edition: Edition) -> str:
-    w, page = edition.wording, cited.passage.page
-    parts = [w.translate(cited.claim.origin), cited.source.title]
-    parts += [w.say("page {page}", page=page)] * bool(page)
-    parts.append(w.date(cited.claim.published))
-    if cited.passage.is_ocr:
-        parts.append(w.label("Read by OCR"))
-    if cited.is_private:
-        parts.append(w.label("Private"))
-    return " · ".join(dict.fromkeys(parts))
-
-
-def _notes(
-    passages: Iterable[CitedPassage], edition: Edition, is_brief: bool
-) -> list[dict[str, Any]]:
-    """A brief has room only for where they are from, so one source's passages share a line."""
+def _notes(layout: ReportLayout, with_quotes: bool) -> list[dict[str, Any]]:
+    """The endnotes. Without their quotes, the passages of one source share a line."""
     notes: dict[tuple[str, str], list[int]] = {}
-    for number, cited in enumerate(passages, start=1):
-        quote = "" if is_brief else f"“{cited.quote}”"
-        notes.setdefault((quote, credit_of(cited, edition)), []).append(number)
+    for number, cited in enumerate(layout.cited.values(), start=1):
+        quote = f"“{cited.quote}”" if with_quotes else ""
+        notes.setdefault((quote, layout.wording.credit(cited)), []).append(number)
     return [{"numbers": own, "quote": quote, "credit": by} for (quote, by), own in notes.items()]
 
 
-def _node(node: Any, cited_ids: list[str], edition: Edition) -> dict[str, Any]:
-    found = {"type": node.type, "children": [_node(c, cited_ids, edition) for c in node.children]}
+def _node(node: Any, layout: ReportLayout) -> dict[str, Any]:
+    """A node of the Markdown's syntax tree, as the JSON that report.typ reads."""
+    found = {"type": node.type, "children": [_node(child, layout) for child in node.children]}
     if node.type == "citation":
-        return found | {"number": cited_ids.index(node.content) + 1}
+        return found | {"number": list(layout.cited).index(node.content) + 1}
     if node.type == "chart":
-        return found | {"text": node.content, "svg": edition.files.text(node.info)}
+        svg = next(chart.svg for chart in layout.charts.values() if chart.path == node.info)
+        return found | {"text": node.content, "svg": svg}
     if node.type == "heading":
-        return found | {
-            "level": int(node.tag[1]),
-            "text": markup.words_of(node.to_tokens()[1].children),
-        }
+        words = markup.words_of(node.to_tokens()[1].children)
+        return found | {"level": int(node.tag[1]), "text": words}
     return found | {"text": node.attrs["href"] if node.type == "link" else node.content}
 
 
 def _compiled(document: str) -> bytes:
+    """Runs Typst. A symbol that no font has is spelt as its code point; CJK text is refused."""
     try:
         import typst
     except ImportError:
@@ -100,19 +83,14 @@ def _compiled(document: str) -> bytes:
     for _ in range(MOST_UNPRINTABLE):
         try:
             pdf: bytes = typst.compile(
-                TEMPLATE,
-                font_paths=fonts,
-                sys_inputs={"report": document},
-                pdf_standards=[STANDARD],
+                TEMPLATE, font_paths=fonts, sys_inputs={"report": document}, pdf_standards=[PDF_A]
             )
             return pdf
         except typst.TypstError as error:
             if not (found := _UNPRINTABLE.search(str(error))):
                 raise
             lacking = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), found[1])
-            if has_chinese(lacking) or re.search(
-                r"[\u3000-\u30ff\uac00-\ud7af\uff00-\uff5f]", lacking
-            ):
+            if has_chinese(lacking) or _OTHER_CJK.search(lacking):
                 break
             document = document.replace(lacking, "".join(f"[U+{ord(c):04X}]" for c in lacking))
     raise BadInput(

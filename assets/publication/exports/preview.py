@@ -2,15 +2,11 @@
 
 from datetime import date
 
-from assets.common.markdown import CITATION, escape
+from assets.common.markdown import escape
 from assets.publication.exports.formats import Export
-from assets.publication.grounding.grounds import grounds_in
-from assets.publication.layout.editions import POSTS, editions_of
-from assets.publication.stored_disclosures import disclosures_in
-from resources.storage.pack_files import PackFiles
-from schemas.actors import ActorDossier
+from assets.publication.layout.extracts import POSTS
+from assets.publication.layout.story import story_of
 from schemas.base import Record
-from schemas.research import Source
 
 
 class DisclosedSource(Record):
@@ -34,28 +30,35 @@ class Preview(Record):
     other_sources_withheld: int
 
 
-def preview_of(export: Export, client: PackFiles, private_ids: set[str], admitted: int) -> Preview:
-    """`private_ids` and `admitted` are of the whole pack's sources."""
-    grounds, shown = grounds_in(client), export.markdown
-    cited = [grounds[claim_id] for claim_id in dict.fromkeys(CITATION.findall(shown))]
+def preview_of(export: Export, private_ids: set[str], admitted: int) -> Preview:
+    """Lists what the export shows. `private_ids` and `admitted` are of the whole pack's sources."""
+    client = export.inputs
+    cited = [passage for layout in export.shown for passage in layout.cited.values()]
     sources = tuple(
         DisclosedSource(
             **source.model_dump(include=DisclosedSource.model_fields.keys() - {"is_private"}),
-            is_private=any(g.is_private for g in cited if g.source == source),
-            passages=tuple(dict.fromkeys(g.quote for g in cited if g.source == source)),
+            is_private=any(p.is_private for p in own),
+            passages=tuple(dict.fromkeys(p.quote for p in own)),
         )
-        for source in client.rows("sources.jsonl", Source)
-        if any(ground.source == source for ground in cited)
+        for source in dict.fromkeys(p.source for p in client.passages.values())
+        if (own := [p for p in cited if p.source == source])
     )
-    wordings = [edition.wording for edition in editions_of(client).values()]
-    notes = [w.note(n) for w in wordings for n in disclosures_in(client)]
-    actors = client.one("actors.json", ActorDossier).actors
+    # A name can be in any quotation or sentence, so only the finished text can tell.
+    text = "".join(layout.markdown for layout in export.shown)
+    has_posts = bool(client.simulation and story_of(client.simulation).actions)
     private = len(private_ids - {source.source_id for source in sources})
     return Preview(
         sources=sources,
-        actors=tuple(a.name for a in actors if export.files or escape(a.name) in shown),
-        has_simulated_posts=any(f"## {w.label(POSTS)}" in shown for w in wordings),
-        notes=tuple(note for note in notes if escape(note) in shown),
+        actors=tuple(
+            a.name for a in client.dossier.actors if export.files or escape(a.name) in text
+        ),
+        has_simulated_posts=has_posts and any(one.extract.shows(POSTS) for one in export.shown),
+        notes=tuple(
+            layout.wording.note(note)
+            for layout in export.shown
+            for note in client.disclosures
+            if note in layout.extract.notes(client.disclosures, note.kind)
+        ),
         files=export.files,
         private_sources_withheld=private,
         other_sources_withheld=admitted - len(sources) - private,

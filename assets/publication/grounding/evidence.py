@@ -1,7 +1,8 @@
 """A forecast with the claims that may be cited for it, which can be narrowed to some of them."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from typing import Self
 
@@ -32,6 +33,10 @@ class ReportEvidence:
     @cached_property
     def private_ids(self) -> set[str]:
         return {claim_id for claim_id, cited in self.passages.items() if cited.is_private}
+
+    def newest_first(self, claim_ids: Iterable[str]) -> list[str]:
+        days = {c: cited.claim.published or date.min for c, cited in self.passages.items()}
+        return sorted(claim_ids, key=days.__getitem__, reverse=True)
 
     def only(self, claim_ids: Container[str]) -> Self:
         """Keeps these claims, and no reference to any other."""

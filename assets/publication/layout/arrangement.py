@@ -69,7 +69,7 @@ class Arrangement:
         """The claims since the last forecast."""
         since = self._inputs.forecast.earlier[-1].as_of
         newer = [c for c in self._inputs.on_the_question if (c.published or date.min) > since]
-        return self._newest_first([claim.claim_id for claim in newer])[:MOST_NEWS]
+        return self._inputs.newest_first([claim.claim_id for claim in newer])[:MOST_NEWS]
 
     @property
     def events(self) -> list[Event]:
@@ -90,7 +90,9 @@ class Arrangement:
         )
         cited_ids += [claim_id for row in self.actor_rows for claim_id in row.claim_ids]
         cited_ids += [event.claim_id for event in self.events]
-        return list(dict.fromkeys(self._grounds[c].source for c in self._newest_first(cited_ids)))
+        return list(
+            dict.fromkeys(self._grounds[c].source for c in self._inputs.newest_first(cited_ids))
+        )
 
     def _dispute(self, found: Contradiction) -> Dispute:
         return Dispute(found, self._unquoted(found.claim_ids))
@@ -98,7 +100,7 @@ class Arrangement:
     def _actor_row(self, actor: Actor) -> ActorRow:
         theirs = actor.own_claim_ids or actor.mention_claim_ids
         unshown = self._unquoted(theirs[:1]) if self._cited_ids.isdisjoint(theirs) else []
-        newest = self._newest_first(theirs)
+        newest = self._inputs.newest_first(theirs)
         leaning = (self.leans.get(claim_id) for claim_id in newest if actor.own_claim_ids)
         return ActorRow(
             actor=actor,
@@ -114,8 +116,3 @@ class Arrangement:
         self._quoted.update(self._grounds[claim_id].quote for claim_id in new)
         self._cited_ids.update(claim_ids)
         return new
-
-    def _newest_first(self, claim_ids: Sequence[str]) -> list[str]:
-        return sorted(
-            claim_ids, key=lambda c: self._grounds[c].claim.published or date.min, reverse=True
-        )

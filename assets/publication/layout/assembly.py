@@ -1,33 +1,35 @@
-"""Puts the report together. The page is made from the Markdown, so the two cannot disagree."""
+"""Lays a report out from its typed inputs, as Markdown and charts, whole or in extract."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from assets.common.markdown import render
+from assets.common.markdown import CITATION, render
 from assets.publication.findings import Findings
+from assets.publication.grounding.grounds import CitedPassage
 from assets.publication.layout import evidence_charts, odds_charts
 from assets.publication.layout.arrangement import Arrangement
 from assets.publication.layout.canvas import Canvas
 from assets.publication.layout.editions import edition_name, editions_of
+from assets.publication.layout.extracts import Extract
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.page import FOLDER, render_page
 from assets.publication.layout.wording import Wording
 from resources.storage.pack_files import PackFiles
 from resources.storage.store import Store
+from schemas.intake import Language
+from schemas.prose import Prose
 from schemas.publication import Report
 
+WHOLE = Extract()
 TEMPLATES = sorted(FOLDER.iterdir())
+DISTRIBUTION = "The distribution of the answer, with its middle 80% shaded"
+ODDS = "The probability of each outcome, with the range of the draws"
+# Each chart's name, function and title. Of two with one name, the first that has data is drawn.
 CHARTS = (
-    (
-        "scenarios",
-        odds_charts.distribution,
-        "The distribution of the answer, with its middle 80% shaded",
-    ),
-    (
-        "scenarios",
-        odds_charts.scenarios,
-        "The probability of each outcome, with the range of the draws",
-    ),
+    ("scenarios", odds_charts.distribution, DISTRIBUTION),
+    ("scenarios", odds_charts.scenarios, ODDS),
     ("history", odds_charts.history, "The probabilities over time"),
     ("timeline", evidence_charts.timeline, "When the evidence was written"),
     ("network", evidence_charts.network, "How the actors are related"),
@@ -42,46 +44,68 @@ class Chart(NamedTuple):
     svg: str
 
 
+@dataclass(frozen=True)
+class ReportLayout:
+    """The report in one language. The pack, every export and chat get their words from it."""
+
+    inputs: ReportInputs
+    prose: Prose
+    extract: Extract = WHOLE
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.prose.language, self.prose.glossary)
+
+    @cached_property
+    def title(self) -> str:
+        return " ".join(self.wording.translate(self.inputs.question.text).split())
+
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        """The charts that have data, by name."""
+        charts, w = dict[str, Chart](), self.wording
+        for name, draw, english in CHARTS if self.extract.has_charts else ():
+            canvas = Canvas(title := w.label(english))
+            if name not in charts and (height := draw(canvas, self.inputs, w)):
+                charts[name] = Chart(title, f"charts/{name}-{w.language}.svg", canvas.svg(height))
+        return charts
+
+    @cached_property
+    def markdown(self) -> str:
+        w, outcomes = self.wording, self.wording.outcomes(self.inputs.forecast)
+        values: dict[str, object] = {
+            "prose": self.prose,
+            "extract": self.extract,
+            "charts": self.charts,
+        }
+        values |= {"shown": outcomes, "arranged": Arrangement(self.inputs, self.prose, outcomes)}
+        return render(FOLDER / "report.md.j2", **vars(self.inputs), **values, w=w, say=w.say)
+
+    @cached_property
+    def cited(self) -> dict[str, CitedPassage]:
+        """The passages by claim id, in the order in which their citations are numbered."""
+        return {c: self.inputs.passages[c] for c in CITATION.findall(self.markdown)}
+
+
+def layouts_of(inputs: ReportInputs) -> dict[Language, ReportLayout]:
+    return {prose.language: ReportLayout(inputs, prose) for prose in inputs.proses}
+
+
 def write_report(findings: Findings, store: Store) -> Report:
+    """Lays out the report, and stores it with the records that its pack will have."""
     draft = findings.draft(store)
     files = PackFiles.drafted(draft, store)
-    written = report_texts(ReportInputs.read(files, draft.receipts))
-    written |= report_pages(PackFiles({**files.contents, **written}))
+    written = report_files(ReportInputs.read(files, draft.receipts), files.contents)
     markdown, html = written.pop("report.md").decode(), written.pop("report.html").decode()
     records = draft.records | {path: store.put(data) for path, data in written.items()}
     return Report(**dict(draft) | {"records": records}, markdown=markdown, html=html)
 
 
-def report_texts(inputs: ReportInputs) -> dict[str, bytes]:
-    """Each edition's Markdown and charts, by their paths in a pack."""
+def report_files(inputs: ReportInputs, records: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Each edition's Markdown, charts and HTML page, by their paths in a pack of these records."""
     texts = {}
-    for prose in inputs.proses:
-        w, charts = Wording(prose.language, prose.glossary), dict[str, Chart]()
-        for name, chart in _charts(inputs, w):
-            charts.setdefault(name, chart)
-        outcomes = w.outcomes(inputs.forecast)
-        markdown = render(
-            FOLDER / "report.md.j2",
-            **vars(inputs),
-            w=w,
-            say=w.say,
-            prose=prose,
-            shown=outcomes,
-            charts=charts,
-            arranged=Arrangement(inputs, prose, outcomes),
-        )
-        texts[f"{edition_name(prose, inputs.proses[0])}.md"] = markdown.encode()
-        texts |= {chart.path: chart.svg.encode() for chart in charts.values()}
-    return texts
-
-
-def report_pages(files: PackFiles) -> dict[str, bytes]:
-    return {f"{e.name}.html": render_page(e).encode() for e in editions_of(files).values()}
-
-
-def _charts(inputs: ReportInputs, w: Wording) -> Iterator[tuple[str, Chart]]:
-    """Those that have data."""
-    for name, draw, english in CHARTS:
-        canvas = Canvas(title := w.label(english))
-        if height := draw(canvas, inputs, w):
-            yield name, Chart(title, f"charts/{name}-{w.language}.svg", canvas.svg(height))
+    for layout in layouts_of(inputs).values():
+        texts[f"{edition_name(layout.prose, inputs.proses[0])}.md"] = layout.markdown.encode()
+        texts |= {chart.path: chart.svg.encode() for chart in layout.charts.values()}
+    editions = editions_of(PackFiles({**records, **texts})).values()
+    return texts | {f"{edition.name}.html": render_page(edition).encode() for edition in editions}

@@ -55,7 +55,7 @@ class Canvas:
 
     def _add(self, tag: str, **attributes: object) -> Element:
         written = {
-            name.replace("_", "-"): f"{round(value, 1):p}"
+            name.replace("_", "-"): f"{round(value, 1):g}"
             if isinstance(value, float)
             else str(value)
             for name, value in attributes.items()

@@ -1,19 +1,18 @@
-"""A pack's report and any translation, and their sections."""
+"""Reads a pack's rendered Markdown back in sections, for the HTML page and for the audit."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.wording import Wording
 from resources.storage.pack_files import PackFiles
 from schemas import pack
+from schemas.forecast import Forecast
 from schemas.intake import Language
 from schemas.prose import Prose, Translation
-
-SIMULATION = "The simulation"
-POSTS = "Appendix: simulated posts"
 
 
 class Part(NamedTuple):
@@ -27,6 +26,8 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Edition:
+    """The report in one language, as it stands in a pack's files."""
+
     files: PackFiles
     prose: Prose
     name: str
@@ -38,6 +39,14 @@ class Edition:
     @cached_property
     def wording(self) -> Wording:
         return Wording(self.prose.language, self.prose.glossary)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return self.files.one("forecast.json", Forecast)
+
+    @cached_property
+    def passages(self) -> dict[str, CitedPassage]:
+        return grounds_in(self.files)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -56,7 +65,7 @@ class Edition:
 
 
 def editions_of(files: PackFiles) -> dict[Language, Edition]:
-    """The original first."""
+    """A pack's report and any translation, the original first."""
     original = files.one(pack.PROSE, Prose)
     proses = filter(None, [original, files.one(pack.TRANSLATION, Translation).prose])
     return {p.language: Edition(files, p, edition_name(p, original)) for p in proses}

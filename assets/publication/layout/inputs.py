@@ -26,7 +26,7 @@ from schemas.priors import ReferenceClass
 from schemas.prose import Prose
 from schemas.research import LeftOut, ResearchPlan, Source
 from schemas.synthesis import Facts
-from schemas.web import Receipt
+from schemas.web import Receipt, TimedReceipt
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,10 @@ class ReportInputs(ReportEvidence):
     withholds_evidence: bool = False  # then "none was found" could be untrue
 
     @classmethod
-    def read(cls, files: PackFiles, receipts: Iterable[Receipt]) -> "ReportInputs":
+    def read(cls, files: PackFiles, receipts: Iterable[Receipt] | None = None) -> "ReportInputs":
+        """Reads a pack. A draft does not yet have its fetches' receipts as a file."""
+        if receipts is None:
+            receipts = files.rows("receipts.jsonl", TimedReceipt)
         passages, closures = grounds_in(files), files.closures()
         standing = closures.standing(files.rows("contradictions.jsonl", Contradiction), passages)
         has_left_out = pack.LEFT_OUT in files.contents

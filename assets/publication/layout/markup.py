@@ -24,13 +24,18 @@ def parser() -> "MarkdownIt":
     return markdown
 
 
+def flat_tokens(markdown: str) -> "list[Token]":
+    """Every token in reading order, with each inline token replaced by its children."""
+    return [part for token in parser().parse(markdown) for part in token.children or [token]]
+
+
 def words_of(tokens: "list[Token] | None") -> str:
     """What a reader sees of a line, without its citations."""
     return "".join(t.content for t in tokens or [] if t.type in ("text", "code_inline")).strip()
 
 
 def chart_in(inline: "Token") -> "Token | None":
-    """Its content is its title, and its info its path."""
+    """The line's chart token, if any. Its `content` is the title, and its `info` the path."""
     return next((child for child in inline.children or [] if child.type == "chart"), None)
 
 

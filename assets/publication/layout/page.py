@@ -9,7 +9,8 @@ from typing import Any
 from assets.common.markdown import CITATION, link
 from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout import markup
-from assets.publication.layout.editions import POSTS, SIMULATION, Edition
+from assets.publication.layout.editions import Edition
+from assets.publication.layout.extracts import POSTS, SIMULATION
 from resources.text.languages import has_chinese
 
 FOLDER = Path(__file__).parent / "templates"

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assets.common.markdown import Trusted, escape
+from assets.publication.grounding.grounds import CitedPassage
 from schemas.base import Disclosure
 from schemas.disclosures import worded
 from schemas.forecast import Forecast, percent_range
@@ -70,6 +71,18 @@ class Wording:
                 return _table(table)[english].format(*map(self.translate, found.groups()))
         return text
 
+    def credit(self, cited: CitedPassage) -> str:
+        """A passage's speaker, source, page and date, as one line of plain text."""
+        parts = [self.translate(cited.claim.origin), cited.source.title]
+        if page := cited.passage.page:
+            parts.append(self.say("page {page}", page=page))
+        parts.append(self.date(cited.claim.published))
+        if cited.passage.is_ocr:
+            parts.append(self.label("Read by OCR"))
+        if cited.is_private:
+            parts.append(self.label("Private"))
+        return " · ".join(dict.fromkeys(parts))
+
     def note(self, note: Disclosure) -> str:
         return worded(note, "zh", self.translate) if self.language == "zh" else worded(note, "en")
 
@@ -120,13 +133,7 @@ def is_standard(text: str) -> bool:
 
 @cache
 def _table(name: str) -> dict[str, str]:
-    table: dict[str, str] = _catalogue()[name]
-    return table
-
-
-@cache
-def _catalogue() -> dict[str, dict[str, str]]:
-    return tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))
+    return dict(tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))[name])
 
 
 @cache

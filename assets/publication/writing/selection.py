@@ -1,10 +1,10 @@
 """Chooses the passages of each section. With no capable model, they are the whole of its text."""
 
 from collections.abc import Iterable
-from datetime import date
 
 from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.writing.signposts import quoted_signposts
+from schemas.base import Disclosure
 from schemas.intake import Language
 from schemas.prose import Prose, Section, SectionRole, quoting
 
@@ -35,24 +35,20 @@ def sides(evidence: ReportEvidence) -> dict[SectionRole, list[str]]:
         ]
         # A record of what has happened reads better as detail, if the side can spare it.
         ahead = [c for c in leaning if evidence.passages[c].claim.key_question_id in looks_ahead]
-        return _newest_first((ahead if len(ahead) > 1 else leaning)[:MOST_ON_A_SIDE], evidence)
+        return evidence.newest_first((ahead if len(ahead) > 1 else leaning)[:MOST_ON_A_SIDE])
 
     return {"drivers": side(is_for=True), "against": side(is_for=False)}
 
 
 def details(evidence: ReportEvidence, taken: Iterable[str]) -> list[Section]:
-    """One for each key question that has passages left."""
+    """A section of quotations for each key question that has passages not yet `taken`."""
     used = {evidence.passages[claim_id].quote for claim_id in taken}
-    free = [
-        claim
-        for claim in evidence.on_the_question
-        if evidence.passages[claim.claim_id].quote not in used
-    ]
+    free = [c for c in evidence.on_the_question if evidence.passages[c.claim_id].quote not in used]
     sections = []
     for asked in evidence.plan.every_question:
         own = [c.claim_id for c in free if c.key_question_id == asked.key_question_id]
-        shown = _newest_first(own[:MOST_IN_A_SECTION], evidence)
-        sections += [quoted_section("detail", asked.text, shown)] * bool(shown)
+        if shown := evidence.newest_first(own[:MOST_IN_A_SECTION]):
+            sections.append(quoted_section("detail", asked.text, shown))
     return sections
 
 
@@ -61,14 +57,24 @@ def private_parts(private: ReportEvidence) -> dict[SectionRole, list[str]]:
     argued = sides(private)
     taken = {*argued["drivers"], *argued["against"]}
     rest = [claim.claim_id for claim in private.on_the_question if claim.claim_id not in taken]
-    return argued | {"private": _newest_first(rest[:MOST_PRIVATE], private)}
+    return argued | {"private": private.newest_first(rest[:MOST_PRIVATE])}
+
+
+def with_private(
+    public: Prose, sections: list[Section], private: ReportEvidence, notes: list[Disclosure]
+) -> Prose:
+    """Adds each side's private statements to it, and gives the other private claims a section."""
+    more = {section.role: section.statements for section in sections}
+    joined = [
+        section.model_copy(update={"statements": section.statements + more.get(section.role, ())})
+        for section in public.sections
+    ]
+    if more["private"]:
+        joined.append(Section(role="private", statements=more["private"]))
+    signs = tuple(sorted(public.signposts + quoted_signposts(private), key=lambda sign: sign.by))
+    changes = {"sections": tuple(joined), "signposts": signs, "disclosures": tuple(notes)}
+    return public.model_copy(update=changes | {"keeps_private_apart": True})
 
 
 def quoted_section(role: SectionRole, title: str, claim_ids: Iterable[str]) -> Section:
     return Section(role=role, title=title, statements=tuple(map(quoting, claim_ids)))
-
-
-def _newest_first(claim_ids: list[str], evidence: ReportEvidence) -> list[str]:
-    return sorted(
-        claim_ids, key=lambda c: evidence.passages[c].claim.published or date.min, reverse=True
-    )

@@ -109,8 +109,8 @@ def written_signposts(
 
 
 def _newest_first(evidence: ReportEvidence) -> list[CitedPassage]:
-    passages = [evidence.passages[claim.claim_id] for claim in evidence.on_the_question]
-    return sorted(passages, key=lambda cited: cited.claim.published or date.min, reverse=True)
+    claim_ids = evidence.newest_first(claim.claim_id for claim in evidence.on_the_question)
+    return [evidence.passages[claim_id] for claim_id in claim_ids]
 
 
 def _days_ahead(claim_id: str, evidence: ReportEvidence) -> Iterator[date]:

@@ -18,15 +18,15 @@ from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
 from resources.llm.replies import one_line_of_prose
 from resources.text.plain import plain
+from schemas.builds import Calls
 from schemas.chat import ChatRequest
 from schemas.disclosures import disclosure
-from schemas.intake import LANGUAGES, Language
+from schemas.intake import LANGUAGES, Language, Registration
 from schemas.prose import Prose, Section, Signpost, Translation, quoting
 from schemas.synthesis import Statement
 
 PROMPT = Prompt.beside(__file__, "translate")
 BATCH = 12
-UNTRANSLATED = disclosure("terms_untranslated")
 UNTITLED = "Further evidence"
 
 
@@ -62,6 +62,13 @@ def translate_prose(
     return Translation(prose=translated, disclosures=(note,) if lost else ())
 
 
+def likely_calls(asked: Registration) -> Calls:
+    """Estimates the chat calls of `report_translation`, with sizes from the benchmarks."""
+    return Calls(
+        2 + asked.settings.sizes.sections // 2 if asked.settings.translate else 0, 700, 700
+    )
+
+
 def glossary(inputs: WriterInputs, language: Language, chat: Chat) -> dict[str, str]:
     """For what the user or another stage wrote in the other language."""
     question, forecast, wording = inputs.question, inputs.forecast, Wording(language)
@@ -75,7 +82,7 @@ def glossary(inputs: WriterInputs, language: Language, chat: Chat) -> dict[str, 
     found = _translations(foreign, language, chat)
     kept = {text: other for text, other in found.items() if is_in_language(other, language)}
     if set(foreign) - kept.keys():
-        chat.account.disclose(UNTRANSLATED)
+        chat.account.disclose(disclosure("terms_untranslated"))
     return kept
 
 

@@ -1,0 +1,55 @@
+"""Which parts of a report are laid out: all of it, or a brief, a digest or an answer in chat."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from assets.publication.layout.arrangement import Dispute
+from schemas.base import Disclosure
+from schemas.disclosures import catalogue
+from schemas.forecast import BinaryForecast, ScenarioForecast
+
+# Sections are named by their English headings.
+OPENING = "Part I: The forecast"
+FOR = "What drives it"
+AGAINST = "The best case against"
+SIMULATION = "The simulation"
+GAPS = "Gaps and waivers"
+POSTS = "Appendix: simulated posts"
+HEADING_OF_NOTES = {"gap": GAPS, "substitute": "Where a substitute stood in"}
+
+Row = ScenarioForecast | BinaryForecast
+
+
+@dataclass(frozen=True)
+class Extract:
+    """Limits that the templates obey. The defaults give the whole report."""
+
+    sections: tuple[str, ...] | None = None  # those that follow the title
+    points: int = sys.maxsize  # the quotations, sentences or list items in a section
+    rows: int = sys.maxsize
+    has_charts: bool = True
+    is_brief: bool = False  # of all extracts, only a brief has headings and a closing line
+
+    def shows(self, section: str) -> bool:
+        return self.sections is None or section in self.sections
+
+    def likeliest(self, rows: Sequence[Row]) -> list[Row]:
+        """The rows of a table that fit, in their own order."""
+        kept = sorted(rows, key=lambda row: -row.probability)[: self.rows]
+        return [row for row in rows if row in kept]
+
+    def notes(self, disclosures: Sequence[Disclosure], kind: str) -> list[Disclosure]:
+        """The first disclosures of a kind, and any that tells of the analyst's decisions."""
+        decisions = {code for code, entry in catalogue().items() if entry.is_decision}
+        own = [n for n in disclosures if n.kind == kind and self.shows(HEADING_OF_NOTES[kind])]
+        return [n for place, n in enumerate(own) if place < self.points or n.code in decisions]
+
+    def disputes(self, disputes: Sequence[Dispute]) -> list[Dispute]:
+        """The first disputes. Each counts as a point, and so does each passage that it quotes."""
+        kept, left = [], self.points
+        for dispute in disputes:
+            if left > 0:
+                kept.append(replace(dispute, unshown=dispute.unshown[: left - 1]))
+            left -= 1 + len(dispute.unshown)
+        return kept

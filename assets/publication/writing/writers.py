@@ -1,0 +1,99 @@
+"""The stage's one choice: a capable model writes in its own words, and the small one quotes."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from assets.publication.grounding.sentence_check import Checker
+from assets.publication.writing import actor_interviews, selection, writer_tools
+from assets.publication.writing.composition import ParagraphWriter, WritingTask
+from assets.publication.writing.inputs import WriterInputs
+from assets.publication.writing.prose import ProseWriter
+from resources.encoders import Encoders
+from resources.graph.servers import Graphs
+from resources.llm.chat import Chat
+from resources.llm.names import is_small
+from resources.text.languages import language_of
+from schemas.builds import Calls
+from schemas.disclosures import disclosure
+from schemas.intake import Registration, Settings
+from schemas.prose import Prose, quoting
+from schemas.synthesis import Statement
+
+CALLS_FOR_A_SECTION = 2  # a draft and a critique; a revision adds one
+MOST_OFFERED, MOST_SENTENCES, MOST_QUOTES = 10, 5, 3  # for an answer in chat
+SURE_SCORE = -3  # the reranker's score for a passage that plainly answers
+LEAST_SCORE = -8
+_WHAT_THEY_SAID = re.compile(r"\b(say|said|think|view|position)\W*$|(说了?什么|怎么看|看法)\W*$")
+
+
+class Candidate(NamedTuple):
+    """A claim that may answer a reader's question."""
+
+    score: float  # the reranker's
+    claim_id: str
+    is_on_named_actor: bool
+
+
+class Writer(Protocol):
+    def prose(self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
+        """Writes the report's sections and signposts."""
+
+    def answer(
+        self, question: str, best_first: Sequence[Candidate], checker: Checker, chat: Chat
+    ) -> tuple[Statement, ...]:
+        """Answers a reader's question from these claims, or gives nothing if none will do."""
+
+    def calls(self, settings: Settings) -> int:
+        """Estimates how many chat calls `prose` makes."""
+
+
+class ModelWriter:
+    def prose(self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
+        return ProseWriter(inputs, graphs, encoders, chat).write()
+
+    def answer(
+        self, question: str, best_first: Sequence[Candidate], checker: Checker, chat: Chat
+    ) -> tuple[Statement, ...]:
+        offered = [c.claim_id for c in best_first[:MOST_OFFERED] if c.score >= LEAST_SCORE]
+        task = WritingTask(f"Answer this from a reader: {question}", offered, MOST_SENTENCES)
+        paragraphs = ParagraphWriter(checker, language_of(question), chat)
+        return paragraphs.compose(task, with_critique=False) if offered else ()
+
+    def calls(self, settings: Settings) -> int:
+        details = settings.sizes.sections * (writer_tools.TURNS + CALLS_FOR_A_SECTION)
+        interviews = 2 * actor_interviews.MOST if settings.simulate else 0
+        return 2 + 2 * CALLS_FOR_A_SECTION + details + interviews  # outline, signposts, two sides
+
+
+class QuotingWriter:
+    def prose(self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
+        private, notes = inputs.private_evidence, [disclosure("report_extracted")]
+        texts = [inputs.question.text, *(claim.text for claim in inputs.on_the_question)]
+        if "zh" in map(language_of, texts):
+            notes.append(disclosure("small_model_on_chinese"))
+        public = selection.extracted_prose(inputs.public_evidence, inputs.report_settings.language)
+        parts = selection.private_parts(private).items()
+        quoted = [selection.quoted_section(role, "", claim_ids) for role, claim_ids in parts]
+        return selection.with_private(public, quoted, private, notes)
+
+    def answer(
+        self, question: str, best_first: Sequence[Candidate], checker: Checker, chat: Chat
+    ) -> tuple[Statement, ...]:
+        asks_views = _WHAT_THEY_SAID.search(question)
+        sure = [
+            c for c in best_first if c.score >= SURE_SCORE or (c.is_on_named_actor and asks_views)
+        ]
+        return tuple(quoting(candidate.claim_id) for candidate in sure[:MOST_QUOTES])
+
+    def calls(self, settings: Settings) -> int:
+        return 0
+
+
+def writer_for(model: str) -> Writer:
+    return QuotingWriter() if is_small(model) else ModelWriter()
+
+
+def likely_calls(asked: Registration) -> Calls:
+    """Estimates the chat calls of `report_prose`, with sizes from the benchmarks."""
+    return Calls(writer_for(asked.settings.model_for("report")).calls(asked.settings), 1_000, 200)
