@@ -29,6 +29,8 @@ def content_id(prefix: str, *parts: object, length: int = 12) -> str:
 
 
 class Record(BaseModel):
+    """An immutable value that refuses unknown fields, and has canonical bytes and a digest."""
+
     # Validators are built on first use, since most commands need few of them.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -54,7 +56,7 @@ class Stored(Record):
     @field_validator("format_version", mode="before")
     @classmethod
     def _not_newer(cls, version: object) -> object:
-        """It is no ValueError, so that nobody who forgives a damaged record overwrites this one."""
+        """Refuses a newer format. It is no ValueError, or it could be overwritten as damaged."""
         if isinstance(version, int) and version > cls.model_fields["format_version"].default:
             raise NewerFormat(
                 f"A stored {cls.__name__} has format {version}, from a newer Forecastle.",
@@ -86,5 +88,5 @@ class Artifact(Stored):
 
     @property
     def objects(self) -> Iterable[str]:
-        """What it has put in the store, without which it cannot be reused."""
+        """The digests that it has put in the store, without which it cannot be reused."""
         return ()

@@ -13,7 +13,7 @@ SectionRole = Literal["drivers", "against", "detail", "private"]
 
 
 def quoting(claim_id: str) -> Statement:
-    """It is shown as the claim's passage, word for word."""
+    """A statement that is shown as the claim's passage, word for word."""
     return Statement(text="", claim_ids=(claim_id,), is_claim=True)
 
 

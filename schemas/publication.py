@@ -17,7 +17,7 @@ ReceiptKind = Literal[PackKind, "client"]
 
 
 class Draft(Artifact):
-    """What is to be sealed."""
+    """The files that are to be sealed, by their digests in the store."""
 
     depth: Depth
     records: dict[str, Digest] = Field(description="The pack's files, by their path")
@@ -81,7 +81,7 @@ class FreezeReceipt(Stored):
 
 
 class ExportRecord(Stored):
-    """One line of the home's ledger of exports, by which a later one knows what it may replace."""
+    """One line of the home's ledger of exports, which tells a later export what it may replace."""
 
     key: str
     revision: int
@@ -92,7 +92,7 @@ class ExportRecord(Stored):
 
 
 class Sealed(Artifact):
-    """What was sealed. The receipt itself holds a time and a key, and so lives in the pack."""
+    """The digest of what was sealed. The receipt holds a time and a key, so it is not here."""
 
     kind: PackKind
     content_digest: Digest

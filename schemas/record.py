@@ -14,7 +14,7 @@ from schemas.quantities import Distribution, Quantity
 
 
 class Entry(Stored):
-    """One sealed revision."""
+    """A ledger's row for one sealed revision."""
 
     key: str
     revision: int
@@ -40,19 +40,19 @@ class Entry(Stored):
 
     @property
     def terms(self) -> object:
-        """Keys with the same terms have the same outcome."""
+        """What decides its outcome: keys with the same terms have the same outcome."""
         subject = self.key if is_fork(self.key) else id_of(self.key)
         return subject, self.resolves, None if self.edges else self.names
 
 
 class Entered(Artifact):
-    """The row itself holds a time and a key, and so lives in the ledger."""
+    """Marks that a revision is in the ledger. The row holds a time and a key, so it is not here."""
 
     content_digest: Digest
 
 
 class Outcome(Stored):
-    """For each key, the latest row stands."""
+    """How a question resolved. For each key, the latest row stands."""
 
     key: str
     scenario: str | None = Field(description="Null annuls the question")
@@ -65,7 +65,7 @@ class Outcome(Stored):
 
 
 class OwnForecast(Stored):
-    """The user's own number."""
+    """The user's own probabilities for a key, which are scored beside ours."""
 
     key: str
     probabilities: dict[str, Probability]

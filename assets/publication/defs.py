@@ -8,7 +8,7 @@ from assets.publication.findings import Findings, ResearchFindings
 from assets.publication.layout import assembly
 from assets.publication.layout.wording import CATALOGUE
 from assets.publication.ledger_entries import enter_revisions, is_entered
-from assets.publication.pack_writer import is_latest_pack, seal_forecast, seal_research
+from assets.publication.pack_writer import is_latest_pack, seal, seal_research
 from assets.publication.writing import translator, writers
 from assets.publication.writing.inputs import WriterInputs
 from resources.encoders import Encoders
@@ -36,7 +36,7 @@ PROMPTS = [*sorted(translator.PROMPT.path.parent.glob("*.txt")), interviews.PROM
 def research_receipt(
     findings: ResearchFindings, key_folder: KeyFolder, store: Store, tally: Tally
 ) -> Sealed:
-    """Seals the research as a pack of its own, if it meets the eight freeze conditions."""
+    """Seals the research as a pack of its own, if it passes the freeze checks."""
     return seal_research(findings.draft(store), key_folder, tally.started_at)
 
 
@@ -62,7 +62,7 @@ def report_prose(
 def report_translation(
     report_prose: Prose, inputs: WriterInputs, encoders: Encoders, models: ChatModels
 ) -> Translation:
-    """The same in the other language, if that was asked for."""
+    """The prose in the other language, if a translation was asked for."""
     chat = models[inputs.report_settings.model]
     return translator.translate_prose(report_prose, inputs, encoders, chat)
 
@@ -84,7 +84,7 @@ def freeze_receipt(
     report: Report, publication_audit: Verdict, key_folder: KeyFolder, tally: Tally
 ) -> Sealed:
     """Seals the audited files as the key's next revision, unless they are its latest already."""
-    return seal_forecast(report, publication_audit, key_folder, tally.started_at)
+    return seal(report, publication_audit, "forecast", key_folder, tally.started_at)
 
 
 @artifact(still_holds=is_entered)

@@ -46,29 +46,27 @@ class ResearchFindings(Research):
         return [*made, *(c.note or Disclosure(kind="gap", text=c.detail) for c in cautions)]
 
     def draft(self, store: Store) -> Draft:
+        """Stores the records and lists them, leaving out the fetches of any struck source."""
         stored = {source.text_path: source.sha256 for source in self.source_ledger.sources}
         stored |= self.synthesis.files | {pack.DOSSIER: self.actor_dossier.text}
         records = {path: store.put(data) for path, data in self.records().items()}
         struck = {canonical_address(one.url) for one in self.source_ledger.struck if one.url}
         receipts = [
-            receipt
-            for receipt in self.lanes.receipts
-            if struck.isdisjoint(
-                map(canonical_address, [receipt.requested_url, receipt.final_url or ""])
-            )
+            r
+            for r in self.lanes.receipts
+            if struck.isdisjoint(map(canonical_address, [r.requested_url, r.final_url or ""]))
         ]
         return Draft(depth=self.gate_settings.depth, records=records | stored, receipts=receipts)
 
     def records(self) -> dict[str, bytes]:
+        left_out = LeftOut(later=self.source_ledger.later, files=self.source_ledger.left_out)
         return {
             "question.json": self.question.to_bytes(),
             "research-plan.json": self.research_plan.to_bytes(),
             "searches.jsonl": json_lines(self.lanes.searches),
             "sources.jsonl": json_lines(self.source_ledger.sources),
             "struck-sources.jsonl": json_lines(self.source_ledger.struck),
-            pack.LEFT_OUT: LeftOut(
-                later=self.source_ledger.later, files=self.source_ledger.left_out
-            ).to_bytes(),
+            pack.LEFT_OUT: left_out.to_bytes(),
             "evidence.jsonl": json_lines(self.passages.values()),
             "claims.jsonl": json_lines(self.every_claim.values()),
             "claim-triage.jsonl": json_lines(self.claim_triage.decisions),

@@ -1,4 +1,4 @@
-"""The eight conditions on which a pack may be sealed. It is all of them or nothing."""
+"""The checks that a pack must all pass before it is sealed."""
 
 from assets.common.markdown import CITATION
 from assets.publication import inspection
@@ -19,19 +19,12 @@ def freeze_checks(files: PackFiles, kind: PackKind) -> list[Check]:
     if parsing.status == "fail":  # nothing else can be read
         return [parsing]
     gate, has_forecast = files.one(pack.GATE, Handoff), kind == "forecast"
-    empty = [
-        f"{path} is missing or empty."
-        for path in (*SYNTHESIS_FILES, pack.DOSSIER)
-        if not files.text(path).strip()
-    ]
+    texts = (*SYNTHESIS_FILES, pack.DOSSIER)
+    empty = [f"{path} is missing or empty." for path in texts if not files.text(path).strip()]
     summary = files.text("report.md") if has_forecast else files.text(BRIEF)
     return [
         parsing,
-        check(
-            "research audit",
-            _failures(files, pack.RESEARCH_AUDIT, files.one(pack.RESEARCH_AUDIT, Verdict)),
-            REPAIR,
-        ),
+        check("research audit", _failures(files, pack.RESEARCH_AUDIT), REPAIR),
         check("handoff", _unready(files, gate), REPAIR),
         check("section gates", _ungated(files, gate), REBUILD),
         check("synthesis files", empty, REBUILD),
@@ -43,33 +36,31 @@ def freeze_checks(files: PackFiles, kind: PackKind) -> list[Check]:
     ]
 
 
-def _failures(files: PackFiles, path: str, verdict: Verdict) -> list[str]:
+def _failures(files: PackFiles, path: str) -> list[str]:
+    """A verdict's failed checks, and any that is marked as waived with no waiver in force."""
+    verdict = files.one(path, Handoff if path == pack.GATE else Verdict)
     waivers = {waiver.waiver_id for waiver in files.closures().active_waivers.values()}
     unwaived = [c for c in verdict.checks if c.status == "waived" and c.waiver_id not in waivers]
     return [f"{path} records a failed check: {c.name}." for c in (*verdict.failures, *unwaived)]
 
 
 def _unready(files: PackFiles, gate: Handoff) -> list[str]:
-    mode = [f"The handoff's mode is {gate.mode}."] * (gate.mode != "synthesis_ready")
-    return mode + _failures(files, pack.GATE, gate)
+    mode = [] if gate.mode == "synthesis_ready" else [f"The handoff's mode is {gate.mode}."]
+    return mode + _failures(files, pack.GATE)
 
 
 def _ungated(files: PackFiles, gate: Handoff) -> list[str]:
     gated = {section.key_question_id for section in gate.sections}
     asked = files.one("research-plan.json", ResearchPlan).key_questions
-    return [
-        f"There is no gate result for “{q.text}”" for q in asked if q.key_question_id not in gated
-    ]
+    ungated = [question for question in asked if question.key_question_id not in gated]
+    return [f"There is no gate result for “{question.text}”" for question in ungated]
 
 
 def unaccepted_citations(files: PackFiles) -> list[str]:
     accepted = files.accepted_claims().keys()
-    cited = {
-        path: set(CITATION.findall(files.text(path)))
-        for path in files.contents
-        if path.endswith(".md")
-    }
-    silent = [f"{FINAL_REPORT} cites nothing."] * (cited.get(FINAL_REPORT) == set())
+    texts = [path for path in files.contents if path.endswith(".md")]
+    cited = {path: set(CITATION.findall(files.text(path))) for path in texts}
+    silent = [f"{FINAL_REPORT} cites nothing."] if cited.get(FINAL_REPORT) == set() else []
     return silent + [
         f"{path} cites {claim_id}, which is not an accepted claim."
         for path, ids in cited.items()
@@ -79,12 +70,10 @@ def unaccepted_citations(files: PackFiles) -> list[str]:
 
 def _hidden_contradictions(files: PackFiles, summary: str) -> list[str]:
     closures, told = files.closures(), (summary, files.text(BRIEF) + files.text(FINAL_REPORT))
-    standing = closures.standing(
-        files.rows("contradictions.jsonl", Contradiction), files.accepted_claims()
-    )
+    recorded = files.rows("contradictions.jsonl", Contradiction)
     return [
         f"The unresolved contradiction {found.contradiction_id} is not disclosed."
-        for found in standing
+        for found in closures.standing(recorded, files.accepted_claims())
         if closures.status_of(found) == "unresolved"
         if not all(found.contradiction_id in text for text in told)
     ]

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from assets.common.probabilities import publishable
@@ -24,12 +25,9 @@ def schema_problems(files: PackFiles, contracts: Mapping[str, type[Record]]) -> 
         if path in pack.OPTIONAL and path not in files.contents:
             continue
         try:
-            errors = [
-                e for value in files.values(path) for e in _validator(contract).iter_errors(value)
-            ]
-            problems += [
-                f"{path} breaks its schema: {error.message[:200]}." for error in errors[:1]
-            ]
+            errors = chain.from_iterable(map(_validator(contract).iter_errors, files.values(path)))
+            if error := next(errors, None):
+                problems.append(f"{path} breaks its schema: {error.message[:200]}.")
         except KeyError:
             problems.append(f"{path} is missing.")
         except ValueError:
@@ -43,7 +41,7 @@ def evidence_problems(files: PackFiles) -> list[str]:
 
 
 def judged_problems(files: PackFiles) -> list[str]:
-    """A scorecard and an audit hold only for the very bytes that they were made on."""
+    """Checks that the dossier and the research report are the very bytes that were judged."""
     texts = {
         pack.DOSSIER: files.one("actors.json", ActorDossier).text,
         FINAL_REPORT: files.one("research-report.json", ResearchReport).text,

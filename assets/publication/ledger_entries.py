@@ -1,11 +1,9 @@
 """Enters sealed revisions in the ledger. A row is read from its pack, so only a seal makes one."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from assets.engine.run_context import RunContext
 from assets.publication.receipts import read_receipt, seal_problems
-from resources.storage.journal import Journal
 from resources.storage.key_folder import KeyFolder
 from resources.storage.pack_files import PackFiles
 from schemas.forecast import Forecast
@@ -16,36 +14,26 @@ from schemas.record import Entered, Entry
 
 
 def enter_revisions(key_folder: KeyFolder) -> None:
-    """Also any earlier one whose run died between the seal and the ledger."""
-    entered = key_folder.home.ledger.revisions_of(key_folder.key)
+    """Enters every revision that has no row, as a run may die between the seal and the ledger."""
+    ledger, key = key_folder.home.ledger, key_folder.key
+    is_live = not (is_fork(key) or key_folder.registration().is_back_dated)
+    entered = ledger.revisions_of(key)
     unentered = [n for n in range(1, key_folder.latest_revision() + 1) if n not in entered]
-    _journal(key_folder).append(
-        *(entry for n in unentered for entry in _entry_if_whole(key_folder.pack(n)))
-    )
+    entries = filter(None, (_entry_if_intact(key_folder.pack(n)) for n in unentered))
+    (ledger.live if is_live else ledger.evaluation).append(*entries)
 
 
 def is_entered(_: Entered, run_context: RunContext) -> bool:
-    return (
-        run_context.key_folder.latest_revision()
-        in run_context.key_folder.home.ledger.revisions_of(run_context.key_folder.key)
-    )
+    key_folder = run_context.key_folder
+    return key_folder.latest_revision() in key_folder.home.ledger.revisions_of(key_folder.key)
 
 
-def _journal(key_folder: KeyFolder) -> Journal[Entry]:
-    ledger = key_folder.home.ledger
-    return (
-        ledger.evaluation
-        if is_fork(key_folder.key) or key_folder.registration().is_back_dated
-        else ledger.live
-    )
-
-
-def _entry_if_whole(pack: Path) -> Iterator[Entry]:
+def _entry_if_intact(pack: Path) -> Entry | None:
     if not (receipt := read_receipt(pack)) or seal_problems(pack):
-        return
+        return None
     files = PackFiles.opened(pack)
     forecast = files.one("forecast.json", Forecast)
-    yield Entry(
+    return Entry(
         question=files.one("question.json", Question),
         members=forecast.members(),
         matches=files.one("markets.json", MarketSnapshot).matches,

@@ -1,7 +1,6 @@
 """Writes a revision's folder, whole or not at all. A sealed pack is never touched again."""
 
 import os
-from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -20,39 +19,30 @@ from schemas.base import digest_of, json_lines, sha256
 from schemas.builds import Build
 from schemas.gates import Verdict
 from schemas.intake import Question
-from schemas.publication import Draft, PackKind, Provenance, Report, Sealed
+from schemas.publication import Draft, PackKind, Provenance, Sealed
 from schemas.stops import Refusal
 
 LAST_BEFORE_SEALING = {"forecast": "publication_audit", "research": "synthesis"}
 LAST_GATE: dict[PackKind, Gate] = {"forecast": "clearance", "research": "evidence"}
 
 
-def seal_forecast(
-    report: Report, audit: Verdict, key_folder: KeyFolder, started_at: datetime
-) -> Sealed:
-    return _seal(report, audit, "forecast", key_folder, started_at)
-
-
 def seal_research(draft: Draft, key_folder: KeyFolder, started_at: datetime) -> Sealed:
-    audit = Verdict(
-        checks=tuple(freeze_checks(PackFiles.drafted(draft, key_folder.home.store), "research"))
-    )
+    files = PackFiles.drafted(draft, key_folder.home.store)
+    audit = Verdict(checks=tuple(freeze_checks(files, "research")))
     if audit.failures:
         raise audit.refusal(key_folder.key)
-    return _seal(draft, audit, "research", key_folder, started_at)
+    return seal(draft, audit, "research", key_folder, started_at)
 
 
 def is_latest_pack(sealed: Sealed, run_context: RunContext) -> bool:
     return _holds(run_context.key_folder.latest_pack(sealed.kind), sealed.content_digest)
 
 
-def _seal(
+def seal(
     draft: Draft, audit: Verdict, kind: PackKind, key_folder: KeyFolder, started_at: datetime
 ) -> Sealed:
-    lineage, store = (
-        _lineage([LAST_BEFORE_SEALING[kind]], key_folder.builds()),
-        key_folder.home.store,
-    )
+    """Writes the draft as the key's next revision, unless its latest has the same content."""
+    lineage, store = _lineage(LAST_BEFORE_SEALING[kind], key_folder.builds()), key_folder.home.store
     files = PackFiles.drafted(draft, store)
     content = {**files.contents} | {pack.AUDIT: audit.to_bytes()}
     digest = digest_of([draft.depth, {path: sha256(data) for path, data in content.items()}])
@@ -61,11 +51,10 @@ def _seal(
         entered = key_folder.home.ledger.revisions_of(key_folder.key) if kind == "forecast" else ()
         now, revision = datetime.now(UTC), max([key_folder.latest_revision(kind), *entered]) + 1
         as_of = files.one("question.json", Question).as_of
+        receipts = [timed(receipt, as_of, store) for receipt in draft.receipts]
         envelope = {
             "run_manifest.json": run_manifest(files, draft.depth, started_at, now).to_bytes(),
-            "receipts.jsonl": json_lines(
-                timed(receipt, as_of, store) for receipt in draft.receipts
-            ),
+            "receipts.jsonl": json_lines(receipts),
             "usage.json": key_folder.spending().to_bytes(),
             "audits/approvals.json": approvals_of(LAST_GATE[kind], key_folder).to_bytes(),
             "provenance.json": Provenance(builds=lineage).to_bytes(),
@@ -81,10 +70,9 @@ def _holds(folder: Path | None, content_digest: str) -> bool:
     return receipt.content_digest == content_digest and not seal_problems(folder)
 
 
-def _lineage(assets: Iterable[str], builds: dict[str, Build]) -> dict[str, Build]:
-    """Every ancestor's build. Selecting assets in Dagster can leave one behind its inputs."""
-    found: dict[str, Build] = {}
-    waiting = list(assets)
+def _lineage(last_asset: str, builds: dict[str, Build]) -> dict[str, Build]:
+    """Collects every ancestor's build, and refuses a stale one, which a selection can leave."""
+    found, waiting = dict[str, Build](), [last_asset]
     while waiting:
         if (name := waiting.pop()) in found:
             continue

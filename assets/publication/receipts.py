@@ -21,6 +21,7 @@ def seal_files(
     kind: ReceiptKind = "forecast",
     excerpt_of: str | None = None,
 ) -> dict[str, bytes]:
+    """Gives the files with their receipt and SHA256SUMS added."""
     unsealed = FreezeReceipt(
         kind=kind,
         key=key,
@@ -36,38 +37,32 @@ def seal_files(
 
 
 def read_receipt(folder: Path) -> FreezeReceipt | None:
-    """None unless every byte of the receipt is as it was sealed."""
+    """Reads a pack's receipt. Gives None unless every byte of it is as it was sealed."""
     try:
         data = (folder / pack.RECEIPT).read_bytes()
         receipt = FreezeReceipt.model_validate_json(data)
     except (OSError, ValidationError):
         return None
-    return (
-        receipt if receipt.seal == receipt.expected_seal() and receipt.to_bytes() == data else None
-    )
+    is_intact = receipt.seal == receipt.expected_seal() and receipt.to_bytes() == data
+    return receipt if is_intact else None
 
 
 def seal_problems(folder: Path) -> list[str]:
     """One line for each file that was changed, added or removed."""
-    receipt = read_receipt(folder)
-    if receipt is None:
-        return [
-            f"{pack.RECEIPT} was {'changed' if (folder / pack.RECEIPT).exists() else 'removed'}."
-        ]
+    if (receipt := read_receipt(folder)) is None:
+        fate = "changed" if (folder / pack.RECEIPT).exists() else "removed"
+        return [f"{pack.RECEIPT} was {fate}."]
     sealed = _with_receipt(receipt) | {pack.CHECKSUMS: sha256(_checksums(receipt))}
     found = {
         path.relative_to(folder).as_posix(): path
         for path in folder.rglob("*")
         if path.is_symlink() or not path.is_dir()
     }
+    changed = [name for name in sealed.keys() & found.keys() if _hash(found[name]) != sealed[name]]
     return [
         *(f"{name} was removed." for name in sorted(sealed.keys() - found.keys())),
         *(f"{name} was added." for name in sorted(found.keys() - sealed.keys())),
-        *(
-            f"{n} was changed."
-            for n in sorted(sealed.keys() & found.keys())
-            if _hash(found[n]) != sealed[n]
-        ),
+        *(f"{name} was changed." for name in sorted(changed)),
     ]
 
 

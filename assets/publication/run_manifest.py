@@ -1,4 +1,4 @@
-"""The pack's RunManifest 3.0.0."""
+"""Makes a pack's run_manifest.json: what was asked, when, and through which services."""
 
 from datetime import datetime
 

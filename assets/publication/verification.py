@@ -48,7 +48,7 @@ def open_verified(folder: Path) -> tuple[PackFiles, FreezeReceipt]:
 
 
 def _content_problems(files: PackFiles, kind: ReceiptKind) -> list[str]:
-    """Hashes can be recomputed by whoever edits a pack, so what the files say is checked too."""
+    """Checks what the files say, since whoever edits a pack can recompute its hashes."""
     from assets.publication.auditing.consistency import report_problems  # slow to import
 
     try:

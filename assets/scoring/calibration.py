@@ -26,7 +26,7 @@ class CalibrationCase(NamedTuple):
 
 
 def calibrate(ledger: Ledger) -> Calibration:
-    """From live forecasts alone, as they were before any calibration or market."""
+    """Fits each model on its live forecasts, as they were before any calibration or market."""
     cases: dict[str, list[CalibrationCase]] = defaultdict(list)
     for found in ledger.settled(ledger.live):
         if not found.entry.distribution:
@@ -38,7 +38,7 @@ def calibrate(ledger: Ledger) -> Calibration:
 
 
 def recalibrate(model: str, cases: Sequence[CalibrationCase]) -> Recalibration | None:
-    """All the forecasts on one question fall on one side of the split."""
+    """Fits on the earlier questions and measures the gain on the later. No question is in both."""
     rows = [case.row for case in sorted(cases, key=lambda case: case.known_on)]
     questions = list(dict.fromkeys(row.question for row in rows))
     if len(questions) < FEWEST_QUESTIONS:

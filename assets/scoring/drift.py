@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 
 from assets.common.comparison import compare
 from resources.config import Config
@@ -25,18 +26,14 @@ SENT_AT_ONCE = 20
 
 
 def uncompared(home: Home) -> list[tuple[Entry, Entry]]:
-    """Each new forecast, after the latest of no later date that was sealed before it."""
+    """Pairs each forecast not yet compared with the latest one of its question sealed before it."""
     done, pairs = {comparison.after for comparison in home.ledger.comparisons.rows()}, []
     for series in _series(home).values():
         for place, new in enumerate(series):
             earlier = (old for old in reversed(series[:place]) if old.sealed_at <= new.sealed_at)
             if new.name not in done and (old := next(earlier, None)):
                 pairs.append((old, new))
-    return [
-        pair
-        for pair in pairs
-        if all(KeyFolder(home, e.key).pack(e.revision).is_dir() for e in pair)
-    ]
+    return [pair for pair in pairs if all(_pack_of(entry, home).is_dir() for entry in pair)]
 
 
 def measure_drift(home: Home) -> Drift:
@@ -44,9 +41,7 @@ def measure_drift(home: Home) -> Drift:
         home.ledger.comparisons.append(*_comparisons(home))
     rows, newest = home.ledger.comparisons.rows(), [s[-1] for s in _series(home).values()]
     # An alert on a deleted pack would put its text back into Dagster's history.
-    latest = {
-        entry.name for entry in newest if KeyFolder(home, entry.key).pack(entry.revision).is_dir()
-    }
+    latest = {entry.name for entry in newest if _pack_of(entry, home).is_dir()}
     return Drift(compared=len(rows), alerts=tuple(r for r in rows if r.moves and r.after in latest))
 
 
@@ -59,7 +54,7 @@ def headline(alert: Comparison) -> str:
 
 
 def send_alerts(config: Config) -> str | None:
-    """In order, each until it is accepted. Gives the cause if one has to wait for another try."""
+    """Posts unsent alerts to the webhook in order. Gives the cause if one must be retried."""
     if not config.webhook_url:
         return None
     home, url = Home(config.home), config.webhook_url.get_secret_value()
@@ -76,20 +71,17 @@ def send_alerts(config: Config) -> str | None:
                 return f"The webhook {failure}."
             if not 200 <= status < 300:
                 return f"The webhook answered {status}."
-            home.ledger.deliveries.append(
-                Delivery(alert_id=alert.alert_id, delivered_at=datetime.now(UTC))
-            )
+            delivery = Delivery(alert_id=alert.alert_id, delivered_at=datetime.now(UTC))
+            home.ledger.deliveries.append(delivery)
     return None
 
 
 def _fit_to_send(alert: Comparison, home: Home) -> Comparison:
-    """A webhook is outside, so with any private evidence it is told only what moved."""
+    """Strips an alert down to what moved if any evidence is private, since a webhook is outside."""
     if not any(_may_have_private(name, home) for name in (alert.before, alert.after)):
         return alert
-    return alert.model_copy(
-        update=dict.fromkeys(("claims_came", "claims_went", "actors_came", "actors_went"), ())
-        | {"sources_came": {}, "sources_went": {}}
-    )
+    names = dict.fromkeys(("claims_came", "claims_went", "actors_came", "actors_went"), ())
+    return alert.model_copy(update=names | {"sources_came": {}, "sources_went": {}})
 
 
 def _may_have_private(name: str, home: Home) -> bool:
@@ -104,6 +96,10 @@ def _may_have_private(name: str, home: Home) -> bool:
     return has_passage or any(source.is_private for source in sources.values())
 
 
+def _pack_of(entry: Entry, home: Home) -> Path:
+    return KeyFolder(home, entry.key).pack(entry.revision)
+
+
 def _series(home: Home) -> dict[str, list[Entry]]:
     by_question = defaultdict(list)
     rows = [*home.ledger.live.rows(), *home.ledger.evaluation.rows()]
@@ -115,7 +111,7 @@ def _series(home: Home) -> dict[str, list[Entry]]:
 
 def _comparisons(home: Home) -> Iterator[Comparison]:
     for pair in uncompared(home):
-        packs = [PackFiles.opened(KeyFolder(home, e.key).pack(e.revision)) for e in pair]
+        packs = [PackFiles.opened(_pack_of(entry, home)) for entry in pair]
         try:
             yield compare(packs[0], packs[1], (pair[0].name, pair[1].name))
         except Refusal:  # a damaged pack must not silence the other questions

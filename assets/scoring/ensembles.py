@@ -1,4 +1,4 @@
-"""Audits an ensemble as one would a panel of judges: voters who err alike are worth one vote."""
+"""Scores an ensemble's members, and how alike they err: those who err alike are one vote."""
 
 from collections.abc import Sequence
 
@@ -27,19 +27,19 @@ WHERE isfinite(likeness)
 
 
 def audit_ensemble(model: str, votes: Sequence[Graded]) -> EnsembleAudit:
-    """Each vote's arm is the member that cast it."""
+    """Audits one model's votes. Each vote's `arm` is the member that cast it."""
     with loaded(votes) as database:
         scores = database.sql(MEMBERS).fetchall()
         ((correlation,),) = database.sql(CORRELATION).fetchall()
-    voters, is_known = len(scores), correlation is not None
+    voters, effective = len(scores), None
+    if correlation is not None:
+        effective = round(voters / (1 + (voters - 1) * max(correlation, 0)), 2)
     return EnsembleAudit(
         model=model,
         members=[
             MemberScore(member=member, forecasts=forecasts, brier=brier, accuracy=accuracy)
             for member, forecasts, brier, accuracy in scores
         ],
-        error_correlation=round(correlation, 3) if is_known else None,
-        effective_votes=round(voters / (1 + (voters - 1) * max(correlation, 0)), 2)
-        if is_known
-        else None,
+        error_correlation=None if correlation is None else round(correlation, 3),
+        effective_votes=effective,
     )

@@ -65,7 +65,7 @@ class Mean(NamedTuple):
 
 
 def track_record(rows: Sequence[Graded]) -> TrackRecord:
-    """Arms keep the order in which they first appear, and each is set against those after it."""
+    """Scores each arm (a source of odds), and compares it with each that first appears later."""
     if not rows:
         return TrackRecord()
     arms = list(dict.fromkeys(row.arm for row in rows))
@@ -74,11 +74,9 @@ def track_record(rows: Sequence[Graded]) -> TrackRecord:
         plain = "SELECT [arm] AS label, question, {} AS value FROM graded"
         brier = _means(database, plain.format("brier"), most=worst)
         log = _means(database, plain.format("log"))
-        in_units = (
-            "SELECT [arm, unit] AS label, question, crps AS value FROM graded WHERE crps >= 0"
-        )
+        by_unit = "SELECT [arm, unit] AS label, question, crps AS value FROM graded WHERE crps >= 0"
         crps: dict[str, dict[str, Interval]] = defaultdict(dict)
-        for (arm, unit), in_unit in sorted(_means(database, in_units).items()):
+        for (arm, unit), in_unit in sorted(_means(database, by_unit).items()):
             crps[arm][unit] = in_unit.interval
         paired = _means(database, PAIRED, least=-worst, most=worst)
         bins = database.sql(RELIABILITY).fetchall()
@@ -106,7 +104,7 @@ def track_record(rows: Sequence[Graded]) -> TrackRecord:
             Bin(arm=arm, forecasts=n, stated=round(stated, 4), happened=round(happened, 4))
             for arm, n, stated, happened in bins
         ],
-        warnings=[warning] * (questions < FEW_QUESTIONS),
+        warnings=[warning] if questions < FEW_QUESTIONS else [],
     )
 
 
@@ -120,7 +118,7 @@ def each_score(rows: Sequence[Graded]) -> list[tuple[float, float]]:
 
 
 def crps_of(spread: Distribution, value: float) -> float:
-    """Twice the mean, over all quantiles, of the pinball loss."""
+    """The continuous ranked probability score: twice the mean pinball loss over all quantiles."""
     shares = [(step + 0.5) / CRPS_STEPS for step in range(CRPS_STEPS)]
     misses = [value - spread.quantile(share) for share in shares]
     return 2 * sum(m * (s - (m < 0)) for s, m in zip(shares, misses, strict=True)) / CRPS_STEPS
@@ -139,17 +137,16 @@ def loaded(rows: Sequence[Graded]) -> Iterator[Any]:
 def _means(
     database: Any, values: str, least: float = 0, most: float = math.inf
 ) -> dict[tuple[str, ...], Mean]:
+    """Each label's mean with its 95% interval, clustered by question."""
     from scipy.special import stdtrit
 
-    found = {}
-    for label, forecasts, questions, mean, error in database.sql(
-        CLUSTERED.format(values)
-    ).fetchall():
+    found, rows = {}, database.sql(CLUSTERED.format(values)).fetchall()
+    for label, forecasts, questions, mean, error in rows:
         low = high = None
         if error is not None:
-            reach = float(stdtrit(questions - 1, 0.975)) * error
-            low = round(max(mean - reach, least), 6)
-            high = round(min(mean + reach, most), 6)
+            margin = float(stdtrit(questions - 1, 0.975)) * error
+            low = round(max(mean - margin, least), 6)
+            high = round(min(mean + margin, most), 6)
         interval = Interval(mean=round(mean, 6), low=low, high=high)
         found[tuple(label)] = Mean(forecasts, questions, interval)
     return found

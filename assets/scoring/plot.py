@@ -6,7 +6,7 @@ from schemas.record import TrackRecord
 
 
 def reliability_plot(record: TrackRecord) -> bytes:
-    """A PNG. A dot's area follows the number of probabilities in its bin."""
+    """Draws it as a PNG. A dot's area follows the number of probabilities in its bin."""
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
 

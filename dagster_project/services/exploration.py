@@ -1,6 +1,7 @@
 """Questions to a sealed pack: to its report, its simulated actors and its graph."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import date
 
 from assets.engine.run_context import RunContext
@@ -12,6 +13,7 @@ from resources.config import Config, load_config
 from resources.encoders import Encoders
 from resources.graph.search import Hit, search
 from resources.llm.account import Account
+from resources.llm.chat import Chat
 from resources.llm.chat_models import ChatModels
 from resources.llm.gateway import Gateway
 from resources.storage.home import Home
@@ -29,6 +31,7 @@ from schemas.world import Interview
 def interview(
     name: str, whom: str, question: str, config: Config | None = None
 ) -> tuple[list[Interview], Usage]:
+    """Asks simulated actors a question. `whom` is "all", or names separated by commas."""
     config = config or load_config()
     key_folder, revision = _registered_revision(name, config)
     played = key_folder.sealed(revision, "simulation/config.json", SimulationConfig)
@@ -38,13 +41,8 @@ def interview(
         raise BadInput("The question is empty.", "Ask something.")
     roles = _chosen(whom, played, key_folder.sealed(revision, "actors.json", ActorDossier))
     actions = PackFiles.opened(key_folder.pack(revision)).rows("simulation/actions.jsonl", Action)
-    account, settings = (
-        Account(key_folder, "simulation", "interview"),
-        key_folder.registration().settings,
-    )
-    with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
-        chat = ChatModels(gateway, settings, account)[settings.model_for("simulation")]
-        encoders = RunContext(gateway, key_folder.key).encoders
+    encoders = Encoders(key_folder.home.store)
+    with _chat(Account(key_folder, "simulation", "interview"), "simulation", config) as chat:
         answers = chat.each(
             "Interviewing", lambda r: answer_as(r, question, played, actions, chat, encoders), roles
         )
@@ -53,22 +51,19 @@ def interview(
         for r, a in zip(roles, answers, strict=True)
     ]
     key_folder.interviews.append(*(one for one in held if one not in key_folder.interviews.rows()))
-    return held, account.usage
+    return held, chat.account.usage
 
 
 def ask_the_report(name: str, question: str, config: Config | None = None) -> tuple[Answer, Usage]:
+    """Answers a question from a sealed revision alone, with citations."""
     config = config or load_config()
     key_folder, revision = _registered_revision(name, config)
     if not 0 < len(question := one_line(question)) <= MAX_QUESTION_CHARACTERS:
         raise BadInput("The question is empty, or too long.", "Ask it in a sentence or two.")
     files, _ = open_verified(key_folder.pack(revision))
-    account, settings = (
-        Account(key_folder, "publication", "chat"),
-        key_folder.registration().settings,
-    )
-    with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
-        chat = ChatModels(gateway, settings, account)[settings.model_for("report")]
-        return answer_from(files, question, Encoders(key_folder.home.store), chat), account.usage
+    with _chat(Account(key_folder, "publication", "chat"), "report", config) as chat:
+        answer = answer_from(files, question, Encoders(key_folder.home.store), chat)
+    return answer, chat.account.usage
 
 
 def search_graph(
@@ -78,6 +73,7 @@ def search_graph(
     until: date | None = None,
     config: Config | None = None,
 ) -> list[Hit]:
+    """Searches a sealed revision's knowledge graph, optionally between two dates."""
     config = config or load_config()
     key_folder, revision = find_revision(Home(config.home), name)
     contents = key_folder.sealed(revision, "graph/graph.json", KnowledgeGraph).contents
@@ -86,8 +82,16 @@ def search_graph(
         return search(graph, text, run_context.encoders, since, until)
 
 
+@contextmanager
+def _chat(account: Account, stage: str, config: Config) -> Iterator[Chat]:
+    """Opens the key's model for a stage, with its calls charged to the account."""
+    settings = account.key_folder.registration().settings
+    with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
+        yield ChatModels(gateway, settings, account)[settings.model_for(stage)]
+
+
 def _registered_revision(name: str, config: Config) -> tuple[KeyFolder, int]:
-    """A question to a model needs the key's settings, and its ledger of spending."""
+    """Finds a revision whose key still has its settings, which a question to a model needs."""
     key_folder, revision = find_revision(Home(config.home), name)
     if not key_folder.is_registered:
         raise BadInput(

@@ -54,9 +54,8 @@ def export(request: ExportRequest, home: Home | None = None) -> ExportResult:
         _refuse_if_pending(pending, key_folder)
         check_replaceable(target, {row.sha256 for row in exports.rows()})
     sources = whole.rows("sources.jsonl", Source)
-    restrictions = replace(
-        restrictions_on(whole, key_folder), include_private=request.include_private
-    )
+    restrictions = restrictions_on(whole, key_folder)
+    restrictions = replace(restrictions, include_private=request.include_private)
     suffix = target.suffix.lower()
     made = make_export(whole, restrictions, receipt, request.form, suffix, request.language)
     private = {source.source_id for source in sources if source.is_private}

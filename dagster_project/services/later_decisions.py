@@ -24,35 +24,22 @@ from schemas.stops import BadInput
 
 
 def pending_decisions(key_folder: KeyFolder) -> list[str]:
-    """Those that the key's latest revision does not reflect, in words."""
+    """Lists in words the decisions that the key's latest revision does not reflect."""
     unapplied = _set_aside(_latest(key_folder), _decisions(key_folder), key_folder)
     return [
-        *(
-            f"the source {name} was struck or withdrawn"
-            for name in sorted(unapplied.struck_sources)
-        ),
+        *(f"the source {s} was struck or withdrawn" for s in sorted(unapplied.struck_sources)),
         *(f"the claim {name} was rejected" for name in sorted(unapplied.rejected_claims)),
         *(f"the actor {name} was dropped" for name in sorted(unapplied.dropped_actors)),
     ]
 
 
 def restrictions_on(files: PackFiles, key_folder: KeyFolder) -> Restrictions:
-    """For any revision of the key. A strike on a later date of its question counts too."""
-    later = [
-        k
-        for k in key_folder.home.key_names(f"{id_of(key_folder.key)}@*")
-        if k > key_folder.key and not is_fork(k)
-    ]
-    strikes = [
-        d
-        for key in later
-        for d in KeyFolder(key_folder.home, key).decisions()
-        if d.status in ON_SOURCES
-    ]
-    own, since = (
-        _set_aside(files, _decisions(key_folder), key_folder),
-        _set_aside(files, strikes, key_folder),
-    )
+    """What to withhold of any revision. A strike on a later date of its question counts too."""
+    home, key = key_folder.home, key_folder.key
+    later = [k for k in home.key_names(f"{id_of(key)}@*") if k > key and not is_fork(k)]
+    strikes = [d for k in later for d in KeyFolder(home, k).decisions() if d.status in ON_SOURCES]
+    own = _set_aside(files, _decisions(key_folder), key_folder)
+    since = _set_aside(files, strikes, key_folder)
     return replace(
         own,
         struck_sources=own.struck_sources | since.struck_sources,
@@ -82,7 +69,7 @@ def _set_aside(files: PackFiles, decisions: list[Decision], key_folder: KeyFolde
 
 
 def _decisions(key_folder: KeyFolder) -> list[Decision]:
-    """A fork answers to its base's. A removed key's are in its latest pack, and beside it."""
+    """A key's decisions. A fork has its base's; a removed key's are in and beside its last pack."""
     base = KeyFolder(key_folder.home, key_folder.key.partition("~")[0])
     if base.is_registered:
         return list(base.decisions())

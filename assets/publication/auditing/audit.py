@@ -18,19 +18,18 @@ from assets.publication.freeze import REWRITE, freeze_checks
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, editions_of
-from assets.publication.layout.extracts import OPENING, POSTS, SIMULATION
+from assets.publication.layout.extracts import AGAINST, FOR, OPENING, POSTS, SIMULATION
 from assets.publication.stored_disclosures import disclosures_in
 from resources.encoders import Encoders
 from resources.storage.pack_files import PackFiles
-from schemas.forecast import Forecast
 from schemas.gates import REBUILD, Verdict, check
 from schemas.markets import MarketSnapshot
 from schemas.research import Source
 from schemas.simulation import Action
 
 REQUIRED_SECTIONS = (
-    *(OPENING, "The base rate", "What drives it", "The best case against", "Signposts"),
-    *("The actors", SIMULATION, "How it resolves", "Limits", "How to verify it", "Sources"),
+    *(OPENING, "The base rate", FOR, AGAINST, "Signposts", "The actors", SIMULATION),
+    *("How it resolves", "Limits", "How to verify it", "Sources"),
 )
 TELLING_LENGTH = 40  # a shorter simulated post could turn up in real text by chance
 
@@ -68,9 +67,9 @@ def problems_in(edition: Edition, checker: Checker) -> dict[str, Iterable[str]]:
 
 def _empty_sections(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     present = {part.label for part in edition.parts}
-    yield from (
-        f"The section “{name}” is missing." for name in REQUIRED_SECTIONS if name not in present
-    )
+    for name in REQUIRED_SECTIONS:
+        if name not in present:
+            yield f"The section “{name}” is missing."
     filled = {line.part for line in lines if line.kind != "heading" and line.words}
     for part, following in pairwise([*edition.parts, None]):
         if part and part not in filled and not (following and following.level > part.level):
@@ -87,10 +86,11 @@ def _undisclosed(lines: Sequence[Line], edition: Edition) -> list[str]:
 
 
 def _simulation_leaks(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
+    """Finds simulated speech that is unmarked, or outside the sections on the simulation."""
     files, question = edition.files, checker.question
     real = [question.with_options, question.criteria or ""]
     real += [f"{p.quote} {p.claim.text} {p.source.title}" for p in checker.grounds.values()]
-    real += files.one("forecast.json", Forecast).conditional_on
+    real += edition.forecast.conditional_on
     said = [action.text for action in files.rows("simulation/actions.jsonl", Action)]
     said += [held.answer for held in edition.prose.interviews]
     posts = {" ".join(text.split()) for text in said if len(text) >= TELLING_LENGTH}
@@ -106,7 +106,7 @@ def _simulation_leaks(lines: Sequence[Line], edition: Edition, checker: Checker)
 
 
 def _unknown_links(edition: Edition) -> list[str]:
-    """Judged from the ledger alone: nothing is fetched."""
+    """Finds links that are no source's or market's address. Nothing is fetched."""
     files, normalise = edition.files, markup.parser().normalizeLink
     sources = files.rows("sources.jsonl", Source)
     urls = [url for source in sources for url in (source.url, source.snapshot_url) if url]
@@ -121,7 +121,7 @@ def _unknown_links(edition: Edition) -> list[str]:
 
 
 def _departures(original: Edition, translation: Edition) -> Iterator[str]:
-    """Each edition's probabilities were checked against forecast.json, and so are the same."""
+    """Finds where a translation has other sections, citations or numbers than the original."""
     if len(original.parts) != len(translation.parts):
         yield "The translation has other sections than the report."
         return

@@ -10,17 +10,16 @@ from assets.publication.auditing.page import page_faults
 from assets.publication.auditing.statements import misquotations
 from assets.publication.layout.editions import Edition, editions_of
 from resources.storage.pack_files import PackFiles
-from schemas.forecast import Forecast, percent
+from schemas.forecast import percent
 
 
 def report_problems(files: PackFiles) -> Iterator[str]:
-    forecast = files.one("forecast.json", Forecast)
     for edition in editions_of(files).values():
         lines = lines_of(edition)
         found = [
-            *_misstated_terms(lines, edition, forecast),
+            *_misstated_terms(lines, edition),
             *misstated_odds(lines, edition),
-            *_misdrawn_odds(edition, forecast),
+            *_misdrawn_odds(edition),
             *misquotations(lines, edition),
             *_unwritten_sentences(lines, edition),
         ]
@@ -28,25 +27,26 @@ def report_problems(files: PackFiles) -> Iterator[str]:
         yield from page_faults(edition)
 
 
-def _misstated_terms(lines: Sequence[Line], edition: Edition, forecast: Forecast) -> Iterator[str]:
+def _misstated_terms(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     w, opening = edition.wording, [line.words for line in lines if line.part.level == 1]
+    forecast = edition.forecast
     if opening[:1] != [" ".join(w.translate(forecast.question).split())]:
         yield "The title is not the question in forecast.json."
     if not all(w.date(day) in "".join(opening[1:2]) for day in (forecast.as_of, forecast.resolves)):
         yield "The dates are not those in forecast.json."
 
 
-def _misdrawn_odds(edition: Edition, forecast: Forecast) -> Iterator[str]:
-    """The bars' labels, in order. A chart of many outcomes leaves the least likely out."""
+def _misdrawn_odds(edition: Edition) -> Iterator[str]:
+    """Checks the bars' labels, in order. A chart of many outcomes leaves the least likely out."""
     chart = edition.files.text(f"charts/scenarios-{edition.wording.language}.svg")
     labels = map(unescape, re.findall(r'font-weight="bold">([^<]*)<', chart))
-    odds = iter(percent(scenario.probability) for scenario in forecast.scenarios)
+    odds = iter(percent(scenario.probability) for scenario in edition.forecast.scenarios)
     if not all(label in odds for label in labels):
         yield "The chart's probabilities are not those in forecast.json."
 
 
 def _unwritten_sentences(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
-    """The audit checked each written sentence for meaning, so none may differ from its record."""
+    """Checks that each written sentence is shown as recorded, since the audit passed only that."""
     shown = {(line.words, line.citations) for line in lines}
     for section in edition.prose.sections:
         for said in section.statements:

@@ -7,15 +7,10 @@ from typing import Literal
 
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, Part
+from assets.publication.layout.extracts import AGAINST, FOR
 from assets.publication.layout.wording import Phrase
 
-SECTIONS_OF_PROSE = (
-    "What drives it",
-    "The best case against",
-    "Further evidence",
-    "Private evidence",
-    None,
-)
+SECTIONS_OF_PROSE = (FOR, AGAINST, "Further evidence", "Private evidence", None)
 Kind = Literal["heading", "quote", "credit", "head", "cell", "text"]
 
 
@@ -70,7 +65,7 @@ def _lines(part: Part, edition: Edition) -> Iterator[Line]:
 
 
 def _phrase(words: str, part: Part, edition: Edition) -> Phrase | None:
-    """Amid a model's prose, a phrase with an open slot could hide any sentence."""
+    """Recognises one of our phrases. Amid prose, one with a free slot could hide any sentence."""
     found = edition.wording.recognise(words)
     is_amid_prose = part.level > 1 and part.label in SECTIONS_OF_PROSE
     return None if found and is_amid_prose and set(found.slots) - {"name"} else found

@@ -15,23 +15,21 @@ from schemas.world import WorldState
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?%?")
 COLUMN_OF_SLOT = {"odds": "Probability", "price": "Market", "base": "Base rate", "was": "Then"}
 
-Row = dict[str, list[str]]
+Row = dict[str, list[str]]  # the figures that each column should have
 
 
 def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     files, w = edition.files, edition.wording
-    forecast, fork = files.one("forecast.json", Forecast), files.one("fork.json", ForkOverlay)
-    names = w.outcomes(forecast)
-    rows = {names[s.name]: _row(s, forecast, fork) for s in forecast.scenarios}
+    forecast, fork = edition.forecast, files.one("fork.json", ForkOverlay)
+    names, scenarios = w.outcomes(forecast), forecast.scenarios
+    rows = {names[s.name]: _row(s, forecast, fork) for s in scenarios}
     binaries = {
         w.statements(forecast)[b.statement]: {"Probability": [percent(b.probability)]}
         for b in forecast.binary_forecasts
     }
     simulated = _simulated_rows(files.one("simulation/world-state.json", WorldState), fork)
     simulated = {names[name]: row for name, row in simulated.items()}
-    ranges = {
-        names[s.name]: w.odds_range(s.lowest_draw, s.highest_draw) for s in forecast.scenarios
-    }
+    ranges = {names[s.name]: w.odds_range(s.lowest_draw, s.highest_draw) for s in scenarios}
     for line in lines:
         if line.column == "Range of the draws" and line.words == ranges.get(line.row):
             continue  # rounded, and true; so would the exact figures be
@@ -40,7 +38,7 @@ def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
         if is_figure and line.part.label != "The actors":
             if _NUMBER.findall(line.words) != table.get(line.row, {}).get(line.column):
                 yield f"“{line.row}” does not have {line.words} under {line.column} in the pack."
-        elif line.phrase and not _agrees(line.phrase.slots, rows, forecast, edition):
+        elif line.phrase and not _agrees(line.phrase.slots, rows, edition):
             yield f"This disagrees with forecast.json: {line.words[:80]}"
     opening = [line for line in lines if line.part.label == OPENING]
     tabled = {line.row for line in opening if line.column == "Probability"}
@@ -50,20 +48,16 @@ def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
         yield "The report does not open with the likeliest outcome and its probability."
 
 
-def _agrees(
-    slots: dict[str, str], rows: dict[str, Row], forecast: Forecast, edition: Edition
-) -> bool:
-    row = rows.get(slots.get("name", ""), {})
+def _agrees(slots: dict[str, str], rows: dict[str, Row], edition: Edition) -> bool:
+    """Whether each figure in one of our phrases is the one that the pack has for that slot."""
+    w, forecast, row = edition.wording, edition.forecast, rows.get(slots.get("name", ""), {})
     allowed = {slot: row.get(column, []) for slot, column in COLUMN_OF_SLOT.items()}
     allowed["weight"] = [percent(forecast.market_weight)]
     if "share" in slots:
         skill = edition.files.one("reference-class.json", ReferenceClass).skill
         allowed["share"] = _critics(slots["name"], forecast, edition) if row else [percent(skill)]
     if spread := forecast.distribution:
-        allowed |= {
-            slot: [edition.wording.translate(spelt(at, forecast.unit))]
-            for slot, at in dict(spread).items()
-        }
+        allowed |= {slot: [w.translate(spelt(at, forecast.unit))] for slot, at in spread}
     return all(said in allowed.get(slot, [said]) for slot, said in slots.items())
 
 

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
-from assets.common.markdown import CITATION
-from assets.publication.grounding.grounds import CitedPassage, grounds_in
+from assets.publication.grounding.grounds import CitedPassage
 from assets.publication.layout.editions import Edition
 from assets.publication.layout.page import render_page
 
@@ -29,13 +28,12 @@ def page_faults(edition: Edition) -> Iterator[str]:
         yield f"{name} differs from {edition.name}.md at “{difference}”."
     if any(page.xpath(path) != expected.xpath(path) for path in ("//@popovertarget", "//a/@href")):
         yield f"{name} has other citations or links than {edition.name}.md."
-    passages = grounds_in(edition.files)
-    cited_ids = [c for c in dict.fromkeys(CITATION.findall(edition.markdown)) if c in passages]
+    cited_ids = [claim_id for claim_id in edition.cited_ids if claim_id in edition.passages]
     if page.xpath("//aside/@id") != cited_ids:
         yield f"{name} does not have exactly the passages that it cites."
         return
     for claim_id, note in zip(cited_ids, page.xpath("//aside"), strict=True):
-        if not _shows(note, passages[claim_id], edition):
+        if not _shows(note, edition.passages[claim_id], edition):
             yield f"{name} does not show the passage of {claim_id} as its source has it."
 
 
@@ -52,6 +50,8 @@ def _first_difference(expected: list[str], found: list[str]) -> str | None:
 
 
 def _shows(note: Any, cited: CitedPassage, edition: Edition) -> bool:
+    """Whether a popover has the passage, its context and its credit as the source has them."""
+
     def words(path: str) -> str:
         return _single_spaced(note.xpath(f"string({path})"))
 
@@ -67,5 +67,5 @@ def _shows(note: Any, cited: CitedPassage, edition: Edition) -> bool:
 
 
 def _single_spaced(text: str) -> str:
-    """Without control characters either, which an HTML parser drops or replaces."""
+    """Collapses white space and removes control characters, which an HTML parser would alter."""
     return " ".join(re.sub(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]", "", text).split())

@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from assets.publication.auditing.lines import Line
-from assets.publication.grounding.grounds import grounds_in
 from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.editions import Edition
 from assets.publication.stored_disclosures import disclosures_in
-from schemas.research import ResearchPlan, Source
+from schemas.research import Source
 from schemas.synthesis import Statement
 
 
 def misquotations(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
-    """Each quotation, set apart or in one of our phrases, against the passage that it cites."""
-    w, passages = edition.wording, grounds_in(edition.files)
+    """Checks each quotation and its credit against the passage that it cites."""
+    w, passages = edition.wording, edition.passages
     for line, following in pairwise([*lines, *lines[:1]]):
         cited = passages.get(line.citations[0]) if line.citations else None
         if cited and line.phrase and "origin" in line.phrase.slots:
@@ -32,19 +31,16 @@ def misquotations(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
         credit = (following.words if following.kind == "credit" else "").removeprefix("— ")
         origin, title = (" ".join(t.split()) for t in (cited.claim.origin, cited.source.title))
         wanted = title if origin == title else f"{w.translate(origin)} · {title}"
-        if (
-            not credit.startswith(f"{wanted} · ")
-            or f"· {w.date(cited.claim.published)}" not in credit
-        ):
+        has_date = f"· {w.date(cited.claim.published)}" in credit
+        if not (credit.startswith(f"{wanted} · ") and has_date):
             yield f"{cited.claim.claim_id} is not credited to its speaker, source and date."
 
 
 def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
+    """Finds sentences with no citation, other than our own phrases, notes and sources."""
     files, w = edition.files, edition.wording
     notes = {w.note(note) for note in disclosures_in(files)}
-    notes |= {
-        w.translate(a.text) for a in files.one("research-plan.json", ResearchPlan).assumptions
-    }
+    notes |= {w.translate(assumption.text) for assumption in edition.plan.assumptions}
     known = {" ".join(note.split()) for note in notes}
     titles = tuple(f"{' '.join(s.title.split())} · " for s in files.rows("sources.jsonl", Source))
     if not any(line.citations for line in lines):
@@ -57,9 +53,8 @@ def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
 
 
 def unsupported(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
-    citing = [
-        line for line in lines if line.citations and checker.grounds.keys() >= {*line.citations}
-    ]
+    """Finds cited lines that say more than their passages do."""
+    citing = [one for one in lines if one.citations and edition.passages.keys() >= {*one.citations}]
     said = [
         Statement(text=line.words, claim_ids=line.citations, is_claim=False)
         for line in citing
@@ -71,11 +66,9 @@ def unsupported(lines: Sequence[Line], edition: Edition, checker: Checker) -> It
 
 
 def _phrase_fault(line: Line, edition: Edition, checker: Checker) -> str | None:
-    """A signpost tells of what has yet to happen, so no passage can entail it."""
+    """Checks the slots of one of our phrases by code alone: no passage entails a signpost."""
     slots, passages = line.phrase.slots if line.phrase else {}, checker.passages_of(line.citations)
-    origins = [
-        " ".join(edition.wording.translate(cited.claim.origin).split()) for cited in passages
-    ]
+    origins = [" ".join(edition.wording.translate(p.claim.origin).split()) for p in passages]
     if "origin" in slots:  # a quotation, which has a check of its own
         return None
     if "one" in slots and not all(origin in line.words for origin in origins):
@@ -84,14 +77,13 @@ def _phrase_fault(line: Line, edition: Edition, checker: Checker) -> str | None:
 
 
 def lint_errors(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
-    """Placeholders, tool calls and the wrong language, in all that a model wrote."""
-    language = edition.prose.language
-    plan = edition.files.one("research-plan.json", ResearchPlan)
-    asked = {edition.wording.translate(question.text) for question in plan.every_question}
+    """Finds placeholders, tool calls and the wrong language in all that a model wrote."""
+    w = edition.wording
+    asked = {w.translate(question.text) for question in edition.plan.every_question}
     for line in lines:
         is_title = line.kind == "heading" and line.part.level > 1 and not line.part.label
         is_written = (line.is_prose and line.citations) or (is_title and line.words not in asked)
         slots = line.phrase.slots if line.phrase else {}
         text = line.words if is_written else "origin" not in slots and slots.get("sign")
-        if text and (slip := lint_error(text, language, checker.passages_of(line.citations))):
-            yield f"{slip} ({text[:60]})"
+        if text and (error := lint_error(text, w.language, checker.passages_of(line.citations))):
+            yield f"{error} ({text[:60]})"

@@ -7,7 +7,7 @@ from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.assembly import layouts_of
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.wording import Wording
-from assets.publication.writing.writers import Candidate, writer_for
+from assets.publication.writing.writers import ReaderQuestion, writer_for
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.storage.pack_files import PackFiles
@@ -22,8 +22,8 @@ def answer_from(files: PackFiles, question: str, encoders: Encoders, chat: Chat)
     layout = layouts.get(language) or layouts[inputs.proses[0].language]
     if not (lines := report_lines_on(question, layout)):
         checker = Checker(inputs.passages, inputs.question, inputs.dossier, encoders)
-        candidates = _best_first(question, inputs, encoders)
-        for said in writer_for(chat.route.model).answer(question, candidates, checker, chat):
+        asked = _with_claims(question, inputs, encoders)
+        for said in writer_for(chat.route.model).answer(asked, checker, chat):
             cited = inputs.passages[said.claim_ids[0]]
             words = f"{cited.claim.origin}: “{cited.quote}”" if said.is_claim else said.text
             lines.append((words, said.claim_ids))
@@ -36,7 +36,7 @@ def answer_from(files: PackFiles, question: str, encoders: Encoders, chat: Chat)
     )
 
 
-def _best_first(question: str, inputs: ReportInputs, encoders: Encoders) -> list[Candidate]:
+def _with_claims(question: str, inputs: ReportInputs, encoders: Encoders) -> ReaderQuestion:
     """Reranks the claims nearest to the question, among all and among the named actors' own."""
     named = {
         claim_id
@@ -47,8 +47,8 @@ def _best_first(question: str, inputs: ReportInputs, encoders: Encoders) -> list
     pools = (inputs.only(named).passages, inputs.passages)
     near = {c: pool[c] for pool in pools for c in nearest_claims(question, pool, encoders)}
     scores = encoders.rank(question, [f"{p.claim.origin}: {p.quote}" for p in near.values()])
-    scored = (Candidate(score, c, c in named) for score, c in zip(scores, near, strict=True))
-    return sorted(scored, reverse=True)
+    best_first = sorted(zip(scores, near, strict=True), reverse=True)
+    return ReaderQuestion(question, {c: score for score, c in best_first}, named)
 
 
 def _citation(cited: CitedPassage, wording: Wording) -> Citation:

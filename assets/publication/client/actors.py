@@ -28,7 +28,7 @@ def without_findings_from(dossier: ActorDossier, claim_ids: Container[str]) -> A
 
 
 def _as_shown_by(actor: Actor, texts: Mapping[str, str]) -> Actor | None:
-    """Research merges a name's forms across sources, so the fullest may be a private one's."""
+    """The actor under only those names that the texts have: the fullest may be a private one."""
     claims = {
         field: tuple(claim_id for claim_id in getattr(actor, field) if claim_id in texts)
         for field in ("own_claim_ids", "mention_claim_ids", "position_claim_ids")
@@ -43,6 +43,6 @@ def _as_shown_by(actor: Actor, texts: Mapping[str, str]) -> Actor | None:
 
 
 def _has_words(text: str, name: str) -> bool:
-    """In any order, since a byline can put the family name first."""
+    """Whether a text has each word of a name, in any order, as a byline may reverse them."""
     patterns = (rf"(?<![a-z]){re.escape(word)}(?![a-z])" for word in re.findall(r"\w+", name))
     return bool(text) and all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns)

@@ -15,7 +15,6 @@ from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import ActorDossier
 from schemas.base import Record, content_id, digest_of, json_lines, sha256
-from schemas.forecast import Forecast
 from schemas.prose import Translation
 from schemas.publication import FreezeReceipt, RunManifest
 from schemas.research import Passage
@@ -44,17 +43,15 @@ FIELDS = {
 
 def client_files(whole: PackFiles, restrictions: Restrictions) -> PackFiles:
     """The client's pack of a sealed pack, not yet sealed itself."""
-    inputs, manifest = (
-        client_inputs(whole, restrictions),
-        whole.one("run_manifest.json", RunManifest),
-    )
+    inputs = client_inputs(whole, restrictions)
+    manifest = whole.one("run_manifest.json", RunManifest)
     files = _report_records(inputs) | _evidence_records(inputs)
     files["run_manifest.json"] = _allowed(manifest, assumptions=inputs.plan.assumptions).to_bytes()
     return PackFiles(files | report_files(inputs, files))
 
 
 def seal_for_client(files: PackFiles, whole: FreezeReceipt) -> dict[str, bytes]:
-    """It gets a seal of its own, which names the seal of the whole pack."""
+    """Gives a client's pack a seal of its own, which names the seal of the whole pack."""
     digest = digest_of({path: sha256(data) for path, data in files.contents.items()})
     return seal_files(
         files.contents, whole.key, whole.revision, digest, whole.sealed_at, "client", whole.seal
@@ -62,15 +59,14 @@ def seal_for_client(files: PackFiles, whole: FreezeReceipt) -> dict[str, bytes]:
 
 
 def _allowed(record: R, **others: Any) -> R:
+    """Copies a record with only the fields that FIELDS lists, and `others`."""
     names = FIELDS[type(record).__name__].split()
     return type(record)(**{name: getattr(record, name) for name in names} | others)
 
 
 def _report_records(inputs: ReportInputs) -> dict[str, bytes]:
     original, *translations = map(_allowed, inputs.proses)
-    forecast: Forecast = _allowed(
-        inputs.forecast, draws=tuple(map(_allowed, inputs.forecast.draws))
-    )
+    forecast = _allowed(inputs.forecast, draws=tuple(map(_allowed, inputs.forecast.draws)))
     endings = inputs.simulation.world.endings if inputs.simulation else ()
     fork = _allowed(inputs.fork, base_shares=inputs.fork.base_shares if endings else {})
     return {
@@ -105,7 +101,7 @@ def _evidence_records(inputs: ReportInputs) -> dict[str, bytes]:
 
 
 def _blanked_around(passages: Iterable[Passage]) -> bytes:
-    """A source's text is blanked rather than cut, so that every offset holds."""
+    """A source's text with all but these passages blanked, so that every offset still holds."""
     text = ""
     for passage in sorted(passages, key=lambda passage: passage.start):
         text = text.ljust(passage.start, "\n")

@@ -9,15 +9,15 @@ from assets.publication.client.restrictions import Restrictions
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.wording import is_standard
 from resources.storage.pack_files import PackFiles
-from schemas.base import Disclosure, Parameter
-from schemas.disclosures import catalogue, disclosure, formats_in, terms
+from schemas.base import Disclosure
+from schemas.disclosures import catalogue, disclosure, formats_in
 from schemas.research import Strike
 
 
 def client_notes(
     whole: PackFiles, inputs: ReportInputs, restrictions: Restrictions, allowed: Container[str]
 ) -> list[Disclosure]:
-    """`allowed` are texts, such as key questions, that a disclosure may repeat."""
+    """Filters the disclosures. `allowed` are texts, such as key questions, that one may repeat."""
     notes, withheld = list(_decisions(whole, restrictions)), 0
     for note in inputs.disclosures:
         entry = catalogue().get(note.code or "")
@@ -39,19 +39,14 @@ def _shareable(note: Disclosure, allowed: Container[str]) -> Disclosure | None:
     entry = catalogue().get(note.code or "")
     if not (note.code and entry and entry.client == "same"):
         return None
-    values: dict[str, Parameter] = {}
-    for name in formats_in(entry.en):
-        value = note.parameters[name]
+    values = {name: note.parameters[name] for name in formats_in(entry.en)}
+    for name, value in values.items():
         if isinstance(value, tuple):
-            parts = [_shareable(part, allowed) for part in value]
-            if not all(parts):
+            values[name] = parts = tuple(filter(None, (_shareable(v, allowed) for v in value)))
+            if len(parts) < len(value):
                 return None
-            value = tuple(filter(None, parts))
-        elif isinstance(value, str) and not (
-            value in terms() or value in allowed or is_standard(value)
-        ):
+        if isinstance(value, str) and value not in allowed and not is_standard(value):
             return None
-        values[name] = value
     return disclosure(note.code, **values)
 
 

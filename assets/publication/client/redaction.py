@@ -68,14 +68,6 @@ class Redaction:
         return replace(sealed, passages=passages, counts=counts)
 
     @cached_property
-    def _private_passages(self) -> list[Passage]:
-        """Accepted or not, since a model may have read any of them."""
-        if self.restrictions.include_private:
-            return []
-        evidence = self.whole.rows("evidence.jsonl", Passage)
-        return [p for p in evidence if is_private(p.quote, self._sources[p.source_id])]
-
-    @cached_property
     def _set_aside_passages(self) -> list[Passage]:
         struck, passages = self.restrictions.struck_sources, self._sealed.passages
         rejected = [passages[claim_id].passage for claim_id in self.restrictions.rejected_claims]
@@ -84,11 +76,14 @@ class Redaction:
 
     @cached_property
     def _hidden_passages(self) -> set[Passage]:
-        return {*self._private_passages, *self._set_aside_passages}
+        """Those set aside or private, accepted or not, since a model may have read any."""
+        evidence = self.whole.rows("evidence.jsonl", Passage)
+        private = [p for p in evidence if is_private(p.quote, self._sources[p.source_id])]
+        return {*self._set_aside_passages, *(() if self.restrictions.include_private else private)}
 
     @cached_property
     def _source_texts(self) -> dict[Source, str]:
-        """With their bylines, and without any hidden passage."""
+        """Each cited source's byline and text, without any hidden passage."""
         texts = {}
         for source in {cited.source for cited in self._sealed.passages.values()}:
             text = self.whole.text(source.text_path)
@@ -103,7 +98,7 @@ class Redaction:
         return exemplar.output != Exemplar().digest
 
     def _without_decisions(self, inputs: ReportInputs) -> ReportInputs:
-        """Without the analyst's reasons and file names, and the actors whom they dropped."""
+        """Removes the analyst's reasons and file names, and the actors whom they dropped."""
         restrictions = self.restrictions
         asked = () if self._had_exemplar else [q.text for q in inputs.plan.every_question]
         actors = [a for a in inputs.dossier.actors if a.name not in restrictions.dropped_actors]
@@ -129,10 +124,9 @@ class Redaction:
             private_passages=inputs.counts.private_passages,
         )
         rest = replace(rest, dossier=without_findings_from(inputs.dossier, hidden), counts=counts)
-        unforeseen = self._set_aside_passages or (
-            self.restrictions.private_sources and not inputs.shows_private
-        )
-        if inputs.proses[0].keeps_private_apart and not unforeseen:
+        is_newly_private = self.restrictions.private_sources and not inputs.shows_private
+        is_safe = not (self._set_aside_passages or is_newly_private)
+        if inputs.proses[0].keeps_private_apart and is_safe:
             return rest
         quoted = [
             extracted_prose(rest, prose.language).model_copy(update={"glossary": prose.glossary})
@@ -145,21 +139,17 @@ class Redaction:
         )
 
     def _narrowed(self, inputs: ReportInputs, claim_ids: Container[str]) -> ReportInputs:
-        kept = inputs.only(claim_ids)
+        kept, disputes = inputs.only(claim_ids), inputs.contradictions.items()
         texts = {claim_id: self._source_texts[p.source] for claim_id, p in kept.passages.items()}
         return replace(
             kept,
             proses=tuple(_citing_only(prose, set(kept.passages)) for prose in inputs.proses),
             dossier=actors_in(inputs.dossier, texts),
-            contradictions={
-                found: status
-                for found, status in inputs.contradictions.items()
-                if kept.passages.keys() >= set(found.claim_ids)
-            },
+            contradictions={c: status for c, status in disputes if {*c.claim_ids} <= texts.keys()},
         )
 
     def _with_simulation(self, shown: ReportInputs) -> ReportInputs:
-        """Agents repeat what they are told, so it is shown only as far as all of that may be."""
+        """Restores the simulation as far as all that its agents were told may be shown."""
         sealed, simulation = self._sealed, self._sealed.simulation
         if not simulation or simulation.not_run:
             return replace(shown, simulation=simulation)
@@ -176,7 +166,7 @@ class Redaction:
         return replace(shown, simulation=simulation, proses=proses)
 
     def _check_frame(self) -> None:
-        """Scenarios cannot be left out of a report, so one that may echo hidden text stops it."""
+        """Refuses if the scenarios may echo hidden text, since a report cannot leave them out."""
         question, read = self._sealed.question, self._sealed.forecast.framed_from
         barred = {passage.source_id for passage in self._set_aside_passages}
         if not self.restrictions.include_private:
@@ -198,7 +188,7 @@ class Redaction:
 
 
 def _without_access(source: Source) -> Source:
-    """A share link would open the whole document to the client, so only its site is given."""
+    """Cuts a share link down to its site, since it would open the whole document."""
     if not (source.url and grants_access(source.url)):
         return source
     address = urlsplit(source.url)
@@ -226,7 +216,7 @@ def _citing_only(prose: Prose, claim_ids: set[str]) -> Prose:
 
 
 def _without_written_plan(inputs: ReportInputs) -> ReportInputs:
-    """An exemplar is often another client's report, and the model that planned had read it."""
+    """Removes the planner's own words: it read the exemplar, often another client's report."""
     plan = inputs.plan
     texts = [*(q.text for q in plan.every_question), *(a.text for a in plan.assumptions)]
     written = {text for text in texts if not is_standard(text)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Restrictions:
-    """The sets hold what the pack still uses, but was marked or set aside after it was sealed."""
+    """The sets hold the ids of what was set aside or marked after the pack was sealed."""
 
     include_private: bool = False
     private_sources: frozenset[str] = frozenset()

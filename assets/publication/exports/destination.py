@@ -29,7 +29,7 @@ MISLEADING = {".pdf", ".md", ".txt", ".csv", ".zip", ".html", ".docx", ".xlsx", 
 
 
 def target_for(form: str, out: str | None, stem: str) -> Path:
-    """The path that --out means. In a folder, the export's name starts with `stem`."""
+    """The path that `out` means. In a folder, the export's name starts with `stem`."""
     if form not in SUFFIXES:
         raise BadInput(f"There is no format {form!r}.", f"Give one of {', '.join(SUFFIXES)}.")
     name = stem + SUFFIXES[form]
@@ -43,7 +43,7 @@ def target_for(form: str, out: str | None, stem: str) -> Path:
 
 
 def check_replaceable(target: Path, own_digests: Container[str]) -> None:
-    """An export that the analyst has since edited is their work, and counts as any other file."""
+    """Refuses to replace anything but an unchanged export. An edited one is the analyst's work."""
     if target.is_file():
         is_free = sha256(target.read_bytes()) in own_digests
     else:
@@ -68,15 +68,14 @@ def write_whole(target: Path, content: Content) -> None:
 
 
 def _checked(out: Path, usual_name: str, *, is_folder: bool) -> Path:
-    """An existing folder is where the export goes, unless a client's pack can take its place."""
+    """Resolves a path. An existing folder takes the export, unless a client's pack replaces it."""
     target = out.expanduser().resolve()
     receipt = read_receipt(target) if is_folder else None
     is_a_clients_pack = bool(receipt and receipt.excerpt_of)
     for folder in target.parents if is_a_clients_pack else (target, *target.parents):
         if (folder / pack.RECEIPT).exists():
-            raise BadInput(
-                f"{folder} is a sealed pack, which is never changed.", "Give another `out`."
-            )
+            cause = f"{folder} is a sealed pack, which is never changed."
+            raise BadInput(cause, "Give another `out`.")
     if receipt and is_a_clients_pack:
         _check_holds_nothing_else(target, {*receipt.files, pack.RECEIPT, pack.CHECKSUMS})
         return target
@@ -90,7 +89,7 @@ def _checked(out: Path, usual_name: str, *, is_folder: bool) -> Path:
 
 
 def _check_holds_nothing_else(folder: Path, own: set[str]) -> None:
-    """Not even --force deletes a file that no export wrote."""
+    """Refuses a folder with a file that no export wrote, which not even `force` may delete."""
     files = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
     if other := next((name for name in files if name not in own), None):
         raise BadInput(

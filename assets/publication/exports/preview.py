@@ -45,13 +45,12 @@ def preview_of(export: Export, private_ids: set[str], admitted: int) -> Preview:
     )
     # A name can be in any quotation or sentence, so only the finished text can tell.
     text = "".join(layout.markdown for layout in export.shown)
+    names = [actor.name for actor in client.dossier.actors]
     has_posts = bool(client.simulation and story_of(client.simulation).actions)
     private = len(private_ids - {source.source_id for source in sources})
     return Preview(
         sources=sources,
-        actors=tuple(
-            a.name for a in client.dossier.actors if export.files or escape(a.name) in text
-        ),
+        actors=tuple(name for name in names if export.files or escape(name) in text),
         has_simulated_posts=has_posts and any(one.extract.shows(POSTS) for one in export.shown),
         notes=tuple(
             layout.wording.note(note)

@@ -1,4 +1,4 @@
-"""Whom a sentence credits, and what it says they said. The model checks that part alone."""
+"""Splits a sentence into whom it credits and what they said, which alone a model checks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,14 +33,14 @@ _FIRST_PERSON = {"he": "I", "she": "I", "his": "my", "her": "my", "him": "me"}
 
 
 class AttributedWords(NamedTuple):
-    """Words that must follow from these passages. With none, they have the wrong speaker."""
+    """Words, and the passages that must entail them. None means that the speaker is wrong."""
 
     words: str
     passages: list[CitedPassage]
 
 
 def attributed_words(sentence: str, passages: Sequence[CitedPassage]) -> Iterator[AttributedWords]:
-    """One for each speaker whom it names, so that nobody is given another's words."""
+    """Gives the words once for each named speaker, so that nobody is given another's."""
     bare = _without_its_date(_CONNECTIVE.sub("", sentence), passages)
     told = next((p for p in passages if bare.startswith(p.claim.origin)), None)
     masked = bare.replace(told.claim.origin, "_" * len(told.claim.origin), 1) if told else bare
@@ -60,7 +60,7 @@ def attributed_words(sentence: str, passages: Sequence[CitedPassage]) -> Iterato
 
 
 def _without_its_date(sentence: str, passages: Sequence[CitedPassage]) -> str:
-    """A date of the source's, which code has checked, is nothing that its passage says."""
+    """Removes the source's own date, which code has checked and its passage does not state."""
     own = {f"{cited.claim.published:%B}" for cited in passages if cited.claim.published}
     own -= months_in(" ".join(cited.quote for cited in passages))
 
@@ -97,7 +97,7 @@ def _reports(who: str, passage: str) -> bool:
 
 
 def _in_first_person(text: str, theirs: list[CitedPassage]) -> str:
-    """As the speaker would have put it, since that is how the passage has it."""
+    """Rewords "he said" as "I", where that is how the passage has it."""
     if has_chinese(text) or not re.search(r"\b(I|[Mm]y)\b", " ".join(p.quote for p in theirs)):
         return text
     name = "|".join(NAME.findall(theirs[0].claim.origin)) or "I"

@@ -45,10 +45,8 @@ class ReportEvidence:
             return tuple(claim_id for claim_id in ids if claim_id in claim_ids)
 
         draws = [
-            draw.model_copy(
-                update={"claim_ids": kept(draw.claim_ids), "decisive": kept(draw.decisive)}
-            )
-            for draw in self.forecast.draws
+            d.model_copy(update={"claim_ids": kept(d.claim_ids), "decisive": kept(d.decisive)})
+            for d in self.forecast.draws
         ]
         references = {
             "draws": tuple(draws),

@@ -1,6 +1,6 @@
-"""Accepted claims, each with the passage and the source under it."""
+"""Accepted claims, each joined to its passage and its source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -37,19 +37,17 @@ class CitedPassage:
 
 
 def cited_passages_of(
-    claims: Iterable[Claim], passages: Iterable[Passage], sources: Iterable[Source]
+    claims: Iterable[Claim], passages: Mapping[str, Passage], sources: Mapping[str, Source]
 ) -> dict[str, CitedPassage]:
-    quoted, by_id = {p.evidence_id: p for p in passages}, {s.source_id: s for s in sources}
     return {
-        claim.claim_id: CitedPassage(claim, passage, by_id[passage.source_id])
+        claim.claim_id: CitedPassage(claim, passage, sources[passage.source_id])
         for claim in claims
-        if (passage := quoted.get(claim.evidence_ids[0]))
+        if (passage := passages.get(claim.evidence_ids[0]))
     }
 
 
 def grounds_in(files: PackFiles) -> dict[str, CitedPassage]:
-    return cited_passages_of(
-        files.accepted_claims().values(),
-        files.rows("evidence.jsonl", Passage),
-        files.rows("sources.jsonl", Source),
-    )
+    """A pack's cited passages, by claim id."""
+    passages = {passage.evidence_id: passage for passage in files.rows("evidence.jsonl", Passage)}
+    sources = {source.source_id: source for source in files.rows("sources.jsonl", Source)}
+    return cited_passages_of(files.accepted_claims().values(), passages, sources)

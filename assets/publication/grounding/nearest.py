@@ -1,4 +1,4 @@
-"""Finds the claims whose passages come nearest to some words."""
+"""Semantic search over the cited passages."""
 
 from collections.abc import Mapping
 
@@ -12,12 +12,12 @@ MIN_SIMILARITY = 0.2
 def nearest_claims(
     text: str, passages: Mapping[str, CitedPassage], encoders: Encoders
 ) -> list[str]:
-    """One for each passage, the nearest first."""
+    """The claims most similar to a text, by cosine similarity, with one for each passage."""
     claims = {cited.quote: claim_id for claim_id, cited in passages.items()}
     wanted, *vectors = encoders.suited_to(text, *claims).embed([text, *claims])
     similarity = {
         claim_id: sum(a * b for a, b in zip(wanted, vector, strict=True))
         for claim_id, vector in zip(claims.values(), vectors, strict=True)
     }
-    alike = [claim_id for claim_id in similarity if similarity[claim_id] >= MIN_SIMILARITY]
+    alike = [c for c in similarity if similarity[c] >= MIN_SIMILARITY]
     return sorted(alike, key=lambda claim_id: -similarity[claim_id])[:NEAREST]

@@ -1,4 +1,4 @@
-"""What no written sentence may hold, whatever its passages say."""
+"""Finds what no written sentence may hold, whatever its passages say."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e|[Oo]ur)\b(?!\.)|我们")
 
 
 def lint_error(text: str, language: Language, passages: Sequence[CitedPassage] = ()) -> str | None:
-    """Quotations are left to the check that they are exact, and a source's name is its own."""
+    """Says what is wrong with a text, ignoring its quotations and its sources' names."""
     own, quotes = without_quotations(text), " ".join(cited.quote for cited in passages)
     for name in (name for cited in passages for name in (cited.claim.origin, cited.source.title)):
         own = own.replace(name, "")
@@ -40,5 +40,5 @@ def lint_error(text: str, language: Language, passages: Sequence[CitedPassage] =
 
 
 def is_in_language(text: str, language: Language) -> bool:
-    """Names and figures alone are in any language."""
+    """Whether a text is in a language. Names and figures alone are in any."""
     return not re.search(r"\b[a-z]{2,}|[\u3400-\u9fff]", text) or language_of(text) == language

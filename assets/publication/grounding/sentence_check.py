@@ -1,4 +1,4 @@
-"""Whether a sentence says only what its passages do: first by code, then by a separate model."""
+"""Checks that a sentence says only what its passages do: by code, then by the NLI model."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -50,7 +50,7 @@ class Checker:
         return [self.grounds[claim_id] for claim_id in claim_ids if claim_id in self.grounds]
 
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
-        """For each, why it may not stand."""
+        """For each statement, why its passages do not support it, or None if they do."""
         found = {
             s: self.added_detail(s.text, s.claim_ids) or self._overreach(s) for s in statements
         }
@@ -65,7 +65,7 @@ class Checker:
         return [found[statement] for statement in statements]
 
     def added_detail(self, text: str, claim_ids: Sequence[str]) -> str | None:
-        """A quotation, number, date or name that none of its passages has."""
+        """Names a quotation, number, date or name in the text that none of its passages has."""
         passages = self.passages_of(claim_ids)
         quotes = " ".join(cited.quote for cited in passages)
         days = [cited.claim.published for cited in passages if cited.claim.published]
@@ -86,7 +86,7 @@ class Checker:
         return None
 
     def _unknown_names(self, text: str, known: str, passages: list[CitedPassage]) -> Iterator[str]:
-        """An actor may go by any of their names. What is no actor may be named as in the source."""
+        """Finds names that the passages do not have. An actor may go by any of their aliases."""
         sources = {cited.source for cited in passages}
         nearby = " ".join(p.quote for p in self.grounds.values() if p.source in sources)
         words = _words_of(f"{known} {self.question.with_options}") | _SHORT_FORMS
@@ -110,11 +110,12 @@ class Checker:
                 yield name[0]
 
     def _is_a_name(self, opening: re.Match[str]) -> bool:
-        """A sentence's first word has a capital in any case."""
+        """Asks the name finder about a sentence's first word, whose capital proves nothing."""
         (names,) = self.encoders.find_names([opening.string])
         return any(name.start == opening.start() and name.kind == "PER" for name in names)
 
     def _overreach(self, statement: Statement) -> str | None:
+        """Says how a statement is stronger than its passages, such as by dropping a condition."""
         quotes = " ".join(cited.quote for cited in self.passages_of(statement.claim_ids))
         if language_of(quotes) != language_of(statement.text):
             is_conditional = all(map(_CONDITION.search, sentences_of(quotes)))
@@ -127,7 +128,7 @@ class Checker:
         return None
 
     def _entailment_tests(self, statement: Statement) -> Iterator[list[tuple[str, str]]]:
-        """For each thing said, the premises and hypotheses of which one pair must hold."""
+        """For each thing said, the (premise, hypothesis) pairs of which one must be entailed."""
         passages = self.passages_of(statement.claim_ids)
         whole = attributed_words(statement.text, passages)
         if all(any(_is_quoted(said, cited.quote) for cited in own) for said, own in whole):
@@ -142,7 +143,7 @@ class Checker:
 
 
 def _misquotations(text: str, passages: list[CitedPassage]) -> Iterator[str]:
-    """A passage may have quotation marks of its own, so the outermost pair is tried first."""
+    """Finds quotations that no passage has. Marks can nest, so the outermost pair goes first."""
     outermost = re.search(r"“(.*)”", text)
     if outermost and any(outermost[1] in cited.quote for cited in passages):
         return
@@ -167,14 +168,14 @@ def _folded(text: str) -> str:
 
 
 def _is_quoted(said: str, quote: str) -> bool:
-    """Part of a sentence proves nothing: it could leave out a "not"."""
+    """Whether it only quotes whole sentences. Part of one could leave out a "not"."""
     if not (found := re.fullmatch(r"“(.*)”[.。]?", said)):
         return False
     return found[1] == quote or set(sentences_of(found[1])) <= set(sentences_of(quote))
 
 
 def _sentences(text: str) -> list[str]:
-    """With any last piece that has no full stop."""
+    """Splits a text into sentences, keeping a last piece that has no full stop."""
     found = sentences_of(text)
     rest = text.rpartition(found[-1])[2].strip()
     return [*found, rest] if rest else found

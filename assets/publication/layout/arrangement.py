@@ -24,14 +24,14 @@ class ActorRow:
     claim_ids: list[str]  # newest first
     latest: date | None
     towards: list[str]  # where the latest of their own statements that points anywhere points
-    unshown: str | None
+    unshown: str | None  # a claim to quote, if the report has cited none of theirs
     is_private: bool  # known from private sources alone
 
 
 @dataclass(frozen=True)
 class Dispute:
     found: Contradiction
-    unshown: list[str]
+    unshown: list[str]  # its claims whose passages are not quoted earlier
 
 
 class Arrangement:
@@ -44,10 +44,9 @@ class Arrangement:
         self.leans = {lean.claim_id: self.named(lean.towards) for lean in inputs.forecast.leans}
         standing = inputs.contradictions
         kept = [c for c in standing if standing[c] == "preserved" and c.kind != "temporal"]
-        self.disputes = list(map(self._dispute, kept[:MOST_DISPUTES]))
-        self.open_contradictions = [
-            self._dispute(found) for found in standing if standing[found] == "unresolved"
-        ]
+        unresolved = [c for c in standing if standing[c] == "unresolved"]
+        self.disputes = [Dispute(c, self._unquoted(c.claim_ids)) for c in kept[:MOST_DISPUTES]]
+        self.open_contradictions = [Dispute(c, self._unquoted(c.claim_ids)) for c in unresolved]
         self.actor_rows = list(map(self._actor_row, inputs.dossier.principals[:MOST_ACTORS]))
         self.story = story_of(inputs.simulation) if inputs.simulation else None
 
@@ -94,9 +93,6 @@ class Arrangement:
             dict.fromkeys(self._grounds[c].source for c in self._inputs.newest_first(cited_ids))
         )
 
-    def _dispute(self, found: Contradiction) -> Dispute:
-        return Dispute(found, self._unquoted(found.claim_ids))
-
     def _actor_row(self, actor: Actor) -> ActorRow:
         theirs = actor.own_claim_ids or actor.mention_claim_ids
         unshown = self._unquoted(theirs[:1]) if self._cited_ids.isdisjoint(theirs) else []
@@ -112,6 +108,7 @@ class Arrangement:
         )
 
     def _unquoted(self, claim_ids: Sequence[str]) -> list[str]:
+        """Gives the claims whose passages are not yet quoted, and marks them all as shown."""
         new = [c for c in claim_ids if self._grounds[c].quote not in self._quoted]
         self._quoted.update(self._grounds[claim_id].quote for claim_id in new)
         self._cited_ids.update(claim_ids)

@@ -9,12 +9,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from assets.publication.layout.palette import INK, QUIET, RULE
+
 WIDTH = 440  # narrow, so that its words can still be read on a phone
 FONT_SIZE = 12
 LINE = 18
-INK, QUIET, RULE, WASH = "#1d2430", "#566070", "#c9d1da", "#e3ebf3"
-BLUE, ORANGE, PALE = "#1f5a8c", "#c8621b", "#8fb4d4"
-SERIES = (BLUE, ORANGE, "#2a8f6f", "#8a4fa3", "#7a7a2a")
 _NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Point = tuple[float, float]
@@ -30,7 +29,8 @@ class Canvas:
         self._add("text", x=at[0], y=at[1] + FONT_SIZE * 0.35, **style).text = shown
 
     def line(self, points: Iterable[Point], stroke: str = RULE, **style: object) -> None:
-        self._add("polyline", points=_listed(points), stroke=stroke, **{"fill": "none"} | style)
+        listed = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+        self._add("polyline", points=listed, stroke=stroke, **{"fill": "none"} | style)
 
     def box(self, at: Point, width: float, height: float, fill: str, **style: object) -> None:
         self._add("rect", x=at[0], y=at[1], width=width, height=height, fill=fill, **style)
@@ -39,7 +39,7 @@ class Canvas:
         self._add("circle", cx=at[0], cy=at[1], r=radius, fill=fill, **style)
 
     def legend(self, top: float, entries: Sequence[tuple[str, str]]) -> float:
-        """Of words and colours. Gives its lower edge."""
+        """Draws a legend of (words, colour) pairs, and gives its lower edge."""
         x = 0.0
         for words, colour in entries:
             needed = min(width_of(words) + 30, WIDTH)
@@ -54,13 +54,11 @@ class Canvas:
         return tostring(self._root, encoding="unicode")
 
     def _add(self, tag: str, **attributes: object) -> Element:
-        written = {
-            name.replace("_", "-"): f"{round(value, 1):g}"
-            if isinstance(value, float)
-            else str(value)
-            for name, value in attributes.items()
-        }
-        return SubElement(self._root, tag, written)
+        element = SubElement(self._root, tag)
+        for name, value in attributes.items():
+            written = f"{round(value, 1):g}" if isinstance(value, float) else str(value)
+            element.set(name.replace("_", "-"), written)
+        return element
 
 
 def width_of(words: str) -> float:
@@ -68,6 +66,7 @@ def width_of(words: str) -> float:
 
 
 def fitted(words: str, max_width: float) -> str:
+    """Shortens words with an ellipsis until they fit."""
     if width_of(words) <= max_width:
         return words
     kept = words[: int(max_width / FONT_SIZE / 0.6)]
@@ -78,7 +77,3 @@ def fitted(words: str, max_width: float) -> str:
 
 def scaled(value: float, span: tuple[float, float], onto: tuple[float, float]) -> float:
     return onto[0] + (value - span[0]) / ((span[1] - span[0]) or 1) * (onto[1] - onto[0])
-
-
-def _listed(points: Iterable[Point]) -> str:
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)

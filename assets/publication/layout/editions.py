@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from assets.common.markdown import CITATION
 from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout import markup
 from assets.publication.layout.wording import Wording
@@ -13,10 +14,11 @@ from schemas import pack
 from schemas.forecast import Forecast
 from schemas.intake import Language
 from schemas.prose import Prose, Translation
+from schemas.research import ResearchPlan
 
 
 class Part(NamedTuple):
-    """From one heading to the next, of any level."""
+    """A section: from one heading to the next, of any level."""
 
     level: int
     heading: str
@@ -43,6 +45,15 @@ class Edition:
     @cached_property
     def forecast(self) -> Forecast:
         return self.files.one("forecast.json", Forecast)
+
+    @cached_property
+    def plan(self) -> ResearchPlan:
+        return self.files.one("research-plan.json", ResearchPlan)
+
+    @cached_property
+    def cited_ids(self) -> list[str]:
+        """The claim ids in the order in which their citations are numbered."""
+        return list(dict.fromkeys(CITATION.findall(self.markdown)))
 
     @cached_property
     def passages(self) -> dict[str, CitedPassage]:

@@ -5,20 +5,9 @@ from collections import Counter
 from datetime import date
 
 from assets.publication.layout.arrangement import MOST_ACTORS
-from assets.publication.layout.canvas import (
-    BLUE,
-    INK,
-    ORANGE,
-    PALE,
-    QUIET,
-    RULE,
-    WASH,
-    WIDTH,
-    Canvas,
-    scaled,
-    width_of,
-)
+from assets.publication.layout.canvas import WIDTH, Canvas, scaled, width_of
 from assets.publication.layout.inputs import ReportInputs
+from assets.publication.layout.palette import BLUE, INK, ORANGE, PALE, QUIET, RULE, WASH
 from assets.publication.layout.wording import Wording
 from schemas.actors import DIMENSIONS, Actor
 
@@ -37,8 +26,7 @@ SHORT_NAMES = {
 
 
 def timeline(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
-    leader, as_of = inputs.forecast.ranked[0].name, inputs.question.as_of
-    leans = {lean.claim_id: lean.towards for lean in inputs.forecast.leans if lean.towards}
+    leader, as_of, leans = inputs.forecast.ranked[0].name, inputs.question.as_of, inputs.leans
     dots = sorted(
         (claim.published, (BLUE if leader in leans[c] else ORANGE) if c in leans else RULE)
         for claim in inputs.on_the_question
@@ -60,9 +48,8 @@ def timeline(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
     canvas.line([(0, axis), (WIDTH, axis)], QUIET)
     canvas.line([(column(as_of) * DOT, axis), (column(as_of) * DOT, axis + 5)], QUIET)
     canvas.text((0, axis + 13), w.date(dots[0][0]), fill=QUIET)
-    canvas.text(
-        (WIDTH, axis + 13), f"{w.label('As of')} {w.date(as_of)}", fill=QUIET, text_anchor="end"
-    )
+    last = f"{w.label('As of')} {w.date(as_of)}"
+    canvas.text((WIDTH, axis + 13), last, fill=QUIET, text_anchor="end")
     kinds = {"For the likeliest": BLUE, "Against it": ORANGE, "Neither": RULE}
     return canvas.legend(axis + 26, [(w.label(name), colour) for name, colour in kinds.items()])
 
@@ -119,7 +106,7 @@ def coverage(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
 
 
 def _name(actor: Actor, max_width: float) -> str:
-    """The fullest that fits."""
-    family_name = actor.name.split()[-1:] * (actor.kind == "person")
+    """The fullest form of an actor's name that fits."""
+    family_name = actor.name.split()[-1:] if actor.kind == "person" else []
     forms = [actor.name, *sorted(actor.aliases, key=len, reverse=True), *family_name]
     return next((form for form in forms if width_of(form) <= max_width), actor.name)

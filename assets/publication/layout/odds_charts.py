@@ -5,20 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from assets.publication.layout.canvas import (
-    BLUE,
-    INK,
-    ORANGE,
-    PALE,
-    QUIET,
-    SERIES,
-    WASH,
-    WIDTH,
-    Canvas,
-    scaled,
-    width_of,
-)
+from assets.publication.layout.canvas import WIDTH, Canvas, scaled, width_of
 from assets.publication.layout.inputs import ReportInputs
+from assets.publication.layout.palette import BLUE, INK, ORANGE, PALE, QUIET, SERIES, WASH
 from assets.publication.layout.wording import Wording
 from schemas.forecast import percent
 from schemas.quantities import spelt
@@ -103,12 +92,13 @@ def history(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
         prices = [(p.as_of, p.prices[s.name]) for p in forecast.earlier if s.name in p.prices]
         prices += [] if s.market is None else [(forecast.as_of, s.market)]
         lines.append(Series(names[s.name], colour, [*odds, (forecast.as_of, s.probability)]))
-        lines += [Series(w.label("Market"), colour, prices, is_price=True)] * bool(prices)
+        if prices:
+            lines.append(Series(w.label("Market"), colour, prices, is_price=True))
     return _over_time(canvas, lines, w) if forecast.earlier else 0
 
 
 def world(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
-    """Of the first seed, whose story the report tells."""
+    """Draws the outcomes' shares, round by round, for the seed whose story the report tells."""
     if not (inputs.simulation and inputs.simulation.world.trajectories):
         return 0
     steps, names = inputs.simulation.world.trajectories[0].steps, w.outcomes(inputs.forecast)
@@ -139,11 +129,11 @@ def _over_time(canvas: Canvas, lines: Sequence[Series], w: Wording) -> float:
     canvas.text((WIDTH, PLOT_BOTTOM + 12), w.date(days[-1]), fill=QUIET, text_anchor="end")
     for line in lines:
         points = [point(*pair) for pair in line.points]
-        canvas.line(
-            points, line.colour, stroke_width=2, stroke_dasharray="4 3" if line.is_price else "none"
-        )
+        dashes = "4 3" if line.is_price else "none"
+        canvas.line(points, line.colour, stroke_width=2, stroke_dasharray=dashes)
         for at in points:
             canvas.dot(at, 2.5, "#fff" if line.is_price else line.colour, stroke=line.colour)
     entries = [(line.name, line.colour) for line in lines if not line.is_price]
-    entries += [(f"- - {w.label('Market')}", "none")] * any(line.is_price for line in lines)
+    if any(line.is_price for line in lines):
+        entries.append((f"- - {w.label('Market')}", "none"))
     return canvas.legend(PLOT_BOTTOM + 24, entries)

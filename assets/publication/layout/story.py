@@ -63,9 +63,7 @@ class Story:
 def story_of(simulation: Simulation) -> Story:
     summary, actions = simulation.summary, simulation.actions
     moves, coalitions = summary.moves[:MOST_MOVES], summary.coalitions[:MOST_COALITIONS]
-    paths = {
-        name: summary.paths[name][:MOST_MILESTONES] for name in list(summary.paths)[:MOST_PATHS]
-    }
+    paths = {name: path[:MOST_MILESTONES] for name, path in [*summary.paths.items()][:MOST_PATHS]}
     told: list[Move | Coalition | Milestone] = [*moves, *coalitions]
     told += [step for path in paths.values() for step in path]
     shown = {action_id for part in told for action_id in part.action_ids[:REFERENCES]}

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from assets.common.markdown import Trusted, escape
 from assets.publication.grounding.grounds import CitedPassage
 from schemas.base import Disclosure
-from schemas.disclosures import worded
+from schemas.disclosures import terms, worded
 from schemas.forecast import Forecast, percent_range
 from schemas.intake import Language
 from schemas.wording import count, long_date
@@ -43,29 +43,29 @@ class Wording:
         safe = {n: v if isinstance(v, Trusted) else escape(str(v)) for n, v in values.items()}
 
         def filled(slot: re.Match[str]) -> str:
-            """Chinese has a space beside Latin letters and digits, and none beside its own."""
+            """Fills a slot. Chinese keeps a space only beside Latin letters and digits."""
             before, value, after = slot[1], safe[slot[2]], slot[3]
             if self.language == "en":
                 return before + value + after
-            return before * value[:1].isascii() + value + after * value[-1:].isascii()
+            before = before if value[:1].isascii() else ""
+            return before + value + (after if value[-1:].isascii() else "")
 
         return Trusted(re.sub(r"( ?)\{(\w+)\}( ?)", filled, self.label(english)))
 
     def label(self, english: str) -> str:
-        """Looked up for English too, so that nothing can be said that has no translation."""
+        """A fixed text in this language. Even in English, one with no translation raises."""
         chinese = _table("phrases").get(english) or _table("labels")[english]
         return chinese if self.language == "zh" else english
 
     def translate(self, text: str, table: str = "notes") -> str:
-        """What another stage wrote in English. A text that we do not know stays as it is."""
+        """Translates another stage's English by the glossary or a table, if either has it."""
         if text in self.glossary or self.language == "en":
             return self.glossary.get(text, text)
         if known := _table(table).get(text):
             return known
         if day := _DATE.fullmatch(text):
-            return self.date(
-                date(int(day[3]), list(calendar.month_name).index(day[2]), int(day[1]))
-            )
+            month = list(calendar.month_name).index(day[2])
+            return self.date(date(int(day[3]), month, int(day[1])))
         for english, pattern in _patterns(table, "en"):
             if pattern.groups and (found := pattern.fullmatch(text)):
                 return _table(table)[english].format(*map(self.translate, found.groups()))
@@ -92,9 +92,9 @@ class Wording:
         return f"{day.year}年{day.month}月{day.day}日" if day else "日期不详"
 
     def count(self, number: int, noun: str) -> str:
-        return (
-            count(number, noun) if self.language == "en" else f"{number:,} {_table('nouns')[noun]}"
-        )
+        if self.language == "en":
+            return count(number, noun)
+        return f"{number:,} {_table('nouns')[noun]}"
 
     def odds_range(self, low: float, high: float) -> str:
         return self.translate(percent_range(low, high), "ranges")
@@ -103,7 +103,7 @@ class Wording:
         return ("、" if self.language == "zh" else ", ").join(names)
 
     def either(self, names: Iterable[str]) -> str:
-        """To stand between quotation marks."""
+        """Joins names with "or", for a phrase that puts quotation marks around the whole."""
         return ("”或“" if self.language == "zh" else "” or “").join(names)
 
     def outcomes(self, forecast: Forecast) -> dict[str, str]:
@@ -116,6 +116,7 @@ class Wording:
         return {b.statement: self.translate(b.statement, table) for b in forecast.binary_forecasts}
 
     def recognise(self, line: str) -> Phrase | None:
+        """Finds which of our phrases a rendered line is, and the values in its slots."""
         for english, pattern in _patterns("phrases", self.language):
             if found := pattern.fullmatch(line):
                 return Phrase(english, found.groupdict())
@@ -128,7 +129,7 @@ class Wording:
 
 def is_standard(text: str) -> bool:
     """Whether it is one of our fixed texts, such as a standard key question, and not a model's."""
-    return text in _table("notes")
+    return text in _table("notes") or text in terms()
 
 
 @cache
@@ -138,7 +139,7 @@ def _table(name: str) -> dict[str, str]:
 
 @cache
 def _patterns(table: str, language: Language) -> list[tuple[str, re.Pattern[str]]]:
-    """The fullest first, since a slot matches anything."""
+    """A regular expression for each of a table's texts, longest first: a slot matches anything."""
 
     def pattern(text: str) -> re.Pattern[str]:
         fixed_and_slots = enumerate(_SLOT.split(re.sub(r"[*`]", "", text)))

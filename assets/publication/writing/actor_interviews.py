@@ -1,4 +1,4 @@
-"""The writer's interviews. They are shown as they were held, and no other section sees them."""
+"""Lets the writer interview simulated actors. The answers are shown, and never evidence."""
 
 from functools import partial
 from typing import Any

@@ -50,7 +50,7 @@ class ParagraphWriter:
     chat: Chat
 
     def compose(self, task: WritingTask, *, with_critique: bool = True) -> tuple[Statement, ...]:
-        """The checker's objections go back to the writer, and the first time a critic's too."""
+        """Writes a draft, and revises it on the checker's objections and, once, on a critic's."""
         draft = self._write(task, [], [])
         problems = self._criticise(task, draft) if with_critique and draft else []
         for _ in range(REVISIONS):
@@ -62,16 +62,14 @@ class ParagraphWriter:
         return self.quoting_failures(draft)
 
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
-        lint_errors = {
-            s: lint_error(s.text, self.language, self.checker.passages_of(s.claim_ids))
-            for s in statements
-        }
-        clean = [statement for statement, slip in lint_errors.items() if not slip]
-        found = lint_errors | dict(zip(clean, self.checker.faults(clean), strict=True))
+        cited = self.checker.passages_of
+        errors = {s: lint_error(s.text, self.language, cited(s.claim_ids)) for s in statements}
+        clean = [statement for statement, error in errors.items() if not error]
+        found = errors | dict(zip(clean, self.checker.faults(clean), strict=True))
         return [found[statement] for statement in statements]
 
     def quoting_failures(self, statements: Sequence[Statement]) -> tuple[Statement, ...]:
-        """A sentence that fails gives way to its passages, so that it leaves no hole."""
+        """Replaces each sentence that fails its check with quotations of its passages."""
         written = [statement for statement in statements if not statement.is_claim]
         faults = dict(zip(written, self.faults(written), strict=True))
         kept = [map(quoting, s.claim_ids) if faults.get(s) else [s] for s in statements]
@@ -101,9 +99,8 @@ class ParagraphWriter:
         return self.chat.structured(request, Paragraph, accept, bounds)
 
     def _criticise(self, task: WritingTask, draft: list[Statement]) -> list[str]:
-        request = ChatRequest(
-            messages=CRITICISE.messages(**self._about(task), draft=draft), max_tokens=400
-        )
+        messages = CRITICISE.messages(**self._about(task), draft=draft)
+        request = ChatRequest(messages=messages, max_tokens=400)
         bounds = {"problems": {"maxItems": MOST_PROBLEMS}}
         return self.chat.structured(request, Critique, lambda c: c.problems[:MOST_PROBLEMS], bounds)
 

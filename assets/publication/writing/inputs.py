@@ -1,4 +1,4 @@
-"""All that a report is written from."""
+"""The artifacts that a report is written from, with public and private evidence apart."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,12 +33,9 @@ class WriterInputs(Research):
 
     @cached_property
     def all_evidence(self) -> ReportEvidence:
-        passages = cited_passages_of(
-            self.accepted.values(), self.passages.values(), self.sources.values()
-        )
-        return ReportEvidence(
-            self.question, self.research_plan, self.forecast, passages, self.research_facts
-        )
+        cited = cited_passages_of(self.accepted.values(), self.passages, self.sources)
+        plan, facts = self.research_plan, self.research_facts
+        return ReportEvidence(self.question, plan, self.forecast, cited, facts)
 
     @cached_property
     def public_evidence(self) -> ReportEvidence:

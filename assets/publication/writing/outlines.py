@@ -1,4 +1,4 @@
-"""The outline of the detailed sections. It knows nothing of the forecast, so a rerun reuses it."""
+"""Has a model outline the detailed sections. It sees no forecast, so a rerun reuses it."""
 
 from functools import partial
 from typing import Annotated
@@ -31,7 +31,7 @@ class Outline(BaseModel):
 def plan_sections(
     evidence: ReportEvidence, settings: ReportSettings, chat: Chat
 ) -> dict[str, list[str]]:
-    """Each title with its claims, of which none has two sections."""
+    """Gives each title with its claim ids. No claim is in two sections."""
     claims = {claim.claim_id: claim for claim in evidence.on_the_question}
     return chat.with_what_fits(claims, partial(_ask, evidence, settings, chat))
 

@@ -1,6 +1,7 @@
 """Has a model write the report's parts in parallel. Calls are cached, so a pause loses none."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,12 +11,10 @@ from assets.publication.writing.actor_interviews import hold_interviews
 from assets.publication.writing.composition import ParagraphWriter, WritingTask
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.writer_tools import WriterTools
-from resources.encoders import Encoders
-from resources.graph.servers import Graphs
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from schemas.disclosures import disclosure
-from schemas.prose import Exchange, Prose, Section, SectionRole, Signpost
+from schemas.prose import Exchange, Prose, Section, SectionRole, Signpost, quoting
 
 T = TypeVar("T")
 
@@ -28,15 +27,12 @@ AIMS = {
 }
 
 
+@dataclass(frozen=True)
 class ProseWriter:
-    def __init__(
-        self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat
-    ) -> None:
-        self.inputs, self.chat = inputs, chat
-        self.language, self.checker = inputs.report_settings.language, inputs.checker(encoders)
-        self.tools = WriterTools(
-            inputs.public_evidence, inputs.knowledge_graph, graphs, encoders, chat
-        )
+    inputs: WriterInputs
+    paragraphs: ParagraphWriter
+    tools: WriterTools
+    chat: Chat
 
     def write(self) -> Prose:
         """Writes up public and private claims in separate calls, and joins the parts.
@@ -52,7 +48,7 @@ class ProseWriter:
 
     def _public_prose(self) -> Prose:
         inputs, evidence, chat = self.inputs, self.inputs.public_evidence, self.chat
-        planned = self._outline(evidence)
+        planned, language = self._outline(evidence), self.paragraphs.language
         taken = [claim_id for claim_ids in planned.values() for claim_id in claim_ids]
         parts: list[Callable[[], Any]] = [
             self._interviews,
@@ -64,11 +60,11 @@ class ProseWriter:
         if not planned:
             written += selection.details(evidence, ())
         return Prose(
-            language=self.language,
+            language=language,
             sections=tuple(_without_repeats(written)),
             signposts=signs,
             interviews=held,
-            glossary=translator.glossary(inputs, self.language, chat),
+            glossary=translator.glossary(inputs, language, chat),
         )
 
     def _interviews(self) -> tuple[Exchange, ...]:
@@ -83,9 +79,7 @@ class ProseWriter:
     def _signposts(self, evidence: ReportEvidence) -> tuple[Signpost, ...]:
         if not evidence.on_the_question:
             return ()
-        write = partial(
-            signposts.written_signposts, evidence, self.language, self.checker, self.chat
-        )
+        write = partial(signposts.written_signposts, evidence, self.paragraphs)
         return self._or_fallback(signposts.quoted_signposts(evidence), write)
 
     def _side(self, role: SectionRole, claim_ids: list[str]) -> Section:
@@ -99,11 +93,8 @@ class ProseWriter:
         return self._section("detail", title, task)
 
     def _section(self, role: SectionRole, title: str, task: WritingTask) -> Section:
-        quoted = selection.quoted_section(
-            role, title, task.claim_ids[: task.most_sentences]
-        ).statements
-        compose = partial(ParagraphWriter(self.checker, self.language, self.chat).compose, task)
-        written = self._or_fallback(quoted, compose) if quoted else ()
+        quoted = tuple(map(quoting, task.claim_ids[: task.most_sentences]))
+        written = quoted and self._or_fallback(quoted, partial(self.paragraphs.compose, task))
         return Section(role=role, title=title, statements=written or quoted)
 
     def _or_fallback(self, fallback: T, attempt: Callable[[], T]) -> T:

@@ -6,20 +6,19 @@ Code gives each its date: one that its passage names, or else the day the questi
 import re
 from collections.abc import Iterator
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StringConstraints
 
 from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.grounds import CitedPassage
 from assets.publication.grounding.prose_lint import lint_error
-from assets.publication.grounding.sentence_check import Checker
-from resources.llm.chat import Chat
+from assets.publication.writing.composition import ParagraphWriter
 from resources.llm.prompts import Prompt
 from resources.text.plain import plain
 from resources.text.sentences import sentences_of
 from schemas.chat import ChatRequest
-from schemas.intake import LANGUAGES, Language
+from schemas.intake import LANGUAGES
 from schemas.prose import Signpost
 
 PROMPT = Prompt.beside(__file__, "signposts")
@@ -45,7 +44,7 @@ class Signs(BaseModel):
 
 
 def quoted_signposts(evidence: ReportEvidence) -> tuple[Signpost, ...]:
-    """From the sentences that set a condition or name a day ahead, in claims that lean."""
+    """Quotes the sentences that set a condition or name a day ahead, in claims that lean."""
     found = {}
     for cited in _newest_first(evidence):
         claim_id = cited.claim.claim_id
@@ -69,9 +68,16 @@ def quoted_sign(cited: CitedPassage, evidence: ReportEvidence) -> str | None:
     return f"“{sentence or cited.quote}”" if sentence or is_dated else None
 
 
-def written_signposts(
-    evidence: ReportEvidence, language: Language, checker: Checker, chat: Chat
-) -> tuple[Signpost, ...]:
+def checked_sign(text: str, claim_id: str, writer: ParagraphWriter) -> dict[str, Any]:
+    """A signpost's `sign` and `is_quote`: the model's text if it passes, or else its passage."""
+    checker, cited = writer.checker, writer.checker.grounds[claim_id]
+    is_clean = text and not lint_error(text, writer.language, [cited])
+    if is_clean and not checker.added_detail(text, [claim_id]):
+        return {"sign": text, "is_quote": False}
+    return {"sign": f"“{cited.quote}”", "is_quote": True}
+
+
+def written_signposts(evidence: ReportEvidence, writer: ParagraphWriter) -> tuple[Signpost, ...]:
     names = [scenario.name for scenario in evidence.forecast.scenarios]
     offered = sorted(_newest_first(evidence), key=lambda p: not quoted_sign(p, evidence))[:OFFERED]
 
@@ -81,13 +87,10 @@ def written_signposts(
             raise ValueError(f"there are {len(offered)} passages and {len(names)} outcomes")
         if set(sign.favours) & set(sign.over):
             raise ValueError("a signpost must separate the outcomes that it names")
-        cited, text = offered[sign.passage - 1], plain(sign.sign)
-        claim_id = cited.claim.claim_id
-        fails = lint_error(text, language, [cited]) or checker.added_detail(text, [claim_id])
+        claim_id = offered[sign.passage - 1].claim.claim_id
         return Signpost(
             by=_day_of(claim_id, evidence),
-            sign=f"“{cited.quote}”" if fails else text,
-            is_quote=bool(fails),
+            **checked_sign(plain(sign.sign), claim_id, writer),
             claim_id=claim_id,
             favours=tuple(names[number - 1] for number in dict.fromkeys(sign.favours)),
             over=tuple(names[number - 1] for number in dict.fromkeys(sign.over)),
@@ -98,9 +101,9 @@ def written_signposts(
         passages=offered,
         names=names,
         most=MOST,
-        language=LANGUAGES[language],
+        language=LANGUAGES[writer.language],
     )
-    return chat.structured(
+    return writer.chat.structured(
         ChatRequest(messages=messages, max_tokens=700),
         Signs,
         lambda signs: _in_order(list(map(signpost, signs.signposts))),

@@ -7,11 +7,12 @@ from functools import partial
 from pydantic import BaseModel
 
 from assets.common.numbers import have_same_figures
-from assets.publication.grounding.prose_lint import is_in_language, lint_error
+from assets.publication.grounding.prose_lint import is_in_language
 from assets.publication.layout.wording import Wording
 from assets.publication.writing.composition import ParagraphWriter
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.outlines import title_fault
+from assets.publication.writing.signposts import checked_sign
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
@@ -64,13 +65,12 @@ def translate_prose(
 
 def likely_calls(asked: Registration) -> Calls:
     """Estimates the chat calls of `report_translation`, with sizes from the benchmarks."""
-    return Calls(
-        2 + asked.settings.sizes.sections // 2 if asked.settings.translate else 0, 700, 700
-    )
+    calls = 2 + asked.settings.sizes.sections // 2
+    return Calls(calls if asked.settings.translate else 0, 700, 700)
 
 
 def glossary(inputs: WriterInputs, language: Language, chat: Chat) -> dict[str, str]:
-    """For what the user or another stage wrote in the other language."""
+    """Translates the question's terms, and other stages' texts, that are in the other language."""
     question, forecast, wording = inputs.question, inputs.forecast, Wording(language)
     texts = [
         *(question.text, question.criteria or "", forecast.resolution_source),
@@ -89,33 +89,26 @@ def glossary(inputs: WriterInputs, language: Language, chat: Chat) -> dict[str, 
 def _section(section: Section, texts: dict[str, str], paragraphs: ParagraphWriter) -> Section:
     statements: list[Statement] = []
     for said in section.statements:
-        text = texts.get(said.text)
-        statements += (
-            [said.model_copy(update={"text": text})] if text else map(quoting, said.claim_ids)
-        )
+        if text := texts.get(said.text):
+            statements.append(said.model_copy(update={"text": text}))
+        else:
+            statements += map(quoting, said.claim_ids)
     title = texts.get(section.title, "")
     if section.title and (not title or title_fault(title, paragraphs.language)):
         title = UNTITLED
-    return Section(
-        role=section.role, title=title, statements=paragraphs.quoting_failures(statements)
-    )
+    checked = paragraphs.quoting_failures(statements)
+    return Section(role=section.role, title=title, statements=checked)
 
 
 def _signpost(signpost: Signpost, texts: dict[str, str], paragraphs: ParagraphWriter) -> Signpost:
     if signpost.is_quote:
         return signpost
-    cited, sign = paragraphs.checker.grounds[signpost.claim_id], texts.get(signpost.sign)
-    fails = (
-        not sign
-        or lint_error(sign, paragraphs.language, [cited])
-        or paragraphs.checker.added_detail(sign, [signpost.claim_id])
-    )
-    quoted = {"sign": f"“{cited.quote}”", "is_quote": True}
-    return signpost.model_copy(update=quoted if fails else {"sign": sign})
+    sign = checked_sign(texts.get(signpost.sign, ""), signpost.claim_id, paragraphs)
+    return signpost.model_copy(update=sign)
 
 
 def _translations(texts: Sequence[str], language: Language, chat: Chat) -> dict[str, str]:
-    """Only those that came back changed and with the same numbers, in two tries."""
+    """Translates texts in two tries, keeping those that come back changed with the same numbers."""
     found: dict[str, str] = {}
     for draw in range(2):
         left = [text for text in dict.fromkeys(texts) if text not in found]
@@ -127,12 +120,10 @@ def _translations(texts: Sequence[str], language: Language, chat: Chat) -> dict[
 
 def _ask(language: Language, draw: int, chat: Chat, texts: list[str]) -> dict[str, str]:
     def accept(reply: Translated) -> dict[str, str]:
-        given = {
-            t: plain(one_line_of_prose(reply.texts.get(n, ""))) for n, t in enumerate(texts, 1)
-        }
+        lines = [plain(one_line_of_prose(reply.texts.get(n + 1, ""))) for n in range(len(texts))]
         return {
             text: other
-            for text, other in given.items()
+            for text, other in zip(texts, lines, strict=True)
             if other and other != text and have_same_figures(text, other)
         }
 

@@ -1,4 +1,4 @@
-"""The tools of a section's writer. Each gives accepted claims, so all that it finds is citable."""
+"""The search tools of a section's writer. They find only accepted claims, which it may cite."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class WriterTools:
     chat: Chat
 
     def gather(self, title: str, claim_ids: Sequence[str], taken: Iterable[str]) -> list[str]:
-        """The section's own claims, and any found that no other section has."""
+        """Lets the model search, and adds to a section's claims any that no other section has."""
         gathered, calls, others = list(claim_ids), list[str](), set(taken)
         for _ in range(TURNS):
             messages = PROMPT.messages(

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from assets.publication.grounding.sentence_check import Checker
-from assets.publication.writing import actor_interviews, selection, writer_tools
+from assets.publication.writing import actor_interviews, selection
 from assets.publication.writing.composition import ParagraphWriter, WritingTask
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.prose import ProseWriter
+from assets.publication.writing.writer_tools import TURNS, WriterTools
 from resources.encoders import Encoders
 from resources.graph.servers import Graphs
 from resources.llm.chat import Chat
@@ -27,22 +28,20 @@ LEAST_SCORE = -8
 _WHAT_THEY_SAID = re.compile(r"\b(say|said|think|view|position)\W*$|(说了?什么|怎么看|看法)\W*$")
 
 
-class Candidate(NamedTuple):
-    """A claim that may answer a reader's question."""
+class ReaderQuestion(NamedTuple):
+    """A question in chat, with the claims that may answer it."""
 
-    score: float  # the reranker's
-    claim_id: str
-    is_on_named_actor: bool
+    text: str
+    scores: dict[str, float]  # the reranker's, by claim id, the best first
+    on_named_actors: set[str]  # the claims by or about an actor whom it names
 
 
 class Writer(Protocol):
     def prose(self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
         """Writes the report's sections and signposts."""
 
-    def answer(
-        self, question: str, best_first: Sequence[Candidate], checker: Checker, chat: Chat
-    ) -> tuple[Statement, ...]:
-        """Answers a reader's question from these claims, or gives nothing if none will do."""
+    def answer(self, asked: ReaderQuestion, checker: Checker, chat: Chat) -> Sequence[Statement]:
+        """Answers a reader's question from its claims, or gives nothing if none will do."""
 
     def calls(self, settings: Settings) -> int:
         """Estimates how many chat calls `prose` makes."""
@@ -50,18 +49,18 @@ class Writer(Protocol):
 
 class ModelWriter:
     def prose(self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
-        return ProseWriter(inputs, graphs, encoders, chat).write()
+        checker, language = inputs.checker(encoders), inputs.report_settings.language
+        tools = WriterTools(inputs.public_evidence, inputs.knowledge_graph, graphs, encoders, chat)
+        return ProseWriter(inputs, ParagraphWriter(checker, language, chat), tools, chat).write()
 
-    def answer(
-        self, question: str, best_first: Sequence[Candidate], checker: Checker, chat: Chat
-    ) -> tuple[Statement, ...]:
-        offered = [c.claim_id for c in best_first[:MOST_OFFERED] if c.score >= LEAST_SCORE]
-        task = WritingTask(f"Answer this from a reader: {question}", offered, MOST_SENTENCES)
-        paragraphs = ParagraphWriter(checker, language_of(question), chat)
+    def answer(self, asked: ReaderQuestion, checker: Checker, chat: Chat) -> Sequence[Statement]:
+        offered = [c for c, score in asked.scores.items() if score >= LEAST_SCORE][:MOST_OFFERED]
+        task = WritingTask(f"Answer this from a reader: {asked.text}", offered, MOST_SENTENCES)
+        paragraphs = ParagraphWriter(checker, language_of(asked.text), chat)
         return paragraphs.compose(task, with_critique=False) if offered else ()
 
     def calls(self, settings: Settings) -> int:
-        details = settings.sizes.sections * (writer_tools.TURNS + CALLS_FOR_A_SECTION)
+        details = settings.sizes.sections * (TURNS + CALLS_FOR_A_SECTION)
         interviews = 2 * actor_interviews.MOST if settings.simulate else 0
         return 2 + 2 * CALLS_FOR_A_SECTION + details + interviews  # outline, signposts, two sides
 
@@ -77,14 +76,10 @@ class QuotingWriter:
         quoted = [selection.quoted_section(role, "", claim_ids) for role, claim_ids in parts]
         return selection.with_private(public, quoted, private, notes)
 
-    def answer(
-        self, question: str, best_first: Sequence[Candidate], checker: Checker, chat: Chat
-    ) -> tuple[Statement, ...]:
-        asks_views = _WHAT_THEY_SAID.search(question)
-        sure = [
-            c for c in best_first if c.score >= SURE_SCORE or (c.is_on_named_actor and asks_views)
-        ]
-        return tuple(quoting(candidate.claim_id) for candidate in sure[:MOST_QUOTES])
+    def answer(self, asked: ReaderQuestion, checker: Checker, chat: Chat) -> Sequence[Statement]:
+        views = asked.on_named_actors if _WHAT_THEY_SAID.search(asked.text) else ()
+        sure = [c for c, score in asked.scores.items() if score >= SURE_SCORE or c in views]
+        return list(map(quoting, sure[:MOST_QUOTES]))
 
     def calls(self, settings: Settings) -> int:
         return 0
