@@ -38,6 +38,7 @@ class Redaction:
     restrictions: Restrictions
 
     def inputs(self) -> ReportInputs:
+        """Removes what is hidden, then narrows the claims to those that the report cites."""
         shown = self._without_decisions(self._sealed)
         if self._hidden_passages:
             shown = self._without_hidden_passages(shown)
@@ -132,11 +133,8 @@ class Redaction:
             extracted_prose(rest, prose.language).model_copy(update={"glossary": prose.glossary})
             for prose in inputs.proses
         ]
-        return replace(
-            rest,
-            proses=tuple(quoted),
-            disclosures=[*rest.disclosures, disclosure("copy_extracted")],
-        )
+        notes = [*rest.disclosures, disclosure("copy_extracted")]
+        return replace(rest, proses=tuple(quoted), disclosures=notes)
 
     def _narrowed(self, inputs: ReportInputs, claim_ids: Container[str]) -> ReportInputs:
         kept, disputes = inputs.only(claim_ids), inputs.contradictions.items()
