@@ -10,7 +10,7 @@ from contextlib import chdir
 from statistics import fmean
 
 from benchmarks.measure import measured
-from tests.simulation.stage import council, play
+from tests.assets.simulation.stage import council, play
 from tests.standin import StandIn
 from tests.standin.answers import task_of
 
@@ -19,7 +19,7 @@ ROUNDS = (10, 20, 30)
 
 
 def ours(url: str, rounds: int, folder: str) -> None:
-    from tests.gateway.asking import open_chat
+    from tests.resources.llm.asking import open_chat
 
     play(council(ACTORS, rounds), open_chat(folder, base_url=url))
 

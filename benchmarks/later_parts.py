@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
-from assets.common.as_of.cuts import as_it_stood
+from assets.common.as_of.cuts import cut_to_as_of
 from resources.encoders import Encoders
 from resources.storage.home import Home
 from schemas.intake import Document
@@ -19,7 +19,7 @@ def is_cut(form: str, words: str, encoders: Encoders) -> bool:
     part = f"date = {LATER}; event = {words}" if form == "row" else words.format(LATER)
     text = encoders.store.put(f"Nothing has been decided.\n\n{part}\n".encode())
     note = Document(name="note", title="note", sha256=text, published=WRITTEN, dated_by="text")
-    return bool(as_it_stood(AS_OF, note, encoders).later_parts)
+    return bool(cut_to_as_of(AS_OF, note, encoders).later_parts)
 
 
 def measure() -> dict[str, str]:

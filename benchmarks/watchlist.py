@@ -19,9 +19,9 @@ from resources.storage.key_folder import KeyFolder
 from resources.storage.signatures import Signatures
 from resources.storage.watchlist import Watchlist
 from schemas.watching import Watch
+from tests.sensors.helpers import tick
 from tests.standin import StandIn
 from tests.support import User
-from tests.watching.helpers import tick
 
 AS_OF = date(2024, 8, 29)  # no document is dated in the week that follows
 KEYS = 1_000

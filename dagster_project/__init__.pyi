@@ -17,9 +17,9 @@ from .services.documents import read as read
 from .services.draft_audit import audit as audit
 from .services.explanations import diff as diff
 from .services.explanations import why as why
-from .services.exploration import ask_the_report as ask_the_report
+from .services.exploration import chat as chat
 from .services.exploration import interview as interview
-from .services.exploration import search_graph as search_graph
+from .services.exploration import search as search
 from .services.exports import ExportRequest as ExportRequest
 from .services.exports import export as export
 from .services.forecasts import Result as Result

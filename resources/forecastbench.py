@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from resources.documents.decoding import Unreadable, read_text
-from resources.text.dates import day_in
+from resources.text.dates import try_parse_date
 from schemas.backtest import Trial
 from schemas.intake import YES_NO, Question
 from schemas.stops import BadInput
@@ -57,7 +57,7 @@ def _read_round(path: Path, resolution_sets: Path) -> Iterator[Trial]:
 def _trials(row: dict[str, Any], as_of: date, outcomes: dict[date, str]) -> Iterator[Trial]:
     """Yields a trial for each due date. A market's is its scheduled close, not hindsight."""
     is_series = isinstance(row["resolution_dates"], list)
-    closes = max(day_in(row.get("market_info_close_datetime")) or as_of, as_of)
+    closes = max(try_parse_date(row.get("market_info_close_datetime")) or as_of, as_of)
     for due in map(date.fromisoformat, row["resolution_dates"]) if is_series else [closes]:
         text = row["question"].replace("{resolution_date}", str(due))
         text = text.replace("{forecast_due_date}", str(as_of))

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from schemas.base import Artifact, Record
 from schemas.intake import Document, SkippedFile
-from schemas.web import PASSING, Receipt
+from schemas.web import TEMPORARY_OUTCOMES, Receipt
 
 LaneName = Literal["base", "analogues", "incentives", "actors"]
 LANES: tuple[LaneName, ...] = ("base", "analogues", "incentives")
@@ -51,4 +51,6 @@ class Lanes(Artifact):
     @property
     def has_temporary_failures(self) -> bool:
         has_failed_search = any(search.failures for search in self.searches)
-        return has_failed_search or any(receipt.fetch in PASSING for receipt in self.receipts)
+        return has_failed_search or any(
+            receipt.fetch in TEMPORARY_OUTCOMES for receipt in self.receipts
+        )

@@ -19,7 +19,7 @@ FetchOutcome = Literal[
     "unavailable",
 ]
 # Outcomes that may differ on a retry, or once a setting has changed.
-PASSING: tuple[FetchOutcome, ...] = ("refused", "withheld", "timed out", "unavailable")
+TEMPORARY_OUTCOMES: tuple[FetchOutcome, ...] = ("refused", "withheld", "timed out", "unavailable")
 
 
 class Hit(Link):

@@ -12,10 +12,10 @@ from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
 from resources.storage.store import Store
 from resources.web.client import Web
-from tests.gateway.asking import open_chat
+from tests.internet import Internet
+from tests.resources.llm.asking import open_chat
 from tests.standin import StandIn
 from tests.support import CLOSED_PORT, KEY, User, findings_of, services_at
-from tests.web.internet import Internet
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

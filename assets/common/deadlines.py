@@ -28,7 +28,7 @@ class Deadline(NamedTuple):
     words: str
 
 
-class Unreadable(ValueError):
+class AmbiguousDeadline(ValueError):
     """The deadline is ambiguous. The message is a whole sentence."""
 
 
@@ -124,17 +124,17 @@ _AGENT = re.compile(rf"(?:{_PAST_VERB}|\w+[ew]n|\w+ght|hit|sold|built) $", re.I)
 
 
 def read_deadline(text: str, as_of: date) -> Deadline | None:
-    """Returns the deadline, even if past, or None if no time is named. Raises Unreadable."""
+    """Returns the deadline, even if past, or None if no time is named. Raises AmbiguousDeadline."""
     text = _normalise(text, as_of)
     phrases = _time_phrases(text, as_of)
     for phrase in phrases:
         if phrase.role == "unclear":
-            raise Unreadable(f"“{_text_of(text, phrase)}” does not name one day.")
+            raise AmbiguousDeadline(f"“{_text_of(text, phrase)}” does not name one day.")
     chosen = _choose(phrases, text, as_of)
     if stray := _unexplained(text, phrases, chosen):
-        raise Unreadable(f"“{stray}” may set a time, and names no day.")
+        raise AmbiguousDeadline(f"“{stray}” may set a time, and names no day.")
     if phrases and not chosen:
-        raise Unreadable(f"“{_text_of(text, phrases[-1])}” may or may not be the deadline.")
+        raise AmbiguousDeadline(f"“{_text_of(text, phrases[-1])}” may or may not be the deadline.")
     return chosen and Deadline(chosen.day, _text_of(text, chosen))
 
 
@@ -142,7 +142,7 @@ def deadline_in(text: str, as_of: date) -> date | None:
     """Returns the deadline if the text has a clear one that has not passed."""
     try:
         deadline = read_deadline(text, as_of)
-    except Unreadable:
+    except AmbiguousDeadline:
         return None
     return deadline.day if deadline and deadline.day >= as_of else None
 
@@ -271,7 +271,7 @@ def _merge_adjacent(earlier: Phrase, phrase: Phrase, text: str, as_of: date) -> 
 
 
 def _choose(phrases: list[Phrase], text: str, as_of: date) -> Phrase | None:
-    """Picks the deadline. A past setting counts only if alone. Raises Unreadable on a tie."""
+    """Picks the deadline, or raises on a tie. A past setting counts only if it is alone."""
     candidates = [phrase for phrase in phrases if phrase.role in ("limit", "setting")]
     current = [phrase for phrase in candidates if phrase.role == "limit" or phrase.day >= as_of]
     if not candidates:
@@ -281,7 +281,7 @@ def _choose(phrases: list[Phrase], text: str, as_of: date) -> Phrase | None:
         is_rival = other in current or _may_outlast(other, chosen, text, as_of)
         if is_rival and other.day != chosen.day:
             both = "” and “".join(_text_of(text, phrase) for phrase in _in_order(chosen, other))
-            raise Unreadable(f"“{both}” could each be the deadline.")
+            raise AmbiguousDeadline(f"“{both}” could each be the deadline.")
     return chosen
 
 

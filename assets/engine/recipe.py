@@ -12,6 +12,7 @@ from assets.engine.run_context import RunContext
 from schemas.approvals import Gate
 from schemas.base import Artifact, digest_of, sha256
 from schemas.builds import Calls
+from schemas.disclosures import CATALOGUE
 from schemas.intake import Registration
 
 
@@ -65,7 +66,8 @@ class Recipe:
     @property
     def code_version(self) -> str:
         """A digest of its source, prompts and templates."""
-        texts = [sha256(file.read_text(encoding="utf-8").encode()) for file in self.files]
+        files = (*self.files, CATALOGUE)  # any asset may make a disclosure
+        texts = [sha256(file.read_text(encoding="utf-8").encode()) for file in files]
         return digest_of([self._source_digest, texts])
 
     def fingerprint(self, input_digests: Mapping[str, str]) -> str:

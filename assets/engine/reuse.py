@@ -133,7 +133,7 @@ class _Step:
             "checkpoint_scope": digest_of([recipe.code_version, run.key_folder.key]),
         }
         try:
-            with account.giving_up_cleanly():
+            with account.discarding_unusable_replies():
                 artifact = recipe.call(self.inputs, resources)
         finally:
             run.tally.usage += account.usage

@@ -1,6 +1,6 @@
 """Reads the user's documents into the store, cut to what was known on the as-of date."""
 
-from assets.common.as_of.cuts import as_it_stood
+from assets.common.as_of.cuts import cut_to_as_of
 from resources.documents.folders import ReadDocument, check_count, read_documents
 from resources.encoders import Encoders
 from resources.storage.store import Store
@@ -12,7 +12,7 @@ def store_documents(registration: Registration, store: Store) -> Documents:
     documents, links, skipped = [], {}, []
     for found in read_documents(settings.docs, settings.assume_date, store):
         if isinstance(found, ReadDocument):
-            documents.append(as_it_stood(as_of, found.document, Encoders(store)))
+            documents.append(cut_to_as_of(as_of, found.document, Encoders(store)))
         elif isinstance(found, Link):
             links[found.url] = found
         else:

@@ -3,7 +3,7 @@
 from datetime import date
 from pathlib import Path
 
-from assets.common.as_of.cuts import as_it_stood
+from assets.common.as_of.cuts import cut_to_as_of
 from resources.documents.folders import ReadDocument, read_documents
 from resources.encoders import Encoders
 from resources.storage.store import Store
@@ -18,7 +18,7 @@ def store_exemplar(path: str | None, as_of: date, store: Store) -> Exemplar:
     """Stores it as it stood on the as-of date, since a later plan could give the outcome away."""
     if path is None:
         return Exemplar()
-    document = as_it_stood(as_of, read_exemplar(path, store), Encoders(store))
+    document = cut_to_as_of(as_of, read_exemplar(path, store), Encoders(store))
     if document.is_later_than(as_of):
         return Exemplar(disclosures=(disclosure("exemplar_too_late"),))
     return Exemplar(title=document.title, text=document.sha256)

@@ -23,7 +23,7 @@ def build_graph(
     passages = [(claim, plain(research.passage_of(claim).quote)) for claim in claims]
     extracted = methods_for(chat.route.model).extract(passages, ontology, encoders, chat)
     whole, merged, pruned = extend_seed(seed, extracted.findings, ontology)
-    with graphs.grown(seed, whole) as graph:
+    with graphs.build_in_stages(seed, whole) as graph:
         nodes, edges = graph.counts()
     return KnowledgeGraph(
         seed_digest=seed.digest,

@@ -70,5 +70,5 @@ def _read(question: Question) -> deadlines.Deadline | None:
 def _unclear_if_unreadable(cause: str) -> Iterator[None]:
     try:
         yield
-    except deadlines.Unreadable as error:
+    except deadlines.AmbiguousDeadline as error:
         raise UnclearDeadline(f"{cause}: {error}", GIVE_THE_DAY) from None

@@ -7,7 +7,7 @@ from resources.config import Config
 from resources.llm.budget import require_price
 from resources.llm.gateway import backend_for
 from resources.llm.gguf_files import name_model_file
-from resources.llm.names import MAX_SMALL_MODEL_OPTIONS, is_small, runs_here
+from resources.llm.names import MAX_SMALL_MODEL_OPTIONS, is_local, is_small
 from schemas.intake import MODEL_STAGES, Question, Registration, Settings
 from schemas.stops import BadInput
 
@@ -46,7 +46,7 @@ def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) 
             raise BadInput(f"{model!r} is not a model's name.", "Correct `model`.")
         return model
 
-    if given.get("model") and runs_here(named(given["model"]) or ""):
+    if given.get("model") and is_local(named(given["model"]) or ""):
         saved = {}  # whoever names a local model expects nothing to leave the machine
     chosen = {
         role: named(saved.get(role) if given.get(role) is None else given[role]) for role in ROLES

@@ -12,7 +12,7 @@ from assets.operations.deadlines import with_deadline
 from assets.operations.kinds import DATE, NUMBER, Kind, UnclearKind, kind_named, read_kind
 from assets.operations.question_files import read_question_file
 from assets.operations.scales import ends_of, with_scale
-from resources.text.dates import day_in, parse_date
+from resources.text.dates import parse_date, try_parse_date
 from schemas.intake import MAX_OPTIONS, Language, Question
 from schemas.requests import QuestionInput
 from schemas.stops import BadInput
@@ -100,7 +100,7 @@ def _kind(asked: QuestionInput, question: Question, earlier: Question | None) ->
     if named:
         return named
     if scale:
-        return DATE if day_in(scale[0]) else NUMBER
+        return DATE if try_parse_date(scale[0]) else NUMBER
     if earlier:
         return Kind(earlier.kind, earlier.options)
     try:

@@ -19,7 +19,7 @@ from assets.operations.questions import check_date, check_language, one_line
 from assets.operations.watches import Schedule, check_watch
 from resources.config import Config
 from resources.documents.folders import read_documents
-from resources.llm.names import runs_here
+from resources.llm.names import is_local
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
 from resources.storage.signatures import Signatures
@@ -152,7 +152,7 @@ def _apply(overrides: SettingsOverrides, saved: dict[str, Any], config: Config) 
     changes = {name: value for name, value in given.items() if name in Settings.model_fields}
     settings: dict[str, Any] = saved | changes | choose_models(saved, given, config)
     if settings["depth"] is None:
-        settings["depth"] = "quick" if runs_here(settings["model"] or "") else "standard"
+        settings["depth"] = "quick" if is_local(settings["model"] or "") else "standard"
     try:
         return Settings.model_validate(settings)
     except ValidationError as error:

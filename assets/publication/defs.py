@@ -18,7 +18,7 @@ from resources.oasis import interviews
 from resources.storage.key_folder import KeyFolder
 from resources.storage.pack_files import PackFiles
 from resources.storage.store import Store
-from schemas import disclosures, pack
+from schemas import pack
 from schemas.gates import Verdict
 from schemas.prose import Prose, Translation
 from schemas.publication import Report, Sealed
@@ -67,7 +67,7 @@ def report_translation(
     return translator.translate_prose(report_prose, inputs, encoders, chat)
 
 
-@artifact(previews.report, files=[*assembly.TEMPLATES, disclosures.CATALOGUE], after_gate="design")
+@artifact(previews.report, files=assembly.TEMPLATES, after_gate="design")
 def report(findings: Findings, store: Store) -> Report:
     """The report, in Markdown and as one HTML page, with its charts and records."""
     return assembly.write_report(findings, store)

@@ -19,7 +19,7 @@ from assets.research.methods import calls_of, methods_for
 from assets.research.passage_index import PassageIndex
 from assets.research.selection import select_evidence
 from assets.research.sources import admit_sources
-from assets.research.strikes import Bans, agrees_with_withdrawals
+from assets.research.strikes import Exclusions, agrees_with_withdrawals
 from assets.research.synthesis import judges, report_writer, texts
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.facts import gather_facts
@@ -114,8 +114,12 @@ def source_ledger(
     key_folder: KeyFolder,
 ) -> SourceLedger:
     """The sources that may be quoted: no duplicates, none struck, none after the as-of date."""
-    bans = Bans(source_decisions.decisions, tuple(key_folder.home.ledger.standing_withdrawals()))
-    return admit_sources(documents, lanes, question.as_of, key_folder.home.store, exemplar, bans)
+    exclusions = Exclusions(
+        source_decisions.decisions, tuple(key_folder.home.ledger.standing_withdrawals())
+    )
+    return admit_sources(
+        documents, lanes, question.as_of, key_folder.home.store, exemplar, exclusions
+    )
 
 
 @artifact(previews.evidence)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assets.research.duplicates import find_versions, repeated_offsets
 from assets.research.source_notes import reading_notes
-from assets.research.strikes import Bans
+from assets.research.strikes import Exclusions
 from assets.research.tiers import tier_of
 from resources.storage.store import Store
 from resources.web.addresses import canonical_address
@@ -16,13 +16,13 @@ from schemas.intake import Document, Documents, Exemplar, SkippedFile
 from schemas.lanes import Lanes
 from schemas.research import Source, SourceLedger, Strike
 
-NO_BANS = Bans()
+NO_EXCLUSIONS = Exclusions()
 LATER = "was written or revised after the as-of date"
 UNDATED = "has no date, so it may be later than the as-of date"
 UNCLEAR = "has an unclear date, which could be after the as-of date; write it as YYYY-MM-DD"
 
 
-class Admission(NamedTuple):
+class SourceDecision(NamedTuple):
     """What became of one document. With neither a cause nor a strike, it is a source."""
 
     document: Document
@@ -36,10 +36,10 @@ def admit_sources(
     as_of: date,
     store: Store,
     exemplar: Exemplar | None = None,
-    bans: Bans = NO_BANS,
+    exclusions: Exclusions = NO_EXCLUSIONS,
 ) -> SourceLedger:
     """Builds the source ledger, which also says what was left out and why."""
-    admissions = decide_admissions(found, lanes, as_of, store, exemplar, bans)
+    admissions = decide_admissions(found, lanes, as_of, store, exemplar, exclusions)
     admitted = [document for document, cause, strike in admissions if not (cause or strike)]
     struck = {one.strike.source_id: one.strike for one in admissions if one.strike}.values()
     notes = [
@@ -61,27 +61,36 @@ def admit_sources(
 
 
 def decide_admissions(
-    found: Documents, lanes: Lanes, as_of: date, store: Store, exemplar: Exemplar | None, bans: Bans
-) -> list[Admission]:
+    found: Documents,
+    lanes: Lanes,
+    as_of: date,
+    store: Store,
+    exemplar: Exemplar | None,
+    exclusions: Exclusions,
+) -> list[SourceDecision]:
     """Decides on each document. Of several copies, the user's own is kept, or else the earliest."""
     documents = sorted(found.documents, key=_oldest_first) + sorted(lanes.pages, key=_oldest_first)
     copies = _versions_of(exemplar, documents, store) if exemplar and exemplar.text else []
     causes = ["is the exemplar" if d in copies else _date_problem(d, as_of) for d in documents]
     known = [document for document, cause in zip(documents, causes, strict=True) if not cause]
-    excluded = [Admission(d, cause) for d, cause in zip(documents, causes, strict=True) if cause]
-    return excluded + _decide_duplicates(known, as_of, store, bans)
+    excluded = [
+        SourceDecision(d, cause) for d, cause in zip(documents, causes, strict=True) if cause
+    ]
+    return excluded + _decide_duplicates(known, as_of, store, exclusions)
 
 
 def _decide_duplicates(
-    known: list[Document], as_of: date, store: Store, bans: Bans
-) -> list[Admission]:
+    known: list[Document], as_of: date, store: Store, exclusions: Exclusions
+) -> list[SourceDecision]:
     """Drops copies, and spreads a private marking or a strike to the other versions of a story."""
     versions = find_versions(known, store)
     stories, originals = list(range(len(known))), list(range(len(known)))
     for number, version in versions.items():
         stories[number] = stories[version.original]
         originals[number] = originals[version.original] if version.is_copy else number
-    strikes = map(bans.strike_of, as_sources(known, as_of)) if bans != NO_BANS else ()
+    strikes = (
+        map(exclusions.strike_of, as_sources(known, as_of)) if exclusions != NO_EXCLUSIONS else ()
+    )
     struck = {first: strike for first, strike in zip(originals, strikes, strict=False) if strike}
     private = {story for story, d in zip(stories, known, strict=True) if d.is_private}
     admissions = []
@@ -93,7 +102,7 @@ def _decide_duplicates(
             offsets = repeated_offsets(document, retold, store)
             document = document.model_copy(update={"withheld": offsets})
         cause = None if first == number or first in struck else f"is a copy of {known[first].name}"
-        admissions.append(Admission(document, cause, struck.get(first)))
+        admissions.append(SourceDecision(document, cause, struck.get(first)))
     return admissions
 
 

@@ -9,7 +9,7 @@ from schemas.research import Source, SourceLedger, Strike, Withdrawal
 
 
 @dataclass(frozen=True)
-class Bans:
+class Exclusions:
     decisions: Sequence[Decision] = ()
     withdrawals: Sequence[Withdrawal] = ()
 

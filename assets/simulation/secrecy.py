@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from resources.text.words import is_common, stem, stems
+from resources.text.words import is_stop_word, stem, stems
 
 MIN_SHARED_WORDS = 3
 _NAME_OR_FIGURE = re.compile(r"\b[A-Z][\w-]+|\d+(?:[,.]\d+)*")
@@ -23,7 +23,7 @@ class Secrets:
         opening = {
             stem(word)
             for word in re.findall(r"(?:^|[.!?] )([A-Z]\w+)", hidden)
-            if is_common(word.lower()) or len(word) < 3
+            if is_stop_word(word.lower()) or len(word) < 3
         }
         specific = _names_and_figures(hidden) - _names_and_figures(known) - opening
         return cls(stems(hidden) - stems(known), specific - stems(known))

@@ -9,7 +9,6 @@ from typer import Argument, Context, Option
 from assets.operations.questions import check_date
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
-from resources.config import load_config
 
 
 @options.with_caps
@@ -43,11 +42,11 @@ def search(
     as_json: options.Json = False,
 ) -> None:
     """Search a forecast's knowledge graph by meaning, words and neighbours."""
-    from dagster_project.services.exploration import search_graph
+    from dagster_project.services import exploration
 
     with clear_errors(as_json), working():
-        dates = check_date("--since", since), check_date("--until", until)
-        hits = search_graph(key, text, *dates, load_config())
+        dates = check_date("since", since), check_date("until", until)
+        hits = exploration.search(key, text, *dates)
     if as_json:
         print_json([asdict(hit) for hit in hits])
     else:
@@ -63,10 +62,10 @@ def chat(
     as_json: options.Json = False,
 ) -> None:
     """Ask a sealed report a question. It answers from its pack, with citations."""
-    from dagster_project.services.exploration import ask_the_report
+    from dagster_project.services import exploration
 
     with clear_errors(as_json), working():
-        answer, usage = ask_the_report(key, text, options.config_in(context))
+        answer, usage = exploration.chat(key, text, options.config_in(context))
     if as_json:
         print_json({"key": key} | answer.model_dump() | {"usage": usage.model_dump()})
     else:

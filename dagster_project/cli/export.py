@@ -9,8 +9,6 @@ from typer import Option
 from assets.operations.questions import check_language
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
-from resources.config import load_config
-from resources.storage.home import Home
 from schemas.wording import count
 
 if TYPE_CHECKING:
@@ -43,7 +41,7 @@ def export(
         request = exports.ExportRequest(
             key, form.lower(), out, check_language(language), include_private, force, preview
         )
-        result = exports.export(request, Home(load_config().home))
+        result = exports.export(request)
     if as_json:
         print_json(
             {

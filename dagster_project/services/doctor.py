@@ -18,7 +18,7 @@ from resources.llm.account import Account
 from resources.llm.budget import Budget, priced
 from resources.llm.gateway import backend_for
 from resources.llm.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model, is_converted
-from resources.llm.names import checkpoint_of, display_name, runs_here
+from resources.llm.names import checkpoint_of, display_name, is_local
 from resources.llm.retrying_client import RetryingClient
 from resources.llm.truncation import GREETING
 from resources.storage.home import Home
@@ -45,7 +45,7 @@ def doctor(
     chosen = choose_models(config.model_choice, {"model": model}, config)
     settings = Settings(depth="quick", docs=(), **chosen)
     checkpoints = [
-        checkpoint_of(m) for m in settings.models if runs_here(m) and m not in settings.model_files
+        checkpoint_of(m) for m in settings.models if is_local(m) and m not in settings.model_files
     ]
     yield _checked("home", lambda: _home(Home(config.home)))
     yield _checked("disk", lambda: _disk(config.home, _missing(checkpoints)))
@@ -124,7 +124,7 @@ def _oasis() -> str:
 
 def _model(model: str, settings: Settings, config: Config) -> str:
     """Makes one tiny call, which is never taken from a recording."""
-    is_from_the_hub = runs_here(model) and model not in settings.model_files
+    is_from_the_hub = is_local(model) and model not in settings.model_files
     if is_from_the_hub and not is_converted(checkpoint_of(model)):
         raise Caution("It cannot be tried until it is downloaded.", FETCH)
     hasty = config.model_copy(update={"patience": RETRY_SECONDS})

@@ -3,7 +3,7 @@
 from datetime import date
 from pathlib import Path
 
-from assets.common.as_of.cuts import as_it_stood
+from assets.common.as_of.cuts import cut_to_as_of
 from dagster_project.services.defaults import home_of
 from resources.config import Config, load_config
 from resources.documents.folders import Found, ReadDocument, read_documents
@@ -43,7 +43,7 @@ def _open(file: str, as_of: date | None, config: Config | None) -> list[Found]:
 
 
 def _as_of(day: date, found: ReadDocument, home: Home) -> Found:
-    document = as_it_stood(day, found.document, Encoders(home.store))
+    document = cut_to_as_of(day, found.document, Encoders(home.store))
     if document.is_later_than(day):
         return SkippedFile(name=document.name, cause=f"was written or revised after {day}")
     return ReadDocument(document, home.store.text(document.sha256))

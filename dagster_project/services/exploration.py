@@ -11,7 +11,8 @@ from assets.publication.verification import open_verified
 from assets.simulation.interviews import answer_as
 from resources.config import Config, load_config
 from resources.encoders import Encoders
-from resources.graph.search import Hit, search
+from resources.graph.search import Hit
+from resources.graph.search import search as search_graph
 from resources.llm.account import Account
 from resources.llm.chat import Chat
 from resources.llm.chat_models import ChatModels
@@ -54,7 +55,7 @@ def interview(
     return held, chat.account.usage
 
 
-def ask_the_report(name: str, question: str, config: Config | None = None) -> tuple[Answer, Usage]:
+def chat(name: str, question: str, config: Config | None = None) -> tuple[Answer, Usage]:
     """Answers a question from a sealed revision alone, with citations."""
     config = config or load_config()
     key_folder, revision = _registered_revision(name, config)
@@ -66,7 +67,7 @@ def ask_the_report(name: str, question: str, config: Config | None = None) -> tu
     return answer, chat.account.usage
 
 
-def search_graph(
+def search(
     name: str,
     text: str,
     since: date | None = None,
@@ -79,14 +80,14 @@ def search_graph(
     contents = key_folder.sealed(revision, "graph/graph.json", KnowledgeGraph).contents
     run_context = RunContext(Gateway(config), key_folder.key)
     with run_context.graphs.open(contents) as graph:
-        return search(graph, text, run_context.encoders, since, until)
+        return search_graph(graph, text, run_context.encoders, since, until)
 
 
 @contextmanager
 def _chat(account: Account, stage: str, config: Config) -> Iterator[Chat]:
     """Opens the key's model for a stage, with its calls charged to the account."""
     settings = account.key_folder.registration().settings
-    with closing(Gateway(config)) as gateway, account.giving_up_cleanly():
+    with closing(Gateway(config)) as gateway, account.discarding_unusable_replies():
         yield ChatModels(gateway, settings, account)[settings.model_for(stage)]
 
 

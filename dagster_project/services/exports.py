@@ -10,7 +10,7 @@ from assets.publication.exports.preview import Preview, preview_of
 from assets.publication.verification import open_verified
 from dagster_project.services.defaults import home_of
 from dagster_project.services.later_decisions import pending_decisions, restrictions_on
-from resources.storage.home import Home
+from resources.config import Config
 from resources.storage.key_folder import KeyFolder, find_revision
 from schemas import pack
 from schemas.base import sha256
@@ -41,9 +41,9 @@ class ExportResult:
     pending: list[str]
 
 
-def export(request: ExportRequest, home: Home | None = None) -> ExportResult:
+def export(request: ExportRequest, config: Config | None = None) -> ExportResult:
     """Writes what a client may see of a sealed revision, or only previews that."""
-    home = home or home_of()
+    home = home_of(config)
     key_folder, revision = find_revision(home, request.name)
     language = f"-{request.language}" if request.language else ""
     target = target_for(request.form, request.out, f"{key_folder.key}-r{revision}{language}")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from assets.common.decided_quotes import with_quotes
 from assets.common.rejections import rejection_of
 from assets.publication.client.restrictions import Restrictions
-from assets.publication.grounding.grounds import grounds_in
+from assets.publication.grounding.cited_passages import cited_passages_in
 from assets.research.sources import as_sources
-from assets.research.strikes import Bans
+from assets.research.strikes import Exclusions
 from resources.documents.folders import ReadDocument, read_documents
 from resources.documents.markings import is_marked_private
 from resources.storage.key_folder import KeyFolder
@@ -52,16 +52,16 @@ def _latest(key_folder: KeyFolder) -> PackFiles:
 
 
 def _set_aside(files: PackFiles, decisions: list[Decision], key_folder: KeyFolder) -> Restrictions:
-    bans = Bans(decisions, key_folder.home.ledger.standing_withdrawals())
+    exclusions = Exclusions(decisions, key_folder.home.ledger.standing_withdrawals())
     status = {made.subject: made.status for made in decisions}
     quoted = with_quotes(decisions, key_folder)
     sources = files.rows("sources.jsonl", Source)
     actors = files.one("actors.json", ActorDossier).actors
     return Restrictions(
-        struck_sources=frozenset(s.source_id for s in sources if bans.strike_of(s)),
+        struck_sources=frozenset(s.source_id for s in sources if exclusions.strike_of(s)),
         rejected_claims=frozenset(
             claim_id
-            for claim_id, cited in grounds_in(files).items()
+            for claim_id, cited in cited_passages_in(files).items()
             if status.get(claim_id) == "rejected" or rejection_of(cited.passage.quote, quoted)
         ),
         dropped_actors=frozenset(a.name for a in actors if status.get(a.name) == "dropped"),

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from assets.intake.documents import store_documents
-from assets.research.sources import Admission, as_sources, decide_admissions
-from assets.research.strikes import Bans
+from assets.research.sources import SourceDecision, as_sources, decide_admissions
+from assets.research.strikes import Exclusions
 from dagster_project.services.defaults import home_of
 from resources.config import Config
 from resources.storage.key_folder import KeyFolder
@@ -26,8 +26,8 @@ def list_sources(key: str, config: Config | None = None) -> list[ListedSource]:
     found = key_folder.artifact("documents", Documents) or store_documents(registration, store)
     lanes = key_folder.artifact("lanes", Lanes) or Lanes()
     exemplar = key_folder.artifact("exemplar", Exemplar)
-    bans = Bans(key_folder.decisions(), key_folder.home.ledger.standing_withdrawals())
-    decided = decide_admissions(found, lanes, as_of, store, exemplar, bans)
+    exclusions = Exclusions(key_folder.decisions(), key_folder.home.ledger.standing_withdrawals())
+    decided = decide_admissions(found, lanes, as_of, store, exemplar, exclusions)
     decided.sort(key=lambda one: bool(one.cause or one.strike))  # the ledger's ids come first
     sources = as_sources([one.document for one in decided], as_of, found.documents)
     parts = key_folder.artifact("evidence", Evidence), key_folder.artifact("actor_lane", ActorLane)
@@ -70,7 +70,7 @@ def _researched(key: str, config: Config | None) -> KeyFolder:
     return KeyFolder(key_folder.home, key_folder.key.partition("~")[0])
 
 
-def _listed(decided: Admission, source: Source, quotes: Counter[str]) -> ListedSource:
+def _listed(decided: SourceDecision, source: Source, quotes: Counter[str]) -> ListedSource:
     document, cause, strike = decided
     if strike:
         cause = f"was {'withdrawn' if strike.withdrawal else 'struck'}: {strike.reason}"

@@ -37,7 +37,7 @@ class Graphs:
             yield graph
 
     @contextmanager
-    def grown(self, seed: GraphSeedManifest, whole: GraphSeedManifest) -> Iterator[Graph]:
+    def build_in_stages(self, seed: GraphSeedManifest, whole: GraphSeedManifest) -> Iterator[Graph]:
         """Builds the seed graph and then adds the rest, verifying after each step."""
         with self._graph(whole) as (graph, save):
             graph.rebuild(seed)

@@ -58,7 +58,7 @@ class Account:
         return tuple(sorted(self._disclosures, key=lambda note: note.text))
 
     @contextmanager
-    def giving_up_cleanly(self) -> Iterator[None]:
+    def discarding_unusable_replies(self) -> Iterator[None]:
         """Discards the cached replies behind an Unusable, or each rerun would replay it."""
         try:
             yield

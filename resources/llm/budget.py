@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from filelock import FileLock
 
 from resources.config import Config
-from resources.llm.names import runs_here
+from resources.llm.names import is_local
 from resources.runtime.limiter import POLL_SECONDS
 from resources.storage.home import Home
 from resources.storage.in_flight import InFlight
@@ -20,7 +20,7 @@ from schemas.stops import BadInput, Pause
 def priced(
     model: str, config: Config, input_tokens: int, output_tokens: int, calls: int = 1
 ) -> Usage:
-    price = (0.0, 0.0) if runs_here(model) else config.price_of(model)
+    price = (0.0, 0.0) if is_local(model) else config.price_of(model)
     cost = None if price is None else (input_tokens * price[0] + output_tokens * price[1]) / 1e6
     return Usage(
         model_calls=calls, input_tokens=input_tokens, output_tokens=output_tokens, cost_usd=cost

@@ -12,7 +12,7 @@ from resources.llm.account import Account
 from resources.llm.budget import priced
 from resources.llm.errors import Filtered, TooLong, Unusable
 from resources.llm.gateway import Gateway, Route
-from resources.llm.names import display_name, is_small, runs_here
+from resources.llm.names import display_name, is_local, is_small
 from resources.llm.replies import last_object, one_line_of_prose
 from resources.runtime.progress import track
 from resources.runtime.threads import Worker, in_parallel
@@ -116,7 +116,7 @@ class Chat:
         self, label: str, task: Callable[[Item], Result], items: Sequence[Item]
     ) -> list[Result]:
         """Runs a task for each item, as many at once as the model allows, keeping their order."""
-        if runs_here(self.route.model):
+        if is_local(self.route.model):
             return [task(item) for item in track(items, label, len(items))]
         width = self.gateway.config.concurrency_of(self.route.model)
         return in_parallel(label, task, items, width, self.gateway.halt)

@@ -13,7 +13,7 @@ from resources.llm.cli_clients import ClaudeBackend, CodexBackend
 from resources.llm.errors import Outage, Refused
 from resources.llm.hosted import HostedBackend
 from resources.llm.local import LocalBackend
-from resources.llm.names import display_name, kind_of, runs_here
+from resources.llm.names import display_name, is_local, kind_of
 from resources.llm.recordings import Recordings
 from resources.llm.retrying_client import RetryingClient
 from resources.runtime.progress import log
@@ -34,7 +34,7 @@ class Route:
 
 def backend_for(model: str, config: Config, files: Mapping[str, str]) -> Backend:
     """Builds a model's backend without calling it. Raises BadInput if it is not set up."""
-    if runs_here(model):
+    if is_local(model):
         return LocalBackend(model, files.get(model))
     clients = {"claude-cli": ClaudeBackend, "codex-cli": CodexBackend}
     backend: Callable[[str, Config], Backend] = clients.get(kind_of(model), HostedBackend)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from resources.llm.names import kind_of, runs_here, variant_of
+from resources.llm.names import is_local, kind_of, variant_of
 from schemas.base import sha256
 from schemas.stops import BadInput
 
@@ -13,14 +13,14 @@ SAMPLE_BYTES = 65_536
 
 def name_model_file(model: str, has_endpoint: bool) -> tuple[str, Path] | None:
     """Returns the model's name to save and its file, or None if it is not a GGUF file."""
-    path = Path(variant_of(model) if runs_here(model) else model).expanduser()
+    path = Path(variant_of(model) if is_local(model) else model).expanduser()
     if path.suffix.lower() != ".gguf" and kind_of(model) != "gguf":
         return None
-    if has_endpoint and not runs_here(model) and not path.exists():
+    if has_endpoint and not is_local(model) and not path.exists():
         return None  # a server's name for its own file
     mark = content_hash(path)
     by_size = "local" if path.stat().st_size < SMALL_FILE_BYTES else "gguf"
-    kind = kind_of(model) if runs_here(model) else by_size
+    kind = kind_of(model) if is_local(model) else by_size
     return f"{kind}:{'_'.join(path.name.split())}#{mark}", path.resolve()
 
 

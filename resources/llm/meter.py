@@ -8,7 +8,7 @@ from resources.config import Config
 from resources.llm.account import Account
 from resources.llm.budget import Budget, CapReached, Reservation, priced, require_price
 from resources.llm.errors import Transient
-from resources.llm.names import runs_here
+from resources.llm.names import is_local
 from resources.llm.overruns import UNBOUNDED_REPLY_TOKENS, Overruns
 from resources.llm.tokens import most_input_tokens
 from schemas.builds import Usage
@@ -56,7 +56,7 @@ class Meter:
         """Makes the call and charges it. A timeout or a kill is charged as a possible cost."""
         most = self._overruns.bound(call.allowed).most
         with ExitStack() as in_flight:
-            if not runs_here(self._model):
+            if not is_local(self._model):
                 in_flight.enter_context(call.account.charged_if_killed(self._model, most))
             try:
                 reply = complete()

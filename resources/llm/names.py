@@ -25,7 +25,7 @@ def is_small(model: str) -> bool:
     return kind_of(model) == "local"
 
 
-def runs_here(model: str) -> bool:
+def is_local(model: str) -> bool:
     return kind_of(model) in ("local", "gguf")
 
 
@@ -35,6 +35,6 @@ def checkpoint_of(model: str) -> str:
 
 def display_name(model: str) -> str:
     # A server may name its model by a path, which must not reach a pack.
-    is_path = runs_here(model) or model.startswith("/")
-    name = checkpoint_of(model) if runs_here(model) else model
+    is_path = is_local(model) or model.startswith("/")
+    name = checkpoint_of(model) if is_local(model) else model
     return name.rpartition("/")[2].partition("#")[0] if is_path else name

@@ -3,7 +3,7 @@
 from resources.config import Config
 from resources.llm.budget import UsageBound, exact_bound, priced
 from resources.llm.endpoints import endpoint_id
-from resources.llm.names import runs_here
+from resources.llm.names import is_local
 from resources.storage.home import Home
 from schemas.base import Stored
 from schemas.builds import Usage
@@ -31,7 +31,7 @@ class Overruns:
         self._cache_key = [model, endpoint_id(model, config)]
 
     def bound(self, allowed: Usage) -> UsageBound:
-        if runs_here(self._model):
+        if is_local(self._model):
             return exact_bound(allowed)
         peaks = self._peaks()
         output = peaks.output_tokens

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-from resources.text.dates import day_in
+from resources.text.dates import try_parse_date
 from resources.web.client import Web
 from schemas.markets import Listing, Market, Settlement
 
@@ -50,7 +50,7 @@ def _market(web: Web, market_id: str) -> Any:
 
 
 def _listing(market: dict[str, Any]) -> Listing:
-    closes = day_in(market.get("endDate"))
+    closes = try_parse_date(market.get("endDate"))
     return Listing(
         market=Market(
             exchange="polymarket",
@@ -61,8 +61,10 @@ def _listing(market: dict[str, Any]) -> Listing:
             url=f"https://polymarket.com/market/{quote(market.get('slug') or '', safe='')}",
             closes=closes,
         ),
-        opened=day_in(market.get("startDate") or market.get("createdAt")),
-        ended=(day_in(market.get("closedTime")) or closes) if market.get("closed") else None,
+        opened=try_parse_date(market.get("startDate") or market.get("createdAt")),
+        ended=(try_parse_date(market.get("closedTime")) or closes)
+        if market.get("closed")
+        else None,
         price=_by_outcome(market, "outcomePrices").get("yes"),
         is_thin=float(market.get("volumeNum") or market.get("volume") or 0) < THIN_DOLLARS,
         history_id=_by_outcome(market, "clobTokenIds").get("yes"),

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 
 from resources.text.date_ranges import DateRange, parse_date_range
-from resources.text.dates import YEAR, day_in
+from resources.text.dates import YEAR, try_parse_date
 from resources.text.tables import is_row
 
 HEAD_LINES = 8
@@ -63,7 +63,9 @@ def days_in(lines: Iterable[str], language: str) -> list[date]:
 def days_in_name(name: str) -> list[date]:
     """Returns the latest date in the file's name, or else in its folders' names."""
     for part in (PurePosixPath(name).name, name):
-        if days := list(filter(None, (day_in("-".join(d)) for d in _DATE_IN_NAME.findall(part)))):
+        if days := list(
+            filter(None, (try_parse_date("-".join(d)) for d in _DATE_IN_NAME.findall(part)))
+        ):
             return [max(days)]
     return []
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from resources.text.dates import MONTH_NUMBERS, YEAR, day_in
+from resources.text.dates import MONTH_NUMBERS, YEAR, try_parse_date
 
 MAX_DATE_CHARS = 60
 _QUARTER = re.compile(r"(?:(\d{4})[- ]?)?([QH])([1-4])(?:[- ](\d{4}))?")
@@ -46,7 +46,7 @@ def parse_date_range(
             return _numeric_date(int(numeric[1]), int(numeric[2]), int(numeric[3]), day_first)
         if period := _parse_period(text):
             return period
-        day = day_in(_CHINESE.sub(r"\1-\2-\3", text)) or _parse_in_language(text, language)
+        day = try_parse_date(_CHINESE.sub(r"\1-\2-\3", text)) or _parse_in_language(text, language)
         return DateRange(day, day) if day else None
     return None
 

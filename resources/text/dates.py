@@ -71,7 +71,7 @@ def parse_date(text: str, day_first: bool | None = None) -> date:
     return readings.pop()
 
 
-def day_in(text: object) -> date | None:
+def try_parse_date(text: object) -> date | None:
     """Returns the date if the whole of a short text is one, and otherwise None."""
     if isinstance(text, str) and len(text) <= 60 and not re.fullmatch(r"\d*\.?\d+", text):
         with suppress(ValueError):

@@ -28,7 +28,7 @@ def content_words(text: str) -> list[str]:
     return list(dict.fromkeys(w for w in words if w.isupper() or w.lower() not in _STOP_WORDS))
 
 
-def is_common(word: str) -> bool:
+def is_stop_word(word: str) -> bool:
     return word in _STOP_WORDS
 
 

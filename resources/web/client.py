@@ -21,7 +21,7 @@ from resources.web.transport import Failure, Reply
 from schemas.base import Stored, content_id
 from schemas.intake import SearchService
 from schemas.stops import Refusal
-from schemas.web import PASSING, Answer, Fetch, Receipt, TimedReceipt
+from schemas.web import TEMPORARY_OUTCOMES, Answer, Fetch, Receipt, TimedReceipt
 
 Result = TypeVar("Result", bound=Stored)
 
@@ -118,7 +118,10 @@ class Web:
         """Whether a receipt is final. A page that the archive lacks may still be on its site."""
         if receipt.sha256:
             return self.store.has(receipt.sha256)
-        return receipt.fetch not in PASSING and (receipt.route, route) != ("wayback", "live")
+        return receipt.fetch not in TEMPORARY_OUTCOMES and (receipt.route, route) != (
+            "wayback",
+            "live",
+        )
 
     def _has_timely_copy(self, cache_key: list[str]) -> bool:
         """Whether a key that is resumed after its as-of date already has this page cached."""

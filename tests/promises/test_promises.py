@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from assets.publication.grounding.grounds import grounds_in
+from assets.publication.grounding.cited_passages import cited_passages_in
 from dagster_project import load_forecast
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
@@ -71,7 +71,7 @@ def test_an_old_homes_decisions_hold_though_its_documents_are_now_read_otherwise
         for f in (before, after)
     ]
     assert all(quotes) and quotes[0] != quotes[1]
-    assert not any(REJECTED in ground.quote for ground in grounds_in(after).values())
+    assert not any(REJECTED in cited.quote for cited in cited_passages_in(after).values())
     listed = {row["name"]: row["cause"] for row in user.json("show", KEY, "sources")}
     assert listed["renamed.docx"] == "was struck: It is hearsay."
     assert listed["leak.md"] == "was withdrawn: It was retracted."

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 
 NOTES = (
     "--docs",
-    ROOT / "tests" / "report" / "notes-zh",
+    ROOT / "tests" / "assets" / "publication" / "notes-zh",
     "--as-of",
     "2025-05-01",
     "--depth",
@@ -40,7 +40,7 @@ def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, en
     assert "八周" in user.json("chat", result["key"], "东湖站的修复需要多久？")["answer"]
 
     checker = Checker.of(PackFiles.opened(pack), encoders)
-    leak = next(c for c, ground in checker.grounds.items() if "八周" in ground.quote)
+    leak = next(c for c, cited in checker.passages.items() if "八周" in cited.quote)
     said = {
         "东湖站渗水的修复预计要用八周。": True,
         "Repairs at the station are expected to take eight weeks.": True,

@@ -11,11 +11,11 @@ import time_machine
 from assets.engine.orphans import IN_FLIGHT
 from dagster_project.instance import open_instance
 from resources.storage.home import Home
-from tests.scoring.entries import entry
+from tests.assets.scoring.entries import entry
+from tests.internet import Served
+from tests.sensors.helpers import DEAL, MATCH, certain_of
 from tests.slow.serving import serving
 from tests.support import wait_for
-from tests.watching.helpers import DEAL, MATCH, certain_of
-from tests.web.internet import Served
 
 pytestmark = [pytest.mark.slow, pytest.mark.longest]
 

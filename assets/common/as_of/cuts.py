@@ -20,7 +20,7 @@ from schemas.intake import Document
 _BREAKS = re.compile(r"\n+")
 
 
-def as_it_stood(as_of: date, document: Document, encoders: Encoders) -> Document:
+def cut_to_as_of(as_of: date, document: Document, encoders: Encoders) -> Document:
     """Returns the document as it was on the as-of date. A text seen by then is kept whole."""
     store = encoders.store
     if (seen := first_seen(document.texts, store)) <= as_of:

@@ -89,7 +89,7 @@ def _simulation_leaks(lines: Sequence[Line], edition: Edition, checker: Checker)
     """Finds simulated speech that is unmarked, or outside the sections on the simulation."""
     files, question = edition.files, checker.question
     real = [question.with_options, question.criteria or ""]
-    real += [f"{p.quote} {p.claim.text} {p.source.title}" for p in checker.grounds.values()]
+    real += [f"{p.quote} {p.claim.text} {p.source.title}" for p in checker.passages.values()]
     real += edition.forecast.conditional_on
     said = [action.text for action in files.rows("simulation/actions.jsonl", Action)]
     said += [held.answer for held in edition.prose.interviews]

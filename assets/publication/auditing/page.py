@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.layout.editions import Edition
 from assets.publication.layout.page import render_page
 

@@ -1,7 +1,7 @@
 """Answers a question from a sealed pack alone, or says that the pack does not say."""
 
 from assets.publication.chat.report_lines import report_lines_on
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.grounding.nearest import nearest_claims
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.assembly import layouts_of

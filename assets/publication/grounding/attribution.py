@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from resources.text import chinese_names
 from resources.text.dates import MONTH, dates_in_english, months_in
 from resources.text.languages import has_chinese

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Self
 
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from schemas.forecast import Forecast
 from schemas.intake import Question
 from schemas.research import Claim, ResearchPlan

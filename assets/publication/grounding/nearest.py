@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from resources.encoders import Encoders
 
 NEAREST = 10

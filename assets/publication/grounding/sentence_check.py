@@ -8,13 +8,13 @@ from datetime import date
 from assets.common.numbers import currencies_in, figures_allowed_by, figures_in
 from assets.common.support import Case, overreach
 from assets.publication.grounding.attribution import NAME, attributed_words
-from assets.publication.grounding.grounds import CitedPassage, grounds_in
+from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from resources.encoders import Encoders
 from resources.storage.pack_files import PackFiles
 from resources.text.dates import dates_in_english, months_in
 from resources.text.languages import has_chinese, language_of
 from resources.text.sentences import sentences_of
-from resources.text.words import is_common, stems
+from resources.text.words import is_stop_word, stems
 from schemas.actors import ActorDossier
 from schemas.intake import Question
 from schemas.synthesis import Statement
@@ -36,7 +36,7 @@ def without_quotations(text: str) -> str:
 
 @dataclass(frozen=True)
 class Checker:
-    grounds: Mapping[str, CitedPassage]
+    passages: Mapping[str, CitedPassage]
     question: Question
     dossier: ActorDossier
     encoders: Encoders
@@ -44,10 +44,12 @@ class Checker:
     @classmethod
     def of(cls, files: PackFiles, encoders: Encoders) -> "Checker":
         question = files.one("question.json", Question)
-        return cls(grounds_in(files), question, files.one("actors.json", ActorDossier), encoders)
+        return cls(
+            cited_passages_in(files), question, files.one("actors.json", ActorDossier), encoders
+        )
 
     def passages_of(self, claim_ids: Iterable[str]) -> list[CitedPassage]:
-        return [self.grounds[claim_id] for claim_id in claim_ids if claim_id in self.grounds]
+        return [self.passages[claim_id] for claim_id in claim_ids if claim_id in self.passages]
 
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
         """For each statement, why its passages do not support it, or None if they do."""
@@ -88,7 +90,7 @@ class Checker:
     def _unknown_names(self, text: str, known: str, passages: list[CitedPassage]) -> Iterator[str]:
         """Finds names that the passages do not have. An actor may go by any of their aliases."""
         sources = {cited.source for cited in passages}
-        nearby = " ".join(p.quote for p in self.grounds.values() if p.source in sources)
+        nearby = " ".join(p.quote for p in self.passages.values() if p.source in sources)
         words = _words_of(f"{known} {self.question.with_options}") | _SHORT_FORMS
         others: set[str] = set()
         for actor in self.dossier.actors:
@@ -106,7 +108,7 @@ class Checker:
             is_short_for = not opens and len(word) == 3 and any(w.startswith(word) for w in words)
             if word in words or is_short_for or months_in(f"{name[0]} 1"):
                 continue
-            if not opens or (not is_common(word) and (word in others or self._is_a_name(name))):
+            if not opens or (not is_stop_word(word) and (word in others or self._is_a_name(name))):
                 yield name[0]
 
     def _is_a_name(self, opening: re.Match[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assets.common.markdown import CITATION, render
 from assets.publication.findings import Findings
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.layout import evidence_charts, odds_charts
 from assets.publication.layout.arrangement import Arrangement
 from assets.publication.layout.canvas import Canvas

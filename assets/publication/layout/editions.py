@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assets.common.markdown import CITATION
-from assets.publication.grounding.grounds import CitedPassage, grounds_in
+from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from assets.publication.layout import markup
 from assets.publication.layout.wording import Wording
 from resources.storage.pack_files import PackFiles
@@ -57,7 +57,7 @@ class Edition:
 
     @cached_property
     def passages(self) -> dict[str, CitedPassage]:
-        return grounds_in(self.files)
+        return cited_passages_in(self.files)
 
     @cached_property
     def parts(self) -> list[Part]:

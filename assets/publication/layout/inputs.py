@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.grounds import CitedPassage, grounds_in
 from assets.publication.layout.editions import editions_of
 from assets.publication.layout.story import Simulation
 from assets.publication.stored_disclosures import disclosures_in
@@ -76,7 +76,7 @@ class ReportInputs(ReportEvidence):
         """Reads a pack. A draft does not yet have its fetches' receipts as a file."""
         if receipts is None:
             receipts = files.rows("receipts.jsonl", TimedReceipt)
-        passages, closures = grounds_in(files), files.closures()
+        passages, closures = cited_passages_in(files), files.closures()
         standing = closures.standing(files.rows("contradictions.jsonl", Contradiction), passages)
         has_left_out = pack.LEFT_OUT in files.contents
         return cls(

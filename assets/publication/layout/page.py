@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from assets.common.markdown import link
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition
 from assets.publication.layout.extracts import POSTS, SIMULATION

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assets.common.markdown import Trusted, escape
-from assets.publication.grounding.grounds import CitedPassage
+from assets.publication.grounding.cited_passages import CitedPassage
 from schemas.base import Disclosure
 from schemas.disclosures import terms, worded
 from schemas.forecast import Forecast, percent_range

@@ -108,6 +108,6 @@ class ParagraphWriter:
         return {
             "question": self.checker.question,
             "task": task,
-            "passages": [self.checker.grounds[claim_id] for claim_id in task.claim_ids],
+            "passages": [self.checker.passages[claim_id] for claim_id in task.claim_ids],
             "language": LANGUAGES[self.language],
         }

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from assets.publication.grounding.cited_passages import cited_passages_of
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.grounds import cited_passages_of
 from assets.publication.grounding.sentence_check import Checker
 from resources.encoders import Encoders
 from schemas.actors import ActorDossier

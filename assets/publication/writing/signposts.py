@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.grounds import CitedPassage
 from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.writing.composition import ParagraphWriter
 from resources.llm.prompts import Prompt
@@ -70,7 +70,7 @@ def quoted_sign(cited: CitedPassage, evidence: ReportEvidence) -> str | None:
 
 def checked_sign(text: str, claim_id: str, writer: ParagraphWriter) -> dict[str, Any]:
     """A signpost's `sign` and `is_quote`: the model's text if it passes, or else its passage."""
-    checker, cited = writer.checker, writer.checker.grounds[claim_id]
+    checker, cited = writer.checker, writer.checker.passages[claim_id]
     is_clean = text and not lint_error(text, writer.language, [cited])
     if is_clean and not checker.added_detail(text, [claim_id]):
         return {"sign": text, "is_quote": False}

@@ -13,7 +13,7 @@ from schemas.disclosures import disclosure
 from schemas.intake import SkippedFile
 from schemas.lanes import Lanes, Search
 from schemas.stops import BadInput, Pause
-from schemas.web import PASSING, Receipt
+from schemas.web import TEMPORARY_OUTCOMES, Receipt
 
 BRING_DOCUMENTS = "Give your own documents with `docs`, or check the connection and run it again."
 FETCH_FAILURES = {
@@ -76,7 +76,7 @@ def _check_for_outage(searches: list[Search], receipts: list[Receipt]) -> None:
     if failures and not any(search.hits for search in searches):
         causes = "; ".join(f"{name} {cause}" for name, cause in failures.items())
         raise Pause(f"No search service answered: {causes}.", BRING_DOCUMENTS)
-    if temporary := [receipt for receipt in receipts if receipt.fetch in PASSING]:
+    if temporary := [receipt for receipt in receipts if receipt.fetch in TEMPORARY_OUTCOMES]:
         first = temporary[0]
         is_sent = first.route == "wayback" and first.fetch != "withheld"
         through = " through the Wayback Machine, which" if is_sent else ", which"

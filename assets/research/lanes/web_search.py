@@ -6,7 +6,7 @@ from datetime import date
 from itertools import zip_longest
 from typing import TypeVar
 
-from assets.common.as_of.cuts import as_it_stood
+from assets.common.as_of.cuts import cut_to_as_of
 from resources.encoders import Encoders
 from resources.runtime.threads import in_parallel
 from resources.web.addresses import canonical_address
@@ -55,7 +55,7 @@ class WebSearch:
         reading = read_link(link, as_of, self.web, self.asked_on)
         if not (page := reading.document) or page.seen_by_as_of:
             return reading
-        return replace(reading, document=as_it_stood(as_of, page, self.encoders))
+        return replace(reading, document=cut_to_as_of(as_of, page, self.encoders))
 
     def _best_new(self, query: str, answers: list[Answer]) -> list[Hit]:
         """The untried results, interleaved from each service, with irrelevant ones last."""

@@ -107,7 +107,7 @@ class TrialRunner:
     @contextmanager
     def _models(self, purpose: str) -> Iterator[ChatModels]:
         account = Account(self._run.key_folder, "forecast", purpose)
-        with account.giving_up_cleanly():
+        with account.discarding_unusable_replies():
             yield ChatModels(self.gateway, self.settings, account)
         self.demand[purpose] = account.demand
 

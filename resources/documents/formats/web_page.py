@@ -8,7 +8,7 @@ from typing import Any
 from resources.documents.decoding import MAX_BYTES, Unreadable, normalise_text
 from resources.documents.formats.extract import MAX_STAMP_CHARS, Extract, paragraphs
 from resources.documents.formats.visible_html import visible_tree
-from resources.text.dates import day_in
+from resources.text.dates import try_parse_date
 
 _NAME = "translate(concat(@property, @name, @itemprop, @http-equiv), 'DIMPU', 'dimpu')"
 _DATE_TAGS = "(//meta | //time)[{}]/@*[name()='content' or name()='datetime']"
@@ -136,4 +136,4 @@ def _guess_date(html: str, url: str | None) -> date | None:
 
 
 def _parse_day(text: str | None) -> date | None:
-    return day_in((text or "").strip()[:10]) or day_in(text)
+    return try_parse_date((text or "").strip()[:10]) or try_parse_date(text)

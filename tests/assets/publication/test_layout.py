@@ -1,0 +1,126 @@
+import re
+from dataclasses import replace
+from datetime import date
+from xml.etree import ElementTree
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assets.common.markdown import escape
+from assets.publication.layout import markup
+from assets.publication.layout.assembly import write_report
+from assets.publication.layout.editions import editions_of
+from resources.storage.pack_files import PackFiles
+from schemas.priors import Waypoint
+from schemas.prose import Prose, Section, Signpost
+from schemas.world import WorldState
+from tests.assets.publication.spoiling import failed_checks
+from tests.assets.publication.test_writing import inputs_of, write_prose
+
+
+def drafted(findings, store):
+    return PackFiles.drafted(write_report(findings, store), store)
+
+
+def charts_in(files):
+    return set(re.findall(r"\(charts/(\w+)-", files.text("report.md")))
+
+
+def test_the_answer_comes_first_in_two_sentences_and_simulated_posts_last(good):
+    parts = editions_of(good[0])["en"].parts
+    assert [part.label.partition(":")[0] for part in parts if part.level == 2] == [
+        *("Part I", "Part II", "Part III", "How it resolves", "Limits"),
+        *("How to verify it", "Sources", "Appendix"),
+    ]
+    assert len(parts[1].markdown.split("\n\n")[1].split("\n")) == 2
+
+
+def test_an_extractive_report_quotes_no_passage_twice(publication, first_run, encoders, chat_with):
+    findings, store = publication
+    prose = write_prose(inputs_of(first_run), None, encoders, chat_with("local"))
+    files = drafted(replace(findings, report_prose=prose), store)
+    quoted = re.findall(r"^> “(.*)”", files.text("report.md"), re.M)
+    assert len(quoted) == len(set(quoted)) > 3
+    assert "made of quotations" in files.text("report.md")
+    assert failed_checks(files, store) == set()
+
+
+def test_a_chart_is_drawn_only_with_data(publication):
+    findings, store = publication
+    files = drafted(findings, store)
+    assert {"scenarios", "timeline", "coverage"} <= charts_in(files)
+    assert "history" not in charts_in(files)
+    for path in (path for path in files.contents if path.endswith(".svg")):
+        assert ElementTree.fromstring(files.text(path)).get("aria-label") in files.text(
+            "report.html"
+        )
+    bare = replace(
+        findings,
+        world_state=WorldState(not_run="It was switched off."),
+        simulation_run=findings.simulation_run.model_copy(
+            update={"not_run": "It was switched off."}
+        ),
+        actor_dossier=findings.actor_dossier.model_copy(update={"relationships": ()}),
+    )
+    assert charts_in(drafted(bare, store)) == {"scenarios", "timeline", "coverage"}
+
+
+def test_what_changed_since_the_last_forecast_is_told_and_drawn(publication):
+    findings, store = publication
+    then = Waypoint(
+        as_of=date(2023, 8, 1), probabilities={"yes": 0.07, "no": 0.93}, prices={"yes": 0.2}
+    )
+    forecast = findings.forecast.model_copy(update={"earlier": (then,)})
+    files = drafted(replace(findings, forecast=forecast), store)
+    yes = round(100 * forecast.scenarios[0].probability)
+    assert f"| yes | 7% | {yes}% | {yes - 7:+} |" in files.text("report.md")
+    news = re.search(r"newer than that forecast: (.*)", files.text("report.md"))[1]
+    assert all(findings.accepted[c].published > then.as_of for c in re.findall(r"clm_\w+", news))
+    assert "history" in charts_in(files)
+    assert failed_checks(files, store) == set()
+
+
+def test_a_quoted_signpost_passes_whatever_its_source_is_called(publication):
+    findings, store = publication
+    claim = findings.on_the_question[0].model_copy(update={"origin": "ÖBB: a note on “delays”"})
+    claims = [claim if c.claim_id == claim.claim_id else c for c in findings.claims.claims]
+    sign = f"“{findings.passage_of(claim).quote[:60].strip()}”"
+    post = Signpost(
+        by=date(2023, 9, 9),
+        sign=sign,
+        is_quote=True,
+        claim_id=claim.claim_id,
+        favours=("yes",),
+        over=("no",),
+    )
+    sources = [
+        s.model_copy(update={"url": "https://例子.example/x"}) for s in findings.sources.values()
+    ]
+    findings = replace(
+        findings,
+        claims=findings.claims.model_copy(update={"claims": tuple(claims)}),
+        source_ledger=findings.source_ledger.model_copy(update={"sources": tuple(sources)}),
+        report_prose=Prose(
+            language="zh",
+            sections=tuple(Section(role=role, statements=()) for role in ("drivers", "against")),
+            signposts=(post,),
+        ),
+    )
+    assert failed_checks(drafted(findings, store), store) == set()
+
+
+def test_outside_text_stays_text(hostile):
+    files, store = hostile
+    page = files.text("report.html")
+    assert not re.search(r"<script|<img|href=\"(?!#)", page)
+    assert page.count("<h2>Limits</h2>") == 1
+    assert page.count("<svg") == len(charts_in(files))
+    assert "{{ 7*7 }}" in page
+    assert failed_checks(files, store) == set()
+
+
+@given(st.text(st.sampled_from("ab1 .)\\`*_[]<>|~&#;!+=-(:\n"), min_size=1).filter(str.strip))
+def test_escaped_text_reads_as_itself(text):
+    opener, inline, _ = markup.parser().parse(escape(text))
+    assert opener.tag == "p"
+    assert markup.words_of(inline.children) == " ".join(text.split())

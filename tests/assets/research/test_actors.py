@@ -1,0 +1,144 @@
+from datetime import date
+
+import pytest
+
+from assets.research.actors.cast import find_cast
+from assets.research.actors.names import Mention, merge
+from assets.research.actors.relationships import relations_by_wording
+from assets.research.passages import cut_passages
+from assets.research.speakers import speaker_of
+from resources.text.subject import names_in, uses_any
+from schemas.actors import Actor
+from schemas.intake import YES_NO, Question
+from tests.assets.research.builder import research_from
+
+QUESTION = Question(text="Will the NRB approve the merger?", options=YES_NO, as_of=date(2024, 1, 1))
+
+
+def merged(kind, *names):
+    return {m.name: full.name for m, full in merge(Mention(name, kind) for name in names).items()}
+
+
+def test_forms_of_one_name_merge():
+    assert set(merged("person", "Ann Lee", "Lee", "Ann B. Lee", "A. Lee").values()) == {
+        "Ann B. Lee"
+    }
+    assert (
+        merged("organization", "OFT", "Office of Fair Trading")["OFT"] == "Office of Fair Trading"
+    )
+
+
+def test_namesakes_stay_apart_and_their_bare_surname_goes_to_neither():
+    assert merged("person", "Ann Lee", "Bo Lee", "Lee") == {
+        "Ann Lee": "Ann Lee",
+        "Bo Lee": "Bo Lee",
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "one", "other", "same"),
+    [
+        ("person", "Joe Stone", "Joseph Stone", True),
+        ("person", "Wang", "Wang Lijun", True),
+        ("organization", "Harbour", "Harbour Party", True),
+        ("person", "Daniel Reyes", "Daniela Reyes", False),
+        ("person", "Sam Stone", "Sam Stone Jr", False),
+        ("person", "Sam W. Stone", "Sam H. W. Stone", False),
+    ],
+)
+def test_near_names(kind, one, other, same):
+    found = merged(kind, one, one, one, other)
+    assert (found[one] == found[other]) is same
+
+
+def test_a_transcript_or_a_quotation_is_not_its_authors_words():
+    lines = [
+        "This is the record of a debate that was held on the radio.",
+        "HOST: Will the plan pass when the council votes on it in May?",
+        "LEE: I am confident that it will pass with a large majority.",
+        "It has had the support of every committee that has seen it.",
+        "CHAN: I will vote against it, and so will most of my group.",
+        "> The plan is the best that this town has ever been offered.",
+    ]
+    text = "\n\n".join(lines)
+    speakers = [speaker_of(span, text, "Bo Chan") for span in cut_passages(text)]
+    assert speakers == ["Bo Chan", "Host", "Lee", "Lee", "Chan", None]
+
+
+def test_speakers_are_actors_and_reporters_are_not(store, encoders):
+    research = research_from(
+        store,
+        ("Commissioner Maria T. Alvarez", "I expect that we will approve the merger in March."),
+        ("Alvarez, Maria", "My colleagues and I have not yet seen the final remedies."),
+        ("John Carter", "Peter Novak said “I will oppose it”, and criticised Alvarez on our show."),
+        ("National Railway Board", "The hearing will be held in the first week of February."),
+    )
+    cast = find_cast(QUESTION, research.evidence.passages, research.source_ledger, store, encoders)
+    actors = {member.name: member for member in cast.members}
+    first, second, third, fourth = research.passages
+    assert set(actors) == {"Maria T. Alvarez", "Peter Novak", "National Railway Board"}
+    alvarez = actors["Maria T. Alvarez"]
+    assert (alvarez.title, alvarez.own) == ("Commissioner", (first, second))
+    assert alvarez.mentions == (third,)
+    assert {"Alvarez", "Maria Alvarez"} <= set(alvarez.aliases)
+    assert actors["Peter Novak"].own == ()
+    board = actors["National Railway Board"]
+    assert (board.aliases, board.tier, board.own) == (("NRB",), 1, (fourth,))
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "named"),
+    [
+        ("Will US exports rise in March?", "Exports from the United States rose.", True),
+        ("Will US exports rise in March?", "Let us see what March brings.", False),
+        ("Will the Riverton Police Union strike?", "The Port Workers Union may strike.", False),
+        ("Will GDP fall?", "Gross domestic product fell.", True),
+        ("Will the Bank of Ghana cut?", "The Bank of Kenya cut.", False),
+    ],
+)
+def test_a_text_names_the_subject_of_a_question(question, text, named):
+    assert uses_any(names_in(question), text) is named
+
+
+PROMISE = "I will never vote to approve the plan for the new harbour."
+
+
+@pytest.mark.parametrize(
+    ("text", "speaker"),
+    [
+        (f"LEE: Yes.\n\nWU: No.\n\nSEN. MILLER (R-TX): {PROMISE}", "Sen. Miller"),
+        (f"LEE: Yes.\n\nLEE: No.\n\n[00:14:02] Hans van der Berg: {PROMISE}", "Hans van der Berg"),
+        (f"LEE: Yes.\n\nWU: No.\n\nÉMILE ROUX: {PROMISE}", "Émile Roux"),
+        (f"Bo Chan: And you?\n\nSara Klein: {PROMISE}", None),
+        (f"The owner replied last night. He wrote:\n\n{PROMISE}", None),
+        (f"The owner told us on Monday: {PROMISE}", None),
+        (f"“{PROMISE[:-1]},” Sara Klein said.", "Sara Klein"),
+        (f"As I said before: {PROMISE}", "Bo Chan"),
+    ],
+)
+def test_an_author_is_never_given_another_voice(text, speaker):
+    assert speaker_of(cut_passages(text)[-1], text, "Bo Chan") == speaker
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("Northport supports the Harbour Union.", ["supports"]),
+        ("Northport has refused to support the Harbour Union.", []),
+        ("He denied that Northport opposes the Harbour Union.", []),
+        ("Northport backed the Harbour Union's rival.", []),
+        ("Northport was sued by the Harbour Union.", []),
+    ],
+)
+def test_a_relationship_is_never_the_opposite_of_its_claim(store, text, kinds):
+    known = {
+        "aliases": (),
+        "kind": "organization",
+        "title": None,
+        "tier": 1,
+        "own_claim_ids": (),
+        "mention_claim_ids": (),
+    }
+    actors = [Actor(actor_id=name, name=name, **known) for name in ("Northport", "Harbour Union")]
+    relations = relations_by_wording(actors, research_from(store, ("A", text)))
+    assert [relation.kind for relation in relations] == kinds
