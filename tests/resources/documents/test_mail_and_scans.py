@@ -136,10 +136,10 @@ def test_scans_and_german_reach_the_report_marked_and_as_they_are(user, monkeypa
     (user.notes / "german.md").write_text(f"Datum: 29. August 2023\n\n{GERMAN}")
     (user.notes / "later.md").write_text("Date: 2023-10-13\n\nThe deal has closed.")
     (user.notes / "undated.md").write_text("The deal is likely.")
-    used, read_each = set(), encoders.Encoders._each
+    used, read_each = set(), encoders.Encoders._cached_batches
     monkeypatch.setattr(
         encoders.Encoders,
-        "_each",
+        "_cached_batches",
         lambda self, model, *rest: used.add(model) or read_each(self, model, *rest),
     )
     pack = Path(user.ask("--no-simulation")["pack"])
