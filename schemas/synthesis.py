@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -43,9 +44,20 @@ class Facts(Artifact):
     )
 
 
+StatementKind = Literal["fact", "judgment", "background", "gap"]
+
+
 class Statement(Record):
+    """A sentence. A fact or a judgment cites claims; background and a gap cite none."""
+
     text: str
-    claim_ids: tuple[str, ...] = Field(min_length=1)
+    claim_ids: tuple[str, ...]
+    kind: StatementKind = Field(default="fact", exclude_if="fact".__eq__)
+    is_confirmed: bool = Field(
+        default=False,
+        exclude_if=not_,
+        description="Whether a capable model passed it, where the local model could not tell",
+    )
     is_claim: bool = Field(description="Whether it is its one claim, unchanged")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from assets.common.phrasing import is_hedged, universals
@@ -10,6 +11,7 @@ from resources.text.languages import spaced
 from resources.text.sentences import sentences_of
 from resources.text.words import stems
 
+SUPPORT_PROMPTS: list[Path] = []
 MIN_SUPPORT = 0.7
 MIN_DOUBT = 0.3
 MIN_SHARED_WORDS = 0.3

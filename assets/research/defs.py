@@ -2,18 +2,17 @@
 
 from functools import partial
 
+from assets.common.support import SUPPORT_PROMPTS
 from assets.engine.decorators import artifact
 from assets.research import planner, previews
-from assets.research.actors import dimensions, profiles
 from assets.research.actors.dossier import DossierBuilder
-from assets.research.actors.search import research_actors
+from assets.research.actors.search import ACTOR_PROMPTS, ActorInputs
 from assets.research.exemplars import ExemplarText
 from assets.research.lanes import follow_ups
 from assets.research.lanes.results import lanes_still_hold
 from assets.research.lanes.runs import LaneInputs, remembered_names, run_lanes
 from assets.research.ledgers import claim_writer, contradiction_search
 from assets.research.ledgers.closures import close_ledgers
-from assets.research.ledgers.review import review_claims
 from assets.research.ledgers.triage import triage_claims
 from assets.research.methods import calls_of, methods_for
 from assets.research.passage_index import PassageIndex
@@ -136,7 +135,7 @@ def evidence(
     return select_evidence(research_plan, lanes, index)
 
 
-@artifact(previews.actor_lane, files=[dimensions.FILE])
+@artifact(previews.actor_lane, files=ACTOR_PROMPTS, likely_calls=partial(calls_of, "actor_lane"))
 def actor_lane(
     question: Question,
     research_plan: ResearchPlan,
@@ -144,13 +143,16 @@ def actor_lane(
     source_ledger: SourceLedger,
     evidence: Evidence,
     actor_decisions: Decisions,
+    research_settings: ResearchSettings,
     store: Store,
     encoders: Encoders,
+    models: ChatModels,
 ) -> ActorLane:
     """The actors, with each principal's quotes on their position and on 17 profile dimensions."""
     index = PassageIndex.of(question, source_ledger.sources, store, encoders, lanes.aged_from)
-    outlook = research_plan.key_questions[0]
-    return research_actors(index, source_ledger, evidence, lanes, outlook, actor_decisions)
+    outlook, model = research_plan.key_questions[0], research_settings.model
+    inputs = ActorInputs(index, source_ledger, evidence, lanes, outlook, actor_decisions)
+    return methods_for(model).actors(inputs, models[model])
 
 
 @artifact(
@@ -174,10 +176,19 @@ def claim_triage(claims: Claims, quotes: Quotes) -> ClaimTriage:
     return triage_claims(claims, quotes)
 
 
-@artifact(previews.claim_reviews)
-def claim_reviews(claims: Claims, quotes: Quotes, encoders: Encoders) -> ClaimReviews:
-    """Whether each claim's passage supports it, as checked by code and the NLI model."""
-    return review_claims(claims, quotes, encoders)
+@artifact(
+    previews.claim_reviews, files=SUPPORT_PROMPTS, likely_calls=partial(calls_of, "claim_reviews")
+)
+def claim_reviews(
+    claims: Claims,
+    quotes: Quotes,
+    research_settings: ResearchSettings,
+    encoders: Encoders,
+    models: ChatModels,
+) -> ClaimReviews:
+    """Whether each claim's passage supports it, as checked by code and then by models."""
+    model = research_settings.model
+    return methods_for(model).reviews(claims, quotes, encoders, models[model])
 
 
 @artifact(
@@ -221,7 +232,7 @@ def research_gate(inputs: GateInputs, store: Store) -> Handoff:
 
 @artifact(
     previews.actor_dossier,
-    files=[profiles.PROMPT.path, dimensions.FILE, judges.PROMPT.path, *texts.DOSSIER],
+    files=[*ACTOR_PROMPTS, judges.PROMPT.path, *texts.DOSSIER],
     likely_calls=partial(calls_of, "actor_dossier"),
     after_gate="evidence",
 )
@@ -247,7 +258,7 @@ def research_facts(research: Research, research_gate: Handoff) -> Facts:
 
 @artifact(
     previews.research_report,
-    files=[report_writer.PROMPT.path, judges.PROMPT.path, *texts.REPORT],
+    files=[report_writer.PROMPT.path, *SUPPORT_PROMPTS, judges.PROMPT.path, *texts.REPORT],
     likely_calls=partial(calls_of, "research_report"),
 )
 def research_report(

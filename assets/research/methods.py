@@ -4,20 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from assets.research import likely_calls, planner
-from assets.research.actors import dossier
+from assets.research.actors import dossier, search
 from assets.research.exemplars import ExemplarText
 from assets.research.lanes import follow_ups
-from assets.research.ledgers import claim_writer, contradiction_search
+from assets.research.ledgers import claim_writer, contradiction_search, review
 from assets.research.synthesis import report_writer
 from assets.research.synthesis.texts import SynthesisInputs
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.llm.names import is_small
 from resources.storage.store import Store
-from schemas.actors import ActorDossier
+from schemas.actors import ActorDossier, ActorLane
 from schemas.builds import Calls
 from schemas.intake import Question, Registration
-from schemas.ledgers import Contradictions, Quotes, ReviewedClaims
+from schemas.ledgers import ClaimReviews, Contradictions, Quotes, ReviewedClaims
 from schemas.research import Claims, ResearchPlan
 from schemas.synthesis import ResearchReport
 
@@ -28,6 +28,8 @@ class Methods:
 
     plan: Callable[[Question, int, Chat, ExemplarText, Encoders], ResearchPlan]
     close_gaps: follow_ups.GapCloser
+    actors: Callable[[search.ActorInputs, Chat], ActorLane]
+    reviews: Callable[[Claims, Quotes, Encoders, Chat], ClaimReviews]
     claims: Callable[[Question, ResearchPlan, Quotes, Chat], Claims]
     contradictions: Callable[[ReviewedClaims, Quotes, Encoders, Chat], Contradictions]
     dossier: Callable[[dossier.DossierBuilder, Chat], ActorDossier]
@@ -38,6 +40,8 @@ class Methods:
 CAPABLE = Methods(
     plan=planner.plan_research,
     close_gaps=follow_ups.close_gaps_by_model,
+    actors=search.actors_by_model,
+    reviews=review.review_with_model,
     claims=claim_writer.write_claims,
     contradictions=contradiction_search.find_and_confirm,
     dossier=dossier.dossier_by_model,
@@ -47,6 +51,8 @@ CAPABLE = Methods(
 SMALL = Methods(
     plan=planner.standard_plan,
     close_gaps=follow_ups.close_gaps_by_rule,
+    actors=search.actors_by_encoders,
+    reviews=review.review_by_encoders,
     claims=claim_writer.quote_claims,
     contradictions=contradiction_search.find_unconfirmed,
     dossier=dossier.dossier_by_wording,

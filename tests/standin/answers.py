@@ -7,6 +7,8 @@ import re
 from datetime import date, timedelta
 from functools import partial
 
+from tests.standin import actors, checks
+
 CHARACTERS_A_TOKEN = 4
 TOOL_TURNS = 2
 TOOL_TASKS = {"search": "Search", "claims": "Consult", "interview": "Interview"}
@@ -365,4 +367,6 @@ WRITERS = {
     "Signs": signs,
     "Translated": translated,
     "ToolCall": text_tool_call,
+    **actors.WRITERS,
+    **checks.WRITERS,
 }

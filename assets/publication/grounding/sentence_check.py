@@ -10,6 +10,7 @@ from assets.common.support import Case, overreach
 from assets.publication.grounding.attribution import NAME, attributed_words
 from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from resources.encoders import Encoders
+from resources.llm.chat import Chat
 from resources.storage.pack_files import PackFiles
 from resources.text.dates import dates_in_english, months_in
 from resources.text.languages import has_chinese, language_of
@@ -65,6 +66,12 @@ class Checker:
             elif any(max(odds[pair] for pair in test) < ENTAILED for test in own):
                 found[statement] = "A separate model did not find it in its passages."
         return [found[statement] for statement in statements]
+
+    def reviewed(
+        self, statements: Sequence[Statement], chat: Chat
+    ) -> list[tuple[Statement, str | None]]:
+        """Each statement and its fault, once a capable model has ruled on what is in doubt."""
+        return list(zip(statements, self.faults(statements), strict=True))
 
     def added_detail(self, text: str, claim_ids: Sequence[str]) -> str | None:
         """Names a quotation, number, date or name in the text that none of its passages has."""

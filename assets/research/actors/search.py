@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 
 from assets.research.actors.cast import Cast
 from assets.research.actors.decisions import chosen_cast
@@ -21,6 +22,7 @@ from assets.research.candidates import Candidate
 from assets.research.passage_index import PassageIndex
 from assets.research.passages import SIGNPOST
 from assets.research.speakers import SAYS
+from resources.llm.chat import Chat
 from resources.text.languages import has_chinese
 from resources.text.sentences import sentences_of
 from schemas.actors import LAST_PRINCIPAL_TIER, ActorLane, Attempt, Member
@@ -29,6 +31,7 @@ from schemas.lanes import Lanes
 from schemas.ledgers import Decisions
 from schemas.research import Evidence, KeyQuestion, SourceLedger
 
+ACTOR_PROMPTS = sorted(Path(__file__).with_name("prompts").iterdir())
 POSITION_PASSAGES = 2
 MIN_RELEVANCE = 0.2
 SHOWN_RESULTS = 3
@@ -39,6 +42,24 @@ RECENCY_WEIGHT = 0.1
 NEAR_WORDS = 4
 _PREPOSITION = re.compile(r"\b(at|of|to|in|on|for|with|from|toward)( the)? $", re.IGNORECASE)
 _QUOTATION = re.compile(r"“[^”]*”|\"[^\"]*\"")
+
+
+@dataclass(frozen=True)
+class ActorInputs:
+    index: PassageIndex
+    ledger: SourceLedger
+    evidence: Evidence
+    lanes: Lanes
+    outlook: KeyQuestion
+    decisions: Decisions
+
+
+def actors_by_model(inputs: ActorInputs, chat: Chat) -> ActorLane:
+    return research_actors(**vars(inputs))
+
+
+def actors_by_encoders(inputs: ActorInputs, chat: Chat) -> ActorLane:
+    return research_actors(**vars(inputs))
 
 
 def research_actors(

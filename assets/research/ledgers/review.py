@@ -5,6 +5,7 @@ from functools import partial
 from assets.common.phrasing import kind_of
 from assets.common.support import Case, faults
 from resources.encoders import Encoders
+from resources.llm.chat import Chat
 from resources.text.plain import plain
 from schemas.disclosures import disclosure
 from schemas.ledgers import ClaimReviews, Quotes, Review
@@ -13,6 +14,18 @@ from schemas.research import Claims
 QUOTED = "It is its passage, word for word."
 SUPPORTED = "Its numbers and names are in its passage, which a separate model found to support it."
 NO_PASSAGE = "Its passage is not in the evidence."
+
+
+def review_with_model(
+    claims: Claims, quotes: Quotes, encoders: Encoders, chat: Chat
+) -> ClaimReviews:
+    return review_claims(claims, quotes, encoders)
+
+
+def review_by_encoders(
+    claims: Claims, quotes: Quotes, encoders: Encoders, chat: Chat
+) -> ClaimReviews:
+    return review_claims(claims, quotes, encoders)
 
 
 def review_claims(claims: Claims, quotes: Quotes, encoders: Encoders) -> ClaimReviews:

@@ -1,0 +1,3 @@
+"""The stand-in's answers as a checker, by the name of the reply that is asked for."""
+
+WRITERS = {}
