@@ -71,6 +71,11 @@ class Config(BaseSettings, WebConfig):
     concurrency: int = Field(default=8, ge=1)
     models: dict[str, ModelConfig] = Field(default_factory=dict)
 
+    # Exports show these.
+    analyst: str | None = None
+    firm: str | None = None
+    disclaimer: str | None = None
+
     graph_url: SecretStr | None = None  # it may hold a password
     webhook_url: SecretStr | None = None
     timeout: float = Field(default=120, gt=0, allow_inf_nan=False)

@@ -9,6 +9,7 @@ from typing import Any
 
 from schemas import synthesis
 from schemas.actors import ActorDossier
+from schemas.analyst import Analyst
 from schemas.approvals import Approvals
 from schemas.base import Disclosure, Record
 from schemas.builds import Spending
@@ -36,8 +37,9 @@ DOSSIER = "actor-dossier.md"
 PROSE = "report.json"
 TRANSLATION = "translation.json"
 LEFT_OUT = "left-out.json"
+ANALYST = "analyst.json"
 CHECKSUMS = "SHA256SUMS"
-OPTIONAL = {LEFT_OUT}  # the earliest packs lack these
+OPTIONAL = {LEFT_OUT, ANALYST}  # the earliest packs lack one; the other needs an analyst
 SCHEMA_FOLDER = Path(__file__).parent / "json"
 
 RESEARCH: dict[str, type[Record]] = {
@@ -99,7 +101,7 @@ CLIENT: dict[str, type[Record]] = {
         *("sources.jsonl", "evidence.jsonl", "claims.jsonl", "actors.json", "disclosures.jsonl"),
         *(PROSE, TRANSLATION, "simulation/world-state.json", "run_manifest.json"),
     )
-}
+} | {ANALYST: Analyst}
 
 
 def content_of(kind: PackKind) -> dict[str, type[Record]]:
@@ -116,6 +118,6 @@ def generate_schema(contract: type[Record]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    for contract in (CONTENT | ENVELOPE).values():
+    for contract in (CONTENT | ENVELOPE | CLIENT).values():
         text = json.dumps(generate_schema(contract), indent=2) + "\n"
         schema_path(contract).write_text(text, encoding="utf-8")

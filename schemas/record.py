@@ -1,6 +1,7 @@
 """The track record: sealed forecasts, their outcomes, and the scores that follow."""
 
 from datetime import date, datetime
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -71,6 +72,9 @@ class OwnForecast(Stored):
     probabilities: dict[str, Probability]
     distribution: Distribution | None = None
     logged_at: datetime
+    # Both are left out when empty, so that a row without a note is stored as it always was.
+    note: str | None = Field(default=None, exclude_if=not_, description="Lets exports show it")
+    unit: str | None = Field(default=None, exclude_if=not_, description="Of a noted distribution")
 
 
 class Due(Record):

@@ -10,6 +10,7 @@ from assets.common.probabilities import normalise
 from assets.common.quantities import quantities_for
 from assets.operations.outcomes import entry_of, scenario_named
 from resources.storage.ledger import Ledger
+from schemas.analyst import AnalystView, paragraphs_of
 from schemas.quantities import Distribution
 from schemas.record import Entry, OwnForecast
 from schemas.stops import BadInput
@@ -17,7 +18,12 @@ from schemas.stops import BadInput
 ROUNDING = 0.02
 
 
-def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
+def log_forecast(
+    key: str, words: Sequence[str], ledger: Ledger, note: str | None = None
+) -> OwnForecast:
+    paragraphs = paragraphs_of(note)
+    if note is not None and not paragraphs:
+        raise BadInput("The note is empty.", "Give `note` your reasoning, or leave it out.")
     entry = entry_of(key, ledger)
     outcomes = [ledger.standing_outcomes().get(other.key) for other in ledger.alike(entry)]
     is_overdue = entry in ledger.live.rows() and entry.resolves < date.today()
@@ -33,9 +39,25 @@ def log_forecast(key: str, words: Sequence[str], ledger: Ledger) -> OwnForecast:
         probabilities=dict(zip(entry.names, (round(p, 6) for p in odds), strict=True)),
         distribution=distribution,
         logged_at=datetime.now(UTC),
+        note="\n\n".join(paragraphs) or None,
+        unit=entry.unit if paragraphs else None,
     )
     ledger.own.append(row)
     return row
+
+
+def view_to_show(key: str, ledger: Ledger) -> AnalystView | None:
+    """The key's latest number, if it has a note. One without was logged for private scoring."""
+    latest = next((row for row in reversed(ledger.own.rows()) if row.key == key), None)
+    if not (latest and latest.note):
+        return None
+    return AnalystView(
+        probabilities=latest.probabilities,
+        distribution=latest.distribution,
+        unit=latest.unit,
+        note=paragraphs_of(latest.note),
+        logged_on=latest.logged_at.astimezone().date(),
+    )
 
 
 def _distribution(words: Sequence[str], entry: Entry) -> Distribution:

@@ -9,6 +9,8 @@ from typer import Option
 from assets.operations.questions import check_language
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
+from dagster_project.cli.resolve import own_number
+from schemas.analyst import Analyst
 from schemas.wording import count
 
 if TYPE_CHECKING:
@@ -63,6 +65,8 @@ def export(
 def _preview_lines(result: "ExportResult", form: str) -> Iterator[str]:
     shown = result.preview
     yield f"As {form}, {result.key}:r{result.revision} would disclose the question and its odds."
+    if shown.analyst:
+        yield from _analyst_lines(shown.analyst)
     for source in shown.sources:
         about = [source.title, source.author, source.publisher, source.published, source.url]
         kind = "PRIVATE source" if source.is_private else "Source"
@@ -77,6 +81,16 @@ def _preview_lines(result: "ExportResult", form: str) -> Iterator[str]:
     yield f"\n{_withheld(shown)}"
     yield from (f"Pending: {decision}." for decision in result.pending)
     yield "Nothing was written."
+
+
+def _analyst_lines(analyst: Analyst) -> Iterator[str]:
+    if analyst.byline:
+        yield f"\nByline: {analyst.byline}"
+    if view := analyst.view:
+        yield f"\nYour own number, logged on {view.logged_on}: {own_number(view)}"
+        yield from (f"  “{paragraph}”" for paragraph in view.note)
+    if analyst.disclaimer:
+        yield "\n  ".join(["\nDisclaimer:", *analyst.disclaimer])
 
 
 def _withheld(shown: "Preview") -> str:

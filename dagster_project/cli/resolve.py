@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
-from typer import Argument, Context
+from typer import Argument, Context, Option
 
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json, working
 from dagster_project.services import outcomes
+from schemas.analyst import AnalystView
 from schemas.forecast import percent
 from schemas.inputs import inputs_of
 from schemas.quantities import spelt
@@ -16,6 +17,8 @@ from schemas.record import Due, Outcome
 from schemas.requests import ResolveRequest
 
 RESOLVE_INPUTS = inputs_of(ResolveRequest.model_fields)
+SHOWN = "Exports will show this number and your note. To take them out, log one without --note."
+NOT_SHOWN = "It is only for scoring: exports show your latest number only if it has a --note."
 
 
 def predict(
@@ -23,17 +26,31 @@ def predict(
     odds: Annotated[
         list[str], Argument(help="70% for yes; OUTCOME=40% for each outcome; or P10 P50 P90.")
     ],
+    note: Annotated[
+        str | None, Option(help="Your reasoning. Exports then show it, and your number.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Log your own number, to be scored beside the machine's."""
     with clear_errors(as_json):
-        row = outcomes.predict(key, odds)
+        row = outcomes.predict(key, odds, note=note)
     if as_json:
         print_json(row.model_dump(mode="json", exclude={"format_version"}))
     else:
-        typer.echo(
-            "Logged: " + "; ".join(f"{n} {percent(p)}" for n, p in row.probabilities.items())
-        )
+        typer.echo(f"Logged: {_odds(row.probabilities)}")
+        typer.echo(SHOWN if row.note else NOT_SHOWN)
+
+
+def own_number(view: AnalystView) -> str:
+    """The analyst's number as one line: three percentiles, or each outcome's probability."""
+    if not (spread := view.distribution):
+        return _odds(view.probabilities)
+    points = {"P10": spread.p10, "P50": spread.p50, "P90": spread.p90}
+    return "; ".join(f"{name} {spelt(value, view.unit)}" for name, value in points.items())
+
+
+def _odds(probabilities: dict[str, float]) -> str:
+    return "; ".join(f"{name} {percent(odds)}" for name, odds in probabilities.items())
 
 
 @options.with_flags(RESOLVE_INPUTS, only=RESOLVE_INPUTS.keys() - {"key", "outcome"})

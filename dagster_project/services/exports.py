@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from assets.operations.own_forecasts import view_to_show
 from assets.publication.exports.destination import check_replaceable, target_for, write_whole
 from assets.publication.exports.formats import make_export
 from assets.publication.exports.preview import Preview, preview_of
 from assets.publication.verification import open_verified
 from dagster_project.services.defaults import home_of
 from dagster_project.services.later_decisions import pending_decisions, restrictions_on
-from resources.config import Config
+from resources.config import Config, load_config
 from resources.storage.key_folder import KeyFolder, find_revision
 from schemas import pack
+from schemas.analyst import Analyst, paragraphs_of
 from schemas.base import sha256
 from schemas.intake import Language
 from schemas.keys import is_fork
@@ -43,6 +45,7 @@ class ExportResult:
 
 def export(request: ExportRequest, config: Config | None = None) -> ExportResult:
     """Writes what a client may see of a sealed revision, or only previews that."""
+    config = config or load_config()
     home = home_of(config)
     key_folder, revision = find_revision(home, request.name)
     language = f"-{request.language}" if request.language else ""
@@ -57,7 +60,10 @@ def export(request: ExportRequest, config: Config | None = None) -> ExportResult
     restrictions = restrictions_on(whole, key_folder)
     restrictions = replace(restrictions, include_private=request.include_private)
     suffix = target.suffix.lower()
-    made = make_export(whole, restrictions, receipt, request.form, suffix, request.language)
+    analyst = _analyst_of(key_folder, config)
+    made = make_export(
+        whole, restrictions, analyst, receipt, request.form, suffix, request.language
+    )
     private = {source.source_id for source in sources if source.is_private}
     preview = preview_of(made, private | restrictions.private_sources, len(sources))
     if request.only_preview:
@@ -75,6 +81,15 @@ def export(request: ExportRequest, config: Config | None = None) -> ExportResult
         )
     )
     return ExportResult(key_folder.key, revision, target, preview, pending)
+
+
+def _analyst_of(key_folder: KeyFolder, config: Config) -> Analyst:
+    return Analyst(
+        name=" ".join(paragraphs_of(config.analyst)) or None,
+        firm=" ".join(paragraphs_of(config.firm)) or None,
+        view=view_to_show(key_folder.key, key_folder.home.ledger),
+        disclaimer=paragraphs_of(config.disclaimer),
+    )
 
 
 def _refuse_if_pending(pending: list[str], key_folder: KeyFolder) -> None:

@@ -30,7 +30,12 @@ def resolve(request: ResolveRequest, config: Config | None = None) -> Resolved:
     return Resolved(resolved=tuple(recorded), due=tuple(due), warnings=tuple(failures))
 
 
-def predict(key: str, odds: Sequence[str], config: Config | None = None) -> OwnForecast:
-    """Logs the analyst's number, as typed: ["70%"], ["raise=40%", ...], or three percentiles."""
+def predict(
+    key: str, odds: Sequence[str], config: Config | None = None, *, note: str | None = None
+) -> OwnForecast:
+    """Logs the analyst's number, as typed: ["70%"], ["raise=40%", ...], or three percentiles.
+
+    With a note, exports show both. Without one, the number is only scored.
+    """
     home = home_of(config)
-    return log_forecast(home.find_key(key), odds, home.ledger)
+    return log_forecast(home.find_key(key), odds, home.ledger, note)

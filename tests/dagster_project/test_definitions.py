@@ -46,7 +46,7 @@ def test_every_prompt_and_template_is_in_a_fingerprint():
 
 
 def test_the_json_schemas_are_those_of_the_models():
-    contracts = set((pack.CONTENT | pack.ENVELOPE).values())
+    contracts = set((pack.CONTENT | pack.ENVELOPE | pack.CLIENT).values())
     generated = {
         pack.schema_path(contract): pack.generate_schema(contract) for contract in contracts
     }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from html import unescape
 
+from assets.publication.auditing.analyst import is_analysts, misstated_additions
 from assets.publication.auditing.lines import Line, lines_of
 from assets.publication.auditing.odds import misstated_odds
 from assets.publication.auditing.page import page_faults
@@ -15,8 +16,11 @@ from schemas.forecast import percent
 
 def report_problems(files: PackFiles) -> Iterator[str]:
     for edition in editions_of(files).values():
-        lines = lines_of(edition)
+        every_line = lines_of(edition)
+        lines = [line for line in every_line if not is_analysts(line, edition)]
+        added = [line for line in every_line if is_analysts(line, edition)]
         found = [
+            *misstated_additions(added, edition),
             *_misstated_terms(lines, edition),
             *misstated_odds(lines, edition),
             *_misdrawn_odds(edition),

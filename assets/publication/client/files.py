@@ -4,6 +4,7 @@ Every file and field is named here, so what a pack gains later stays home until 
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from assets.publication.client.redaction import client_inputs
@@ -14,6 +15,7 @@ from assets.publication.receipts import seal_files
 from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import ActorDossier
+from schemas.analyst import Analyst
 from schemas.base import Record, content_id, digest_of, json_lines, sha256
 from schemas.prose import Translation
 from schemas.publication import FreezeReceipt, RunManifest
@@ -41,11 +43,16 @@ FIELDS = {
 }
 
 
-def client_files(whole: PackFiles, restrictions: Restrictions) -> PackFiles:
+def client_files(
+    whole: PackFiles, restrictions: Restrictions, analyst: Analyst | None = None
+) -> PackFiles:
     """The client's pack of a sealed pack, not yet sealed itself."""
     inputs = client_inputs(whole, restrictions)
     manifest = whole.one("run_manifest.json", RunManifest)
     files = _report_records(inputs) | _evidence_records(inputs)
+    if analyst and analyst != Analyst():
+        inputs = replace(inputs, analyst=analyst)
+        files[pack.ANALYST] = analyst.to_bytes()
     files["run_manifest.json"] = _allowed(manifest, assumptions=inputs.plan.assumptions).to_bytes()
     return PackFiles(files | report_files(inputs, files))
 

@@ -15,6 +15,7 @@ from assets.publication.layout.assembly import ReportLayout, layouts_of
 from assets.publication.layout.extracts import AGAINST, FOR, GAPS, OPENING, Extract
 from assets.publication.layout.inputs import ReportInputs
 from resources.storage.pack_files import PackFiles
+from schemas.analyst import Analyst
 from schemas.intake import LANGUAGES, Language
 from schemas.publication import FreezeReceipt
 from schemas.stops import BadInput
@@ -46,12 +47,13 @@ class Export:
 def make_export(
     whole: PackFiles,
     restrictions: Restrictions,
+    analyst: Analyst,
     receipt: FreezeReceipt,
     form: str,
     suffix: str,
     language: Language | None,
 ) -> Export:
-    inputs = client_inputs(whole, restrictions)
+    inputs = replace(client_inputs(whole, restrictions), analyst=analyst)
     layouts = layouts_of(inputs)
     if language and language not in layouts:
         raise BadInput(
@@ -59,7 +61,7 @@ def make_export(
             f"Use `run({receipt.key}, translate=true)`.",
         )
     if form == "client":
-        sealed = seal_for_client(client_files(whole, restrictions), receipt)
+        sealed = seal_for_client(client_files(whole, restrictions, analyst), receipt)
         content = _zipped(sealed) if suffix == ".zip" else sealed
         return Export(content, inputs, tuple(layouts.values()), tuple(sealed))
     if form == "csv":
@@ -85,6 +87,11 @@ def _longest_brief(whole: ReportLayout, seal: str) -> Export:
         layout = replace(whole, extract=extract)
         if page_count(pdf := pdf_of(layout, seal)) <= BRIEF_PAGES:
             return Export(pdf, layout.inputs, (layout,))
+    if whole.inputs.analyst.view or whole.inputs.analyst.disclaimer:
+        raise BadInput(
+            "The question's terms, your note and your disclaimer do not fit two pages.",
+            "Shorten the note or the disclaimer, or export it with `format=pdf`.",
+        )
     raise BadInput("The question's own terms do not fit two pages.", "Export it with `format=pdf`.")
 
 

@@ -23,17 +23,16 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\ufe00-\ufe0f
 
 def pdf_of(layout: ReportLayout, seal: str) -> bytes:
     """Typesets the report, or an extract of it, with its cited passages at the end."""
-    from markdown_it.tree import SyntaxTreeNode
-
     w, is_extract = layout.wording, layout.extract.sections is not None
-    tree = SyntaxTreeNode(markup.parser().parse(layout.markdown))
+    body, disclaimer = layout.body_and_disclaimer
     document = {
         "title": layout.title,
         "language": w.language,
         "is_brief": is_extract,
         "footer": f"{w.label('Seal')} {seal}",
         "simulated": [w.label(SIMULATION), w.label(POSTS)],
-        "blocks": [_node(block, layout) for block in tree.children],
+        "blocks": _blocks(body, layout),
+        "disclaimer": _blocks(disclaimer, layout),
         "notes_title": w.label("Sources" if is_extract else "Cited passages"),
         "notes": _notes(layout, with_quotes=not is_extract),
     }
@@ -54,6 +53,13 @@ def _notes(layout: ReportLayout, with_quotes: bool) -> list[dict[str, Any]]:
         quote = f"“{cited.quote}”" if with_quotes else ""
         notes.setdefault((quote, layout.wording.credit(cited)), []).append(number)
     return [{"numbers": own, "quote": quote, "credit": by} for (quote, by), own in notes.items()]
+
+
+def _blocks(markdown: str, layout: ReportLayout) -> list[dict[str, Any]]:
+    from markdown_it.tree import SyntaxTreeNode
+
+    tree = SyntaxTreeNode(markup.parser().parse(markdown))
+    return [_node(block, layout) for block in tree.children]
 
 
 def _node(node: Any, layout: ReportLayout) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from assets.common.markdown import escape
 from assets.publication.exports.formats import Export
 from assets.publication.layout.extracts import POSTS
 from assets.publication.layout.story import story_of
+from schemas.analyst import Analyst
 from schemas.base import Record
 
 
@@ -21,6 +22,7 @@ class DisclosedSource(Record):
 
 
 class Preview(Record):
+    analyst: Analyst | None
     sources: tuple[DisclosedSource, ...]
     actors: tuple[str, ...]
     has_simulated_posts: bool
@@ -49,6 +51,7 @@ def preview_of(export: Export, private_ids: set[str], admitted: int) -> Preview:
     has_posts = bool(client.simulation and story_of(client.simulation).actions)
     private = len(private_ids - {source.source_id for source in sources})
     return Preview(
+        analyst=client.analyst if export.shown and client.analyst != Analyst() else None,
         sources=sources,
         actors=tuple(name for name in names if export.files or escape(name) in text),
         has_simulated_posts=has_posts and any(one.extract.shows(POSTS) for one in export.shown),

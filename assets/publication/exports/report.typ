@@ -47,8 +47,8 @@
   } else if kind == "blockquote" {
     block(breakable: false, inset: (left: 0.9em, y: 0.2em), stroke: (left: 2pt + accent), {
       set par(spacing: 0.7em)
-      shown(node.children.first())
-      text(0.85em, quiet, node.children.slice(1).map(shown).sum(default: []))
+      node.children.slice(0, -1).map(shown).sum(default: [])
+      text(0.85em, quiet, shown(node.children.last()))
     })
   } else if kind == "table" {
     let (head, ..rows) = node.children.map(group => group.children).flatten()
@@ -85,3 +85,4 @@
     text(quiet, note.credit)
   })
 }
+#text(quiet, report.disclaimer.map(shown).sum(default: []))

@@ -12,10 +12,11 @@ def with_numbered_sources(layout: ReportLayout, seal: str) -> str:
         for claim_id, cited in layout.cited.items()
     }
     numbers = {credit: n for n, credit in enumerate(dict.fromkeys(credits.values()), start=1)}
-    text = CITATION.sub(lambda found: f"[{numbers[credits[found[1]]]}]", layout.markdown)
+    body, disclaimer = layout.body_and_disclaimer
+    text = CITATION.sub(lambda found: f"[{numbers[credits[found[1]]]}]", body)
     sources = "\n".join(f"- [{number}] {credit}" for credit, number in numbers.items())
     footer = f"{layout.wording.label('Seal')} {seal}"
-    return "\n\n".join(filter(None, [text.strip(), sources, footer])) + "\n"
+    return "\n\n".join(filter(None, [text.strip(), sources, disclaimer.strip(), footer])) + "\n"
 
 
 def as_plain_text(markdown: str) -> str:

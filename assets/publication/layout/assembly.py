@@ -1,5 +1,6 @@
 """Lays a report out from its typed inputs, as Markdown and charts, whole or in extract."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +10,11 @@ from assets.common.markdown import CITATION, render
 from assets.publication.findings import Findings
 from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.layout import evidence_charts, odds_charts
+from assets.publication.layout.analyst import compared_rows
 from assets.publication.layout.arrangement import Arrangement
 from assets.publication.layout.canvas import Canvas
 from assets.publication.layout.editions import edition_name, editions_of
-from assets.publication.layout.extracts import Extract
+from assets.publication.layout.extracts import DISCLAIMER, Extract
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.page import FOLDER, render_page
 from assets.publication.layout.wording import Wording
@@ -77,9 +79,19 @@ class ReportLayout:
             "prose": self.prose,
             "extract": self.extract,
             "charts": self.charts,
+            "compared_rows": compared_rows,
         }
         values |= {"shown": outcomes, "arranged": Arrangement(self.inputs, self.prose, outcomes)}
         return render(FOLDER / "report.md.j2", **vars(self.inputs), **values, w=w, say=w.say)
+
+    @cached_property
+    def body_and_disclaimer(self) -> tuple[str, str]:
+        """The Markdown in two parts, between which an export lists its sources."""
+        if not self.inputs.analyst.disclaimer:
+            return self.markdown, ""
+        heading = re.compile(rf"^#+ {self.wording.label(DISCLAIMER)}$", re.MULTILINE)
+        start = max(found.start() for found in heading.finditer(self.markdown))
+        return self.markdown[:start], self.markdown[start:]
 
     @cached_property
     def cited(self) -> dict[str, CitedPassage]:

@@ -11,6 +11,7 @@ from assets.publication.layout import markup
 from assets.publication.layout.wording import Wording
 from resources.storage.pack_files import PackFiles
 from schemas import pack
+from schemas.analyst import Analyst
 from schemas.forecast import Forecast
 from schemas.intake import Language
 from schemas.prose import Prose, Translation
@@ -45,6 +46,11 @@ class Edition:
     @cached_property
     def forecast(self) -> Forecast:
         return self.files.one("forecast.json", Forecast)
+
+    @cached_property
+    def analyst(self) -> Analyst:
+        is_signed = pack.ANALYST in self.files.contents
+        return self.files.one(pack.ANALYST, Analyst) if is_signed else Analyst()
 
     @cached_property
     def plan(self) -> ResearchPlan:

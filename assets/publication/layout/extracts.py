@@ -16,6 +16,8 @@ AGAINST = "The best case against"
 SIMULATION = "The simulation"
 GAPS = "Gaps and waivers"
 POSTS = "Appendix: simulated posts"
+ANALYST_VIEW = "The analyst's own view"
+DISCLAIMER = "Disclaimer"
 HEADING_OF_NOTES = {"gap": GAPS, "substitute": "Where a substitute stood in"}
 
 Row = ScenarioForecast | BinaryForecast

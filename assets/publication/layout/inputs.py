@@ -4,7 +4,7 @@ It is read from a pack's own files, so that a sealed pack can be laid out again 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
@@ -15,6 +15,7 @@ from assets.publication.stored_disclosures import disclosures_in
 from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.actors import ActorDossier
+from schemas.analyst import Analyst
 from schemas.base import Disclosure
 from schemas.forecast import Forecast
 from schemas.forks import ForkOverlay
@@ -70,6 +71,7 @@ class ReportInputs(ReportEvidence):
     is_for_client: bool = False
     shows_private: bool = True
     withholds_evidence: bool = False  # then "none was found" could be untrue
+    analyst: Analyst = field(default_factory=Analyst)  # only an export has one
 
     @classmethod
     def read(cls, files: PackFiles, receipts: Iterable[Receipt] | None = None) -> "ReportInputs":
