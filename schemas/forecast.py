@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from operator import not_
 from statistics import fmean
 from typing import Annotated, Literal
 
@@ -11,6 +12,7 @@ from schemas.base import Artifact, Probability, Record
 from schemas.intake import QuestionKind
 from schemas.priors import Recalibration, Waypoint
 from schemas.quantities import Distribution, Quantity
+from schemas.synthesis import StatementKind
 
 FramedFrom = Annotated[
     tuple[str, ...] | None,
@@ -64,6 +66,37 @@ class BinaryForecast(Proposition):
 DrawRole = Literal["draw", "critique", "premortem"]
 
 
+class Branch(Record):
+    """One way that things could go first, with its chance and the odds that would follow."""
+
+    condition: str
+    chance: Probability
+    probabilities: tuple[Probability, ...]
+
+
+def sum_of(branches: Sequence[Branch]) -> list[float]:
+    """Each outcome's probability over all branches, by the law of total probability."""
+    weighted = ([branch.chance * p for p in branch.probabilities] for branch in branches)
+    return [sum(column) for column in zip(*weighted, strict=True)]
+
+
+class Settled(Record):
+    """The passage that already settles the question."""
+
+    claim_id: str
+    quote: str
+    scenario: str | None = Field(description="Null for a number or a date")
+
+
+class Reason(Record):
+    """A sentence of the published argument."""
+
+    section: str
+    kind: StatementKind
+    text: str
+    claim_ids: tuple[str, ...]
+
+
 class Draw(Record):
     """One independent estimate by one model."""
 
@@ -73,6 +106,11 @@ class Draw(Record):
     distribution: Distribution | None = None
     claim_ids: tuple[str, ...] = Field(description="The claims that the model read")
     decisive: tuple[str, ...] = Field(description="Those that counted most")
+    approach: str | None = Field(default=None, exclude_if=not_)
+    reasoning: str = Field(default="", exclude_if=not_, description="Unchecked, so never exported")
+    crux: str = Field(default="", exclude_if=not_, description="The unknown on which it turns")
+    branches: tuple[Branch, ...] = Field(default=(), exclude_if=not_)
+    settled: Settled | None = Field(default=None, exclude_if=not_)
 
 
 class Lean(Record):
@@ -103,6 +141,8 @@ class Forecast(Artifact):
     drivers: tuple[str, ...] = Field(description="The claims that moved it from the outside view")
     earlier: tuple[Waypoint, ...] = Field(default=(), description="On the same scenarios")
     framed_from: FramedFrom = None
+    settled: Settled | None = None
+    rationale: tuple[Reason, ...] = Field(default=(), description="The report's argument, checked")
 
     @property
     def ranked(self) -> list[ScenarioForecast]:

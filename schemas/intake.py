@@ -54,14 +54,17 @@ class Sizes(NamedTuple):
     draws: int
     passes: int  # gap-closing searches in each lane
     pages: int  # in each lane
-    sections: int  # of the report's third part, at most
+    sections: int  # of the report's further evidence, at most
+    reading_tokens: int  # of the sources, that a capable model reads
+    passages: int  # that it keeps as evidence
 
 
 SIZES: dict[Depth, Sizes] = {
-    "quick": Sizes(3, actors=5, rounds=3, draws=3, passes=1, pages=8, sections=2),
-    "standard": Sizes(6, actors=8, rounds=8, draws=5, passes=2, pages=16, sections=4),
-    "deep": Sizes(10, actors=12, rounds=16, draws=7, passes=4, pages=32, sections=6),
-    "ultradeep": Sizes(14, actors=20, rounds=24, draws=9, passes=6, pages=60, sections=8),
+    # key questions, actors, rounds, draws, passes, pages, sections, reading tokens, passages
+    "quick": Sizes(3, 5, 3, 3, 1, 8, 2, 20_000, 24),
+    "standard": Sizes(6, 8, 8, 5, 2, 16, 4, 60_000, 50),
+    "deep": Sizes(10, 12, 16, 7, 4, 32, 6, 160_000, 80),
+    "ultradeep": Sizes(14, 20, 24, 9, 6, 60, 8, 400_000, 120),
 }
 
 

@@ -14,7 +14,16 @@ from pydantic import Field
 
 from schemas.actors import ActorLane
 from schemas.base import Artifact, Digest, Record, Stored, content_id
-from schemas.research import Claim, Claims, Evidence, KeyQuestion, Passage, Source, SourceLedger
+from schemas.research import (
+    Claim,
+    Claims,
+    Evidence,
+    KeyFigure,
+    KeyQuestion,
+    Passage,
+    Source,
+    SourceLedger,
+)
 
 Waivable = Literal["source-floor", "dossier-judge", "report-judge"]
 ResolutionStatus = Literal["unresolved", "resolved", "preserved", "rejected"]
@@ -199,7 +208,8 @@ class Quotes:
 
     @cached_property
     def passages(self) -> dict[str, Passage]:
-        return {p.evidence_id: p for p in (*self.evidence.passages, *self.actor_lane.passages)}
+        every = (*self.evidence.passages, *self.evidence.reserve, *self.actor_lane.passages)
+        return {passage.evidence_id: passage for passage in every}
 
     def passage_of(self, claim: Claim) -> Passage:
         return self.passages[claim.evidence_ids[0]]
@@ -264,6 +274,12 @@ class Research(ReviewedClaims, Quotes):
     @property
     def standing_contradictions(self) -> list[Contradiction]:
         return self.closures.standing(self.contradictions.contradictions, self.accepted)
+
+    @property
+    def figures(self) -> tuple[KeyFigure, ...]:
+        """The key figures, without any whose passage the analyst has rejected."""
+        found = self.evidence.figures
+        return tuple(f for f in found if not f.evidence_id or f.evidence_id in self.by_passage)
 
     def artifacts(self) -> list[Artifact]:
         return [getattr(self, member.name) for member in fields(self)]

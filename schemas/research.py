@@ -36,6 +36,9 @@ class ResearchPlan(Artifact):
     key_questions: tuple[KeyQuestion, ...] = Field(min_length=1)
     side_questions: tuple[KeyQuestion, ...] = Field(description="For lanes with no key question")
     assumptions: tuple[Assumption, ...]
+    figures: tuple[str, ...] = Field(
+        default=(), exclude_if=not_, description="The figures and dates whose latest values matter"
+    )
 
     @property
     def every_question(self) -> tuple[KeyQuestion, ...]:
@@ -132,11 +135,38 @@ class Passage(Record):
     heading: str | None = Field(default=None, exclude_if=not_, description="The one above it")
     before: str | None = Field(default=None, exclude_if=not_, description="The previous passage")
     after: str | None = Field(default=None, exclude_if=not_, description="The next passage")
+    event_date: date | None = Field(
+        default=None, exclude_if=not_, description="Of what it reports; the first day of a period"
+    )
+    superseded_by: str | None = Field(default=None, exclude_if=not_, description="A newer passage")
+
+
+class KeyFigure(Record):
+    """The latest value of a figure or date that the plan asked for. None if it was not found."""
+
+    name: str
+    value: str | None = Field(default=None, description="In its passage's own words")
+    period: str | None = Field(default=None, description="YYYY, YYYY-MM or YYYY-MM-DD")
+    evidence_id: str | None = None
+
+
+def period_start(period: str | None) -> date | None:
+    """The first day of YYYY, YYYY-MM or YYYY-MM-DD, or None if there is no such day."""
+    try:
+        return date.fromisoformat(f"{period}-01-01"[:10])
+    except ValueError:
+        return None
 
 
 class Evidence(Artifact):
     passages: tuple[Passage, ...] = Field(description="Most relevant first")
     passages_searched: int
+    passages_read: int = Field(default=0, exclude_if=not_, description="By a chat model")
+    reserve: tuple[Passage, ...] = Field(
+        default=(), exclude_if=not_, description="Further picks, to search if forecasters disagree"
+    )
+    figures: tuple[KeyFigure, ...] = Field(default=(), exclude_if=not_)
+    unanswered: tuple[str, ...] = Field(default=(), exclude_if=not_, description="Key questions")
 
 
 class Claim(Record):
@@ -152,6 +182,9 @@ class Claim(Record):
     does_not_say: str | None = Field(default=None, description="A likely misreading of it")
     origin: str = Field(description="Its speaker, else who published or quoted it")
     published: date | None
+    event_date: date | None = Field(
+        default=None, exclude_if=not_, description="Of what it reports, if the passage dates it"
+    )
 
     def reworded(self, text: str, *, verbatim: bool = False) -> "Claim":
         """Another claim on the same evidence."""

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from schemas.base import Artifact, Digest, Record, Stored
 from schemas.gates import Judged
+from schemas.research import KeyFigure
 
 MAP = "synthesis/cross-section-map.json"
 MAP_PAGE = "synthesis/cross-section-map.md"
@@ -41,6 +42,10 @@ class Facts(Artifact):
     quantities: tuple[Quantity, ...]
     contested: dict[str, tuple[str, ...]] = Field(
         description="Each claim's standing contradictions"
+    )
+    figures: tuple[KeyFigure, ...] = Field(default=(), exclude_if=not_)
+    unanswered: tuple[str, ...] = Field(
+        default=(), exclude_if=not_, description="The key questions to which no answer was found"
     )
 
 

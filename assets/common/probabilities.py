@@ -85,3 +85,10 @@ def _mean(draws: Sequence[Sequence[float]]) -> list[float]:
 def _distance(one: Sequence[float], other: Sequence[float]) -> float:
     """Returns the total variation distance."""
     return sum(abs(a - b) for a, b in zip(one, other, strict=True)) / 2
+
+
+def chances_of(stated: Sequence[float]) -> list[float]:
+    """Branches' chances, which must cover every case. Raises ValueError if they are far from it."""
+    if not any(abs(sum(stated) / whole - 1) <= 0.05 for whole in (1, 100)):
+        raise ValueError("the chances of the branches must sum to 1")
+    return normalise(stated)

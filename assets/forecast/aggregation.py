@@ -8,12 +8,13 @@ from assets.forecast.ensemble import Ensemble, draw_estimates, pooled
 from assets.forecast.methods import SMALL, Methods, methods_for
 from assets.forecast.task import Task
 from resources.llm.chat_models import ChatModels
-from schemas.forecast import BinaryForecast, Draw, Forecast, ScenarioForecast, odds_of
+from schemas.forecast import BinaryForecast, Draw, Forecast, ScenarioForecast, Settled, odds_of
 from schemas.intake import ForecastSettings
 from schemas.markets import MarketSnapshot
 from schemas.priors import Recalibration
 
 THIN_MARKET_SHARE = 0.5
+SETTLED_ODDS = 0.98
 MAX_DRIVERS = 5
 DRAW_PLACES = 12  # removes only floating-point noise
 
@@ -32,6 +33,9 @@ def make_forecast(
     model = " + ".join(chat.name for chat in chats)
     methods = [methods_for(name) for name in settings.models]
     odds, distribution = pooled(ensemble.draws, task)
+    if settled := _settled(ensemble.draws):  # a known outcome needs no market and no calibration
+        snapshot, recalibrations = MarketSnapshot(), ()
+        odds = _following(settled, odds, task.framed.names)
     calibration = next((r for r in recalibrations if r.model == model and not distribution), None)
     own = publishable(tempered(publishable(odds), calibration.exponent) if calibration else odds)
     prices, weight = snapshot.prices(task.framed.names), _market_weight(snapshot, methods)
@@ -62,10 +66,27 @@ def make_forecast(
         draws=tuple(draws),
         leans=tuple(ensemble.leans),
         drivers=_drivers(ensemble),
+        settled=settled,
         framed_from=task.framed.framed_from,
         disclosures=ensemble.disclosures,
         **task.framed.model_dump(include={"resolves", "resolution_source", "edges", "unit"}),
     )
+
+
+def _settled(draws: Sequence[Draw]) -> Settled | None:
+    """The passage that most draws say has settled it, if most agree on the outcome."""
+    stated = [draw.settled for draw in draws if draw.settled]
+    for scenario, votes in Counter(one.scenario for one in stated).most_common(1):
+        if 2 * votes > len(draws):
+            return Counter(one for one in stated if one.scenario == scenario).most_common(1)[0][0]
+    return None
+
+
+def _following(settled: Settled, odds: list[float], names: Sequence[str]) -> list[float]:
+    """Raises the settled outcome to near certainty. The rest allows for a wrong source."""
+    prices = [SETTLED_ODDS if name == settled.scenario else None for name in names]
+    is_lower = settled.scenario and odds[names.index(settled.scenario)] < SETTLED_ODDS
+    return list(blended(odds, prices, 1)) if is_lower else odds
 
 
 def _market_weight(snapshot: MarketSnapshot, methods: Sequence[Methods]) -> float:

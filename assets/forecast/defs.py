@@ -1,21 +1,23 @@
 """The forecast assets. They are fixed before any prose, and take nothing from the simulation."""
 
+from dataclasses import replace
 from functools import partial
 
 from assets.common.rejections import rejection_of
 from assets.engine.decorators import artifact
 from assets.forecast import estimators, frame, market_match, previews
 from assets.forecast.aggregation import make_forecast
+from assets.forecast.briefing import task_from
 from assets.forecast.markets import snapshot_still_holds, take_snapshot
 from assets.forecast.methods import calls_of
 from assets.forecast.outside_view import find_reference_class
 from assets.forecast.public_frame import frame_in_public, is_fit_for_clients
-from assets.forecast.task import Task
 from resources.encoders import Encoders
 from resources.llm.chat_models import ChatModels
 from resources.markets.client import Markets
 from resources.storage.store import Store
 from resources.web.client import Web
+from schemas.actors import ActorDossier
 from schemas.forecast import Forecast, Scenarios
 from schemas.forks import ForkOverlay
 from schemas.gates import Handoff, Verdict
@@ -23,7 +25,7 @@ from schemas.intake import ForecastSettings, Question
 from schemas.ledgers import Decisions, Research
 from schemas.markets import MarketSnapshot
 from schemas.priors import Priors, ReferenceClass
-from schemas.research import Evidence, SourceLedger
+from schemas.research import Evidence, ResearchPlan, SourceLedger
 
 
 @artifact(
@@ -91,19 +93,21 @@ def forecast(
     question: Question,
     scenarios: Scenarios,
     reference_class: ReferenceClass,
+    research_plan: ResearchPlan,
     research: Research,
+    actor_dossier: ActorDossier,
     research_audit: Verdict,
     market_snapshot: MarketSnapshot,
     priors: Priors,
     fork_overlay: ForkOverlay,
     forecast_settings: ForecastSettings,
+    encoders: Encoders,
     models: ChatModels,
 ) -> Forecast:
     """A probability for each scenario, from the base rate, the evidence and any market's price."""
-    outside_view, conditions = reference_class.probabilities, fork_overlay.conditions
-    claims = research.on_the_question
-    private = frozenset(claim.claim_id for claim in claims if research.is_private(claim))
-    task = Task(question, scenarios, claims, outside_view, conditions, private)
+    conditions = fork_overlay.conditions
+    task = task_from(question, scenarios, research_plan, research, actor_dossier, encoders)
+    task = replace(task, outside_view=reference_class.probabilities, conditions=conditions)
     result = make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)
     comparable = [point for point in priors.trail if tuple(point.probabilities) == scenarios.names]
     return result.model_copy(update={"earlier": () if conditions else tuple(comparable)})

@@ -1,20 +1,28 @@
 """What a forecasting model is given, and the interface through which it is asked."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
+from schemas.actors import Actor
 from schemas.base import Disclosure
 from schemas.forecast import Draw, Lean, Scenarios, percent
 from schemas.intake import Question
-from schemas.research import Claim
+from schemas.research import Claim, KeyFigure
 
 MAX_DECISIVE = 3
 
 
+class ActorNote(NamedTuple):
+    """An actor, with the claims that best show what they will do."""
+
+    actor: Actor
+    claims: tuple[Claim, ...]
+
+
 @dataclass(frozen=True)
 class Task:
-    """It holds no market price, so that the models' estimate is independent of the market."""
+    """A forecaster's brief. It has no market price, so the estimate is independent of any."""
 
     question: Question
     framed: Scenarios
@@ -22,6 +30,12 @@ class Task:
     outside_view: tuple[float, ...] | None = None
     conditions: tuple[str, ...] = ()
     private_claim_ids: frozenset[str] = frozenset()
+    quotes: Mapping[str, str] = field(default_factory=dict)  # each claim's passage, by its id
+    superseded: frozenset[str] = frozenset()
+    figures: Sequence[tuple[KeyFigure, Claim | None]] = ()
+    gaps: Sequence[str] = ()  # key questions that the research could not answer
+    actors: Sequence[ActorNote] = ()
+    search: Callable[[str], Sequence[Claim]] = lambda query: ()  # among claims not given here
 
     @property
     def starting_odds(self) -> Sequence[float]:

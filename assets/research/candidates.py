@@ -109,16 +109,21 @@ class Shortlist:
         listed, best = list(sources), list(self.passages)
         searched, withheld = self.searched, self.withheld
         for source in track(listed, "Cutting passages", len(listed)):
-            text = store.text(source.sha256)
-            cuts = list(passages_with_headings(text, source.language))
-            safe = [cut for cut in cuts if not addresses_a_model(text, cut.span)]
-            searched, withheld = searched + len(cuts), withheld + len(cuts) - len(safe)
-            quotable = [cut for cut in safe if cut.span.start not in source.withheld]
-            best += self._scored(source, text, quotable)
+            quotable, total, unsafe = self.cut(source, store)
+            searched, withheld = searched + total, withheld + unsafe
+            best += quotable
             if len(best) > 2 * MAX_CANDIDATES:
                 best = _best(best)
         kept = tuple(sorted(_best(best), key=lambda p: (p.source.source_id, p.span.start)))
         return Shortlist(self.question, kept, searched, withheld)
+
+    def cut(self, source: Source, store: Store) -> tuple[list[Candidate], int, int]:
+        """A source's quotable passages, how many it has in all, and how many address a model."""
+        text = store.text(source.sha256)
+        cuts = list(passages_with_headings(text, source.language))
+        safe = [cut for cut in cuts if not addresses_a_model(text, cut.span)]
+        quotable = [cut for cut in safe if cut.span.start not in source.withheld]
+        return list(self._scored(source, text, quotable)), len(cuts), len(cuts) - len(safe)
 
     def _scored(self, source: Source, text: str, cuts: list[PassageSpan]) -> Iterator[Candidate]:
         min_share = FOREIGN_SHARE * (source.language != language_code(self.question.text))

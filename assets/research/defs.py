@@ -16,7 +16,8 @@ from assets.research.ledgers.closures import close_ledgers
 from assets.research.ledgers.triage import triage_claims
 from assets.research.methods import calls_of, methods_for
 from assets.research.passage_index import PassageIndex
-from assets.research.selection import select_evidence
+from assets.research.reading.evidence import PROMPTS as READING_PROMPTS
+from assets.research.selection import EvidenceInputs
 from assets.research.sources import admit_sources
 from assets.research.strikes import Exclusions, agrees_with_withdrawals
 from assets.research.synthesis import judges, report_writer, texts
@@ -33,6 +34,7 @@ from resources.web.client import Web
 from schemas.actors import ActorDossier, ActorLane
 from schemas.gates import Handoff, Verdict
 from schemas.intake import (
+    SIZES,
     THOROUGH,
     Documents,
     Exemplar,
@@ -121,18 +123,22 @@ def source_ledger(
     )
 
 
-@artifact(previews.evidence)
+@artifact(previews.evidence, files=READING_PROMPTS, likely_calls=partial(calls_of, "evidence"))
 def evidence(
     question: Question,
     research_plan: ResearchPlan,
     lanes: Lanes,
     source_ledger: SourceLedger,
+    research_settings: ResearchSettings,
+    gate_settings: GateSettings,
     store: Store,
     encoders: Encoders,
+    models: ChatModels,
 ) -> Evidence:
-    """The passages that best answer each key question, with their offsets."""
+    """The passages that answer each key question, and the latest value of each key figure."""
     index = PassageIndex.of(question, source_ledger.sources, store, encoders, lanes.aged_from)
-    return select_evidence(research_plan, lanes, index)
+    inputs = EvidenceInputs(research_plan, lanes, index, SIZES[gate_settings.depth])
+    return methods_for(research_settings.model).evidence(inputs, models[research_settings.model])
 
 
 @artifact(previews.actor_lane, files=ACTOR_PROMPTS, likely_calls=partial(calls_of, "actor_lane"))

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from assets.research import likely_calls, planner
+from assets.research import likely_calls, planner, selection
 from assets.research.actors import dossier, search
 from assets.research.exemplars import ExemplarText
 from assets.research.lanes import follow_ups
 from assets.research.ledgers import claim_writer, contradiction_search, review
+from assets.research.reading.evidence import read_sources
 from assets.research.synthesis import report_writer
 from assets.research.synthesis.texts import SynthesisInputs
 from resources.encoders import Encoders
@@ -18,7 +19,7 @@ from schemas.actors import ActorDossier, ActorLane
 from schemas.builds import Calls
 from schemas.intake import Question, Registration
 from schemas.ledgers import ClaimReviews, Contradictions, Quotes, ReviewedClaims
-from schemas.research import Claims, ResearchPlan
+from schemas.research import Claims, Evidence, ResearchPlan
 from schemas.synthesis import ResearchReport
 
 
@@ -28,6 +29,7 @@ class Methods:
 
     plan: Callable[[Question, int, Chat, ExemplarText, Encoders], ResearchPlan]
     close_gaps: follow_ups.GapCloser
+    evidence: Callable[[selection.EvidenceInputs, Chat], Evidence]
     actors: Callable[[search.ActorInputs, Chat], ActorLane]
     reviews: Callable[[Claims, Quotes, Encoders, Chat], ClaimReviews]
     claims: Callable[[Question, ResearchPlan, Quotes, Chat], Claims]
@@ -40,6 +42,7 @@ class Methods:
 CAPABLE = Methods(
     plan=planner.plan_research,
     close_gaps=follow_ups.close_gaps_by_model,
+    evidence=read_sources,
     actors=search.actors_by_model,
     reviews=review.review_with_model,
     claims=claim_writer.write_claims,
@@ -51,6 +54,7 @@ CAPABLE = Methods(
 SMALL = Methods(
     plan=planner.standard_plan,
     close_gaps=follow_ups.close_gaps_by_rule,
+    evidence=selection.select_evidence,
     actors=search.actors_by_encoders,
     reviews=review.review_by_encoders,
     claims=claim_writer.quote_claims,

@@ -23,6 +23,7 @@ class PassageIndex:
     shortlist: Shortlist
     store: Store
     encoders: Encoders
+    sources: tuple[Source, ...] = ()
 
     @classmethod
     def of(
@@ -47,7 +48,7 @@ class PassageIndex:
             p.source.language == language_of(p.quote) == "en" for p in shortlist.passages
         )
         encoders = self.encoders if is_english else self.encoders.multilingual()
-        return PassageIndex(shortlist, self.store, encoders)
+        return PassageIndex(shortlist, self.store, encoders, (*self.sources, *citable))
 
     @cached_property
     def topical(self) -> "TopicalPassages | None":
@@ -56,6 +57,12 @@ class PassageIndex:
 
         passages = list(self.shortlist.passages)
         return find_topical(self.shortlist.question, passages, self.encoders) if passages else None
+
+    @cached_property
+    def by_source(self) -> dict[Source, list[Candidate]]:
+        """Every passage, in order, of each source that has one on the shortlist."""
+        listed = {passage.source for passage in self.shortlist.passages}
+        return {s: self.shortlist.cut(s, self.store)[0] for s in self.sources if s in listed}
 
     @cached_property
     def on_topic(self) -> set[Candidate]:
@@ -75,9 +82,9 @@ class PassageIndex:
 
     @cached_property
     def relevance(self) -> dict[Candidate, float]:
-        """Every passage's cosine similarity to the topic."""
+        """Every passage's cosine similarity to the topic, or to the question if none is on it."""
         if not self.topical:
-            return dict.fromkeys(self._vectors, 0)
+            return self.similarity(self.shortlist.question.with_options, self.shortlist.passages)
         return {p: float(vector @ self.topical.centre) for p, vector in self._vectors.items()}
 
     @cached_property

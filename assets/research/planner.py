@@ -24,6 +24,7 @@ PROMPT = Prompt.beside(__file__, "plan")
 STANDARD_PLAN = Path(__file__).parent / "prompts" / "standard_plan.toml"
 MAX_CUES = 5
 MAX_ASSUMPTIONS = 3
+MAX_FIGURES = 6
 SUBJECT_WORDS = 4
 
 
@@ -38,6 +39,7 @@ def _as_one(value: object) -> object:
 
 
 Sentence = Annotated[str, Field(min_length=10, max_length=300), AfterValidator(one_line_of_prose)]
+FigureName = Annotated[str, Field(min_length=2, max_length=100), AfterValidator(one_line_of_prose)]
 
 
 class PlannedQuestion(BaseModel):
@@ -50,6 +52,7 @@ class PlannedQuestion(BaseModel):
 
 class Plan(BaseModel):
     key_questions: list[PlannedQuestion] = Field(min_length=1)
+    figures: Annotated[list[FigureName], BeforeValidator(_as_list)] = []
     assumptions: Annotated[list[Sentence], BeforeValidator(_as_list)] = []
 
 
@@ -60,6 +63,7 @@ def plan_research(
 
     def accept(plan: Plan) -> Plan:
         written = [*(planned.text for planned in plan.key_questions), *plan.assumptions]
+        written += plan.figures
         if exemplar.copied_in(written, [question.with_options, question.criteria or ""]):
             raise ValueError("a text copies the exemplar's wording")
         return plan
@@ -67,11 +71,12 @@ def plan_research(
     standard, outline = _standard(question), exemplar.outline()
     first = standard.key_questions[0].text
     messages = PROMPT.messages(question=question, asked=first, wanted=size - 1, outline=outline)
-    request = ChatRequest(messages=messages, max_tokens=400 + 180 * size)
+    request = ChatRequest(messages=messages, max_tokens=500 + 180 * size)
     bounds: Bounds = {
         "key_questions": {"maxItems": size - 1},
         "query": {"maxLength": 120},
         "cues": {"maxItems": 2, "items": {"type": "string", "maxLength": 300}},
+        "figures": {"maxItems": MAX_FIGURES},
         "assumptions": {"maxItems": MAX_ASSUMPTIONS},
     }
     plan = _completed(chat.structured(request, Plan, accept, bounds), standard, question, size)
@@ -112,6 +117,7 @@ def _completed(plan: Plan, standard: Plan, question: Question, size: int) -> Res
         key_questions=asked,
         side_questions=tuple(spare[lane] for lane in LANES if all(k.lane != lane for k in asked)),
         assumptions=(*(_assumption(text, "high") for text in standard.assumptions), *own),
+        figures=tuple(dict.fromkeys(plan.figures))[:MAX_FIGURES],
     )
 
 

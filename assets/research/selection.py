@@ -1,4 +1,4 @@
-"""Picks the evidence: the best passages for each key question, from varied sources and authors."""
+"""Picks the evidence with the encoders alone: the best passages for each key question."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING
 from assets.research.candidates import Candidate
 from assets.research.ledgers.clashes import SAME_TIME_DAYS, Clash, days_apart
 from assets.research.passage_index import PassageIndex
+from resources.llm.chat import Chat
+from schemas.base import Disclosure
 from schemas.disclosures import disclosure
+from schemas.intake import Sizes
 from schemas.lanes import Lanes
 from schemas.research import Evidence, KeyQuestion, ResearchPlan
 
@@ -26,18 +29,28 @@ SAME_SOURCE_PENALTY = 0.03
 DUPLICATE_SIMILARITY = 0.85
 
 
-def select_evidence(plan: ResearchPlan, lanes: Lanes, passage_index: PassageIndex) -> Evidence:
+@dataclass(frozen=True)
+class EvidenceInputs:
+    plan: ResearchPlan
+    lanes: Lanes
+    index: PassageIndex
+    sizes: Sizes
+
+
+def select_evidence(inputs: EvidenceInputs, chat: Chat) -> Evidence:
     """Repeats the lanes' searches on all that any of them read, and keeps the best passages."""
-    shortlist, topical = passage_index.shortlist, passage_index.topical
-    picked = _pick(plan, lanes, topical, passage_index).items() if topical else ()
-    note = disclosure("passages_gave_orders", passages=shortlist.withheld)
+    index = inputs.index
+    picked = _pick(inputs.plan, inputs.lanes, index.topical, index) if index.topical else {}
     return Evidence(
-        passages=tuple(
-            p.as_passage(asked.key_question_id, passage_index.store) for p, asked in picked
-        ),
-        passages_searched=shortlist.searched,
-        disclosures=(note,) if shortlist.withheld else (),
+        passages=tuple(p.as_passage(k.key_question_id, index.store) for p, k in picked.items()),
+        passages_searched=index.shortlist.searched,
+        disclosures=withheld_notes(index),
     )
+
+
+def withheld_notes(index: PassageIndex) -> tuple[Disclosure, ...]:
+    withheld = index.shortlist.withheld
+    return (disclosure("passages_gave_orders", passages=withheld),) if withheld else ()
 
 
 def _pick(

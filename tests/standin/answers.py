@@ -103,8 +103,38 @@ def plan(prompt):
             }
             for number, angle in enumerate(chosen)
         ],
+        "figures": ["The latest figure", "The next date"],
         "assumptions": ["The question is read in the ordinary sense of its words."],
     }
+
+
+def reading(prompt):
+    """It picks the passages that share most words with the question."""
+    subject = words_in(re.search(r"^Question: (.*)", prompt.text, re.M)[1])
+    texts = {int(n): text for n, text in re.findall(r"^\[(\d+)\] (.*)", prompt.text, re.M)}
+    shared = {n: len(words_in(text) & subject) for n, text in texts.items() if len(text) > 25}
+    best = sorted(filter(shared.get, shared), key=lambda n: -shared[n])[:16]
+    asked = len(re.findall(r"^Key question \d", prompt.text, re.M))
+    values = ((n, re.search(r"\$?\d[\d.]* (?:percent|billion)", texts[n])) for n in best)
+    return {
+        "picks": [
+            {"passage": n, "key_question": place % asked + 1, "weight": 2, "when": None}
+            for place, n in enumerate(best)
+        ],
+        "figures": [{"figure": 1, "passage": n, "value": v[0]} for n, v in values if v][:1],
+    }
+
+
+def words_in(text):
+    latin = {word[:6] for word in re.findall(r"[a-z]{4,}", text.lower())}
+    pairs = set(re.findall(r"(?=([\u4e00-\u9fff]{2}))", text))
+    return (latin | pairs) - {"will", "what", "with", "that", "when", "which", "than", "more"}
+
+
+def coverage(prompt):
+    """It leaves the last key question open, so that the second search is made."""
+    last = len(re.findall(r"^Key question \d", prompt.text, re.M))
+    return {"unanswered": [{"key_question": last, "query": "What came of it?"}], "superseded": []}
 
 
 def notes(prompt):
@@ -160,7 +190,12 @@ def estimate(prompt):
 def reasoned(prompt):
     numbers = [int(number) for number, _ in prompt.items]
     decisive = prompt.chance.sample(numbers, min(2, len(numbers)))
-    return {"reasoning": prompt.sentences(3), "decisive": decisive}
+    return {
+        "settled": None,
+        "reasoning": prompt.sentences(9),
+        "crux": "What next?",
+        "decisive": decisive,
+    }
 
 
 def quantiles(prompt):
@@ -348,6 +383,8 @@ def action(parameters, prompt):
 
 WRITERS = {
     "Plan": plan,
+    "Reading": reading,
+    "Coverage": coverage,
     "Notes": notes,
     "Conflicts": conflicts,
     "Profile": profile,

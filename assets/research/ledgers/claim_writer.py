@@ -10,6 +10,7 @@ from assets.common.support import Case, addition
 from resources.llm.chat import Chat
 from resources.llm.prompts import Prompt
 from resources.llm.replies import check_is_prose
+from resources.text.dates import dates_in
 from resources.text.plain import plain
 from schemas.chat import ChatRequest
 from schemas.disclosures import disclosure
@@ -37,19 +38,16 @@ def quote_claims(question: Question, plan: ResearchPlan, quotes: Quotes, chat: C
 
 
 def write_claims(question: Question, plan: ResearchPlan, quotes: Quotes, chat: Chat) -> Claims:
-    """Has the model paraphrase each relevant passage. Those for the dossier stay verbatim."""
+    """Has the model paraphrase each passage. One that it skips, or an actor's, stays verbatim."""
     cast = quotes.actor_lane.cast
-    for_dossier = {e for m in cast for e in (*m.position, *(a.matched for a in m.attempts))}
+    kept_whole = {e for m in cast for e in (*m.position, *(a.matched for a in m.attempts))}
     write = partial(_paraphrase, question, quotes, chat)
     batches = chat.each("Writing claims", write, plan.every_question)
     written = {claim.evidence_ids: claim for batch in batches for claim in batch}
-    claims = []
-    for verbatim in _verbatim(quotes):
-        claim = written.get(verbatim.evidence_ids)
-        if verbatim.evidence_ids[0] in for_dossier:
-            claim = verbatim if claim else verbatim.model_copy(update={"key_question_id": None})
-        if claim:
-            claims.append(claim)
+    claims = [
+        quote if quote.evidence_ids[0] in kept_whole else written.get(quote.evidence_ids, quote)
+        for quote in _verbatim(quotes)
+    ]
     return Claims(claims=tuple(claims))
 
 
@@ -59,6 +57,7 @@ def _verbatim(quotes: Quotes) -> tuple[Claim, ...]:
 
 def quoted_claim(passage: Passage, source: Source) -> Claim:
     text = plain(passage.quote)
+    named = dates_in(text, source.published)
     quoted_by = source.author and f"Someone quoted by {source.author}"
     return Claim(
         claim_id=claim_id_for(text, (passage.evidence_id,)),
@@ -69,6 +68,7 @@ def quoted_claim(passage: Passage, source: Source) -> Claim:
         kind=kind_of(text),
         origin=passage.speaker or quoted_by or source.publisher or source.title,
         published=source.published,
+        event_date=passage.event_date or next((d.day for d in named), None),
     )
 
 

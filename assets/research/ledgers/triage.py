@@ -10,14 +10,6 @@ from schemas.research import Claim, Claims
 DUPLICATE_OVERLAP = 0.8
 MAX_PER_SOURCE = 6
 VARIED_SOURCES = 4
-SHORT_WORDS = 14
-
-_UNNAMED_SUBJECT = re.compile(
-    r"(It|They|He|She|This|That|These|Those) (is|are|was|were|has|have|will|would)\b"
-)
-_EMPTY = re.compile(
-    r"(Thank you|Thanks|Good (morning|afternoon|evening)|Click|Subscribe|Sign up)\b|[^.]*\?$"
-)
 
 
 def triage_claims(claims: Claims, quotes: Quotes) -> ClaimTriage:
@@ -25,7 +17,8 @@ def triage_claims(claims: Claims, quotes: Quotes) -> ClaimTriage:
     on_the_question = [claim for claim in claims.claims if claim.key_question_id]
     source_of = {claim: quotes.passage_of(claim).source_id for claim in on_the_question}
     is_varied = len(set(source_of.values())) >= VARIED_SOURCES
-    quota = max(MAX_PER_SOURCE, len(on_the_question) // 3) if is_varied else len(on_the_question)
+    has_quota = is_varied and not quotes.evidence.passages_read  # a reader weighed them itself
+    quota = max(MAX_PER_SOURCE, len(on_the_question) // 3) if has_quota else len(on_the_question)
     selected: list[Claim] = []
     decisions = []
     for claim in on_the_question:
@@ -38,13 +31,8 @@ def triage_claims(claims: Claims, quotes: Quotes) -> ClaimTriage:
 
 def _triage(claim: Claim, selected: list[Claim], *, is_overused: bool) -> Triage:
     original = next((other for other in selected if _repeats(claim, other)), None)
-    is_short = len(claim.text.split()) <= SHORT_WORDS
-    has_name_or_figure = re.search(r" [A-Z]|\d", claim.text)
-    is_vague = is_short and _UNNAMED_SUBJECT.match(claim.text) and not has_name_or_figure
     rules = [
         (original, "duplicate", f"It repeats {original and original.claim_id}."),
-        (_EMPTY.match(claim.text), "low_value", "It asserts nothing."),
-        (is_vague, "weak_scope", "It does not say what it is about."),
         (is_overused, "overused_source", "Its source has already given its share of the claims."),
         (True, "selected", "It bears on the question and is new."),
     ]

@@ -38,6 +38,8 @@ def gather_facts(research: Research) -> Facts:
         timeline=tuple(events[key] for key in sorted(events)),
         quantities=tuple(quantity for claim in claims for quantity in quantities_in(claim)),
         contested=contested,
+        figures=research.figures,
+        unanswered=research.evidence.unanswered,
     )
 
 

@@ -40,7 +40,9 @@ def of_claims(claims: Sequence[Claim], research: Research) -> list[str]:
     if not ledger.sources:
         cause = "No document or page could be admitted."
     elif _model_took_none(research):
-        cause = f"The model took no claim from {count(len(research.evidence.passages), 'passage')}."
+        cause = (
+            f"The model read {count(research.evidence.passages_read, 'passage')}, and picked none."
+        )
     elif not claims:
         cause = f"Nothing in {count(len(ledger.sources), 'admitted source')} bears on the question."
     else:
@@ -93,5 +95,4 @@ def _undated(ledger: SourceLedger) -> int:
 
 
 def _model_took_none(research: Research) -> bool:
-    has_claims = any(claim.key_question_id for claim in research.claims.claims)
-    return bool(research.evidence.passages) and not has_claims
+    return bool(research.evidence.passages_read) and not research.evidence.passages

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from assets.common.probabilities import publishable
 from assets.engine.reuse import produce
 from assets.engine.run_context import RunContext
 from assets.forecast.aggregation import make_forecast
+from assets.forecast.briefing import task_from
 from assets.forecast.ensemble import pooled
 from assets.forecast.estimators import estimator_for
 from assets.forecast.markets import take_snapshot
@@ -27,10 +28,9 @@ from schemas.builds import Usage
 from schemas.forecast import Forecast
 from schemas.intake import ForecastSettings, Registration, Settings
 from schemas.keys import make_key
-from schemas.ledgers import ReviewedClaims
+from schemas.ledgers import Research
 from schemas.markets import Market, MarketSnapshot, Match
 from schemas.priors import Recalibration
-from schemas.research import Claim
 
 
 @dataclass
@@ -47,7 +47,7 @@ class TrialRunner:
         return bool(self.settings.docs or self.settings.searches_web)
 
     def one_prompt(self) -> Odds:
-        task = self._task([])
+        task = self._bare_task
         with self._models("one-prompt") as models:
             draws = estimator_for(task, 1, models[self.settings.forecasters[0]]).estimates()
         return publishable(pooled(draws, task)[0])
@@ -59,27 +59,30 @@ class TrialRunner:
         recalibrations: Sequence[Recalibration] = (),
     ) -> Forecast | None:
         """An arm's forecast, or None if the research gate refuses. Only the blend sees a market."""
-        if not self.claims:
+        if not self.briefed:
             return None
-        task = replace(self._task(self.claims), outside_view=outside_view)
+        task = replace(self.briefed, outside_view=outside_view)
         snapshot = self.snapshot if arm == "blend" else MarketSnapshot()
         settings = ForecastSettings.of(self.settings)
         with self._models(arm) as models:
             return make_forecast(task, snapshot, recalibrations, settings, models)
 
     @cached_property
-    def claims(self) -> list[Claim]:
-        """The accepted claims. Research stops at its gate, since nothing later moves the odds."""
+    def briefed(self) -> Task | None:
+        """The task with its evidence. Research ends at the dossier, as nothing later counts."""
         if not self.can_research:
-            return []
+            return None
         built: dict[str, Any] = {}
         self.demand["research"] = Usage()
-        for recipe in recipes("research_gate"):
+        for recipe in recipes("actor_dossier"):
             product = produce(recipe, self._run)
             built[recipe.name] = product.artifact
             self.demand["research"] += product.build.demand
-        reviewed = ReviewedClaims(built["claims"], built["claim_reviews"], built["closures"])
-        return [] if built["research_gate"].failures else reviewed.on_the_question
+            if recipe.name == "research_gate" and built[recipe.name].failures:
+                return None
+        research = Research(**{part.name: built[part.name] for part in fields(Research)})
+        findings = built["research_plan"], research, built["actor_dossier"]
+        return task_from(self.trial.question, self._bare_task.framed, *findings, self._run.encoders)
 
     @cached_property
     def snapshot(self) -> MarketSnapshot:
@@ -99,10 +102,11 @@ class TrialRunner:
             return MarketSnapshot()
         with self._models("market") as models:
             chat = models[self.settings.forecasters[0]]
-            return take_snapshot(question, self._task([]).framed, Markets(self._run.web), chat)
+            return take_snapshot(question, self._bare_task.framed, Markets(self._run.web), chat)
 
-    def _task(self, claims: list[Claim]) -> Task:
-        return Task(self.trial.question, frame_scenarios(self.trial.question, [], None), claims)
+    @cached_property
+    def _bare_task(self) -> Task:
+        return Task(self.trial.question, frame_scenarios(self.trial.question, [], None), [])
 
     @contextmanager
     def _models(self, purpose: str) -> Iterator[ChatModels]:

@@ -1,0 +1,1 @@
+"""A capable model reads the sources in numbered sections, and picks the evidence by number."""
