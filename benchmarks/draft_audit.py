@@ -1,4 +1,4 @@
-"""`audit` on WiCE: each claim is a draft, and the page that it cites is the only document."""
+"""`audit` on labelled claims: each is a draft, and what it cites are the only documents."""
 
 import json
 import tempfile
@@ -7,7 +7,8 @@ from pathlib import Path
 
 from assets.research.drafts.sentence_index import SentenceIndex
 from assets.research.drafts.statement_check import check_statement
-from benchmarks.claim_checks import rows
+from benchmarks.claim_checks import ANALYST_ROWS, document_at, rows
+from benchmarks.measure import SHARED
 from resources.documents.folders import ReadDocument
 from resources.encoders import Encoders
 from resources.storage.home import Home
@@ -30,6 +31,11 @@ def measure(encoders: Encoders) -> dict[str, Counter[str]]:
         found[f"FEVER-Symmetric {row['label']}"][
             verdict(row["claim"], row["evidence"], encoders)
         ] += 1
+    for row in ANALYST_ROWS:
+        paths = dict.fromkeys(cited.partition(":")[0] for cited in row["passages"].split("|"))
+        index = SentenceIndex(document_at(SHARED / path) for path in paths)
+        for name, text in (("true", row["true"]), (f"wrong: {row['error']}", row["false"])):
+            found[f"An analyst's, {name}"][check_statement(text, index, encoders).verdict] += 1
     return dict(sorted(found.items()))
 
 

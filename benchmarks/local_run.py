@@ -21,6 +21,7 @@ def main() -> None:
         encoders.RERANKER,
         encoders.NAME_FINDER,
         encoders.CHECKER,
+        encoders.SCREENER,
     ):
         download(repository)
     for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS):

@@ -1,7 +1,8 @@
 """Plants one fault at a time in good reports on the real FOMC documents, and audits each.
 
 paraphrases.csv is model-labelled. Each row gives a passage by its offsets, a true paraphrase, a
-negation, and a distortion with no negative word. The check was shaped on the odd rows alone.
+negation, a distortion with no negative word, a sound judgment, and a new fact dressed as a
+judgment. The check was shaped on the odd rows alone.
 """
 
 import csv
@@ -140,6 +141,10 @@ def measure(findings: Findings, store: Store) -> dict[str, list[bool]]:
                 is_flagged(quoted, encoders, *edit)
             )
         half = "shaped on" if number % 2 == 0 else "held out"
+        checker = Checker.of(quoted, encoders)
+        for name, column in (("sound judgments", "judgment"), ("dressed facts", "dressed_fact")):
+            judged = written.model_copy(update={"text": row[column], "kind": "judgment"})
+            flagged[f"{name}, {half}"].append(any(checker.faults([judged])))
         flagged[f"untouched paraphrases, {half}"].append(
             is_false_alarm := is_flagged(reworded, encoders)
         )

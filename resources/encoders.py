@@ -24,7 +24,9 @@ Result = TypeVar("Result")
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 NAME_FINDER = "dslim/bert-base-NER"
-CHECKER = "cross-encoder/nli-deberta-v3-xsmall"
+# Two NLI models: the larger checks written sentences, and the faster screens whole documents.
+CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+SCREENER = "cross-encoder/nli-deberta-v3-xsmall"
 MULTILINGUAL = {
     EMBEDDER: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     RERANKER: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
@@ -39,6 +41,13 @@ class Name(NamedTuple):
     end: int
     kind: str  # PER, ORG, LOC or MISC
     confidence: float
+
+
+class Odds(NamedTuple):
+    """The probabilities that a premise entails a hypothesis, and that it contradicts it."""
+
+    entailment: float
+    contradiction: float
 
 
 @dataclass(frozen=True)
@@ -72,25 +81,26 @@ class Encoders:
             found[text] = [Name(*name, confidence=1) for name in chinese_names(text)]
         return [found[text] for text in texts]
 
-    def support(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """Returns the probability that each passage entails its statement."""
-        return [odds["entailment"] for odds in self._inferences("Checking claims", pairs)]
+    def check(self, pairs: Sequence[tuple[str, str]]) -> list[Odds]:
+        """Returns the larger NLI model's ruling on each passage and statement."""
+        return self._inferences(CHECKER, "Checking sentences", pairs)
 
     def conflict(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Returns the probability that each first statement contradicts the second."""
-        return [odds["contradiction"] for odds in self._inferences("Comparing claims", pairs)]
+        inferences = self._inferences(SCREENER, "Comparing claims", pairs)
+        return [odds.contradiction for odds in inferences]
 
     def entailment_logs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """Returns the logarithm of `support`, to compare statements that are both unlikely."""
-        inferences = self._inferences("Telling records from plans", pairs)
-        return [math.log(max(odds["entailment"], 1e-6)) for odds in inferences]
+        """Returns the log probability of entailment, to compare two unlikely statements."""
+        inferences = self._inferences(SCREENER, "Telling records from plans", pairs)
+        return [math.log(max(odds.entailment, 1e-6)) for odds in inferences]
 
-    def _inferences(self, label: str, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+    def _inferences(self, english: str, label: str, pairs: Sequence[tuple[str, str]]) -> list[Odds]:
         found: dict[tuple[str, str], dict[str, float]] = {}
-        for model in (CHECKER, MULTILINGUAL[CHECKER]):
-            own = [pair for pair in pairs if is_english(*pair) == (model == CHECKER)]
+        for model in (english, MULTILINGUAL[CHECKER]):
+            own = [pair for pair in pairs if is_english(*pair) == (model == english)]
             found.update(zip(own, self._cached_batches(model, label, own, _infer), strict=True))
-        return [found[pair] for pair in pairs]
+        return [Odds(found[pair]["entailment"], found[pair]["contradiction"]) for pair in pairs]
 
     def _cached_batches(
         self,

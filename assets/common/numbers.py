@@ -1,8 +1,10 @@
 """Parses amounts as people write them, so that a text's figures can be compared by value."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from resources.text.dates import dates_in_english, months_in, without_dates
+from resources.text.dates import DAY, MONTH, YEAR, dates_in_english, months_in, without_dates
 
 LARGEST = 1e18
 _SCALE_WORDS = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
@@ -37,9 +39,25 @@ AMOUNT = re.compile(
     rf"(?:[\s-]?(?P<scale>{SCALE})|\s?(?P<letter>{SCALE_LETTER}))?"
 )
 _SPELT_NUMBER = re.compile(rf"(?<!the )\b({'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
+_SPELT_AMOUNT = re.compile(rf"\b((?ai:{'|'.join(NUMBER_WORDS)}))(?= (?:{SCALE}|per ?cent))")
 _NUMERAL = re.compile(
     r"[一二三四五六七八九两]?[十百][一二三四五六七八九十百零]*(?=[万亿个名人年周天])"
 )
+_DATE_PART = re.compile(rf"{YEAR}|{DAY}(?=(?:[-–]\d\d?)? {MONTH})|{MONTH} {DAY}(?:[-–]\d\d?\b)?")
+_REST_OF_RANGE = re.compile(rf"(?:\s?[-–]\s?| to | and )(?:{MONEY})?{DIGITS}\s?({SCALE})")
+_DASH_IN_RANGE = re.compile(r"(?:(?<=\.\d)|(?<=\.\d\d))[–-](?=\d)")
+_BASIS_POINTS = re.compile(r"[\s-]?(?:basis[\s-]points?|bps?\b|个?基点)")
+_FRACTION = re.compile(r"(?<![\d/ ‑-])(?:^| )(\d)/([1-9])(?![\d/])")
+
+
+class Figure(NamedTuple):
+    """A figure in a text. It has several values if it can be restated, as 25bp can be as 0.25."""
+
+    written: str
+    value: float
+    other_values: tuple[float, ...] = ()
+    is_date: bool = False
+    is_small_word: bool = False
 
 
 def value_of(digits: str, scale: str | None = None, fraction: str | None = None) -> float:
@@ -77,6 +95,46 @@ def figures_allowed_by(text: str) -> set[float]:
     ones = {1.0} if re.search(r"\b(one|a|an|first)\b", text, re.IGNORECASE) else set()
     spelt = figures_in(re.sub(r"(?i)\bthe ", "", text))
     return spelt | ones | {float(n) for sign, n in _NUMERALS.items() if sign in text}
+
+
+def unmatched_figures(text: str, source: str) -> list[Figure]:
+    """Returns the text's figures whose values the source does not state in any form."""
+    allowed = figures_allowed_by(source)
+    allowed |= {value for found in _figures(source) for value in (found.value, *found.other_values)}
+    return [f for f in _figures(text) if allowed.isdisjoint((f.value, *f.other_values))]
+
+
+def with_figures_as_in(text: str, source: str) -> str:
+    """Spells each figure as the source does, since an NLI model cannot tell that 5.25 is 5-1/4."""
+    spellings = {(_amount(found), found["currency"]): found[0] for found in AMOUNT.finditer(source)}
+
+    def respelt(found: re.Match[str]) -> str:
+        is_there = found[0] in (other[0] for other in AMOUNT.finditer(source))
+        return (
+            found[0] if is_there else spellings.get((_amount(found), found["currency"]), found[0])
+        )
+
+    return AMOUNT.sub(respelt, _DASH_IN_RANGE.sub(" to ", text))
+
+
+def _figures(text: str) -> Iterator[Figure]:
+    text = _NUMERAL.sub(lambda found: str(value_of_numeral(found[0])), dates_in_english(text))
+    text = _FRACTION.sub(lambda found: f" {int(found[1]) / int(found[2]):g}", text)
+    text = _SPELT_AMOUNT.sub(lambda found: str(NUMBER_WORDS[found[1].lower()]), text)
+    dates = [range(*found.span()) for found in _DATE_PART.finditer(text)]
+    for found in AMOUNT.finditer(text):
+        value, others = _figure(found), []
+        if shared_scale := _REST_OF_RANGE.match(text, found.end()):  # as in "10 to 12 million"
+            others.append(value_of(found["digits"], shared_scale[1]))
+        if found["letter"]:  # 17m may be 17 million
+            others.append(_amount(found))
+        if _BASIS_POINTS.match(text, found.end()):
+            others.append(value / 100)
+        is_date = any(found.start() in span for span in dates)
+        yield Figure(found[0], value, tuple(others), is_date)
+    for word in _SPELT_NUMBER.findall(text):
+        if (value := NUMBER_WORDS.get(word.lower(), 1)) > 1:
+            yield Figure(word, value, is_small_word=True)
 
 
 def have_same_figures(one: str, other: str) -> bool:

@@ -1,92 +1,168 @@
-"""Checks that a passage supports a statement: by rules for its form, then by the NLI model."""
+"""The one support checker, for claims, the research report, the published report and `audit`.
+
+Code checks a sentence's quotations, figures, dates and names. The NLI model rules next. A capable
+model, if there is one, rules on what they doubt, and on every sentence that is not a plain fact.
+"""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from assets.common.phrasing import is_hedged, universals
+from assets.common import second_opinion
+from assets.common.assertions import Assertion, Fault
+from assets.common.details import QUOTATION, added_detail, without_quotations
+from assets.common.entailment import (
+    is_contradicted,
+    is_entailed,
+    nearest_sentence,
+    read_ahead,
+    reports_news,
+)
+from assets.common.numbers import unmatched_figures
+from assets.common.phrasing import may_drop_a_condition, universals
 from resources.encoders import Encoders
-from resources.text.languages import spaced
-from resources.text.sentences import sentences_of
-from resources.text.words import stems
+from resources.llm.chat import Chat
+from resources.runtime.progress import track
+from schemas.actors import ActorDossier
+from schemas.intake import Question
+from schemas.wording import long_date
 
-SUPPORT_PROMPTS: list[Path] = []
-MIN_SUPPORT = 0.7
-MIN_DOUBT = 0.3
-MIN_SHARED_WORDS = 0.3
+SUPPORT_PROMPTS = [second_opinion.PROMPT.path]
+NOT_ENTAILED = Fault("A separate model did not find it in its passages.")
+CONTRADICTED = Fault("A separate model found that its passages say otherwise.")
+NEW_FACT = Fault("It tells of something as having happened, which its passages do not report.")
+DROPS_A_CONDITION = Fault("It drops a condition that its passage has.")
+NOT_RULED_ON = Fault("No model could say whether it is general knowledge.")
 
-_NUMBER = re.compile(r"\d+(?:[.,/]\d+)*")
-_NAME = re.compile(r"(?<=[\w,;] )[A-Z][^\W\d]+")
+_NAME_INSIDE = re.compile(r"(?<=[\w,;] )[A-Z][^\W\d]+")
 
 
-class Fault(NamedTuple):
-    decision: Literal["rejected", "needs_scope_repair", "needs_a_person"]
-    reason: str
+class Verdict(NamedTuple):
+    fault: Fault | None
+    is_confirmed: bool = False  # whether it stands by a capable model's ruling
+
+
+def review(
+    assertions: Sequence[Assertion],
+    encoders: Encoders,
+    chat: Chat | None = None,
+    question: Question | None = None,
+) -> list[Verdict]:
+    """Checks each sentence by every means at hand. With no ruling, a doubt counts as a fault."""
+    faults = local_faults(assertions, encoders)
+    unsettled = [(a, fault) for a, fault in faults.items() if _needs_a_ruling(a, fault)]
+    rulings: second_opinion.Rulings = {}
+    if chat and not chat.is_small:
+        rulings = second_opinion.second_opinions(unsettled, question, chat)
+
+    def verdict(assertion: Assertion) -> Verdict:
+        if assertion in rulings:
+            return Verdict(rulings[assertion], is_confirmed=rulings[assertion] is None)
+        if assertion.kind == "background":
+            return Verdict(faults[assertion] or NOT_RULED_ON)
+        return Verdict(faults[assertion])
+
+    return [verdict(assertion) for assertion in assertions]
+
+
+def local_faults(
+    assertions: Sequence[Assertion], encoders: Encoders
+) -> dict[Assertion, Fault | None]:
+    """`local_fault` for many sentences, which is faster than one at a time."""
+    read_ahead((a for a in assertions if not _code_fault(a, encoders)), encoders)
+    checking = track(assertions, "Checking sentences", len(assertions))
+    return {assertion: local_fault(assertion, encoders) for assertion in checking}
+
+
+def local_fault(assertion: Assertion, encoders: Encoders) -> Fault | None:
+    """What code or the NLI model finds wrong with a sentence, by the rules for its kind."""
+    if fault := _code_fault(assertion, encoders):
+        return fault
+    text, excerpts = assertion.text, assertion.excerpts
+    if assertion.kind == "fact":
+        if fault := _overstatement(assertion):
+            return fault
+        return None if is_entailed(text, excerpts, encoders) else NOT_ENTAILED
+    if assertion.kind == "judgment":
+        if is_contradicted(text, excerpts, encoders):
+            return CONTRADICTED
+        return NEW_FACT if reports_news(text, excerpts, encoders) else None
+    return None
+
+
+def final_fault(assertion: Assertion, encoders: Encoders) -> Fault | None:
+    """What code finds wrong with a sentence that no model's ruling could excuse."""
+    fault = _code_fault(assertion, encoders)
+    return fault if fault and fault.is_final else None
+
+
+def wording_of(question: Question) -> str:
+    """The question with its options, terms and dates, all of which a judgment may repeat."""
+    days = [long_date(day) for day in (question.as_of, question.resolves) if day]
+    terms = [question.with_options, question.criteria, question.settled_by]
+    return " ; ".join(filter(None, [*terms, *days]))
+
+
+def aliases_in(dossier: ActorDossier) -> tuple[tuple[str, ...], ...]:
+    return tuple((actor.name, *actor.aliases) for actor in dossier.actors)
+
+
+def _needs_a_ruling(assertion: Assertion, fault: Fault | None) -> bool:
+    return not fault.is_final if fault else assertion.kind != "fact"
+
+
+def _code_fault(assertion: Assertion, encoders: Encoders) -> Fault | None:
+    if reason := _wrong_form(assertion):
+        return Fault(reason, is_final=True)
+    return None if assertion.kind == "background" else added_detail(assertion, encoders)
+
+
+def _wrong_form(assertion: Assertion) -> str | None:
+    must_cite = assertion.kind in ("fact", "judgment")
+    if must_cite and not assertion.excerpts:
+        return f"A {assertion.kind} must cite a passage."
+    if assertion.excerpts and not must_cite:
+        return "Background and gaps cite no passage."
+    if assertion.kind == "background" and QUOTATION.search(assertion.text):
+        return "Background holds no quotation."
+    has_address = any("://" in excerpt.quote for excerpt in assertion.excerpts)
+    if "://" in without_quotations(assertion.text) and not has_address:
+        return "It gives an address, which only a source's record may do."
+    return None
+
+
+def _overstatement(assertion: Assertion) -> Fault | None:
+    """Doubts a sentence that is more sweeping or more sure than its passages."""
+    quotes = " ".join(excerpt.quote for excerpt in assertion.excerpts)
+    if fault := overreach(Case(assertion.text, quotes)):
+        return fault
+    nearest = nearest_sentence(quotes, assertion.text)
+    return DROPS_A_CONDITION if may_drop_a_condition(assertion.text, nearest) else None
 
 
 class Case(NamedTuple):
-    """A statement to check, and the passage that should support it."""
+    """A statement and one bare passage, for the checks that need no model."""
 
     statement: str
     passage: str
     origin: str = ""  # a name that the statement may use, though the passage does not
 
 
-def faults(cases: Sequence[Case], encoders: Encoders) -> list[Fault | None]:
-    """Returns the reason that each statement is unsupported, or None if it is supported."""
-    found = {case: wording_fault(case) or overreach(case) for case in cases}
-    unsettled = [case for case, fault in found.items() if not fault]
-    # The checker does best on a short premise, so the nearest sentence is tried too.
-    whole = encoders.support([(case.passage, case.statement) for case in unsettled])
-    part = encoders.support([(_nearest_sentence(case), case.statement) for case in unsettled])
-    for case, support in zip(unsettled, map(max, whole, part), strict=True):
-        if support < MIN_DOUBT:
-            found[case] = Fault("rejected", "A separate model did not find it in its passage.")
-        elif support < MIN_SUPPORT:
-            found[case] = Fault("needs_a_person", "A separate model was unsure of it.")
-    return [found[case] for case in cases]
-
-
-def wording_fault(case: Case) -> Fault | None:
-    known = _passage_words(case)
-    words = re.findall(r"\w+", spaced(case.statement).casefold())
-    if fault := addition(case):
-        return fault
-    if sum(word in known for word in words) <= MIN_SHARED_WORDS * len(words):
-        reason = "It shares too few words with its passage: it may be in another language."
-        return Fault("rejected", reason)
-    return None
-
-
 def addition(case: Case) -> Fault | None:
     """Finds a number, a name or a URL that the statement has and its passage lacks."""
-    statement, passage, origin = case
-    if numbers := set(_NUMBER.findall(statement)) - set(_NUMBER.findall(f"{passage} {origin}")):
-        return Fault("rejected", f"Its passage does not have the number {min(numbers)}.")
-    known = _passage_words(case)
-    if names := [name for name in _NAME.findall(statement) if name.casefold() not in known]:
-        return Fault("rejected", f"Its passage does not name {names[0]}.")
-    if "://" in statement:
-        return Fault("rejected", "It gives an address, which only a source's record may do.")
+    known = f"{case.passage} ; {case.origin}"
+    if figures := unmatched_figures(case.statement, known):
+        return Fault(f"Its passage does not have the number {figures[0].written}.")
+    words = set(re.findall(r"\w+", known.casefold()))
+    if names := [n for n in _NAME_INSIDE.findall(case.statement) if n.casefold() not in words]:
+        return Fault(f"Its passage does not name {names[0]}.")
+    if "://" in case.statement:
+        return Fault("It gives an address, which only a source's record may do.")
     return None
-
-
-def _passage_words(case: Case) -> set[str]:
-    return set(re.findall(r"\w+", spaced(f"{case.passage} {case.origin}").casefold()))
 
 
 def overreach(case: Case) -> Fault | None:
-    """Finds an absolute term that the statement adds, or a hedge that it drops."""
-    statement, passage, _ = case
-    if universals(statement) and not universals(passage):
-        reason = f"It says “{min(universals(statement))}”, which goes further than its passage."
-        return Fault("needs_scope_repair", reason)
-    is_flat_forecast = re.search(r"\bwill\b", statement) and not is_hedged(statement)
-    if is_flat_forecast and statement not in passage and is_hedged(_nearest_sentence(case)):
-        return Fault("needs_scope_repair", "It drops a hedge or a condition that its passage has.")
+    """Finds an absolute term, such as "all" or "never", where the passage has none."""
+    if (added := universals(case.statement)) and not universals(case.passage):
+        return Fault(f"It says “{min(added)}”, which goes further than its passage.")
     return None
-
-
-def _nearest_sentence(case: Case) -> str:
-    return max(sentences_of(case.passage), key=lambda s: len(stems(s) & stems(case.statement)))

@@ -41,10 +41,21 @@ def audit(
 def _to_revise(statements: list[AuditedStatement]) -> Iterator[str]:
     for number, statement in enumerate(statements, start=1):
         if statement.advice:
-            yield f"{number}. {statement.verdict.title()}: {statement.text}"
+            yield f"{number}. {statement.verdict.title()}: {_marked(statement)}"
+            for difference in statement.differences:
+                instead = f"“{difference.source}”" if difference.source else "no such words"
+                yield f"   You wrote “{difference.draft}”; the source has {instead}."
             if statement.verdict == "partial":
                 yield from (f"   Not found: {part}" for part in statement.unsupported_parts)
             for passage in statement.passages[:1]:
                 quote = shorten(passage.quote, 300, placeholder="…")
                 yield f"   Nearest, in {passage.source}: “{quote}”"
             yield f"   {statement.advice}\n"
+
+
+def _marked(statement: AuditedStatement) -> str:
+    """The statement, with the words that differ from its source in [[double brackets]]."""
+    text = statement.text
+    for found in reversed(statement.differences):
+        text = f"{text[: found.start]}[[{found.draft}]]{text[found.end :]}"
+    return text

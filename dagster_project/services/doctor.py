@@ -32,7 +32,13 @@ GB = 10**9
 HOME_NEEDS = 1 * GB
 DOWNLOADS_NEED = 8 * GB
 RETRY_SECONDS = 5
-ENCODERS = (encoders.EMBEDDER, encoders.RERANKER, encoders.NAME_FINDER, encoders.CHECKER)
+ENCODERS = (
+    encoders.EMBEDDER,
+    encoders.RERANKER,
+    encoders.NAME_FINDER,
+    encoders.CHECKER,
+    encoders.SCREENER,
+)
 NO_CAPS = {"max_tokens": None, "max_cost": None}
 FETCH = "Use `doctor(download=true)`, or let the first run do it."
 

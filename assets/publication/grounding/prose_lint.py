@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from assets.common.details import without_quotations
 from assets.publication.grounding.cited_passages import CitedPassage
-from assets.publication.grounding.sentence_check import without_quotations
 from resources.llm.replies import check_is_prose
 from resources.text.languages import language_of
 from schemas.intake import LANGUAGES, Language

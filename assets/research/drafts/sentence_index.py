@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from assets.common.assertions import Excerpt
+from assets.common.attribution import NAME
 from assets.common.terms import terms_of
 from resources.documents.folders import ReadDocument
 from resources.encoders import Encoders
@@ -27,20 +29,33 @@ class Sentence:
     text: str
     terms: frozenset[str]
     position: int
+    excerpt: Excerpt
 
 
 class SentenceIndex:
     def __init__(self, documents: Iterable[ReadDocument]) -> None:
         self.sentences: list[Sentence] = []
-        self.terms_in: dict[str, frozenset[str]] = {}
+        self.names_in: dict[str, str] = {}
         self._postings: dict[str, list[int]] = defaultdict(list)
         for document, text in documents:
-            metadata = " ".join(filter(None, [document.title, document.author, document.publisher]))
-            self.terms_in[document.name] = terms_of(f"{metadata} {document.published or ''} {text}")
-            for start, end in all_sentences(text):
+            self.names_in[document.name] = " ".join(dict.fromkeys(NAME.findall(text)))
+            spans = list(all_sentences(text))
+            wordings = ["", *(plain(text[start:end])[:MAX_CHARACTERS] for start, end in spans), ""]
+            for number, (start, end) in enumerate(spans):
                 quoted = Quoted(source=document.name, start=start, end=end, quote=text[start:end])
-                words = plain(quoted.quote)[:MAX_CHARACTERS]
-                self.sentences.append(Sentence(quoted, words, terms_of(words), len(self.sentences)))
+                before, words, after = wordings[number : number + 3]
+                excerpt = Excerpt(
+                    quote=words,
+                    origin=document.author or document.publisher or "",
+                    speaker=document.author,
+                    title=document.title,
+                    publisher=document.publisher or "",
+                    published=document.published,
+                    before=before,
+                    after=after,
+                )
+                position = len(self.sentences)
+                self.sentences.append(Sentence(quoted, words, terms_of(words), position, excerpt))
                 for term in self.sentences[-1].terms:
                     self._postings[term].append(len(self.sentences) - 1)
 

@@ -23,6 +23,10 @@ Part = TypeVar("Part")
 
 PROMPT = Prompt.beside(__file__, "judge")
 MAX_REDRAFTS = 2
+OPENING = 0  # the number of the part before the first heading
+MAX_SHOWN_CHARACTERS = 12_000
+MAX_LINE_CHARACTERS, CREDIT_CHARACTERS = 360, 80
+MIN_LINES = 3
 MIN_SCORE, MIN_CRITICAL, MIN_MEAN = 3, 4, 4
 
 
@@ -38,6 +42,12 @@ class Rubric:
     @property
     def criteria(self) -> dict[str, str]:
         return {**self.critical, **self.others}
+
+    def too_low(self, scores: Mapping[str, int]) -> list[str]:
+        """The criteria that fail a text: those below their floor, or that pull the mean down."""
+        floor = MIN_MEAN if mean(scores.values()) < MIN_MEAN else MIN_SCORE
+        low = [name for name in self.critical if scores[name] < MIN_CRITICAL]
+        return low + [name for name in self.others if scores[name] < floor]
 
     def shortfalls(self, scores: Mapping[str, int]) -> tuple[str, ...]:
         """The scores that are too low, in words. Empty for a pass."""
@@ -85,32 +95,43 @@ REPORT = Rubric(
 
 class Marks(BaseModel):
     scores: dict[str, Annotated[int, Field(ge=1, le=5)]]
+    limited_by_evidence: list[str] = []
     weak_parts: list[int] = []
     advice: str = ""
 
 
 class Advice(NamedTuple):
+    """How to redraft, which numbered parts to redo, and the scores that this could raise."""
+
     text: str
     parts: Sequence[int]
+    criteria: Sequence[str] = ()
 
-    def chosen(self, parts: list[Part]) -> list[Part]:
-        """The parts that the judge wants redone, or all if it named none."""
-        return [part for number, part in enumerate(parts, start=1) if number in self.parts] or parts
+    def chosen(self, parts: Sequence[Part]) -> list[Part]:
+        """The parts that the judge wants redone. For a first draft, all of them."""
+        numbered = enumerate(parts, start=1)
+        return [part for number, part in numbered if number in self.parts or not self.parts]
 
 
 def refined(draft: Callable[[Advice], Draft], rubric: Rubric, store: Store, chat: Chat) -> Draft:
-    """Redrafts until the judge passes a draft or the limit is reached, and keeps the scorecards."""
+    """Redrafts while that can raise a low score, and keeps the scorecards."""
     current = draft(Advice(text="", parts=()))
     cards: list[Scorecard] = []
     while verdict := judge(store.text(current.text), rubric, chat):
         card, advice = verdict
+        is_stuck = bool(cards) and not _raised_a_score(cards[-1], card)
         cards.append(card)
-        if not card.shortfalls or len(cards) > MAX_REDRAFTS:
+        can_improve = card.shortfalls and advice.criteria and advice.parts
+        if is_stuck or not can_improve or len(cards) > MAX_REDRAFTS:
             break
         current = draft(advice)
         if current.text == card.judged:  # the same bytes would only be judged the same
             break
     return current.model_copy(update={"scorecards": tuple(cards)})
+
+
+def _raised_a_score(before: Scorecard, after: Scorecard) -> bool:
+    return any(score > before.scores[name] for name, score in after.scores.items())
 
 
 def judge(text: str, rubric: Rubric, chat: Chat) -> tuple[Scorecard, Advice] | None:
@@ -121,19 +142,49 @@ def judge(text: str, rubric: Rubric, chat: Chat) -> tuple[Scorecard, Advice] | N
             raise ValueError(f"score exactly these: {', '.join(rubric.criteria)}")
         shortfalls = rubric.shortfalls(marks.scores)
         card = Scorecard(judged=sha256(text.encode()), scores=marks.scores, shortfalls=shortfalls)
-        return card, Advice(marks.advice[:600], marks.weak_parts)
+        low = rubric.too_low(marks.scores)
+        curable = [name for name in low if name not in marks.limited_by_evidence]
+        return card, Advice(marks.advice[:600], marks.weak_parts, curable)
 
-    # Claim ids only cost tokens, and the date would keep a later rerun from reusing the reply.
-    shown = re.sub(r"(?m)^As of [^.]+\. ?", "", CITATION.sub("[cited]", text), count=1)
     score = {"type": "integer", "minimum": 1, "maximum": 5}
     each = {"properties": dict.fromkeys(rubric.criteria, score), "required": list(rubric.criteria)}
     bounds: Bounds = {
         "scores": each | {"additionalProperties": False},
+        "limited_by_evidence": {"items": {"type": "string", "enum": list(rubric.criteria)}},
         "weak_parts": {"maxItems": 8},
         "advice": {"maxLength": 600},
     }
-    request = ChatRequest(messages=PROMPT.messages(rubric=rubric, text=shown), max_tokens=500)
+    request = ChatRequest(
+        messages=PROMPT.messages(rubric=rubric, text=_abridged(text)), max_tokens=500
+    )
     try:
         return chat.structured(request, Marks, accept, bounds)
     except Unusable:
         return None
+
+
+def _abridged(text: str) -> str:
+    """Shortens a text to a fixed budget. Every heading stays, with the first lines under it."""
+    # Claim ids only cost tokens, and the date would keep a later rerun from reusing the reply.
+    text = re.sub(r"(?m)^As of [^.]+\. ?", "", CITATION.sub("[cited]", text), count=1)
+    sections = [
+        section.splitlines() for section in re.split(r"\n(?=## )", re.sub(r"\n+", "\n", text))
+    ]
+    most_lines = max(map(len, sections))
+    while True:
+        shown = "\n".join(line for lines in sections for line in _first_lines(lines, most_lines))
+        if len(shown) <= MAX_SHOWN_CHARACTERS or most_lines <= MIN_LINES:
+            return shown
+        most_lines -= 1
+
+
+def _first_lines(lines: list[str], most: int) -> list[str]:
+    shown = [_shortened(line) for line in lines[:most]]
+    return [*shown, f"({len(lines) - most} more lines)"] if len(lines) > most else shown
+
+
+def _shortened(line: str) -> str:
+    """Cuts the middle out of a long line, whose end says who is quoted."""
+    if len(line) <= MAX_LINE_CHARACTERS:
+        return line
+    return f"{line[: MAX_LINE_CHARACTERS - CREDIT_CHARACTERS]} … {line[-CREDIT_CHARACTERS:]}"

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, zip_longest
 from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from assets.common.phrasing import kind_of
-from assets.common.support import Case, faults, wording_fault
+from assets.common import support
+from assets.common.assertions import Assertion, Excerpt
 from assets.research.synthesis import judges, texts
 from assets.research.synthesis.texts import SynthesisInputs
 from resources.encoders import Encoders
@@ -19,12 +20,12 @@ from resources.storage.store import Store
 from resources.text.plain import plain
 from schemas.chat import ChatRequest
 from schemas.disclosures import disclosure
-from schemas.research import Claim
+from schemas.research import Claim, KeyQuestion
 from schemas.synthesis import ResearchReport, Statement
-from schemas.wording import long_date
 
 PROMPT = Prompt.beside(__file__, "report")
-SENTENCES_PER_SECTION = 5
+SENTENCES_PER_SECTION = 3
+MAX_CLAIMS = 30
 
 
 class Sentence(BaseModel):
@@ -55,19 +56,37 @@ def list_claims(
 def write_report(
     inputs: SynthesisInputs, store: Store, encoders: Encoders, chat: Chat
 ) -> ResearchReport:
-    """Has the model write it, and redraft it for the judge. If it cannot, lists the claims."""
-    claims = {claim.claim_id: claim for claim in inputs.on_the_question}
+    """Has the model write it, and redo the weak parts. If it cannot, lists the claims."""
+    eligible = inputs.research_gate.eligible
+    thesis: Statement | None = None
+    sections: Sections = {}
 
     def draft(advice: judges.Advice) -> ResearchReport:
+        nonlocal thesis
+        # The judge's numbers are those of the report's headings, and 0 is the thesis.
+        named = advice.chosen(inputs.research_plan.key_questions)
+        asked = [key_question for key_question in named if key_question.key_question_id in eligible]
+        claims = {claim.claim_id: claim for claim in _best_claims(inputs, asked)}
         try:
-            thesis, written = chat.with_what_fits(claims, partial(_ask, inputs, advice.text, chat))
+            ask = partial(_ask, inputs, asked, advice.text, chat)
+            new_thesis, written = chat.with_what_fits(claims, ask)
         except Unusable:
-            return _report(inputs, store, None, {})
-        sections = {key: _supported(section, inputs, encoders) for key, section in written.items()}
-        is_sound = _is_sound(thesis, inputs, encoders)
-        return _report(inputs, store, thesis if is_sound else None, sections)
+            return _report(inputs, store, thesis, sections)
+        is_thesis_wanted = not advice.parts or judges.OPENING in advice.parts or not thesis
+        statements = [*chain(*written.values()), *([new_thesis] if is_thesis_wanted else [])]
+        passed = _passed(statements, inputs, encoders, chat)
+        thesis = passed.get(new_thesis, thesis)
+        for key, section in written.items():
+            sections[key] = _or_claims(section, passed, inputs) or sections.get(key, ())
+        return _report(inputs, store, thesis, sections)
 
     return judges.refined(draft, judges.REPORT, store, chat)
+
+
+def _best_claims(inputs: SynthesisInputs, asked: Sequence[KeyQuestion]) -> list[Claim]:
+    """The key questions' most relevant claims, taken from each in turn so that all have some."""
+    ranked = [inputs.claims_on(k) for k in asked or inputs.research_plan.every_question]
+    return list(filter(None, chain(*zip_longest(*ranked))))[:MAX_CLAIMS]
 
 
 def _report(
@@ -85,10 +104,9 @@ def _report(
 
 
 def _ask(
-    inputs: SynthesisInputs, advice: str, chat: Chat, claims: list[Claim]
+    inputs: SynthesisInputs, asked: list[KeyQuestion], advice: str, chat: Chat, claims: list[Claim]
 ) -> tuple[Statement, Sections]:
-    numbered, eligible = dict(enumerate(claims, start=1)), inputs.research_gate.eligible
-    asked = [k for k in inputs.research_plan.key_questions if k.key_question_id in eligible]
+    numbered = dict(enumerate(claims, start=1))
 
     def statement(sentence: Sentence) -> Statement:
         check_is_prose(sentence.text)
@@ -103,7 +121,7 @@ def _ask(
             key_question.key_question_id: tuple(map(statement, answers.get(number, ())))
             for number, key_question in enumerate(asked, start=1)
         }
-        return statement(writing.thesis), sections
+        return statement(writing.thesis).model_copy(update={"kind": "judgment"}), sections
 
     messages = PROMPT.messages(question=inputs.question, asked=asked, claims=claims, advice=advice)
     claim_number = {"type": "integer", "minimum": 1, "maximum": len(claims)}
@@ -112,32 +130,44 @@ def _ask(
         "sentences": {"maxItems": SENTENCES_PER_SECTION},
         "claims": {"maxItems": 3, "items": claim_number},
     }
-    request = ChatRequest(messages=messages, max_tokens=400 + 350 * len(asked))
+    request = ChatRequest(messages=messages, max_tokens=400 + 250 * len(asked))
     return chat.structured(request, Writing, accept, bounds)
 
 
-def _is_sound(thesis: Statement, inputs: SynthesisInputs, encoders: Encoders) -> bool:
-    """Checks a factual thesis for entailment, and a judgment only for its numbers and names."""
-    case = _case(thesis, inputs)
-    case = case._replace(origin=f"{case.origin} {inputs.question.with_options}")
-    is_fact = kind_of(thesis.text) == "factual"
-    return not (faults([case], encoders)[0] if is_fact else wording_fault(case))
+def _passed(
+    statements: Sequence[Statement], inputs: SynthesisInputs, encoders: Encoders, chat: Chat
+) -> dict[Statement, Statement]:
+    """Maps each statement that the support checker passes to itself as it should be stored."""
+    wording, aliases = support.wording_of(inputs.question), support.aliases_in(inputs.actor_dossier)
+
+    def assertion(statement: Statement) -> Assertion:
+        claims = inputs.cited(statement.claim_ids)
+        excerpts = tuple(Excerpt.of(c, inputs.passage_of(c), inputs.source_of(c)) for c in claims)
+        return Assertion(statement.text, excerpts, statement.kind, wording, aliases)
+
+    # A fact that repeats its claim was checked when the claim was.
+    repeats = [s for s in statements if s.kind == "fact" and _repeats_its_claim(s, inputs)]
+    new = [statement for statement in statements if statement not in repeats]
+    verdicts = support.review(list(map(assertion, new)), encoders, chat, inputs.question)
+    return {statement: statement for statement in repeats} | {
+        statement: statement.model_copy(update={"is_confirmed": verdict.is_confirmed})
+        for statement, verdict in zip(new, verdicts, strict=True)
+        if not verdict.fault
+    }
 
 
-def _supported(
-    statements: Sequence[Statement], inputs: SynthesisInputs, encoders: Encoders
+def _repeats_its_claim(statement: Statement, inputs: SynthesisInputs) -> bool:
+    return [statement.text] == [claim.text for claim in inputs.cited(statement.claim_ids)]
+
+
+def _or_claims(
+    section: Sequence[Statement], passed: dict[Statement, Statement], inputs: SynthesisInputs
 ) -> tuple[Statement, ...]:
+    """The section, with each statement that failed replaced by the claims that it cites."""
     kept: list[Statement] = []
-    found = faults([_case(statement, inputs) for statement in statements], encoders)
-    for statement, fault in zip(statements, found, strict=True):
-        kept += _verbatim(inputs.cited(statement.claim_ids)) if fault else [statement]
+    for said in section:
+        kept += [passed[said]] if said in passed else _verbatim(inputs.cited(said.claim_ids))
     return tuple(dict.fromkeys(kept))
-
-
-def _case(statement: Statement, inputs: SynthesisInputs) -> Case:
-    claims = inputs.cited(statement.claim_ids)
-    origins = " ".join(f"{claim.origin} {long_date(claim.published)}" for claim in claims)
-    return Case(statement.text, " ".join(claim.text for claim in claims), origins)
 
 
 def _verbatim(claims: Sequence[Claim]) -> tuple[Statement, ...]:

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assets.common.entailment import clauses_of
 from assets.research.drafts.sentence_index import all_sentences
-from assets.research.drafts.statement_check import parts_of, statements_in
+from assets.research.drafts.statement_check import statements_in
 from benchmarks.draft_audit import verdict
 
 SOURCE = """The council approved the tram line on 4 May. It will cost $120 million and carry
@@ -45,7 +46,7 @@ def test_any_text_is_cut_without_loss(words):
     text = " ".join(words)
     assert " ".join(text[start:end] for start, end in all_sentences(text)).split() == text.split()
     for statement in statements_in(text):
-        assert all(part in statement for part in parts_of(statement))
+        assert all(part in statement for part in clauses_of(statement))
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ def marking(*scores):
         score = waiting.pop(0) if is_report else 5
         return {
             "scores": dict.fromkeys(rubric.criteria, score),
-            "weak_parts": [1],
+            "weak_parts": [0, 1],
             "advice": f"Try {len(waiting)}.",
         }
 
@@ -146,7 +146,7 @@ def test_a_failed_draft_is_refined_with_the_judges_advice(user, standin):
 
 
 def test_two_refinements_are_the_most_and_then_deep_research_needs_a_waiver(user, standin):
-    standin.fault = marking(2, 2, 2, 5)
+    standin.fault = marking(1, 2, 3, 5)
     with pytest.raises(Refusal, match="did not pass the research report") as refusal:
         user.research("synthesis", depth="deep")
     key = re.search(r"review\((\S+), waive=report-judge", refusal.value.next_actions[0])[1]

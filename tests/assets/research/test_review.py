@@ -27,8 +27,8 @@ def test_a_faithful_paraphrase_is_accepted(store, encoders):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("The council approved a budget of 45 million for the harbour.", "number 45"),
-        ("The council of Leeds approved a budget for the harbour.", "name Leeds"),
+        ("The council approved a budget of 45 million for the harbour.", "number 45000000"),
+        ("The council of Leeds approved a budget for the harbour.", "about Leeds"),
         ("The council rejected the budget for the harbour.", "separate model"),
         ("Le conseil a approuvé un financement pour le port.", "another language"),
         ("The council approved a budget, see https://example.org/budget.", "address"),
