@@ -5,11 +5,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from schemas.base import Artifact, Record
+from schemas.base import Artifact, Probability, Record
+from schemas.forecast import Reason
 from schemas.intake import Language
 from schemas.synthesis import Statement
 
-SectionRole = Literal["drivers", "against", "detail", "private"]
+SectionRole = Literal[
+    "call", "state", "drivers", "against", "precedents", "deciders", "unseen", "detail", "private"
+]
 
 
 def quoting(claim_id: str) -> Statement:
@@ -18,6 +21,8 @@ def quoting(claim_id: str) -> Statement:
 
 
 class Section(Record):
+    """A paragraph of the argument, or a titled run of further evidence."""
+
     role: SectionRole
     title: str = Field(default="", description="Only a detailed section has one of its own")
     statements: tuple[Statement, ...]
@@ -30,6 +35,27 @@ class Signpost(Record):
     claim_id: str
     favours: tuple[str, ...] = Field(min_length=1)
     over: tuple[str, ...] = Field(min_length=1)
+
+
+class BranchRow(Record):
+    condition: str
+    chance: Probability
+    probability: Probability = Field(description="Of the scenario, given the condition")
+
+    @property
+    def points(self) -> str:
+        return f"{100 * self.chance * self.probability:.1f}"
+
+
+class Branching(Record):
+    """One scenario's odds, split by something that will be seen first."""
+
+    scenario: str
+    rows: tuple[BranchRow, ...]
+
+    @property
+    def total(self) -> float:
+        return sum(row.chance * row.probability for row in self.rows)
 
 
 class Exchange(Record):
@@ -45,6 +71,7 @@ class Prose(Artifact):
     language: Language
     sections: tuple[Section, ...]
     signposts: tuple[Signpost, ...]
+    branching: Branching | None = None
     interviews: tuple[Exchange, ...] = ()
     glossary: dict[str, str] = Field(
         default_factory=dict, description="Other stages' words, put into this language"
@@ -53,6 +80,16 @@ class Prose(Artifact):
         default=False,
         description="Whether all that cites public claims was written from public evidence alone",
     )
+
+    @property
+    def rationale(self) -> tuple[Reason, ...]:
+        """The argument's written sentences, as forecast.json has them."""
+        return tuple(
+            Reason(section=section.role, kind=said.kind, text=said.text, claim_ids=said.claim_ids)
+            for section in self.sections
+            for said in section.statements
+            if not said.is_claim
+        )
 
 
 class Translation(Artifact):

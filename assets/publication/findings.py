@@ -103,11 +103,12 @@ class Findings(ResearchFindings):
     report_translation: Translation
 
     def records(self) -> dict[str, bytes]:
+        forecast = self.forecast.model_copy(update={"rationale": self.report_prose.rationale})
         return super().records() | {
             "graph/ontology.json": self.ontology.to_bytes(),
             "graph/seed-manifest.json": self.graph_seed_manifest.to_bytes(),
             "graph/graph.json": self.knowledge_graph.to_bytes(),
-            "forecast.json": self.forecast.to_bytes(),
+            "forecast.json": forecast.to_bytes(),
             "reference-class.json": self.reference_class.to_bytes(),
             "markets.json": self.market_snapshot.to_bytes(),
             "simulation/config.json": self.simulation_config.to_bytes(),

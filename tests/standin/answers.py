@@ -11,10 +11,13 @@ from tests.standin import actors, checks
 
 CHARACTERS_A_TOKEN = 4
 TOOL_TURNS = 2
-TOOL_TASKS = {"search": "Search", "claims": "Consult", "interview": "Interview"}
-TITLES = (
-    "The state of play|The risks|The figures|The objections|Precedents|Timing|Motives|Means",
-    "现状|风险|数据|异议|先例|时间安排|动机|手段",
+TOOL_TASKS = {"search": "Search", "interview": "Interview"}
+OWN_WORDS = (
+    "That seems to weigh most on the outcome.|That may yet point the other way."
+    "|Such matters often take longer than planned.|The sources do not show what comes next."
+    "|The news comes early|The news comes late|A further report bears it out.",
+    "这似乎对结果影响最大。|这也可能指向另一种结果。|此类事项往往比原定计划耗时更久。"
+    "|来源没有显示接下来的情况。|消息来得早|消息来得晚|又有报道加以印证。",
 )
 LANES = ["base", "analogues", "incentives"]
 
@@ -286,42 +289,52 @@ def in_chinese(prompt):
     return bool(re.search(r"\bin(to)? Chinese\b", prompt.text.partition("\n[1]")[0]))
 
 
-def outline(prompt):
-    most = int(re.search(r"at most (\d+) sections", prompt.text)[1])
-    titles = TITLES[in_chinese(prompt)].split("|")[:most]
-    numbers = [int(number) for number, _ in prompt.items]
-    themes = [{"title": title, "claims": numbers[n::most]} for n, title in enumerate(titles)]
-    return {"sections": [theme for theme in themes if theme["claims"]]}
+def facts(prompt):
+    origins = re.findall(r"^\[\d+\] \((.*?), (?:[\d-]{10}|undated)\) ", prompt.text, re.M)
+    form = "{}表示：“{}”" if in_chinese(prompt) else "{} wrote: “{}”"
+    return [
+        {"kind": "fact", "text": form.format(origin, first_sentence(text)), "passages": [int(n)]}
+        for origin, (n, text) in zip(origins, prompt.items, strict=True)
+    ]
 
 
 def paragraph(prompt):
-    most = int(re.search(r"at most (\d+) sentences", prompt.text)[1])
-    origins = re.findall(r"^\[\d+\] \((.*?), (?:[\d-]{10}|undated)\) ", prompt.text, re.M)
-    form = "{}表示：“{}”" if in_chinese(prompt) else "{} wrote: “{}”"
     return {
-        "sentences": [
-            {"text": form.format(origin, first_sentence(text)), "passages": [int(number)]}
-            for origin, (number, text) in list(zip(origins, prompt.items, strict=True))[:most]
-        ]
+        "sentences": facts(prompt)[: int(re.search(r"at most (\d+) sentences", prompt.text)[1])]
     }
 
 
-def signs(prompt):
-    form = "有报道印证：“{}”" if in_chinese(prompt) else "A report confirms that “{}”"
-    sides = [prompt.chance.sample(prompt.options, 2) for _ in prompt.items[:2]]
+def argument(prompt):
+    said, words = facts(prompt)[::-1], OWN_WORDS[in_chinese(prompt)].split("|")
+    view, other_view, background, gap, early, late, sign = words
+    odds = float(re.search(r"^1\. .*: ([\d.]+)%$", prompt.text, re.M)[1]) / 100
+
+    def judged(text, *cited):
+        return [{"kind": "judgment", "text": text, "passages": one["passages"]} for one in cited]
+
     return {
+        "call": judged(view, said[0]),
+        "state": said[:2],
+        "leader": [said[n : n + 2] for n in (2, 6, 10) if said[n:]],
+        "runner_up": [judged(other_view, *said[4:5]) + said[4:6], said[8:10]],
+        "precedents": [{"kind": "background", "text": background}],
+        "branches": {
+            "outcome": 1,
+            "rows": [{"condition": c, "chance": 0.5, "probability": odds} for c in (early, late)],
+        },
         "signposts": [
-            {"passage": int(n), "sign": form.format(first_sentence(text))}
-            | {"favours": [one], "over": [other]}
-            for (n, text), (one, other) in zip(prompt.items, sides, strict=False)
-        ]
+            {"sign": sign, "passage": one["passages"][0], "favours": [first], "over": [second]}
+            for one, (first, second) in zip(said, [(1, 2), (2, 1)], strict=False)
+        ],
+        "deciders": [said[12:13]],
+        "unseen": [{"kind": "gap", "text": gap}],
     }
 
 
 def translated(prompt):
     """It knows only its own words."""
-    pairs = [*zip(*(titles.split("|") for titles in TITLES), strict=True)]
-    pairs += [(" wrote: ", "表示："), ("A report confirms that ", "有报道印证：")]
+    pairs = [*zip(*(words.split("|") for words in OWN_WORDS), strict=True)]
+    pairs += [(" wrote: ", "表示：")]
     texts = dict(re.findall(r"^Text (\d+): (.*)", prompt.text, re.M))
     for pair in pairs:
         known, wanted = pair if in_chinese(prompt) else pair[::-1]
@@ -338,7 +351,7 @@ def text_tool_call(prompt):
 def tool_call(tools, prompt):
     functions = [tool["function"] for tool in tools]
     parameters = {f["name"]: f.get("parameters", {}).get("properties", {}) for f in functions}
-    choose = {"search": next_search, "claims": next_lookup, "interview": next_interview}.get(
+    choose = {"search": next_search, "interview": next_interview}.get(
         functions[0]["name"], partial(action, parameters)
     )
     name, arguments = choose(prompt)
@@ -354,11 +367,6 @@ def next_search(prompt):
     words = re.findall(r"\w{4,}", re.search(r"^Question: (.*)", prompt.text, re.M)[1])[1:4]
     angle = ["outlook", "doubts", "timing", "figures", "reaction", "review"][made % 6]
     return "search", {"key_question": made % openings + 1, "query": " ".join([*words, angle])}
-
-
-def next_lookup(prompt):
-    title = re.search(r"^Section: (.*)", prompt.text, re.M)[1]
-    return prompt.chance.choice(["claims", "graph", "statistics"]), {"query": title}
 
 
 def next_interview(prompt):
@@ -398,10 +406,9 @@ WRITERS = {
     "Stances": stances,
     "Rulings": rulings,
     "Leans": leans,
-    "Outline": outline,
+    "Argument": argument,
+    "Mended": lambda prompt: {"sentences": []},
     "Paragraph": paragraph,
-    "Critique": lambda prompt: {"problems": []},
-    "Signs": signs,
     "Translated": translated,
     "ToolCall": text_tool_call,
     **actors.WRITERS,

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from html import unescape
 from itertools import pairwise
 from urllib.parse import unquote
@@ -15,10 +16,11 @@ from assets.publication.auditing.lines import SECTIONS_OF_PROSE, Line, lines_of
 from assets.publication.auditing.odds import misstated_odds
 from assets.publication.auditing.page import page_faults
 from assets.publication.freeze import REWRITE, freeze_checks
+from assets.publication.grounding.hypotheticals import published_terms
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, editions_of
-from assets.publication.layout.extracts import AGAINST, FOR, OPENING, POSTS, SIMULATION
+from assets.publication.layout.extracts import AGAINST, FOR, OPENING, POSTS, SIMULATION, UNSEEN
 from assets.publication.stored_disclosures import disclosures_in
 from resources.encoders import Encoders
 from resources.storage.pack_files import PackFiles
@@ -28,7 +30,7 @@ from schemas.research import Source
 from schemas.simulation import Action
 
 REQUIRED_SECTIONS = (
-    *(OPENING, "The base rate", FOR, AGAINST, "Signposts", "The actors", SIMULATION),
+    *(OPENING, "The base rate", FOR, AGAINST, "Signposts", UNSEEN, "The actors", SIMULATION),
     *("How it resolves", "Limits", "How to verify it", "Sources"),
 )
 TELLING_LENGTH = 40  # a shorter simulated post could turn up in real text by chance
@@ -40,7 +42,9 @@ def audit_publication(files: PackFiles, encoders: Encoders) -> Verdict:
         return Verdict(checks=tuple(frozen))
     editions, problems = list(editions_of(files).values()), defaultdict[str, list[str]](list)
     for edition in editions:
-        for name, found in problems_in(edition, Checker.of(files, encoders)).items():
+        allowed = published_terms(edition.forecast)
+        checker = replace(Checker.of(files, encoders), allowed_text=allowed)
+        for name, found in problems_in(edition, checker).items():
             problems[name] += found
     if len(editions) > 1:
         problems["translation"] = list(_departures(*editions))

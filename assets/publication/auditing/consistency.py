@@ -51,8 +51,9 @@ def _misdrawn_odds(edition: Edition) -> Iterator[str]:
 
 def _unwritten_sentences(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     """Checks that each written sentence is shown as recorded, since the audit passed only that."""
-    shown = {(line.words, line.citations) for line in lines}
-    for section in edition.prose.sections:
-        for said in section.statements:
-            if not said.is_claim and (" ".join(said.text.split()), said.claim_ids) not in shown:
-                yield f"A sentence is not as it was written: {said.text[:60]}"
+    shown = {line.written for line in lines}
+    for said in edition.written.values():
+        if said not in shown:
+            yield f"A sentence is not as it was written: {said.text[:60]}"
+    if edition.forecast.rationale not in ((), edition.prose.rationale) and edition.name == "report":
+        yield "The rationale in forecast.json is not the report's."

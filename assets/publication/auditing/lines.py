@@ -7,10 +7,15 @@ from typing import Literal
 
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, Part
-from assets.publication.layout.extracts import AGAINST, FOR
+from assets.publication.layout.extracts import AGAINST, FOR, OPENING, STATE, UNSEEN
 from assets.publication.layout.wording import Phrase
+from schemas.synthesis import Statement
 
-SECTIONS_OF_PROSE = (FOR, AGAINST, "Further evidence", "Private evidence", None)
+SECTIONS_OF_PROSE = (
+    *(OPENING, STATE, FOR, AGAINST, "Precedents", "Who decides", UNSEEN),
+    *("Further evidence", "Private evidence", None),
+)
+CHECKED_SLOTS = {"name", "odds", "base", "cases", "day", "asked"}
 Kind = Literal["heading", "quote", "credit", "head", "cell", "text"]
 
 
@@ -23,6 +28,7 @@ class Line:
     words: str
     citations: tuple[str, ...]
     phrase: Phrase | None = None  # if it is one of our own
+    written: Statement | None = None  # if it is a sentence of the prose, as that was recorded
     row: str = ""
     column: str = ""
 
@@ -60,6 +66,8 @@ def _lines(part: Part, edition: Edition) -> Iterator[Line]:
                 yield Line(part, "cell", words, cited_ids, row=row[0], column=column)
             elif quote_depth:
                 yield Line(part, "credit" if words.startswith("—") else "quote", words, cited_ids)
+            elif written := edition.written.get((words, cited_ids)):
+                yield Line(part, "text", words, cited_ids, written=written)
             else:
                 yield Line(part, "text", words, cited_ids, _phrase(words, part, edition))
 
@@ -67,5 +75,7 @@ def _lines(part: Part, edition: Edition) -> Iterator[Line]:
 def _phrase(words: str, part: Part, edition: Edition) -> Phrase | None:
     """Recognises one of our phrases. Amid prose, one with a free slot could hide any sentence."""
     found = edition.wording.recognise(words)
-    is_amid_prose = part.level > 1 and part.label in SECTIONS_OF_PROSE
-    return None if found and is_amid_prose and set(found.slots) - {"name"} else found
+    is_amid_prose = (
+        part.level > 1 and part.label in SECTIONS_OF_PROSE and part not in edition.parts[:2]
+    )
+    return None if found and is_amid_prose and found.slots.keys() - CHECKED_SLOTS else found

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from assets.publication.auditing.lines import Line
 from assets.publication.layout.editions import Edition
-from assets.publication.layout.extracts import OPENING, SIMULATION
+from assets.publication.layout.extracts import BRANCHES, SIMULATION, STATE
 from schemas.forecast import Forecast, ScenarioForecast, percent
 from schemas.forks import ForkOverlay
 from schemas.priors import ReferenceClass
@@ -35,12 +35,13 @@ def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
             continue  # rounded, and true; so would the exact figures be
         table = simulated if line.part.label == SIMULATION else binaries | rows
         is_figure = line.kind == "cell" and line.column not in ("Outcome", "It follows that")
-        if is_figure and line.part.label != "The actors":
+        if is_figure and line.part.label not in ("The actors", STATE, BRANCHES):
             if _NUMBER.findall(line.words) != table.get(line.row, {}).get(line.column):
                 yield f"“{line.row}” does not have {line.words} under {line.column} in the pack."
         elif line.phrase and not _agrees(line.phrase.slots, rows, edition):
             yield f"This disagrees with forecast.json: {line.words[:80]}"
-    opening = [line for line in lines if line.part.label == OPENING]
+    opening = [line for line in lines if line.part in edition.parts[1:2]]
+    yield from _misstated_branches(lines, edition)
     tabled = {line.row for line in opening if line.column == "Probability"}
     yield from (f"The table leaves out “{name}”." for name in rows if name not in tabled)
     led = [line.phrase.slots.get("name") for line in opening[1:3] if line.phrase]
@@ -48,10 +49,23 @@ def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
         yield "The report does not open with the likeliest outcome and its probability."
 
 
+def _misstated_branches(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
+    rows = edition.prose.branching.rows if edition.prose.branching else ()
+    wanted = [
+        cell
+        for row in rows
+        for cell in (row.condition, percent(row.chance), percent(row.probability), row.points)
+    ]
+    if wanted != [one.words for one in lines if one.kind == "cell" and one.part.label == BRANCHES]:
+        yield "The table of branches is not the one that was written and summed."
+
+
 def _agrees(slots: dict[str, str], rows: dict[str, Row], edition: Edition) -> bool:
     """Whether each figure in one of our phrases is the one that the pack has for that slot."""
     w, forecast, row = edition.wording, edition.forecast, rows.get(slots.get("name", ""), {})
     allowed = {slot: row.get(column, []) for slot, column in COLUMN_OF_SLOT.items()}
+    if branching := edition.prose.branching:
+        allowed["total"] = [percent(round(branching.total, 2))]
     allowed["weight"] = [percent(forecast.market_weight)]
     if "share" in slots:
         skill = edition.files.one("reference-class.json", ReferenceClass).skill

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from assets.publication.auditing.lines import Line
+from assets.publication.grounding.hypotheticals import hypothetical_fault
 from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.editions import Edition
+from assets.publication.layout.extracts import STATE
 from assets.publication.stored_disclosures import disclosures_in
 from schemas.research import Source
 from schemas.synthesis import Statement
@@ -23,6 +25,9 @@ def misquotations(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
             quoted = re.search("“(.*)”$", line.words.partition(origin)[2])
             if not (quoted and quoted[1] in cited.quote):
                 yield f"Those are not the words of {line.phrase.slots['origin']}."
+        is_a_figure = line.part.label == STATE and line.column == "Latest" and line.citations
+        if is_a_figure and not (cited and line.words.strip("“”") in cited.quote):
+            yield f"The value of “{line.row[:60]}” is not in its passage."
         if line.kind != "quote":
             continue
         if not cited or line.words != f"“{cited.quote}”":
@@ -48,7 +53,7 @@ def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     for line in lines:
         is_a_source = line.part.label == "Sources" and line.words.startswith(titles)
         needs_one = line.is_prose or (line.phrase and line.phrase.slots.keys() & {"one", "sign"})
-        if needs_one and not (line.citations or line.words in known or is_a_source):
+        if needs_one and not (line.citations or line.written or line.words in known or is_a_source):
             yield f"A sentence has no citation: {line.words[:60]}"
 
 
@@ -56,9 +61,9 @@ def unsupported(lines: Sequence[Line], edition: Edition, checker: Checker) -> It
     """Finds cited lines that say more than their passages do."""
     citing = [one for one in lines if one.citations and edition.passages.keys() >= {*one.citations}]
     said = [
-        Statement(text=line.words, claim_ids=line.citations, is_claim=False)
-        for line in citing
-        if line.is_prose and line.words
+        line.written or Statement(text=line.words, claim_ids=line.citations, is_claim=False)
+        for line in lines
+        if line.written or (line in citing and line.is_prose and line.words)
     ]
     found = list(zip([statement.text for statement in said], checker.faults(said), strict=True))
     found += [(line.words, _phrase_fault(line, edition, checker)) for line in citing]
@@ -73,7 +78,12 @@ def _phrase_fault(line: Line, edition: Edition, checker: Checker) -> str | None:
         return None
     if "one" in slots and not all(origin in line.words for origin in origins):
         return "Those are not the speakers of its passages."
-    return checker.added_detail(slots["sign"], line.citations) if "sign" in slots else None
+    if "sign" not in slots:
+        return None
+    if slots["sign"] not in {" ".join(post.sign.split()) for post in edition.prose.signposts}:
+        return "It is not a signpost that was written for this report."
+    language = edition.wording.language
+    return hypothetical_fault(slots["sign"], list(checker.passages), checker, language)
 
 
 def lint_errors(lines: Sequence[Line], edition: Edition, checker: Checker) -> Iterator[str]:
@@ -85,5 +95,6 @@ def lint_errors(lines: Sequence[Line], edition: Edition, checker: Checker) -> It
         is_written = (line.is_prose and line.citations) or (is_title and line.words not in asked)
         slots = line.phrase.slots if line.phrase else {}
         text = line.words if is_written else "origin" not in slots and slots.get("sign")
+        text = line.written.text if line.written else text
         if text and (error := lint_error(text, w.language, checker.passages_of(line.citations))):
             yield f"{error} ({text[:60]})"

@@ -28,7 +28,7 @@ FIELDS = {
     "Question": "text kind options as_of resolves criteria settled_by span thresholds unit",
     "Forecast": "question kind conditional_on as_of resolves resolution_source model small_model "
     "scenarios binary_forecasts distribution edges unit calibration market_weight draws leans "
-    "drivers earlier",
+    "drivers earlier settled",
     "Draw": "model role probabilities distribution claim_ids decisive",
     "ReferenceClass": "probabilities cases skill",
     "MarketSnapshot": "was_searched matches",
@@ -38,7 +38,7 @@ FIELDS = {
     "Passage": "evidence_id source_id start end page quote speaker key_question_id is_ocr",
     "Claim": "claim_id text evidence_ids key_question_id verbatim kind origin published",
     "Actor": "name aliases kind title tier own_claim_ids mention_claim_ids",
-    "Prose": "language sections signposts interviews glossary",
+    "Prose": "language sections signposts branching interviews glossary",
     "RunManifest": "query mode started_at finished_at provider_config artifact_paths",
 }
 
@@ -73,7 +73,8 @@ def _allowed(record: R, **others: Any) -> R:
 
 def _report_records(inputs: ReportInputs) -> dict[str, bytes]:
     original, *translations = map(_allowed, inputs.proses)
-    forecast = _allowed(inputs.forecast, draws=tuple(map(_allowed, inputs.forecast.draws)))
+    draws = tuple(map(_allowed, inputs.forecast.draws))
+    forecast = _allowed(inputs.forecast, draws=draws, rationale=original.rationale)
     endings = inputs.simulation.world.endings if inputs.simulation else ()
     fork = _allowed(inputs.fork, base_shares=inputs.fork.base_shares if endings else {})
     return {

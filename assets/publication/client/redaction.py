@@ -16,7 +16,6 @@ from assets.publication.layout.inputs import EvidenceCounts, ReportInputs
 from assets.publication.layout.story import story_of
 from assets.publication.layout.wording import is_standard
 from assets.publication.writing.selection import extracted_prose
-from assets.publication.writing.translator import UNTITLED
 from resources.storage.pack_files import PackFiles
 from resources.web.addresses import grants_access
 from schemas.disclosures import disclosure
@@ -26,6 +25,8 @@ from schemas.prose import Prose
 from schemas.publication import Provenance
 from schemas.research import LeftOut, Passage, Source
 from schemas.stops import Refusal
+
+UNTITLED = "Further evidence"
 
 
 def client_inputs(whole: PackFiles, restrictions: Restrictions) -> ReportInputs:
@@ -203,12 +204,13 @@ def _citing_only(prose: Prose, claim_ids: set[str]) -> Prose:
     sections = []
     for section in prose.sections:
         said = tuple(s for s in section.statements if claim_ids.issuperset(s.claim_ids))
-        if said or section.role in ("drivers", "against"):
+        if said:
             sections.append(section.model_copy(update={"statements": said}))
     return Prose(
         language=prose.language,
         sections=tuple(sections),
         signposts=tuple(post for post in prose.signposts if post.claim_id in claim_ids),
+        branching=prose.branching,
         glossary=prose.glossary,
     )
 
@@ -217,6 +219,7 @@ def _without_written_plan(inputs: ReportInputs) -> ReportInputs:
     """Removes the planner's own words: it read the exemplar, often another client's report."""
     plan = inputs.plan
     texts = [*(q.text for q in plan.every_question), *(a.text for a in plan.assumptions)]
+    texts += plan.figures
     written = {text for text in texts if not is_standard(text)}
 
     def cleared(prose: Prose) -> Prose:
@@ -231,5 +234,6 @@ def _without_written_plan(inputs: ReportInputs) -> ReportInputs:
     return replace(
         inputs,
         plan=plan.model_copy(update={"assumptions": assumptions}),
+        facts=inputs.facts.model_copy(update={"figures": (), "unanswered": ()}),
         proses=tuple(map(cleared, inputs.proses)),
     )

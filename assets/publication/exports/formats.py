@@ -12,7 +12,15 @@ from assets.publication.exports.pdf import page_count, pdf_of
 from assets.publication.exports.table import csv_of
 from assets.publication.exports.text import as_plain_text, with_numbered_sources
 from assets.publication.layout.assembly import ReportLayout, layouts_of
-from assets.publication.layout.extracts import AGAINST, FOR, GAPS, OPENING, Extract
+from assets.publication.layout.extracts import (
+    AGAINST,
+    ARGUMENT,
+    FOR,
+    GAPS,
+    OPENING,
+    UNSEEN,
+    Extract,
+)
 from assets.publication.layout.inputs import ReportInputs
 from resources.storage.pack_files import PackFiles
 from schemas.analyst import Analyst
@@ -23,14 +31,17 @@ from schemas.stops import BadInput
 BRIEF_PAGES = 2
 ANSWER = (OPENING, "The market", "Since the last forecast", "Compared with the base")
 CAVEATS = ("How it resolves", GAPS, "Open contradictions")
-BRIEF = Extract((*ANSWER, FOR, AGAINST, "Signposts", *CAVEATS), points=3, rows=12, is_brief=True)
+BRIEF = Extract((*ANSWER, *ARGUMENT, *CAVEATS), points=4, rows=12, is_brief=True)
+_PLAIN = replace(BRIEF, has_charts=False)
+_CORE = (*ANSWER, FOR, AGAINST, "Signposts", UNSEEN, *CAVEATS)
 BRIEFS_LONGEST_FIRST = (
-    replace(BRIEF, points=4),
     BRIEF,
-    replace(BRIEF, points=2, rows=10),
-    replace(BRIEF, points=2, rows=8, has_charts=False),
-    replace(BRIEF, points=1, rows=6, has_charts=False),
-    replace(BRIEF, points=1, rows=4, has_charts=False, sections=(*ANSWER, *CAVEATS)),
+    _PLAIN,
+    replace(_PLAIN, points=3, rows=10),
+    replace(_PLAIN, points=2, rows=8),
+    replace(_PLAIN, points=2, rows=8, sections=_CORE),
+    replace(_PLAIN, points=1, rows=6, sections=_CORE),
+    replace(_PLAIN, points=1, rows=4, sections=(*ANSWER, *CAVEATS)),
 )
 # Short enough for an e-mail: the answer, the table, and one point on each side.
 DIGEST = Extract((OPENING, FOR, AGAINST), points=1, rows=6, has_charts=False)

@@ -34,6 +34,14 @@ class ReportEvidence:
     def private_ids(self) -> set[str]:
         return {claim_id for claim_id, cited in self.passages.items() if cited.is_private}
 
+    @property
+    def unanswered(self) -> list[str]:
+        """The key questions to which the research found no answer."""
+        open_ids = self.facts.unanswered
+        return [
+            asked.text for asked in self.plan.every_question if asked.key_question_id in open_ids
+        ]
+
     def newest_first(self, claim_ids: Iterable[str]) -> list[str]:
         days = {c: cited.claim.published or date.min for c, cited in self.passages.items()}
         return sorted(claim_ids, key=days.__getitem__, reverse=True)
@@ -48,10 +56,16 @@ class ReportEvidence:
             d.model_copy(update={"claim_ids": kept(d.claim_ids), "decisive": kept(d.decisive)})
             for d in self.forecast.draws
         ]
+        settled = self.forecast.settled
+        evidence_ids = {
+            None,
+            *(p.passage.evidence_id for c, p in self.passages.items() if c in claim_ids),
+        }
         references = {
             "draws": tuple(draws),
             "leans": tuple(lean for lean in self.forecast.leans if lean.claim_id in claim_ids),
             "drivers": kept(self.forecast.drivers),
+            "settled": settled if settled and settled.claim_id in claim_ids else None,
         }
         return replace(
             self,
@@ -61,6 +75,8 @@ class ReportEvidence:
                 timeline=tuple(e for e in self.facts.timeline if e.claim_id in claim_ids),
                 quantities=tuple(q for q in self.facts.quantities if q.claim_id in claim_ids),
                 contested={},
+                figures=tuple(f for f in self.facts.figures if f.evidence_id in evidence_ids),
+                unanswered=self.facts.unanswered,
             ),
         )
 

@@ -4,18 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.story import story_of
+from assets.publication.layout.wording import MARKS
 from schemas.actors import Actor
 from schemas.ledgers import Contradiction
 from schemas.prose import Prose, Section
-from schemas.research import Source
+from schemas.research import KeyFigure, Source
 from schemas.synthesis import Event, Statement
 
 MOST_ACTORS = 10
 MOST_DISPUTES = 3
 MOST_EVENTS = 4
-MOST_NEWS = 6
+MOST_NEWS = 2
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Dispute:
 class Arrangement:
     def __init__(self, inputs: ReportInputs, prose: Prose, outcomes: Mapping[str, str]) -> None:
         passages = inputs.passages
-        self._inputs, self._grounds, self._outcomes = inputs, passages, outcomes
+        self._inputs, self._passages, self._outcomes = inputs, passages, outcomes
+        self._prose = prose
         said = [statement for section in prose.sections for statement in section.statements]
         self._cited_ids = {claim_id for statement in said for claim_id in statement.claim_ids}
         self._quoted = {passages[s.claim_ids[0]].quote for s in said if s.is_claim}
@@ -49,6 +52,24 @@ class Arrangement:
         self.open_contradictions = [Dispute(c, self._unquoted(c.claim_ids)) for c in unresolved]
         self.actor_rows = list(map(self._actor_row, inputs.dossier.principals[:MOST_ACTORS]))
         self.story = story_of(inputs.simulation) if inputs.simulation else None
+
+    def has(self, role: str) -> bool:
+        """Whether the original has such a part. A translation then has its heading too."""
+        return any(section.role == role for section in self._inputs.proses[0].sections)
+
+    def paragraphs(self, role: str) -> list[Section]:
+        return [s for s in self._prose.sections if s.role == role and s.statements]
+
+    @property
+    def has_marks(self) -> bool:
+        return any(said.kind in MARKS for s in self._prose.sections for said in s.statements)
+
+    @property
+    def figures(self) -> list[tuple[KeyFigure, CitedPassage | None]]:
+        """The key figures with their passages. If none was found, there is no table."""
+        cited = {p.passage.evidence_id: p for p in self._passages.values()}
+        rows = [(f, cited.get(f.evidence_id or "")) for f in self._inputs.facts.figures]
+        return rows if any(passage for _, passage in rows) else []
 
     def named(self, scenarios: Iterable[str]) -> list[str]:
         return [self._outcomes[name] for name in scenarios]
@@ -77,7 +98,7 @@ class Arrangement:
         exact = {
             event.day: event
             for event in self._inputs.facts.timeline
-            if event.precision == "day" and event.words in self._grounds[event.claim_id].quote
+            if event.precision == "day" and event.words in self._passages[event.claim_id].quote
         }
         nearest = sorted(exact, key=lambda day: abs(day - as_of))[:MOST_EVENTS]
         return list({exact[day].words: exact[day] for day in sorted(nearest)}.values())
@@ -90,7 +111,7 @@ class Arrangement:
         cited_ids += [claim_id for row in self.actor_rows for claim_id in row.claim_ids]
         cited_ids += [event.claim_id for event in self.events]
         return list(
-            dict.fromkeys(self._grounds[c].source for c in self._inputs.newest_first(cited_ids))
+            dict.fromkeys(self._passages[c].source for c in self._inputs.newest_first(cited_ids))
         )
 
     def _actor_row(self, actor: Actor) -> ActorRow:
@@ -101,7 +122,7 @@ class Arrangement:
         return ActorRow(
             actor=actor,
             claim_ids=newest,
-            latest=self._grounds[newest[0]].claim.published if newest else None,
+            latest=self._passages[newest[0]].claim.published if newest else None,
             towards=next(filter(None, leaning), []),
             unshown=next(iter(unshown), None),
             is_private=self._inputs.private_ids >= {*theirs, *actor.mention_claim_ids},
@@ -109,7 +130,7 @@ class Arrangement:
 
     def _unquoted(self, claim_ids: Sequence[str]) -> list[str]:
         """Gives the claims whose passages are not yet quoted, and marks them all as shown."""
-        new = [c for c in claim_ids if self._grounds[c].quote not in self._quoted]
-        self._quoted.update(self._grounds[claim_id].quote for claim_id in new)
+        new = [c for c in claim_ids if self._passages[c].quote not in self._quoted]
+        self._quoted.update(self._passages[claim_id].quote for claim_id in new)
         self._cited_ids.update(claim_ids)
         return new

@@ -27,7 +27,7 @@ from schemas.publication import Report
 WHOLE = Extract()
 TEMPLATES = sorted(FOLDER.iterdir())
 DISTRIBUTION = "The distribution of the answer, with its middle 80% shaded"
-ODDS = "The probability of each outcome, with the range of the draws"
+ODDS = "The probability of each outcome"
 # Each chart's name, function and title. Of two with one name, the first that has data is drawn.
 CHARTS = (
     ("scenarios", odds_charts.distribution, DISTRIBUTION),
@@ -79,6 +79,7 @@ class ReportLayout:
             "prose": self.prose,
             "extract": self.extract,
             "charts": self.charts,
+            "unanswered": self.inputs.unanswered,
             "compared_rows": compared_rows,
         }
         values |= {"shown": outcomes, "arranged": Arrangement(self.inputs, self.prose, outcomes)}

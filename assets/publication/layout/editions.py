@@ -16,6 +16,7 @@ from schemas.forecast import Forecast
 from schemas.intake import Language
 from schemas.prose import Prose, Translation
 from schemas.research import ResearchPlan
+from schemas.synthesis import Statement
 
 
 class Part(NamedTuple):
@@ -64,6 +65,12 @@ class Edition:
     @cached_property
     def passages(self) -> dict[str, CitedPassage]:
         return cited_passages_in(self.files)
+
+    @cached_property
+    def written(self) -> dict[tuple[str, tuple[str, ...]], Statement]:
+        """The prose's own sentences, by their words and citations as the report shows them."""
+        said = [s for section in self.prose.sections for s in section.statements if not s.is_claim]
+        return {(self.wording.marked(s), s.claim_ids): s for s in said}
 
     @cached_property
     def parts(self) -> list[Part]:

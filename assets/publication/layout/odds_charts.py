@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assets.publication.layout.canvas import WIDTH, Canvas, scaled, width_of
 from assets.publication.layout.inputs import ReportInputs
-from assets.publication.layout.palette import BLUE, INK, ORANGE, PALE, QUIET, SERIES, WASH
+from assets.publication.layout.palette import BLUE, ORANGE, PALE, QUIET, SERIES, WASH
 from assets.publication.layout.wording import Wording
 from schemas.forecast import percent
 from schemas.quantities import spelt
@@ -29,7 +29,7 @@ def scenarios(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
     forecast, names = inputs.forecast, w.outcomes(inputs.forecast)
     shown = [s for s in forecast.scenarios if s in forecast.ranked[:MOST_BARS]]
     left = min(max(width_of(names[s.name]) for s in shown), 190) + 10
-    most = max(max(s.highest_draw, s.probability, s.market or 0) for s in shown)
+    most = max(max(s.probability, s.market or 0) for s in shown)
 
     def x(odds: float) -> float:
         return scaled(odds, (0, most), (left, WIDTH - 56))
@@ -39,12 +39,9 @@ def scenarios(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
         is_leader = s.probability == forecast.ranked[0].probability
         canvas.text((left - 8, y), names[s.name], left - 10, text_anchor="end")
         canvas.box((left, y - 9), x(s.probability) - left, 18, "#4f87b7" if is_leader else PALE)
-        canvas.line([(x(s.lowest_draw), y), (x(s.highest_draw), y)], INK, stroke_width=1.5)
-        for end in (s.lowest_draw, s.highest_draw):
-            canvas.line([(x(end), y - 4), (x(end), y + 4)], INK)
         if s.market is not None:
             canvas.dot((x(s.market), y), 4, ORANGE, stroke="#fff")
-        farthest = max(s.highest_draw, s.probability, s.market or 0)
+        farthest = max(s.probability, s.market or 0)
         canvas.text((x(farthest) + 8, y), percent(s.probability), font_weight="bold")
     bottom = len(shown) * ROW + 2
     has_prices = any(s.market is not None for s in shown)

@@ -19,9 +19,11 @@ from schemas.base import Disclosure
 from schemas.disclosures import terms, worded
 from schemas.forecast import Forecast, percent_range
 from schemas.intake import Language
+from schemas.synthesis import Statement
 from schemas.wording import count, long_date
 
 CATALOGUE = Path(__file__).parent / "templates" / "zh.toml"
+MARKS = {"judgment": ("[J]",), "background": ("[B]",)}
 _SLOT = re.compile(r"\{(\w*)\}")
 _FORMS = dict.fromkeys(("odds", "price", "base", "was", "share", "weight"), r"[\d.]+%")
 _FORMS["share"] = r"(?:under |over |低于 |高于 )?[\d.]+%"
@@ -90,6 +92,19 @@ class Wording:
         if self.language == "en":
             return long_date(day)
         return f"{day.year}年{day.month}月{day.day}日" if day else "日期不详"
+
+    def period(self, period: str) -> str:
+        """Words YYYY, YYYY-MM or YYYY-MM-DD."""
+        year, *rest = map(int, period.split("-"))
+        if len(rest) == 2:
+            return self.date(date(year, rest[0], rest[1]))
+        if self.language == "zh":
+            return f"{year}年{rest[0]}月" if rest else f"{year}年"
+        return f"{calendar.month_name[rest[0]]} {year}" if rest else str(year)
+
+    def marked(self, statement: Statement) -> str:
+        """A written sentence as the report shows it, with the mark of its kind."""
+        return " ".join([*statement.text.split(), *MARKS.get(statement.kind, ())])
 
     def count(self, number: int, noun: str) -> str:
         if self.language == "en":

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from assets.publication.grounding.cited_passages import cited_passages_of
 from assets.publication.grounding.evidence import ReportEvidence
+from assets.publication.grounding.hypotheticals import published_terms
 from assets.publication.grounding.sentence_check import Checker
 from resources.encoders import Encoders
 from schemas.actors import ActorDossier
 from schemas.forecast import Forecast
-from schemas.intake import Question, ReportSettings
+from schemas.intake import Exemplar, Question, ReportSettings
 from schemas.knowledge import KnowledgeGraph
 from schemas.ledgers import Research
 from schemas.research import ResearchPlan
@@ -22,6 +23,7 @@ from schemas.world import RunSummary
 class WriterInputs(Research):
     question: Question
     report_settings: ReportSettings
+    exemplar: Exemplar
     research_plan: ResearchPlan
     actor_dossier: ActorDossier
     research_facts: Facts
@@ -48,4 +50,5 @@ class WriterInputs(Research):
         return self.all_evidence.only(self.all_evidence.private_ids)
 
     def checker(self, encoders: Encoders) -> Checker:
-        return Checker(self.all_evidence.passages, self.question, self.actor_dossier, encoders)
+        passages, allowed = self.all_evidence.passages, published_terms(self.forecast)
+        return Checker(passages, self.question, self.actor_dossier, encoders, allowed_text=allowed)

@@ -1,26 +1,23 @@
-"""Has a model write the report's parts in parallel. Calls are cached, so a pause loses none."""
+"""Has a capable model write the report's prose, from public and private evidence apart."""
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, TypeVar
 
-from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.writing import outlines, selection, signposts, translator
+from assets.publication.writing import selection, translator
 from assets.publication.writing.actor_interviews import hold_interviews
+from assets.publication.writing.argument import ArgumentWriter, Written
 from assets.publication.writing.composition import ParagraphWriter, WritingTask
 from assets.publication.writing.inputs import WriterInputs
-from assets.publication.writing.writer_tools import WriterTools
-from resources.llm.chat import Chat
+from assets.publication.writing.signposts import quoted_signposts
+from resources.graph.search import search
+from resources.graph.servers import Graphs
 from resources.llm.errors import Unusable
 from schemas.disclosures import disclosure
-from schemas.prose import Exchange, Prose, Section, SectionRole, Signpost, quoting
+from schemas.prose import Exchange, Prose, Section, SectionRole, quoting
 
-T = TypeVar("T")
-
-SENTENCES_ON_A_SIDE = 4
-SENTENCES_IN_DETAIL = 7
-AIMS = {
+MOST_NOTES = 3
+FROM_THE_GRAPH = 4
+PRIVATE_SENTENCES = 5
+PRIVATE_AIMS = {
     "drivers": "Give the main reasons to expect “{}”.",
     "against": "Make the best case against “{}”.",
     "private": "Tell what these passages add.",
@@ -31,85 +28,95 @@ AIMS = {
 class ProseWriter:
     inputs: WriterInputs
     paragraphs: ParagraphWriter
-    tools: WriterTools
-    chat: Chat
+    graphs: Graphs
 
     def write(self) -> Prose:
-        """Writes up public and private claims in separate calls, and joins the parts.
+        """Argues from public claims, and writes up private ones in calls of their own.
 
         So a client's report can leave out whatever cites a private claim, and keep all the rest.
         """
-        public, private = self._public_prose(), self.inputs.private_evidence
+        inputs, chat, language = self.inputs, self.paragraphs.chat, self.paragraphs.language
+        argued, private = self._argument(), inputs.private_evidence
         parts = list(selection.private_parts(private).items())
-        written = self.chat.each("Writing from private sources", lambda p: self._side(*p), parts)
-        quoted = sum(s.is_claim for one in (*public.sections, *written) for s in one.statements)
-        notes = [disclosure("sentences_replaced", quotations=quoted)] if quoted else []
-        return selection.with_private(public, written, private, notes)
-
-    def _public_prose(self) -> Prose:
-        inputs, evidence, chat = self.inputs, self.inputs.public_evidence, self.chat
-        planned, language = self._outline(evidence), self.paragraphs.language
-        taken = [claim_id for claim_ids in planned.values() for claim_id in claim_ids]
-        parts: list[Callable[[], Any]] = [
-            self._interviews,
-            partial(self._signposts, evidence),
-            *(partial(self._side, *side) for side in selection.sides(evidence).items()),
-            *(partial(self._detail, *section, taken) for section in planned.items()),
+        written = chat.each("Writing from private sources", lambda p: self._private(*p), parts)
+        said = [statement for section in argued.sections for statement in section.statements]
+        cited = [claim_id for statement in said for claim_id in statement.claim_ids]
+        details = selection.details(inputs.public_evidence, cited)[
+            : inputs.report_settings.sections
         ]
-        held, signs, *written = chat.each("Writing the report", lambda part: part(), parts)
-        if not planned:
-            written += selection.details(evidence, ())
-        return Prose(
+        public = Prose(
             language=language,
-            sections=tuple(_without_repeats(written)),
-            signposts=signs,
-            interviews=held,
+            sections=(*argued.sections, *details),
+            signposts=argued.signposts,
+            branching=argued.branching,
+            interviews=self._interviews(),
             glossary=translator.glossary(inputs, language, chat),
         )
+        quoted = sum(s.is_claim for one in (*argued.sections, *written) for s in one.statements)
+        notes = [disclosure("sentences_replaced", quotations=quoted)] if quoted else []
+        if argued.dropped:
+            notes.append(disclosure("sentences_dropped", sentences=argued.dropped))
+        return selection.with_private(public, written, private, notes)
+
+    def _argument(self) -> Written:
+        """The model's argument. With no usable reply, the passages on each side are quoted."""
+        evidence = self.inputs.public_evidence
+        if evidence.on_the_question:
+            try:
+                writer = ArgumentWriter(evidence, self.paragraphs, self._notes(), self._gaps())
+                return writer.write(self._claims())
+            except Unusable:
+                self.paragraphs.chat.account.disclose(disclosure("section_extracted"))
+        sides = [
+            selection.quoted_section(r, "", ids) for r, ids in selection.sides(evidence).items()
+        ]
+        return Written(sides, quoted_signposts(evidence), None, 0)
+
+    def _claims(self) -> list[str]:
+        """All that the forecasters read, and a few more that the graph links to the question."""
+        evidence, encoders = self.inputs.public_evidence, self.paragraphs.checker.encoders
+        forecast = evidence.forecast
+        read = [claim_id for draw in forecast.draws for claim_id in draw.claim_ids]
+        read = [*forecast.drivers, *(claim.claim_id for claim in evidence.on_the_question), *read]
+        with self.graphs.open(self.inputs.knowledge_graph.contents) as graph:
+            hits = search(graph, evidence.question.with_options, encoders, most=30)
+        linked = [
+            h.node_id for h in hits if h.node_id in evidence.passages and h.node_id not in read
+        ]
+        return list(dict.fromkeys([*read, *linked[:FROM_THE_GRAPH]]))
+
+    def _notes(self) -> list[str]:
+        """The draws' reasoning, unless they saw anything that a client may not."""
+        if self.inputs.has_private_passages or self.inputs.exemplar.text:
+            return []
+        forecast, notes = self.inputs.forecast, []
+        draws = sorted(forecast.draws, key=lambda draw: not draw.branches)
+        for draw in [draw for draw in draws if draw.reasoning][:MOST_NOTES]:
+            branches = [
+                f" If {b.condition} (chance {b.chance:.2f}): {[round(p, 2) for p in b.probabilities]}."
+                for b in draw.branches
+            ]
+            notes.append(draw.reasoning + "".join(branches))
+        return notes
+
+    def _gaps(self) -> list[str]:
+        """What the plan sought in vain. A plan that followed an exemplar is not for clients."""
+        evidence = self.inputs.public_evidence
+        missing = [figure.name for figure in evidence.facts.figures if not figure.evidence_id]
+        return [] if self.inputs.exemplar.text else [*evidence.unanswered, *missing]
 
     def _interviews(self) -> tuple[Exchange, ...]:
-        return self._or_fallback((), partial(hold_interviews, self.inputs, self.chat))
-
-    def _outline(self, evidence: ReportEvidence) -> dict[str, list[str]]:
-        if not evidence.on_the_question:
-            return {}
-        settings = self.inputs.report_settings
-        return self._or_fallback({}, partial(outlines.plan_sections, evidence, settings, self.chat))
-
-    def _signposts(self, evidence: ReportEvidence) -> tuple[Signpost, ...]:
-        if not evidence.on_the_question:
-            return ()
-        write = partial(signposts.written_signposts, evidence, self.paragraphs)
-        return self._or_fallback(signposts.quoted_signposts(evidence), write)
-
-    def _side(self, role: SectionRole, claim_ids: list[str]) -> Section:
-        aim = AIMS[role].format(self.inputs.forecast.ranked[0].name)
-        most = SENTENCES_IN_DETAIL if role == "private" else SENTENCES_ON_A_SIDE
-        return self._section(role, "", WritingTask(aim, claim_ids, most))
-
-    def _detail(self, title: str, claim_ids: list[str], taken: list[str]) -> Section:
-        gathered = self._or_fallback(claim_ids, partial(self.tools.gather, title, claim_ids, taken))
-        task = WritingTask(f"Tell what is known of this: {title}", gathered, SENTENCES_IN_DETAIL)
-        return self._section("detail", title, task)
-
-    def _section(self, role: SectionRole, title: str, task: WritingTask) -> Section:
-        quoted = tuple(map(quoting, task.claim_ids[: task.most_sentences]))
-        written = quoted and self._or_fallback(quoted, partial(self.paragraphs.compose, task))
-        return Section(role=role, title=title, statements=written or quoted)
-
-    def _or_fallback(self, fallback: T, attempt: Callable[[], T]) -> T:
-        """Tries a model's task. If no reply is usable, discloses that and gives the fallback."""
         try:
-            return attempt()
+            return hold_interviews(self.inputs, self.paragraphs.chat)
         except Unusable:
-            self.chat.account.disclose(disclosure("section_extracted"))
-            return fallback
+            return ()
 
-
-def _without_repeats(sections: Iterable[Section]) -> Iterator[Section]:
-    said: set[object] = set()
-    for section in sections:
-        new = tuple(statement for statement in section.statements if statement not in said)
-        said.update(new)
-        if new or section.role != "detail":
-            yield section.model_copy(update={"statements": new})
+    def _private(self, role: SectionRole, claim_ids: list[str]) -> Section:
+        aim = PRIVATE_AIMS[role].format(self.inputs.forecast.ranked[0].name)
+        quoted = tuple(map(quoting, claim_ids[:PRIVATE_SENTENCES]))
+        try:
+            task = WritingTask(aim, claim_ids, PRIVATE_SENTENCES)
+            written = self.paragraphs.compose(task) if claim_ids else ()
+        except Unusable:
+            written = ()
+        return Section(role=role, statements=written or quoted)

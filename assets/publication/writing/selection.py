@@ -63,14 +63,8 @@ def private_parts(private: ReportEvidence) -> dict[SectionRole, list[str]]:
 def with_private(
     public: Prose, sections: list[Section], private: ReportEvidence, notes: list[Disclosure]
 ) -> Prose:
-    """Adds each side's private statements to it, and gives the other private claims a section."""
-    more = {section.role: section.statements for section in sections}
-    joined = [
-        section.model_copy(update={"statements": section.statements + more.get(section.role, ())})
-        for section in public.sections
-    ]
-    if more["private"]:
-        joined.append(Section(role="private", statements=more["private"]))
+    """Adds the paragraphs and signposts that rest on private claims."""
+    joined = [*public.sections, *(section for section in sections if section.statements)]
     signs = tuple(sorted(public.signposts + quoted_signposts(private), key=lambda sign: sign.by))
     changes = {"sections": tuple(joined), "signposts": signs, "disclosures": tuple(notes)}
     return public.model_copy(update=changes | {"keeps_private_apart": True})

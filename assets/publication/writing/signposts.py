@@ -1,29 +1,22 @@
-"""Signposts: what to watch for, by when, and which outcomes it would tell apart.
-
-Code gives each its date: one that its passage names, or else the day the question resolves.
-"""
+"""Signposts: what to watch for, by when, and which outcomes it would tell apart."""
 
 import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, StringConstraints
 
 from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.grounding.evidence import ReportEvidence
-from assets.publication.grounding.prose_lint import lint_error
+from assets.publication.grounding.hypotheticals import hypothetical_fault
 from assets.publication.writing.composition import ParagraphWriter
-from resources.llm.prompts import Prompt
+from resources.text.dates import try_parse_date
 from resources.text.plain import plain
 from resources.text.sentences import sentences_of
-from schemas.chat import ChatRequest
-from schemas.intake import LANGUAGES
 from schemas.prose import Signpost
 
-PROMPT = Prompt.beside(__file__, "signposts")
 MOST = 4
-OFFERED = 10
 _CONDITION = re.compile(
     r"\b(if|unless|provided that|as long as|so long as|in the event"
     r"|(willing|prepared) to)\b|^Should \w"
@@ -33,14 +26,11 @@ _CONDITION = re.compile(
 
 
 class Sign(BaseModel):
-    passage: int
+    by: str | None = None
     sign: Annotated[str, StringConstraints(strip_whitespace=True, min_length=6, max_length=400)]
-    favours: list[int] = Field(min_length=1)
-    over: list[int] = Field(min_length=1)
-
-
-class Signs(BaseModel):
-    signposts: list[Sign]
+    passage: int
+    favours: list[int]
+    over: list[int]
 
 
 def quoted_signposts(evidence: ReportEvidence) -> tuple[Signpost, ...]:
@@ -70,45 +60,29 @@ def quoted_sign(cited: CitedPassage, evidence: ReportEvidence) -> str | None:
 
 def checked_sign(text: str, claim_id: str, writer: ParagraphWriter) -> dict[str, Any]:
     """A signpost's `sign` and `is_quote`: the model's text if it passes, or else its passage."""
-    checker, cited = writer.checker, writer.checker.passages[claim_id]
-    is_clean = text and not lint_error(text, writer.language, [cited])
-    if is_clean and not checker.added_detail(text, [claim_id]):
+    checker = writer.checker
+    if text and not hypothetical_fault(text, list(checker.passages), checker, writer.language):
         return {"sign": text, "is_quote": False}
-    return {"sign": f"“{cited.quote}”", "is_quote": True}
+    return {"sign": f"“{checker.passages[claim_id].quote}”", "is_quote": True}
 
 
-def written_signposts(evidence: ReportEvidence, writer: ParagraphWriter) -> tuple[Signpost, ...]:
-    names = [scenario.name for scenario in evidence.forecast.scenarios]
-    offered = sorted(_newest_first(evidence), key=lambda p: not quoted_sign(p, evidence))[:OFFERED]
-
-    def signpost(sign: Sign) -> Signpost:
-        sides = {*sign.favours, *sign.over}
-        if not (1 <= sign.passage <= len(offered) and sides <= set(range(1, len(names) + 1))):
-            raise ValueError(f"there are {len(offered)} passages and {len(names)} outcomes")
-        if set(sign.favours) & set(sign.over):
-            raise ValueError("a signpost must separate the outcomes that it names")
-        claim_id = offered[sign.passage - 1].claim.claim_id
-        return Signpost(
-            by=_day_of(claim_id, evidence),
-            **checked_sign(plain(sign.sign), claim_id, writer),
-            claim_id=claim_id,
-            favours=tuple(names[number - 1] for number in dict.fromkeys(sign.favours)),
-            over=tuple(names[number - 1] for number in dict.fromkeys(sign.over)),
+def checked_signposts(
+    signs: list[Sign], claim_ids: list[str], evidence: ReportEvidence, writer: ParagraphWriter
+) -> tuple[Signpost, ...]:
+    """The model's signposts that separate outcomes. A date outside the horizon becomes its end."""
+    names = dict(enumerate((scenario.name for scenario in evidence.forecast.scenarios), start=1))
+    as_of, resolves, found = evidence.question.as_of, evidence.forecast.resolves, []
+    for sign in signs:
+        favours, over = (
+            tuple(names[n] for n in dict.fromkeys(side) if n in names)
+            for side in (sign.favours, sign.over)
         )
-
-    messages = PROMPT.messages(
-        question=evidence.question,
-        passages=offered,
-        names=names,
-        most=MOST,
-        language=LANGUAGES[writer.language],
-    )
-    return writer.chat.structured(
-        ChatRequest(messages=messages, max_tokens=700),
-        Signs,
-        lambda signs: _in_order(list(map(signpost, signs.signposts))),
-        {"signposts": {"maxItems": MOST}},
-    )
+        if favours and over and {*favours}.isdisjoint(over) and 1 <= sign.passage <= len(claim_ids):
+            claim_id, day = claim_ids[sign.passage - 1], try_parse_date(sign.by)
+            by = day if day and as_of <= day <= resolves else resolves
+            worded = checked_sign(plain(sign.sign), claim_id, writer)
+            found.append(Signpost(by=by, claim_id=claim_id, favours=favours, over=over, **worded))
+    return _in_order(found)
 
 
 def _newest_first(evidence: ReportEvidence) -> list[CitedPassage]:

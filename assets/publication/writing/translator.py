@@ -9,9 +9,8 @@ from pydantic import BaseModel
 from assets.common.numbers import have_same_figures
 from assets.publication.grounding.prose_lint import is_in_language
 from assets.publication.layout.wording import Wording
-from assets.publication.writing.composition import ParagraphWriter
+from assets.publication.writing.composition import ParagraphWriter, replaced
 from assets.publication.writing.inputs import WriterInputs
-from assets.publication.writing.outlines import title_fault
 from assets.publication.writing.signposts import checked_sign
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
@@ -23,12 +22,10 @@ from schemas.builds import Calls
 from schemas.chat import ChatRequest
 from schemas.disclosures import disclosure
 from schemas.intake import LANGUAGES, Language, Registration
-from schemas.prose import Prose, Section, Signpost, Translation, quoting
-from schemas.synthesis import Statement
+from schemas.prose import Branching, Prose, Section, Signpost, Translation, quoting
 
 PROMPT = Prompt.beside(__file__, "translate")
 BATCH = 12
-UNTITLED = "Further evidence"
 
 
 class Translated(BaseModel):
@@ -43,19 +40,20 @@ def translate_prose(
     written = [s for section in prose.sections for s in section.statements if not s.is_claim]
     private = [s.text for s in written if inputs.all_evidence.private_ids & set(s.claim_ids)]
     public = [s.text for s in written if s.text not in private]
-    titles = [section.title for section in prose.sections if section.title]
     signs = [signpost.sign for signpost in prose.signposts if not signpost.is_quote]
+    signs += [row.condition for row in prose.branching.rows] if prose.branching else []
     # Apart, since what a model writes after reading private text may not go to a client.
     texts = _translations(private, language, chat)
-    texts |= _translations([*titles, *public, *signs], language, chat)
+    texts |= _translations([*public, *signs], language, chat)
     paragraphs = ParagraphWriter(inputs.checker(encoders), language, chat)
-    sections = tuple(_section(section, texts, paragraphs) for section in prose.sections)
+    sections = _sections(prose, texts, paragraphs)
     lost = len(written) - sum(not s.is_claim for section in sections for s in section.statements)
     note = disclosure("translation_unconfirmed", sentences=lost)
     translated = Prose(
         language=language,
         sections=sections,
         signposts=tuple(_signpost(signpost, texts, paragraphs) for signpost in prose.signposts),
+        branching=_branching(prose.branching, texts),
         interviews=prose.interviews,
         glossary=glossary(inputs, language, chat),
         keeps_private_apart=prose.keeps_private_apart,
@@ -75,6 +73,8 @@ def glossary(inputs: WriterInputs, language: Language, chat: Chat) -> dict[str, 
     texts = [
         *(question.text, question.criteria or "", forecast.resolution_source),
         *(assumption.text for assumption in inputs.research_plan.assumptions),
+        *inputs.research_plan.figures,
+        *(asked.text for asked in inputs.research_plan.every_question),
         *(b.statement for b in forecast.binary_forecasts if not forecast.distribution),
         *(s.resolution_criteria for s in forecast.scenarios if question.kind == "open"),
     ]
@@ -86,18 +86,31 @@ def glossary(inputs: WriterInputs, language: Language, chat: Chat) -> dict[str, 
     return kept
 
 
-def _section(section: Section, texts: dict[str, str], paragraphs: ParagraphWriter) -> Section:
-    statements: list[Statement] = []
-    for said in section.statements:
-        if text := texts.get(said.text):
-            statements.append(said.model_copy(update={"text": text}))
-        else:
-            statements += map(quoting, said.claim_ids)
-    title = texts.get(section.title, "")
-    if section.title and (not title or title_fault(title, paragraphs.language)):
-        title = UNTITLED
-    checked = paragraphs.quoting_failures(statements)
-    return Section(role=section.role, title=title, statements=checked)
+def _sections(prose: Prose, texts: dict[str, str], writer: ParagraphWriter) -> tuple[Section, ...]:
+    """The sections translated. A sentence whose translation fails gives way to its quotations."""
+    written = [said for section in prose.sections for said in section.statements]
+    drafts = {
+        said: said.model_copy(update={"text": texts[said.text], "is_confirmed": False})
+        for said in written
+        if said.text in texts
+    }
+    passed, _ = writer.review(list(drafts.values()))
+    by = {said: tuple(map(quoting, said.claim_ids)) for said in written}
+    by |= {said: (passed[draft],) for said, draft in drafts.items() if draft in passed}
+
+    return tuple(
+        s.model_copy(update={"statements": replaced(s.statements, by)}) for s in prose.sections
+    )
+
+
+def _branching(branching: Branching | None, texts: dict[str, str]) -> Branching | None:
+    if not branching:
+        return None
+    rows = (
+        r.model_copy(update={"condition": texts.get(r.condition, r.condition)})
+        for r in branching.rows
+    )
+    return Branching(scenario=branching.scenario, rows=tuple(rows))
 
 
 def _signpost(signpost: Signpost, texts: dict[str, str], paragraphs: ParagraphWriter) -> Signpost:

@@ -9,7 +9,6 @@ from assets.publication.writing import actor_interviews, selection
 from assets.publication.writing.composition import ParagraphWriter, WritingTask
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.prose import ProseWriter
-from assets.publication.writing.writer_tools import TURNS, WriterTools
 from resources.encoders import Encoders
 from resources.graph.servers import Graphs
 from resources.llm.chat import Chat
@@ -21,7 +20,7 @@ from schemas.intake import Registration, Settings
 from schemas.prose import Prose, quoting
 from schemas.synthesis import Statement
 
-CALLS_FOR_A_SECTION = 2  # a draft and a critique; a revision adds one
+CALLS_FOR_THE_ARGUMENT = 4  # a draft and its check, then the mended sentences and theirs
 MOST_OFFERED, MOST_SENTENCES, MOST_QUOTES = 10, 5, 3  # for an answer in chat
 SURE_SCORE = -3  # the reranker's score for a passage that plainly answers
 LEAST_SCORE = -8
@@ -50,19 +49,17 @@ class Writer(Protocol):
 class ModelWriter:
     def prose(self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
         checker, language = inputs.checker(encoders), inputs.report_settings.language
-        tools = WriterTools(inputs.public_evidence, inputs.knowledge_graph, graphs, encoders, chat)
-        return ProseWriter(inputs, ParagraphWriter(checker, language, chat), tools, chat).write()
+        return ProseWriter(inputs, ParagraphWriter(checker, language, chat), graphs).write()
 
     def answer(self, asked: ReaderQuestion, checker: Checker, chat: Chat) -> Sequence[Statement]:
         offered = [c for c, score in asked.scores.items() if score >= LEAST_SCORE][:MOST_OFFERED]
         task = WritingTask(f"Answer this from a reader: {asked.text}", offered, MOST_SENTENCES)
         paragraphs = ParagraphWriter(checker, language_of(asked.text), chat)
-        return paragraphs.compose(task, with_critique=False) if offered else ()
+        return paragraphs.compose(task) if offered else ()
 
     def calls(self, settings: Settings) -> int:
-        details = settings.sizes.sections * (TURNS + CALLS_FOR_A_SECTION)
         interviews = 2 * actor_interviews.MOST if settings.simulate else 0
-        return 2 + 2 * CALLS_FOR_A_SECTION + details + interviews  # outline, signposts, two sides
+        return CALLS_FOR_THE_ARGUMENT + interviews
 
 
 class QuotingWriter:
@@ -91,4 +88,4 @@ def writer_for(model: str) -> Writer:
 
 def likely_calls(asked: Registration) -> Calls:
     """Estimates the chat calls of `report_prose`, with sizes from the benchmarks."""
-    return Calls(writer_for(asked.settings.model_for("report")).calls(asked.settings), 1_000, 200)
+    return Calls(writer_for(asked.settings.model_for("report")).calls(asked.settings), 2_200, 500)
