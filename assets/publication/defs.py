@@ -1,5 +1,6 @@
 """The publication assets: write, audit without changing a byte, then seal or refuse."""
 
+from assets.common.support import SUPPORT_PROMPTS
 from assets.engine.decorators import artifact
 from assets.engine.run_context import Tally
 from assets.publication import previews
@@ -42,21 +43,21 @@ def research_receipt(
 
 @artifact(
     previews.report_prose,
-    files=[*PROMPTS, CATALOGUE],
+    files=[*PROMPTS, *SUPPORT_PROMPTS, CATALOGUE],
     likely_calls=writers.likely_calls,
     after_gate="design",
 )
 def report_prose(
     inputs: WriterInputs, graphs: Graphs, encoders: Encoders, models: ChatModels
 ) -> Prose:
-    """The report's sections and signposts, with each sentence checked against its passages."""
+    """The report's argument and signposts, with each sentence checked against its passages."""
     model = inputs.report_settings.model
     return writers.writer_for(model).prose(inputs, graphs, encoders, models[model])
 
 
 @artifact(
     previews.report_translation,
-    files=[translator.PROMPT.path, CATALOGUE],
+    files=[translator.PROMPT.path, *SUPPORT_PROMPTS, CATALOGUE],
     likely_calls=translator.likely_calls,
 )
 def report_translation(

@@ -12,6 +12,7 @@ from resources.graph.search import search
 from resources.graph.servers import Graphs
 from resources.llm.errors import Unusable
 from schemas.disclosures import disclosure
+from schemas.forecast import Draw
 from schemas.prose import Exchange, Prose, Section, SectionRole, quoting
 
 MOST_NOTES = 3
@@ -89,15 +90,8 @@ class ProseWriter:
         """The draws' reasoning, unless they saw anything that a client may not."""
         if self.inputs.has_private_passages or self.inputs.exemplar.text:
             return []
-        forecast, notes = self.inputs.forecast, []
-        draws = sorted(forecast.draws, key=lambda draw: not draw.branches)
-        for draw in [draw for draw in draws if draw.reasoning][:MOST_NOTES]:
-            branches = [
-                f" If {b.condition} (chance {b.chance:.2f}): {[round(p, 2) for p in b.probabilities]}."
-                for b in draw.branches
-            ]
-            notes.append(draw.reasoning + "".join(branches))
-        return notes
+        draws = sorted(self.inputs.forecast.draws, key=lambda draw: not draw.branches)
+        return [_in_words(draw) for draw in draws if draw.reasoning][:MOST_NOTES]
 
     def _gaps(self) -> list[str]:
         """What the plan sought in vain. A plan that followed an exemplar is not for clients."""
@@ -120,3 +114,12 @@ class ProseWriter:
         except Unusable:
             written = ()
         return Section(role=role, statements=written or quoted)
+
+
+def _in_words(draw: Draw) -> str:
+    """A draw's reasoning, and each branch with the odds of the outcomes in their order."""
+    branches = [
+        f"If {b.condition} ({b.chance:.0%}): {', '.join(f'{p:.0%}' for p in b.probabilities)}."
+        for b in draw.branches
+    ]
+    return " ".join([draw.reasoning, *branches])
