@@ -56,6 +56,6 @@ def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, en
 def test_an_english_question_finds_its_evidence_in_chinese_documents(user):
     asked = ("Will Jiangcheng's metro Line 5 open by 30 June 2025?", *NOTES, "--no-simulation")
     report = Path(user.json("ask", *asked)["pack"], "report.md").read_text()
-    assert "## Part I: The forecast" in report
+    assert "## The forecast" in report
     assert "五号线" in report
     assert "郁金香" not in report

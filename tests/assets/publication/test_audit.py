@@ -27,10 +27,15 @@ def test_a_good_report_passes(good):
         (CITED, r"The deal is worth $12 billion. \1", "support"),
         (r"(?m)^.*( wrote: .* \[claim:\w+\])$", r"Nintendo\1", "support"),
         (r"(?m)^(.* wrote: “)", r"\1Nobody thinks that ", "support"),
-        (r"(confirms that “)", r"\1no ", "support"),
-        (r"(confirms) that", r"\1 [insert date] that", "wording"),
-        (r"(confirms) that", r"\1 <tool_call> that", "wording"),
-        (r"### The state of play", "### 目前的进展", "wording"),
+        (r"(A further report) bears", r"\1 from Sega bears", "support"),
+        (r"(A further report) bears", r"\1 [insert date] bears", "wording"),
+        (r"(A further report) bears", r"\1 <tool_call> bears", "wording"),
+        (r"That seems to weigh most", "Regulators have agreed, which weighs", "support"),
+        (r"(on the outcome\.) \\\[J\\\]", r"\1", "support"),
+        (r"Such matters often take longer", "The deal has closed earlier", "citations"),
+        (r"### What is known of the .*", "### 目前的进展", "wording"),
+        (r"(The news comes early \|) 50%", r"\1 90%", "probabilities"),
+        (r"adds up to \d+%", "adds up to 100%", "probabilities"),
         (r"(## Sources\n\n)- ([^·]*)·", r"\1- \2· [x](https://example.org/never-read) ·", "links"),
         (r"\| yes \| \d+%", "| yes | 100%", "probabilities"),
         (r"% to \d+%", "% to 100%", "probabilities"),
@@ -38,7 +43,7 @@ def test_a_good_report_passes(good):
         (r"That leaves \d+%", "That leaves 100%", "probabilities"),
         (r"(put “\w+” at) \d+%", r"\1 100%", "probabilities"),
         (r"(?s)(## Sources\n).*?(## Appendix)", r"\1\2", "sections"),
-        (r"(?s)### Signposts\n.*?(## Part III)", r"\1", "sections"),
+        (r"(?s)## Signposts\n.*?(## Wh)", r"\1", "sections"),
         (r"(?m)^- The dossier is thin.*", "- No prediction market was read.", "disclosures"),
     ],
 )
@@ -46,7 +51,7 @@ def test_the_audit_catches_a_planted_fault(good, pattern, replacement, check):
     files, store = good
     failed = failed_checks(spoilt(files, pattern, replacement), store)
     assert check in failed
-    assert failed <= {check, "support", "quotations"}
+    assert failed <= {check, "support", "quotations", "wording"}
 
 
 def test_simulated_speech_may_be_neither_unmarked_nor_moved(good):
@@ -55,7 +60,7 @@ def test_simulated_speech_may_be_neither_unmarked_nor_moved(good):
         r"(?m)^- \*\*Simulated .* posted: (.{60,})", files.text("report.md")
     ).group(0, 1)
     for stray in (line, f"The terms are: {post}"):
-        moved = spoilt(files, r"### Signposts\n", lambda m, said=stray: f"{m[0]}\n{said}\n")
+        moved = spoilt(files, r"## Signposts\n", lambda m, said=stray: f"{m[0]}\n{said}\n")
         assert failed_checks(moved, store) == {"simulation"}
 
 

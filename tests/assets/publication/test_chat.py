@@ -4,7 +4,7 @@ from assets.publication.chat.answers import answer_from
 from dagster_project import load_forecast
 from resources.storage.pack_files import PackFiles
 from schemas.forecast import percent
-from tests.assets.publication.test_writing import replying
+from tests.assets.publication.writing import replying
 from tests.support import KEY
 
 ON_TOPIC = "Who would get the cloud streaming rights?"

@@ -10,12 +10,13 @@ from assets.common.markdown import escape
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import write_report
 from assets.publication.layout.editions import editions_of
+from assets.publication.layout.extracts import AGAINST, FOR, POSTS
 from resources.storage.pack_files import PackFiles
 from schemas.priors import Waypoint
 from schemas.prose import Prose, Section, Signpost
 from schemas.world import WorldState
 from tests.assets.publication.spoiling import failed_checks
-from tests.assets.publication.test_writing import inputs_of, write_prose
+from tests.assets.publication.writing import inputs_of, write_prose
 
 
 def drafted(findings, store):
@@ -28,9 +29,12 @@ def charts_in(files):
 
 def test_the_answer_comes_first_in_two_sentences_and_simulated_posts_last(good):
     parts = editions_of(good[0])["en"].parts
-    assert [part.label.partition(":")[0] for part in parts if part.level == 2] == [
-        *("Part I", "Part II", "Part III", "How it resolves", "Limits"),
-        *("How to verify it", "Sources", "Appendix"),
+    headings = [part.label for part in parts if part.level == 2]
+    assert headings[:4] == ["The forecast", "Where things stand", FOR, AGAINST]
+    assert headings[-3:] == [
+        "Appendix: the evidence in detail",
+        "Appendix: method and limits",
+        POSTS,
     ]
     assert len(parts[1].markdown.split("\n\n")[1].split("\n")) == 2
 

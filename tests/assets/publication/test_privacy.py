@@ -216,7 +216,7 @@ def test_a_private_source_informs_the_number_and_is_marked_for_the_analyst(revie
 
 
 def test_no_writer_sees_public_and_private_claims_together(reviewed):
-    writers = ("Outline", "Consult", "Paragraph", "Critique", "Signs", "Translated", "Leans")
+    writers = ("Reading", "Argument", "Mended", "Paragraph", "Translated", "Leans")
     prompts = [json.dumps(r["messages"]) for r in reviewed.requests if task_of(r) in writers]
     private = [prompt for prompt in prompts if PRIVATE.search(prompt)]
     assert 0 < len(private) < len(prompts)

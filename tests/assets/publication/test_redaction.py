@@ -56,16 +56,15 @@ def test_prose_that_was_written_beside_private_text_gives_way_to_quotations(find
     old = with_first_source(old, is_private=True, title="Markertitle")
     text = shown(old)
     assert "This copy is made of quotations" in text and "\n> “" in text
-    assert not any(words in text for words in (" wrote: ", "A report confirms", "As I see it"))
+    assert not any(words in text for words in (" wrote: ", "A further report", "As I see it"))
     assert "Markertitle" not in text
     assert "Markertitle" in shown(old, include_private=True)
 
 
-def test_no_title_that_was_written_beside_a_since_rejected_claim_is_shown(findings, shown):
-    section = findings.report_prose.sections[2]
-    assert section.title in shown(findings)
-    rejected = frozenset(section.statements[0].claim_ids)
-    assert section.title not in shown(findings, rejected_claims=rejected)
+def test_no_judgment_that_was_written_beside_a_since_rejected_claim_is_shown(findings, shown):
+    judgment, fact = (findings.report_prose.sections[n].statements[-1] for n in (0, 1))
+    assert judgment.text in shown(findings) and fact.claim_ids != judgment.claim_ids
+    assert judgment.text not in shown(findings, rejected_claims=frozenset(fact.claim_ids))
 
 
 def test_outcomes_that_may_echo_private_text_stop_the_export(findings, shown):

@@ -108,9 +108,20 @@ def test_each_stage_uses_its_own_model(user, standin):
     for exchange in standin.exchanges:
         used[task_of(exchange.request)].add(exchange.request["model"])
     tasks = {
-        "fast": ("Plan", "Search", "Notes", "Profile", "Marks", "Writing", "Design", "Extraction"),
+        "fast": (
+            "Plan",
+            "Search",
+            "Reading",
+            "Coverage",
+            "Notes",
+            "Profile",
+            "Marks",
+            "Writing",
+            "Design",
+            "Extraction",
+        ),
         "actor": ("tools", "Stances"),
-        "strong": ("Estimate", "Leans", "Outline", "Paragraph", "Critique"),
+        "strong": ("Estimate", "Leans", "Argument"),
     }
     for model, names in tasks.items():
         assert {name: used[name] for name in names} == {name: {model} for name in names}
