@@ -33,12 +33,13 @@ def asked(text, **fields):
 def scripted(model="scripted", favours=None, **replies):
     """Each schema's name has a list of replies, which are given in turn, for ever.
 
-    A small model always points to the option that it `favours`.
+    A small model always points to the option that it `favours`. A draw that is made again gives
+    its first reply, unless there are replies named `Again`.
     """
     waiting = {
         name: cycle(listed) for name, listed in ({"Leans": [{"claims": {}}]} | replies).items()
     }
-    requests = []
+    requests, said = [], {}
 
     def complete(route, request, charge):
         requests.append(request)
@@ -46,7 +47,10 @@ def scripted(model="scripted", favours=None, **replies):
             letter = re.search(rf"^(\w)\. {re.escape(favours)}$", request.messages[1].content, re.M)
             odds = {f" {letter[1]}": 1}
             return ChatReply(text=letter[1], token_odds=odds, input_tokens=1, output_tokens=1)
-        text = json.dumps(next(waiting[request.json_schema["title"]]))
+        if "You argued" not in request.messages[1].content:
+            text = said[request.draw] = json.dumps(next(waiting[request.json_schema["title"]]))
+        else:
+            text = json.dumps(next(waiting["Again"])) if "Again" in waiting else said[request.draw]
         return ChatReply(text=text, input_tokens=1, output_tokens=1)
 
     gateway = SimpleNamespace(

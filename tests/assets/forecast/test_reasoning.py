@@ -104,7 +104,7 @@ def test_draws_that_disagree_are_made_again_with_what_a_search_on_their_crux_fin
         odds(0.9, 0.1) | {"crux": "Is there a permit?", "reasoning": "Work is ahead."},
         odds(0.8, 0.2),
     ]
-    chat = scripted(Estimate=[*first, odds(0.3, 0.7), odds(0.8, 0.2)])
+    chat = scripted(Estimate=first, Again=[odds(0.3, 0.7), odds(0.8, 0.2)])
     draws = StatedOdds(task, 2, chat).estimates()
     assert queries == ["Is there a permit?"]
     assert [found.text in prompt for prompt in prompts_of(chat)] == [False, False, True, True]
