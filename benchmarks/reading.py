@@ -42,7 +42,7 @@ def aircraft(folder: Path) -> tuple[list[object], list[str]]:
     return [question, "--docs", folder, "--as-of", "2020-08-15", "--assume-date", "2020-08-01"], [
         *("September 21, 2020", "plans to amend the Emergency Order of Prohibition"),
         *("operational readiness flight", "189 fatalities", "157 fatalities"),
-        *("unprecedented length of time", "Technical Advisory Board"),
+        *("unprecedented length of time", "Flight Standardization Board"),
     ]
 
 

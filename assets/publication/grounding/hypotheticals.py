@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from assets.common.details import QUOTATION
 from assets.publication.grounding.prose_lint import lint_error
-from assets.publication.grounding.sentence_check import QUOTATION, Checker
+from assets.publication.grounding.sentence_check import Checker
 from resources.text.dates import MONTH
 from schemas.forecast import Forecast, percent
 from schemas.intake import Language
