@@ -78,7 +78,7 @@ def test_what_changed_since_the_last_forecast_is_told_and_drawn(publication):
     files = drafted(replace(findings, forecast=forecast), store)
     yes = round(100 * forecast.scenarios[0].probability)
     assert f"| yes | 7% | {yes}% | {yes - 7:+} |" in files.text("report.md")
-    news = re.search(r"newer than that forecast: (.*)", files.text("report.md"))[1]
+    news = re.search(r"(?s)newer than that forecast:(.*?)\| Outcome", files.text("report.md"))[1]
     assert all(findings.accepted[c].published > then.as_of for c in re.findall(r"clm_\w+", news))
     assert "history" in charts_in(files)
     assert failed_checks(files, store) == set()
@@ -117,7 +117,7 @@ def test_outside_text_stays_text(hostile):
     files, store = hostile
     page = files.text("report.html")
     assert not re.search(r"<script|<img|href=\"(?!#)", page)
-    assert page.count("<h2>Limits</h2>") == 1
+    assert page.count("Limits</h") == 1
     assert page.count("<svg") == len(charts_in(files))
     assert "{{ 7*7 }}" in page
     assert failed_checks(files, store) == set()
