@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 def export(
     key: options.Revision,
-    form: Annotated[str, Option("--format", help="pdf, brief, digest, csv or client.")] = "pdf",
+    form: Annotated[
+        str, Option("--format", help="pdf, brief, docx, digest, csv or client.")
+    ] = "pdf",
     out: Annotated[
         str | None, Option(metavar="PATH", help="Default: a name made from the key.")
     ] = None,
@@ -36,7 +38,7 @@ def export(
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Write a sealed forecast for a client, as a PDF, a brief, a digest, CSV or a pack."""
+    """Write a sealed forecast for a client: a PDF, brief, Word file, digest, CSV or pack."""
     from dagster_project.services import exports
 
     with clear_errors(as_json):

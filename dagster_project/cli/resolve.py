@@ -13,7 +13,7 @@ from schemas.analyst import AnalystView
 from schemas.forecast import percent
 from schemas.inputs import inputs_of
 from schemas.quantities import spelt
-from schemas.record import Due, Outcome
+from schemas.record import Due, Outcome, OwnForecast
 from schemas.requests import ResolveRequest
 
 RESOLVE_INPUTS = inputs_of(ResolveRequest.model_fields)
@@ -38,10 +38,12 @@ def predict(
         print_json(row.model_dump(mode="json", exclude={"format_version"}))
     else:
         typer.echo(f"Logged: {_odds(row.probabilities)}")
+        if row.note and row.distribution:
+            typer.echo(f"As exports show it: {own_number(row)}")
         typer.echo(SHOWN if row.note else NOT_SHOWN)
 
 
-def own_number(view: AnalystView) -> str:
+def own_number(view: AnalystView | OwnForecast) -> str:
     """The analyst's number as one line: three percentiles, or each outcome's probability."""
     if not (spread := view.distribution):
         return _odds(view.probabilities)

@@ -14,13 +14,15 @@ Content = bytes | dict[str, bytes]  # a file's, or a folder's by path
 SUFFIXES = {
     "pdf": ".pdf",
     "brief": "-brief.pdf",
+    "docx": "-brief.docx",
     "digest": "-digest.md",
     "csv": ".csv",
     "client": "-client",
 }
 SUITED = {
     "pdf": (".pdf",),
-    "brief": (".pdf", ".md", ".txt"),
+    "brief": (".pdf", ".md", ".txt", ".docx"),
+    "docx": (".docx",),
     "digest": (".md", ".txt", ".pdf"),
     "csv": (".csv", ".txt"),
     "client": (".zip",),
@@ -36,8 +38,10 @@ def target_for(form: str, out: str | None, stem: str) -> Path:
     is_a_place = not out or (out.endswith("/") and form != "client")
     target = _checked(Path(out or "", name if is_a_place else ""), name, is_folder=form == "client")
     if (suffix := target.suffix.lower()) in MISLEADING - set(SUITED[form]):
+        in_word = ", or give `format=docx` for the brief in Word" if suffix == ".docx" else ""
         raise BadInput(
-            f"The format {form} cannot be a {suffix} file.", f"End `out` in {SUITED[form][0]}."
+            f"The format {form} cannot be a {suffix} file.",
+            f"End `out` in {SUITED[form][0]}{in_word}.",
         )
     return target
 

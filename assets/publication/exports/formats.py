@@ -43,6 +43,7 @@ BRIEFS_LONGEST_FIRST = (
     replace(_PLAIN, points=1, rows=6, sections=_CORE),
     replace(_PLAIN, points=1, rows=4, sections=(*ANSWER, *CAVEATS)),
 )
+WORD_BRIEF = replace(BRIEFS_LONGEST_FIRST[0], has_charts=False)  # it has no limit on its pages
 # Short enough for an e-mail: the answer, the table, and one point on each side.
 DIGEST = Extract((OPENING, FOR, AGAINST), points=1, rows=6, has_charts=False)
 
@@ -81,6 +82,11 @@ def make_export(
 
 
 def _document(form: str, suffix: str, whole: ReportLayout, seal: str) -> Export:
+    if form == "docx" or suffix == ".docx":
+        from assets.publication.exports.word import docx_of  # slow to import
+
+        layout = replace(whole, extract=WORD_BRIEF)
+        return Export(docx_of(layout, seal), layout.inputs, (layout,))
     if form == "brief" and suffix not in (".md", ".txt"):
         return _longest_brief(whole, seal)
     extracts = {"pdf": Extract(), "brief": replace(BRIEF, has_charts=False), "digest": DIGEST}

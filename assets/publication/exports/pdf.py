@@ -2,10 +2,11 @@
 
 import json
 import re
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
-from assets.publication.layout import markup
+from assets.publication.exports.tree import blocks_of, endnotes_of, printable
 from assets.publication.layout.assembly import ReportLayout
 from assets.publication.layout.extracts import POSTS, SIMULATION
 from resources.text.languages import has_chinese
@@ -18,7 +19,6 @@ MOST_UNPRINTABLE = 50
 _UNPRINTABLE = re.compile(r'the text `?"(.+?)"`? could not be displayed', re.DOTALL)
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 _OTHER_CJK = re.compile(r"[\u3000-\u30ff\uac00-\ud7af\uff00-\uff5f]")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\ufe00-\ufe0f\ufeff]")
 
 
 def pdf_of(layout: ReportLayout, seal: str) -> bytes:
@@ -26,17 +26,17 @@ def pdf_of(layout: ReportLayout, seal: str) -> bytes:
     w, is_extract = layout.wording, layout.extract.sections is not None
     body, disclaimer = layout.body_and_disclaimer
     document = {
-        "title": layout.title,
+        "title": printable(layout.title),
         "language": w.language,
         "is_brief": is_extract,
         "footer": f"{w.label('Seal')} {seal}",
         "simulated": [w.label(SIMULATION), w.label(POSTS)],
-        "blocks": _blocks(body, layout),
-        "disclaimer": _blocks(disclaimer, layout),
+        "blocks": blocks_of(body, layout),
+        "disclaimer": blocks_of(disclaimer, layout),
         "notes_title": w.label("Sources" if is_extract else "Cited passages"),
-        "notes": _notes(layout, with_quotes=not is_extract),
+        "notes": endnotes_of(layout, with_quotes=not is_extract),
     }
-    return _compiled(_INVISIBLE.sub("", json.dumps(document, ensure_ascii=False)))
+    return _compiled(json.dumps(document, ensure_ascii=False, default=asdict))
 
 
 def page_count(pdf: bytes) -> int:
@@ -44,36 +44,6 @@ def page_count(pdf: bytes) -> int:
 
     with pypdfium2.PdfDocument(pdf) as document:
         return len(document)
-
-
-def _notes(layout: ReportLayout, with_quotes: bool) -> list[dict[str, Any]]:
-    """The endnotes. Without their quotes, the passages of one source share a line."""
-    notes: dict[tuple[str, str], list[int]] = {}
-    for number, cited in enumerate(layout.cited.values(), start=1):
-        quote = f"“{cited.quote}”" if with_quotes else ""
-        notes.setdefault((quote, layout.wording.credit(cited)), []).append(number)
-    return [{"numbers": own, "quote": quote, "credit": by} for (quote, by), own in notes.items()]
-
-
-def _blocks(markdown: str, layout: ReportLayout) -> list[dict[str, Any]]:
-    from markdown_it.tree import SyntaxTreeNode
-
-    tree = SyntaxTreeNode(markup.parser().parse(markdown))
-    return [_node(block, layout) for block in tree.children]
-
-
-def _node(node: Any, layout: ReportLayout) -> dict[str, Any]:
-    """A node of the Markdown's syntax tree, as the JSON that report.typ reads."""
-    found = {"type": node.type, "children": [_node(child, layout) for child in node.children]}
-    if node.type == "citation":
-        return found | {"number": list(layout.cited).index(node.content) + 1}
-    if node.type == "chart":
-        svg = next(chart.svg for chart in layout.charts.values() if chart.path == node.info)
-        return found | {"text": node.content, "svg": svg}
-    if node.type == "heading":
-        words = markup.words_of(node.to_tokens()[1].children)
-        return found | {"level": int(node.tag[1]), "text": words}
-    return found | {"text": node.attrs["href"] if node.type == "link" else node.content}
 
 
 def _compiled(document: str) -> bytes:

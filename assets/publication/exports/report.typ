@@ -13,6 +13,7 @@
 #set text(size, ink, font: (latin, ..cjk), lang: report.language)
 #set par(leading: if report.language == "zh" { 0.8em } else { 0.62em }, spacing: 1em)
 #set list(spacing: 0.8em)
+#set enum(spacing: 0.8em)
 #show strong: it => if report.language == "zh" { text(accent, it) } else { it } // many CJK fonts have no bold
 #show link: set text(accent)
 #show heading.where(level: 1): set text(size * 1.75)
@@ -26,6 +27,8 @@
 
 #let note-label(number) = label("note-" + str(number))
 
+#let length(node) = if node.type == "text" { node.text.len() } else { node.children.map(length).sum(default: 0) }
+
 #let shown(node) = {
   let inside = node.children.map(shown).sum(default: [])
   let kind = node.type
@@ -33,11 +36,15 @@
   else if kind == "softbreak" { if report.language == "zh" [] else [ ] }
   else if kind == "code_inline" { raw(node.text) }
   else if kind == "strong" { strong(inside) }
+  else if kind == "em" { emph(inside) }
+  else if kind == "hardbreak" { linebreak() }
   else if kind == "link" { link(node.text, inside) }
   else if kind == "citation" { link(note-label(node.number), text(0.8em, "[" + str(node.number) + "]")) }
-  else if kind == "heading" { heading(level: node.level, inside) }
+  else if kind == "heading" { heading(level: node.number, inside) }
   else if kind == "paragraph" { inside + parbreak() }
   else if kind == "bullet_list" { list(..node.children.map(shown)) }
+  else if kind == "ordered_list" { enum(start: node.number, ..node.children.map(shown)) }
+  else if kind == "credit" { text(0.85em, quiet, inside) }
   else if kind == "chart" {
     block(breakable: false, above: 1.2em, below: 1.2em, {
       text(0.85em, quiet, weight: "bold", node.text)
@@ -45,10 +52,10 @@
       block(above: 0.6em, image(bytes(svg), format: "svg", alt: node.text, width: if report.is_brief { 11cm } else { 13cm }))
     })
   } else if kind == "blockquote" {
-    block(breakable: false, inset: (left: 0.9em, y: 0.2em), stroke: (left: 2pt + accent), {
+    let is_long = node.children.map(length).sum(default: 0) > 1200 // it might not fit a page
+    block(breakable: is_long, inset: (left: 0.9em, y: 0.2em), stroke: (left: 2pt + accent), {
       set par(spacing: 0.7em)
-      node.children.slice(0, -1).map(shown).sum(default: [])
-      text(0.85em, quiet, shown(node.children.last()))
+      inside
     })
   } else if kind == "table" {
     let (head, ..rows) = node.children.map(group => group.children).flatten()
@@ -75,7 +82,7 @@
   } else { body }
 }
 
-#heading(level: if report.is_brief { 3 } else { 2 }, report.notes_title)
+#if report.notes != () { heading(level: if report.is_brief { 3 } else { 2 }, report.notes_title) }
 #set text(size * 0.82)
 #set par(spacing: 0.7em)
 #for note in report.notes {

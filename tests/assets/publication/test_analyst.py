@@ -20,6 +20,7 @@ from schemas.quantities import Distribution
 from tests.assets.publication.conftest import HOSTILE
 from tests.assets.publication.spoiling import spoilt
 from tests.assets.publication.test_exports import exported, pages_of
+from tests.assets.publication.test_word import exported_text
 from tests.support import KEY
 
 NOTE = "The remedy answers the regulator's one objection."
@@ -39,6 +40,7 @@ def test_each_export_shows_them_in_order_and_the_sealed_pack_is_unchanged(return
     client = exported(user, "client", "client")
     texts = [" ".join(pages_of(exported(user, form, f"{form}.pdf"))) for form in ("pdf", "brief")]
     texts += [exported(user, "digest", "digest.txt").read_text()]
+    texts += [" ".join(exported_text(exported(user, "docx", "brief.docx")))]
     texts += [(client / "report.md").read_text()]
     parts = ("A. Analyst · Example Research", "more likely answer", "analyst's own", "83%", NOTE)
     for text in texts:
@@ -59,6 +61,15 @@ def test_a_number_is_shown_only_while_the_latest_has_a_note(returning_user):
     client = exported(user, "client", "client")
     assert "analyst's own" not in (client / "report.md").read_text()
     assert not (client / "analyst.json").exists()
+
+
+def test_a_long_note_runs_over_pages_and_a_brief_says_to_shorten_it(returning_user):
+    user = returning_user
+    user.json("predict", KEY, "83%", "--note", f"{NOTE} " * 400)
+    refusal = user.json("export", KEY, "--format", "brief", exit_code=2)
+    assert "Shorten the note" in refusal["next_action"]
+    pages = pages_of(exported(user, "pdf", "whole.pdf"))
+    assert sum("remedy answers" in page for page in pages) > 2
 
 
 def problems_of(files, receipt, folder):

@@ -88,7 +88,7 @@ def test_only_a_sealed_pack_is_served_and_none_is_written_to(returning_user):
     assert ".pdf" in user.json("export", KEY, "--out", "report.docx", exit_code=2)["next_action"]
     assert exported(user, "csv", "new/").parent == user.folder / "new"
     assert "**" not in exported(user, "digest", "digest.txt").read_text()
-    assert "digest" in user.json("export", KEY, "--format", "docx", exit_code=2)["next_action"]
+    assert "digest" in user.json("export", KEY, "--format", "pptx", exit_code=2)["next_action"]
     (pack / "report.md").write_text("All is well.")
     for command in (("export", KEY, "--format", "csv"), ("chat", KEY, "What is the forecast?")):
         assert "report.md was changed" in user.json(*command, exit_code=3)["error"]
@@ -122,6 +122,7 @@ def test_a_clients_folder_is_replaced_only_while_it_is_as_we_left_it(returning_u
 def test_our_exports_among_the_documents_are_skipped_and_named(returning_user):
     user, notes = returning_user, returning_user.notes
     made = {"pdf": "a.pdf", "brief": "b.pdf", "digest": "c.txt", "csv": "d.csv", "client": "e"}
+    made["docx"] = "h.docx"
     for form, name in made.items():
         exported(user, form, notes / name)
     brief = exported(user, "brief", notes / "f.md")

@@ -36,6 +36,7 @@ FORMATS = {
     "pdf": [".pdf"],
     "brief": [".pdf", ".md", ".txt"],
     "digest": [".md", ".txt", ".pdf"],
+    "docx": [".docx"],
     "csv": [".csv"],
     "client": ["", ".zip"],
 }
@@ -151,7 +152,7 @@ def bytes_and_words(path):
     if path.is_dir():
         return " ".join(f"{p.name} {bytes_and_words(p)}" for p in path.iterdir())
     data = path.read_bytes()
-    if path.suffix == ".zip":
+    if path.suffix in (".zip", ".docx"):
         with zipfile.ZipFile(path) as archive:
             data += b" ".join(map(archive.read, archive.namelist()))
     text = data.decode(errors="replace")
