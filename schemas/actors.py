@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
+from operator import not_
 from typing import Literal, TypeVar, get_args
 
 from pydantic import Field
@@ -12,8 +13,10 @@ from schemas.research import Passage, SourceTier
 from schemas.stops import BadInput
 
 LAST_PRINCIPAL_TIER = 2
+POSITION_STATEMENTS = 2
 
 ActorKind = Literal["person", "organization"]
+ActorRole = Literal["decider", "party", "influencer"]
 Dimension = Literal[
     "identity_history",
     "values_worldview",
@@ -77,6 +80,9 @@ class Identity(Record):
     title: str | None
     tier: int = Field(ge=1, le=4)
     is_chosen: bool = Field(default=False, description="Added by the analyst")
+    role: ActorRole | None = Field(
+        default=None, exclude_if=not_, description="Their part in the outcome, if a model named it"
+    )
 
 
 class Attempt(Record):
@@ -85,7 +91,7 @@ class Attempt(Record):
     dimension: Dimension
     query: str
     result_ids: tuple[str, ...] = Field(description="The passages that it ranked first")
-    matched: str | None = Field(description="The evidence that it gave, if any")
+    matched: str | None = Field(description="The passage that it put forward, if any")
 
 
 class Member(Identity):
@@ -93,9 +99,20 @@ class Member(Identity):
 
     own: tuple[str, ...]
     mentions: tuple[str, ...]
-    position: tuple[str, ...] = ()
+    position: tuple[str, ...] = Field(
+        default=(), description="Their latest statements, and then any that another actor disputes"
+    )
     attempts: tuple[Attempt, ...] = Field(default=(), description="None for a minor actor")
     receipt_ids: tuple[str, ...] = ()
+
+
+class PassageRelation(Record):
+    """A relation between two actors, by their ids, that the NLI model found in a passage."""
+
+    source: str
+    kind: RelationKind
+    target: str
+    evidence_id: str
 
 
 class ActorLane(Artifact):
@@ -103,6 +120,7 @@ class ActorLane(Artifact):
     passages: tuple[Passage, ...] = Field(
         default=(), description="Those not in the evidence already"
     )
+    relations: tuple[PassageRelation, ...] = Field(default=(), exclude_if=not_)
 
 
 class Gap(Record):

@@ -19,6 +19,7 @@ from schemas.research import Claim
 
 PROMPT = Prompt.beside(__file__, "extract")
 BATCH_SIZE = 12
+MAX_PASSAGES = 24  # that a chat model reads, so that the cost does not grow with the evidence
 MIN_NAME_CONFIDENCE = 0.8
 NAME_TYPES = {"PER": "Person", "ORG": "Organization", "LOC": "Place", "MISC": "Thing"}
 
@@ -62,9 +63,13 @@ Extractor = Callable[[Sequence[Quoted], Ontology, Encoders, Chat], Extracted]
 def extract_facts(
     passages: Sequence[Quoted], ontology: Ontology, encoders: Encoders, chat: Chat
 ) -> Extracted:
-    """Asks the model for the facts that fit the ontology's own relations, if it has any."""
+    """Asks the model for the facts that fit the ontology's own relations, if it has any.
+
+    It reads only the first passages, which are the best.
+    """
     if not any(kind.is_extracted for kind in ontology.relation_types):
         return extract_names(passages, ontology, encoders, chat)
+    passages = passages[:MAX_PASSAGES]
     batches = [passages[n : n + BATCH_SIZE] for n in range(0, len(passages), BATCH_SIZE)]
     replies = chat.each("Reading facts", partial(_facts, ontology, chat), batches)
     stated = [fact for reply in replies for fact in reply or ()]

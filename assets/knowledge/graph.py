@@ -19,7 +19,8 @@ def build_graph(
     encoders: Encoders,
     chat: Chat,
 ) -> KnowledgeGraph:
-    claims = research.cited(node.node_id for node in seed.nodes if node.label == "Claim")
+    ranks = {n.node_id: int(n.properties["rank"]) for n in seed.nodes if n.label == "Claim"}
+    claims = research.cited(sorted(ranks, key=ranks.__getitem__))
     passages = [(claim, plain(research.passage_of(claim).quote)) for claim in claims]
     extracted = methods_for(chat.route.model).extract(passages, ontology, encoders, chat)
     whole, merged, pruned = extend_seed(seed, extracted.findings, ontology)

@@ -22,7 +22,7 @@ class Methods:
 
 def _capable_calls(registration: Registration) -> dict[str, Calls]:
     """Estimates each asset's chat calls, with sizes from the benchmarks."""
-    batches = 2 + registration.settings.sizes.key_questions // 3
+    batches = extraction.MAX_PASSAGES // extraction.BATCH_SIZE
     return {"ontology": Calls(1, 450, 250), "knowledge_graph": Calls(batches, 1_200, 400)}
 
 

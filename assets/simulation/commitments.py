@@ -1,6 +1,7 @@
 """Reads, from what the actors did in a round, which scenario each of them committed to."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,20 +9,19 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from assets.common.phrasing import is_negated, opposite_polarity
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
-from resources.text.words import stems
 from schemas.chat import ChatRequest
 from schemas.intake import YES_NO, option_named
 from schemas.simulation import Action, Commitment, SimulationConfig
 
 PROMPT = Prompt.beside(__file__, "stances")
 QUOTED_CHARACTERS = 300
-MIN_LEAD = 0.03
-MIN_SHARED_WORDS = 2
+MIN_SIMILARITY = 0.3  # to the question, since the NLI model finds meaning in any post
+MIN_SCORE = 0.8
+MIN_LEAD = 0.3
 VERBS = {
     "create_comment": "replied",
     "like_post": "liked",
@@ -102,24 +102,42 @@ class ModelReader(CommitmentReader):
             return None
 
 
-class WordingReader(CommitmentReader):
-    """Goes by the polarity of an actor's posts, or else the scenario that they most resemble."""
+class NliReader(CommitmentReader):
+    """Asks the NLI model which outcome an actor's posts back. In doubt, they abstain."""
 
     def stances(self, acted: ActionsByActor, texts: Mapping[str, str]) -> dict[str, Stance]:
-        return {actor: self._stance(" ".join(a.text for a in own)) for actor, own in acted.items()}
+        posts = {actor: " ".join(a.text for a in own).strip() for actor, own in acted.items()}
+        return {
+            actor: Stance(actor=0, outcome=self._outcome(post), confidence=1)
+            for actor, post in posts.items()
+        }
 
-    def _stance(self, text: str) -> Stance:
-        topic, names = self.config.topic, self.config.scenarios
-        chosen = None
-        if all(option_named(answer, names) for answer in YES_NO):
-            if len(stems(text) & stems(topic)) >= MIN_SHARED_WORDS:
-                chosen = option_named(YES_NO[opposite_polarity(text, topic)], names)
-        elif text.strip() and not is_negated(text):
-            post, *vectors = self.encoders.suited_to(text, *names).embed([text, *names])
-            cosines = [sum(a * b for a, b in zip(post, vector, strict=True)) for vector in vectors]
-            (best, name), (second, _), *_ = sorted(zip(cosines, names, strict=True), reverse=True)
-            chosen = name if best - second >= MIN_LEAD and stems(text) & stems(name) else None
-        return Stance(actor=0, outcome=names.index(chosen) + 1 if chosen else None, confidence=1)
+    def _outcome(self, post: str) -> int | None:
+        if not post or not self._is_on_topic(post):
+            return None
+        scores = self._scores(post)
+        best, second, *_ = sorted(scores, reverse=True)
+        return scores.index(best) + 1 if best >= MIN_SCORE and best - second >= MIN_LEAD else None
+
+    def _is_on_topic(self, post: str) -> bool:
+        texts = [post, self.config.topic]
+        one, other = self.encoders.suited_to(*texts).embed(texts)
+        return sum(a * b for a, b in zip(one, other, strict=True)) >= MIN_SIMILARITY
+
+    def _scores(self, post: str) -> list[float]:
+        """How surely the post backs each scenario.
+
+        A post seldom entails all of a yes, with its deadline. So it backs one answer to a
+        yes-or-no question by contradicting the other.
+        """
+        names = self.config.scenarios
+        if not all(option_named(answer, names) for answer in YES_NO):
+            return self.encoders.support([(post, f"The answer is: {name}.") for name in names])
+        event = re.sub(r"^Will |[?？]$", "", self.config.topic)
+        no, yes = self.encoders.conflict(
+            [(post, f"It is {t} that {event}.") for t in ("true", "not true")]
+        )
+        return [yes if name == option_named("yes", names) else no for name in names]
 
 
 def _weight(stance: Stance) -> float:

@@ -29,7 +29,7 @@ CAPABLE = Methods(
 )
 SMALL = Methods(
     policy=SeededPolicy,
-    reader=commitments.WordingReader,
+    reader=commitments.NliReader,
     likely_calls=lambda turns, rounds: Calls(turns * 2 // 3, 140, 40),  # only to write posts
     disclosures=(disclosure("actions_by_chance"), disclosure("commitments_by_wording")),
 )

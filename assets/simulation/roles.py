@@ -53,6 +53,7 @@ def _role(
     actor: Actor, context: ActorContext, shared: list[Claim], research: Research, fork: ForkOverlay
 ) -> Role:
     own = [claim_id for claim_id in context.public if claim_id in actor.own_claim_ids]
+    own.sort(key=lambda claim_id: claim_id not in actor.position_claim_ids)
     record = _newest_first(research.cited((own or context.public)[:CLAIMS_PER_ROLE]))
     secrets = _newest_first(research.cited(context.known[:SECRETS_PER_ROLE]))
     changes = [change.text for change in fork.changes if change.actor_id == actor.actor_id]

@@ -159,13 +159,6 @@ def conflicts(prompt):
     return {"rulings": [{"pair": int(number), "conflict": "direct"} for number in pairs]}
 
 
-def profile(prompt):
-    dimensions = re.findall(r"^([a-z_]+): ", prompt.text, re.M)
-    chosen = prompt.chance.sample(dimensions, min(len(dimensions), len(prompt.items)))
-    placed = [{"dimension": name, "quote": number} for number, name in enumerate(chosen, start=1)]
-    return {"dimensions": placed, "relationships": []}
-
-
 def marks(prompt):
     criteria = re.findall(
         r"^([a-z_]+): ", prompt.text.partition('Reply with JSON: {"scores')[0], re.M
@@ -395,7 +388,6 @@ WRITERS = {
     "Coverage": coverage,
     "Notes": notes,
     "Conflicts": conflicts,
-    "Profile": profile,
     "Marks": marks,
     "Writing": writing,
     "Estimate": estimate,

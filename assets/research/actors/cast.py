@@ -1,4 +1,4 @@
-"""Finds the cast: the people and organizations who speak in the evidence or are named in it."""
+"""Finds the cast with no chat model: NER finds the names, and the NLI model those who can act."""
 
 import re
 from collections.abc import Sequence
@@ -6,22 +6,31 @@ from dataclasses import dataclass, field
 
 from assets.research.actors import names
 from assets.research.actors.names import Mention
-from assets.research.speakers import SAYS
+from assets.research.actors.references import pattern_for
 from resources.encoders import Encoders
 from resources.storage.store import Store
-from resources.text import chinese_names
-from resources.text.languages import has_chinese, spaced
+from resources.text.languages import spaced
 from resources.text.plain import plain
-from schemas.actors import Member
-from schemas.base import content_id
+from resources.text.sentences import sentences_of
+from schemas.actors import ActorKind, Member
 from schemas.intake import Question
 from schemas.research import Passage, Source, SourceLedger
+
+# The name finder tags a product as an organization, and a government as a place. So the NLI model
+# is asked whether a sentence treats the name as one who holds views, or as a thing that is made.
+HOLDS_A_VIEW = "{} has an opinion."
+IS_MADE = "{} is made by someone."
+CLEAR_VIEW = 0.9
+MAX_TESTED_NAMES = 20
+SENTENCES_PER_NAME = 3
+_PEOPLE_AND_BODIES: dict[str, ActorKind] = {"PER": "person", "ORG": "organization"}
+_PLACES: dict[str, ActorKind] = {"LOC": "organization"}
 
 WORDS_PER_PRONOUN = 400  # a text with "I" or "we" this often is written in the first person
 _QUOTED_TEXT = re.compile(r"“[^”]*”|\"[^\"]*\"|(?<!\w)‘.*?’(?!\w)|^\s*>.*", re.MULTILINE)
 _FIRST_PERSON = re.compile(r"\b(I|[Mm]y|[Ww]e)\b|我(?![国市省])")
-_REPORTED_SPEECH = re.compile(rf"\b({SAYS}|according to)\b|{chinese_names.SAYS}")
-_NOT_AN_ACTOR = re.compile(
+# Labels and bylines that give a job in place of a name.
+_NOT_A_NAME = re.compile(
     r"\b(reporter|correspondent|editor|staff|presenter|interviewer|host|moderator|question|answer)\b"
     r"|\b(audience|unidentified|unknown|caller|operator|voice)\b|^[QA]$|^speaker\b"
     r"|记者|编辑|主持人",
@@ -40,72 +49,106 @@ class Appearances:
     own: dict[str, None] = field(default_factory=dict)
     mentioned_in: dict[str, str] = field(default_factory=dict)
     speaks_for_self: bool = False
+    is_place: bool = False
+    holds_a_view: float = 0  # the NLI model's best score, where it does not take them for a thing
+
+    @property
+    def count(self) -> int:
+        return len(self.own.keys() | self.mentioned_in.keys())
 
 
-@dataclass(frozen=True)
-class Cast:
-    """The actors, most important first. `merged` maps each form of a name to its fullest form."""
-
-    members: list[Member]
-    bylines: dict[str, Speakers]
-    merged: dict[Mention, Mention]
-
-    def speakers(self, speaker: str | None, source: Source) -> set[str]:
-        """The ids of the actors that a passage's speaker label or byline refers to."""
-        forms = _speakers(speaker, source, self.bylines)
-        return {_actor_id(self.merged[form]) for form in forms if form in self.merged}
-
-
-def find_cast(
+def cast_by_encoders(
     question: Question,
-    passages: Sequence[Passage],
     ledger: SourceLedger,
     store: Store,
     encoders: Encoders,
-) -> Cast:
+    passages: Sequence[Passage],
+) -> list[Member]:
+    """The actors who speak in the passages or are named in them, most important first."""
+    by_name = _appearances(passages, ledger, store, encoders)
+    by_count = sorted(by_name, key=lambda full: -by_name[full].count)
+    _score_views([by_name[full] for full in by_count[:MAX_TESTED_NAMES]], encoders)
+    members = filter(None, (_member(full, by_name[full], question) for full in by_count))
+    return sorted(members, key=lambda member: member.tier)
+
+
+def _appearances(
+    passages: Sequence[Passage], ledger: SourceLedger, store: Store, encoders: Encoders
+) -> dict[Mention, Appearances]:
+    """Where each name appears, by its fullest form."""
     sources = {source.source_id: source for source in ledger.sources}
     texts = {p.source_id: store.text(sources[p.source_id].sha256) for p in passages}
     quotes = [plain(passage.quote) for passage in passages]
-    mentions = list(map(names.mentions_in, quotes, encoders.find_names(quotes)))
+    mentions, places = _mentions(quotes, encoders)
     bylines = _bylines([sources[source_id] for source_id in texts], encoders)
     speakers = [_speakers(p.speaker, sources[p.source_id], bylines) for p in passages]
     named = [name for found in [*mentions, *speakers, *bylines.values()] for name in found]
     merged = names.merge([*named, *names.spelt_out(named, list(texts.values()))])
-    by_actor = {full: Appearances() for full in merged.values()}
+    merged |= {place: place for found in places for place in found if place not in merged}
+    by_name = {full: Appearances(is_place=True) for full in merged.values()}
     for form, full in merged.items():
-        by_actor[full].forms.append(form.name)
-    for passage, quote, passage_speakers, found in zip(
-        passages, quotes, speakers, mentions, strict=True
+        by_name[full].forms.append(form.name)
+        by_name[full].is_place &= form not in named
+    for passage, quote, passage_speakers, found, found_places in zip(
+        passages, quotes, speakers, mentions, places, strict=True
     ):
         for speaker in filter(merged.__contains__, passage_speakers):
-            appearances = by_actor[merged[speaker]]
+            appearances = by_name[merged[speaker]]
             appearances.own[passage.evidence_id] = None
             appearances.title = appearances.title or passage_speakers[speaker]
             appearances.speaks_for_self |= _is_first_person(texts[passage.source_id])
-        for mention in filter(merged.__contains__, found):
-            by_actor[merged[mention]].mentioned_in[passage.evidence_id] = quote
-    members = filter(None, (_member(full, by_actor[full], question) for full in by_actor))
-    order = [passage.evidence_id for passage in passages]
-    return Cast(sorted(members, key=lambda member: _sort_key(member, order)), bylines, merged)
+        for mention in filter(merged.__contains__, [*found, *found_places]):
+            by_name[merged[mention]].mentioned_in[passage.evidence_id] = quote
+    return by_name
+
+
+def _mentions(
+    quotes: list[str], encoders: Encoders
+) -> tuple[list[list[Mention]], list[list[Mention]]]:
+    """Each quote's people and organizations, and each one's places.
+
+    "The Senate" is a name, but "the Board" is not if the name of some board has that word.
+    """
+    tagged = list(zip(quotes, encoders.find_names(quotes), strict=True))
+    found = [names.names_of_kinds(quote, tags, _PEOPLE_AND_BODIES) for quote, tags in tagged]
+    in_longer_names = {word for own in found for m in own for word in m.name.split()[1:]}
+    mentions = [
+        [m for m in own if not (m.name in in_longer_names and names.is_lone_noun(m.name, quote))]
+        for quote, own in zip(quotes, found, strict=True)
+    ]
+    return mentions, [names.names_of_kinds(quote, tags, _PLACES) for quote, tags in tagged]
+
+
+def _score_views(tested: list[Appearances], encoders: Encoders) -> None:
+    """Sets `holds_a_view` from the sentences in which each name comes earliest, as subjects do."""
+    uses = []
+    for appearances in tested:
+        pattern = pattern_for(appearances.forms)
+        sentences = [s for quote in appearances.mentioned_in.values() for s in sentences_of(quote)]
+        matches = sorted(filter(None, map(pattern.search, sentences)), key=lambda m: m.start())
+        uses += [(appearances, match) for match in matches[:SENTENCES_PER_NAME]]
+    views, made = (
+        encoders.support([(match.string, hypothesis.format(match[0])) for _, match in uses])
+        for hypothesis in (HOLDS_A_VIEW, IS_MADE)
+    )
+    for (appearances, _), view, is_made in zip(uses, views, made, strict=True):
+        if view > max(is_made, 0.5):
+            appearances.holds_a_view = max(appearances.holds_a_view, view)
 
 
 def _bylines(sources: list[Source], encoders: Encoders) -> dict[str, Speakers]:
-    bylines = [s.author for s in sources if s.author and not _NOT_AN_ACTOR.search(s.author)]
+    bylines = [s.author for s in sources if s.author and not _NOT_A_NAME.search(s.author)]
     in_order = list(map(names.given_name_first, bylines))
     found = map(names.authors_in, in_order, encoders.find_names(in_order))
     return dict(zip(bylines, found, strict=True))
 
 
 def _speakers(speaker: str | None, source: Source, bylines: dict[str, Speakers]) -> Speakers:
-    if not speaker or _NOT_AN_ACTOR.search(speaker):
+    if not speaker or _NOT_A_NAME.search(speaker):
         return {}
     if speaker == source.author:
         return bylines.get(speaker, {})
     return {Mention(names.without_honorific(speaker), "person"): None}
-
-
-def _actor_id(full: Mention) -> str:
-    return content_id("act", full.kind, names.normalised(full.name))
 
 
 def _is_first_person(text: str) -> bool:
@@ -117,11 +160,10 @@ def _member(full: Mention, appearances: Appearances, question: Question) -> Memb
     aliases = _aliases(full, appearances, question)
     question_text = " ".join([question.text, *question.options])
     in_question = any(_is_named_in(name, question_text) for name in [full.name, *aliases])
-    is_party = appearances.own and (in_question or appearances.speaks_for_self)
-    if not (appearances.mentioned_in or is_party):
-        return None  # only a byline: a reporter has no part in the matter
+    if not _can_act(full, appearances, in_question):
+        return None
     return Member(
-        actor_id=_actor_id(full),
+        actor_id=names.actor_id(*full),
         name=full.name,
         aliases=aliases,
         kind=full.kind,
@@ -139,22 +181,24 @@ def _aliases(full: Mention, appearances: Appearances, question: Question) -> tup
     return tuple(form for form in dict.fromkeys(forms) if form != full.name)
 
 
+def _can_act(full: Mention, appearances: Appearances, in_question: bool) -> bool:
+    if not appearances.mentioned_in:  # only a byline: a reporter has no part in the matter
+        return bool(appearances.own) and (in_question or appearances.speaks_for_self)
+    if appearances.own or full.kind == "person":
+        return True
+    if appearances.is_place and not in_question:
+        return appearances.holds_a_view >= CLEAR_VIEW and appearances.count > 1
+    return appearances.holds_a_view > 0
+
+
 def _tier(full: Mention, appearances: Appearances) -> int:
-    """The actor's importance, from 1 (speaks repeatedly) to 4 (mentioned in passing)."""
-    quotes, forms = appearances.mentioned_in.values(), tuple(appearances.forms)
-    is_quoted = full.kind == "person" and any(map(_REPORTED_SPEECH.search, quotes))
+    """The actor's importance, from 1 (speaks repeatedly) to 4 (a body mentioned in passing)."""
     if len(appearances.own) > 1:
         return 1
-    if appearances.own or is_quoted or len(quotes) > 1:
+    if appearances.own or appearances.count > 1 or appearances.holds_a_view >= CLEAR_VIEW:
         return 2
-    is_subject = any(quote.removeprefix("The ").startswith(forms) for quote in quotes)
-    return 3 if is_subject or full.kind == "person" else 4
+    return 3 if full.kind == "person" else 4
 
 
 def _is_named_in(name: str, text: str) -> bool:
-    as_a_word = re.search(rf"\b{re.escape(name)}\b", text, re.ASCII if name.isascii() else 0)
-    return bool(as_a_word) or (has_chinese(name) and name in text)
-
-
-def _sort_key(member: Member, order: list[str]) -> tuple[int, int, str]:
-    return member.tier, min(map(order.index, member.own or member.mentions)), member.name
+    return bool(pattern_for([name]).search(text))

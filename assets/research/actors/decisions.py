@@ -1,37 +1,39 @@
 """Adds and drops actors as the user decided."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
 
-from assets.research.actors.cast import Cast, find_cast
+from assets.research.actors.names import actor_id
 from assets.research.passage_index import PassageIndex
 from schemas.actors import LAST_PRINCIPAL_TIER, Member
-from schemas.base import Disclosure, content_id
+from schemas.base import Disclosure
 from schemas.disclosures import disclosure
 from schemas.ledgers import Decision, Decisions
-from schemas.research import Evidence, Passage, SourceLedger
+from schemas.research import Evidence, Passage
 
 PASSAGES_PER_ADDED_ACTOR = 3
 
 
 def chosen_cast(
-    index: PassageIndex, ledger: SourceLedger, evidence: Evidence, decisions: Decisions
-) -> tuple[Cast, list[Passage], list[Disclosure]]:
+    find_cast: Callable[[list[Passage]], list[Member]],
+    index: PassageIndex,
+    evidence: Evidence,
+    decisions: Decisions,
+) -> tuple[list[Member], list[Passage], list[Disclosure]]:
     """The cast as decided, the new passages that name added actors, and the disclosures."""
     latest, known = decisions.latest.values(), {p.evidence_id for p in evidence.passages}
     added = {d.subject: _passages_naming(d.subject, index) for d in latest if d.status == "added"}
     dropped = [decision.subject for decision in latest if decision.status == "dropped"]
     new = {p.evidence_id: p for own in added.values() for p in own if p.evidence_id not in known}
-    passages = [*evidence.passages, *new.values()]
-    cast = find_cast(index.shortlist.question, passages, ledger, index.store, index.encoders)
-    members = [m for m in cast.members if not any(_has_name(m, name) for name in dropped)]
+    cast = find_cast([*evidence.passages, *new.values()])
+    members = [m for m in cast if not any(_has_name(m, name) for name in dropped)]
     for name, own in added.items():
         if any(_has_name(member, name) for member in members):
             members = [_promoted(m) if _has_name(m, name) else m for m in members]
         elif own:
             members.append(_new_member(name, own))
     notes = [_note(decision, added.get(decision.subject) == []) for decision in latest]
-    return replace(cast, members=sorted(members, key=lambda m: m.tier)), [*new.values()], notes
+    return sorted(members, key=lambda member: member.tier), [*new.values()], notes
 
 
 def _passages_naming(name: str, index: PassageIndex) -> list[Passage]:
@@ -53,7 +55,7 @@ def _promoted(member: Member) -> Member:
 
 def _new_member(name: str, passages: list[Passage]) -> Member:
     return Member(
-        actor_id=content_id("act", "organization", name.casefold()),
+        actor_id=actor_id(name, "organization"),
         name=name,
         aliases=(),
         kind="organization",

@@ -1,10 +1,9 @@
 """Loads the definition and the searches of each of the 17 dimensions of an actor's profile."""
 
-import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from schemas.actors import DIMENSIONS, Dimension
 
@@ -15,20 +14,25 @@ FILE = Path(__file__).parent / "prompts" / "dimensions.toml"
 class DimensionSearch(NamedTuple):
     dimension: Dimension
     cue: str  # a sentence that a matching passage would resemble
-    words: re.Pattern[str]  # words that it must contain
+    hypothesis: str  # what it would entail, with {} for the actor's name
 
 
 @cache
 def dimension_searches() -> list[DimensionSearch]:
-    table = tomllib.loads(FILE.read_text(encoding="utf-8"))
+    """Every dimension's first search, and then every second one, in the file's order."""
+    rounds = zip(*(dimension["searches"] for dimension in _table().values()), strict=True)
     return [
-        DimensionSearch(name, s["cue"], re.compile(rf"(?i)\b(?:{s['words']})\b|{chinese}"))
-        for name, chinese in ((name, table[name]["chinese"]) for name in DIMENSIONS)
-        for s in table[name]["searches"]
+        DimensionSearch(name, **search)
+        for searches in rounds
+        for name, search in zip(_table(), searches, strict=True)
     ]
 
 
-@cache
 def meanings() -> dict[Dimension, str]:
+    return {name: dimension["means"] for name, dimension in _table().items()}
+
+
+@cache
+def _table() -> dict[Dimension, dict[str, Any]]:
     table = tomllib.loads(FILE.read_text(encoding="utf-8"))
-    return {name: table[name]["means"] for name in DIMENSIONS}
+    return {name: table[name] for name in sorted(DIMENSIONS, key=list(table).index)}

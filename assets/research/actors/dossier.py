@@ -1,22 +1,21 @@
 """Compiles the actor dossier: for each dimension, a quote or the record of a failed search."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property, partial
+from functools import cached_property
 
 from assets.research.actors.dimensions import dimension_searches
-from assets.research.actors.profiles import ActorProfile, profile_by_model, profile_by_wording
-from assets.research.actors.relationships import (
-    disagreements,
-    relations_by_wording,
-    relationships_from,
-)
+from assets.research.actors.profiles import ActorProfile, ModelProfiler, profile_as_matched
+from assets.research.actors.relationships import StatedRelation, disagreements, relationships_from
 from assets.research.synthesis import judges, texts
 from resources.llm.chat import Chat
+from resources.llm.errors import Unusable
 from resources.storage.store import Store
 from schemas.actors import (
     DIMENSIONS,
+    POSITION_STATEMENTS,
     Actor,
     ActorDossier,
     Cell,
@@ -32,6 +31,7 @@ from schemas.intake import Question
 from schemas.ledgers import Research
 from schemas.research import Claim
 
+ACTORS_PER_CALL = 8
 REJECTED = "What was found did not hold on review."
 NOT_FOUND = "No passage that was searched shows it."
 
@@ -55,16 +55,14 @@ class DossierBuilder:
         cast = self.research.actor_lane.cast
         return [member for member in cast if member.attempts and member.actor_id in self.actors]
 
-    def build(self, profiles: Mapping[str, ActorProfile]) -> ActorDossier:
+    def build(self, profiles: Mapping[str, ActorProfile], *notes: Disclosure) -> ActorDossier:
         profiled = {m.actor_id: self._profiled(m, profiles[m.actor_id]) for m in self.principals}
         actors, research = list((self.actors | profiled).values()), self.research
-        stated = [*disagreements(research), *relations_by_wording(actors, research)]
+        stated = [*disagreements(research), *_relations_in_lane(research)]
         stated += [relation for profile in profiles.values() for relation in profile.relations]
         known = [r for r in stated if r.source in self.actors and r.target in self.actors]
         relationships = relationships_from(known, research)
         text = texts.dossier(self.question, actors, relationships, research)
-        is_by_wording = any(p.claim_ids and not p.by_model for p in profiles.values())
-        notes = [disclosure("dimensions_by_wording")] if is_by_wording else []
         return ActorDossier(
             actors=tuple(actors),
             relationships=tuple(relationships),
@@ -84,29 +82,54 @@ class DossierBuilder:
         missing = families_without(profile.claim_ids)
         in_cast = not (self.is_thorough and missing)
         changes = {"dimensions": cells, "missing_families": missing, "in_cast": in_cast}
+        if profile.position:
+            changes["position_claim_ids"] = _position(profile.position, member, self.research)
         return self.actors[member.actor_id].model_copy(update=changes)
 
 
 def dossier_by_wording(builder: DossierBuilder, chat: Chat) -> ActorDossier:
-    """Profiles the actors by the wording of their quotes, with no judge."""
-    research = builder.research
-    return builder.build({m.actor_id: profile_by_wording(m, research) for m in builder.principals})
+    """Profiles the actors from what the NLI model matched in the lane, with no judge."""
+    profiles = {m.actor_id: profile_as_matched(m, builder.research) for m in builder.principals}
+    if any(profile.claim_ids for profile in profiles.values()):
+        return builder.build(profiles, disclosure("dimensions_by_wording"))
+    return builder.build(profiles)
 
 
 def dossier_by_model(builder: DossierBuilder, chat: Chat) -> ActorDossier:
-    """Has the model profile the actors, and redo those that the judge finds weak."""
+    """Has the model profile the actors, and the judge score the result.
+
+    Weak profiles are redone only in thorough research, where the judge can block the run.
+    """
     profiles: dict[str, ActorProfile] = {}
 
     def draft(advice: judges.Advice) -> ActorDossier:
-        members = advice.chosen(builder.principals)
-        profile = partial(profile_by_model, builder.actors, builder.research, advice.text, chat)
-        done = chat.each("Profiling actors", profile, members)
-        profiles.update(zip((member.actor_id for member in members), done, strict=True))
+        if builder.is_thorough or not profiles:
+            profiles.update(_profiles(builder, advice, chat))
+        if unsorted := [m for m in builder.principals if m.actor_id not in profiles]:
+            note = disclosure("actors_unprofiled", actors=len(unsorted))
+            return builder.build(profiles | {m.actor_id: ActorProfile() for m in unsorted}, note)
         return builder.build(profiles)
 
     if not builder.principals:
         return builder.build({})
     return judges.refined(draft, judges.DOSSIER, builder.store, chat)
+
+
+def _profiles(
+    builder: DossierBuilder, advice: judges.Advice, chat: Chat
+) -> dict[str, ActorProfile]:
+    """The profiles that the advice asks for, except those for which no reply was valid."""
+    members = advice.chosen(builder.principals)
+    profiler = ModelProfiler(builder.question, builder.actors, builder.research, advice.text, chat)
+
+    def profile(batch: list[Member]) -> dict[str, ActorProfile]:
+        with suppress(Unusable):
+            return profiler.profiles(batch)
+        return {}
+
+    batches = [members[n : n + ACTORS_PER_CALL] for n in range(0, len(members), ACTORS_PER_CALL)]
+    done = chat.each("Profiling actors", profile, batches)
+    return {actor_id: found for batch in done for actor_id, found in batch.items()}
 
 
 def _without_profile(member: Member, research: Research) -> Actor:
@@ -115,14 +138,27 @@ def _without_profile(member: Member, research: Research) -> Actor:
     def claims(evidence_ids: Sequence[str]) -> list[Claim]:
         return list(filter(None, map(research.by_passage.get, evidence_ids)))
 
-    position = sorted(claims(member.position), key=lambda c: c.published or date.min, reverse=True)
+    position = claims(member.position)
     own = [claim for claim in claims(member.own) if claim.key_question_id or claim in position]
     return Actor(
         **member.model_dump(include=set(Identity.model_fields)),
         own_claim_ids=tuple(claim.claim_id for claim in own),
         mention_claim_ids=tuple(claim.claim_id for claim in claims(member.mentions)),
-        position_claim_ids=tuple(claim.claim_id for claim in position),
+        position_claim_ids=_position(position, member, research),
     )
+
+
+def _position(claims: list[Claim], member: Member, research: Research) -> tuple[str, ...]:
+    """The first claims that are in the actor's own words, the newest first."""
+    own = [claim for claim in claims if member.actor_id in research.speakers_of(claim)]
+    newest = sorted(own[:POSITION_STATEMENTS], key=lambda c: c.published or date.min, reverse=True)
+    return tuple(claim.claim_id for claim in newest)
+
+
+def _relations_in_lane(research: Research) -> Iterator[StatedRelation]:
+    for found in research.actor_lane.relations:
+        if claim := research.by_passage.get(found.evidence_id):
+            yield StatedRelation(found.source, found.kind, found.target, claim.claim_id)
 
 
 def _gap(member: Member, dimension: Dimension) -> Gap:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from resources.encoders import Name
 from resources.text.languages import HAN
 from schemas.actors import ActorKind
+from schemas.base import content_id
 
 MIN_CONFIDENCE = 0.8
 _KINDS: dict[str, ActorKind] = {"PER": "person", "ORG": "organization"}
@@ -35,13 +36,26 @@ class Mention(NamedTuple):
 
 def mentions_in(text: str, names: list[Name]) -> list[Mention]:
     """The people and organizations among the names. A lone noun like "the Board" names no one."""
+    found = names_of_kinds(text, names, _KINDS)
+    return [mention for mention in found if not is_lone_noun(mention.name, text)]
+
+
+def names_of_kinds(text: str, names: list[Name], kinds: dict[str, ActorKind]) -> list[Mention]:
+    """The confident names with one of these tags, without a possessive ending."""
     return [
-        Mention(name, _KINDS[found.kind])
+        Mention(name, kinds[found.kind])
         for found in _joined(text, names)
-        if found.kind in _KINDS and found.confidence >= MIN_CONFIDENCE
+        if found.kind in kinds and found.confidence >= MIN_CONFIDENCE
         if len(name := re.sub(r"['’]s?$", "", text[found.start : found.end]).strip(" .,'’")) > 1
-        if not (name.istitle() and " " not in name and text[: found.start].lower().endswith("the "))
     ]
+
+
+def is_lone_noun(name: str, text: str) -> bool:
+    return name.istitle() and " " not in name and f"the {name.lower()}" in text.lower()
+
+
+def actor_id(name: str, kind: ActorKind) -> str:
+    return content_id("act", kind, normalised(name))
 
 
 def given_name_first(byline: str) -> str:

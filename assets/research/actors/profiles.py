@@ -1,91 +1,128 @@
-"""Assigns an actor's quotes to the dimensions of their profile: by wording, or by a model."""
+"""Assigns the actors' quotes to the dimensions of their profiles: as found, or by a model."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
 from assets.research.actors.dimensions import MAX_USES, meanings
 from assets.research.actors.relationships import StatedRelation, is_involved, is_possible
 from resources.llm.chat import Chat
-from resources.llm.errors import Unusable
 from resources.llm.prompts import Prompt
-from schemas.actors import Actor, Dimension, Member, RelationKind
+from schemas.actors import DIMENSIONS, POSITION_STATEMENTS, Actor, Dimension, Member, RelationKind
 from schemas.chat import ChatRequest
+from schemas.intake import Question
 from schemas.ledgers import Research
+from schemas.research import Claim
 
 PROMPT = Prompt.beside(__file__, "profile")
-MAX_OFFERED = 20
 
 
-class ActorProfile(NamedTuple):
-    claim_ids: Mapping[Dimension, str]
-    relations: Sequence[StatedRelation] = ()
-    by_model: bool = False
+@dataclass
+class ActorProfile:
+    """An actor's claim for each dimension. `position` replaces the lane's, if it is not empty."""
+
+    claim_ids: dict[Dimension, str] = field(default_factory=dict)
+    position: list[Claim] = field(default_factory=list)
+    relations: list[StatedRelation] = field(default_factory=list)
 
 
 class Placed(BaseModel):
-    dimension: Dimension
-    quote: int
+    actor: int
+    position: list[int] = []
+    dimensions: dict[str, int | None] = {}
 
 
 class Related(BaseModel):
+    source: int
     kind: RelationKind
-    other: int
+    target: int
     quote: int
 
 
 class Profile(BaseModel):
-    dimensions: list[Placed]
+    profiles: list[Placed]
     relationships: list[Related] = []
 
 
-def profile_by_wording(member: Member, research: Research) -> ActorProfile:
-    """Gives each dimension the first accepted quote that its searches matched."""
+def profile_as_matched(member: Member, research: Research) -> ActorProfile:
+    """Gives each dimension the accepted quote that the NLI model matched to it in the lane."""
     claims, attempts = research.by_passage, member.attempts
-    found = [(a.dimension, claims[a.matched].claim_id) for a in attempts if a.matched in claims]
-    return ActorProfile(dict(reversed(found)))
+    found = {a.dimension: claims[a.matched].claim_id for a in attempts if a.matched in claims}
+    return ActorProfile(found)
 
 
-def profile_by_model(
-    actors: Mapping[str, Actor], research: Research, advice: str, chat: Chat, member: Member
-) -> ActorProfile:
-    """Has the model place the matched quotes. If it cannot, their wording decides."""
-    actor, claims = actors[member.actor_id], research.by_passage
-    # Every dimension's first search comes before any second one.
-    matched = dict.fromkeys(a.matched for a in (*member.attempts[::2], *member.attempts[1::2]))
-    offered = [claims[passage] for passage in matched if passage in claims][:MAX_OFFERED]
-    involved = [a for a in actors.values() if any(is_involved(a, c, research) for c in offered)]
-    others = [other for other in involved if other != actor]
-    quotes, named = dict(enumerate(offered, start=1)), dict(enumerate(others, start=1))
+@dataclass(frozen=True)
+class ModelProfiler:
+    """Has the model sort the quotes that the lane put forward, for several actors in one call."""
 
-    def accept(reply: Profile) -> ActorProfile:
-        uses = Counter(placed.quote for placed in reply.dimensions)
-        if not uses.keys() <= quotes.keys():
-            raise ValueError(f"the quotes are numbered from 1 to {len(offered)}")
-        if max(uses.values(), default=0) > MAX_USES:
-            raise ValueError(f"use a quote for at most {MAX_USES} dimensions")
-        relations = [
-            StatedRelation(actor.actor_id, related.kind, other.actor_id, claim.claim_id)
-            for related in reply.relationships
-            if (other := named.get(related.other)) and (claim := quotes.get(related.quote))
-            if is_involved(other, claim, research) and is_possible(related.kind, other)
+    question: Question
+    actors: Mapping[str, Actor]
+    research: Research
+    advice: str
+    chat: Chat
+
+    def profiles(self, members: Sequence[Member]) -> dict[str, ActorProfile]:
+        """Private quotes have their own call, which only fills what the public one left empty."""
+        profiles = {member.actor_id: ActorProfile() for member in members}
+        offered = {member.actor_id: self._offered(member) for member in members}
+        for private in (False, True):
+            batch = {
+                self.actors[actor_id].name: (actor_id, quotes)
+                for actor_id, claims in offered.items()
+                if (quotes := [c for c in claims if self.research.is_private(c) == private])
+            }
+            if batch:
+                self.chat.with_what_fits(batch, lambda kept: self._ask(dict(kept), profiles))
+        return profiles
+
+    def _offered(self, member: Member) -> list[Claim]:
+        passages = [*member.position[:POSITION_STATEMENTS], *(a.matched for a in member.attempts)]
+        claims = (self.research.by_passage.get(passage or "") for passage in passages)
+        return list(dict.fromkeys(claim for claim in claims if claim and claim.verbatim))
+
+    def _ask(self, offered: dict[str, list[Claim]], profiles: dict[str, ActorProfile]) -> None:
+        """Makes one call, and adds what it finds to `profiles`."""
+        claims = list(dict.fromkeys(claim for own in offered.values() for claim in own))
+        others = [
+            actor
+            for actor_id, actor in self.actors.items()
+            if actor_id not in offered and any(is_involved(actor, c, self.research) for c in claims)
         ]
-        claim_ids = {placed.dimension: quotes[placed.quote].claim_id for placed in reply.dimensions}
-        return ActorProfile(claim_ids, relations, by_model=True)
+        actors = [*map(self.actors.__getitem__, offered), *others]
+        numbers = [sorted(claims.index(c) + 1 for c in offered.get(a.actor_id, ())) for a in actors]
+        messages = PROMPT.messages(
+            question=self.question,
+            actors=zip(actors, numbers, strict=True),
+            quotes=claims,
+            meanings=meanings(),
+            advice=self.advice,
+        )
+        request = ChatRequest(messages=messages, max_tokens=400 + 250 * len(offered))
+        bounds = {"profiles": {"maxItems": len(offered)}}
+        reply = self.chat.structured(request, Profile, lambda reply: reply, bounds)
+        quotes, named = dict(enumerate(claims, start=1)), dict(enumerate(actors, start=1))
+        for placed in reply.profiles:
+            if (actor := named.get(placed.actor)) and actor.actor_id in offered:
+                own = {n: c for n, c in quotes.items() if is_involved(actor, c, self.research)}
+                _place(placed, own, profiles[actor.actor_id])
+        for related in reply.relationships:
+            source, target = named.get(related.source), named.get(related.target)
+            if source and target and (claim := quotes.get(related.quote)):
+                has_both = all(is_involved(end, claim, self.research) for end in (source, target))
+                if has_both and is_possible(source, related.kind, target):
+                    ends = source.actor_id, related.kind, target.actor_id
+                    owner = next(actor_id for actor_id, own in offered.items() if claim in own)
+                    profiles[owner].relations.append(StatedRelation(*ends, claim.claim_id))
 
-    messages = PROMPT.messages(
-        actor=actor, quotes=offered, others=others, meanings=meanings(), advice=advice
-    )
-    bounds = {
-        "dimensions": {"maxItems": len(meanings())},
-        "relationships": {"maxItems": len(others)},
-        "quote": {"minimum": 1, "maximum": len(offered)},
-    }
-    if offered:
-        request = ChatRequest(messages=messages, max_tokens=800)
-        with suppress(Unusable):
-            return chat.structured(request, Profile, accept, bounds)
-    return profile_by_wording(member, research)
+
+def _place(placed: Placed, quotes: Mapping[int, Claim], profile: ActorProfile) -> None:
+    """Adds the model's choices to a profile, except unknown quotes and those used too often."""
+    profile.position += [quotes[n] for n in dict.fromkeys(placed.position) if n in quotes]
+    uses: Counter[Claim] = Counter()
+    for dimension in sorted(DIMENSIONS, key=list(meanings()).index):
+        claim = quotes.get(placed.dimensions.get(dimension) or 0)
+        if claim and uses[claim] < MAX_USES:
+            uses[claim] += 1
+            profile.claim_ids.setdefault(dimension, claim.claim_id)

@@ -1,31 +1,41 @@
-"""Regular expressions that match a reference to an actor."""
+"""Matches references to an actor: their names in a text, and in a speaker's label or a byline."""
 
 import re
+from collections.abc import Iterable, Sequence
 
-from assets.research.speakers import SAYS
-from resources.text.languages import HAN
+from assets.research.actors import names
+from resources.text.languages import HAN, has_chinese
 from schemas.actors import Identity
 
-FIRST_PERSON = r"I|[Mm]y|[Ww]e|[Oo]ur|me|us"
 _LETTER = rf"[^\W{HAN}]"  # Chinese has no space around a name
 
 
+def pattern_for(forms: Iterable[str]) -> re.Pattern[str]:
+    """Matches any of these forms of a name, as whole words."""
+    longest_first = sorted(forms, key=len, reverse=True)
+    return re.compile(rf"(?<!{_LETTER})(?:{'|'.join(map(re.escape, longest_first))})(?!{_LETTER})")
+
+
 def name_pattern(actor: Identity) -> re.Pattern[str]:
-    forms = sorted([actor.name, *actor.aliases], key=len, reverse=True)
-    return re.compile(rf"(?<!{_LETTER})(?:{'|'.join(map(re.escape, forms))})(?!{_LETTER})")
+    return pattern_for([actor.name, *actor.aliases])
 
 
-def self_pattern(actor: Identity) -> re.Pattern[str]:
-    """Matches an actor's references to themselves: "we", "the Board", or their name."""
-    short = rf"|[Tt]he {re.escape(actor.name.split()[-1])}" if actor.kind == "organization" else ""
-    return re.compile(rf"\b(?:{FIRST_PERSON}{short})\b|我|{name_pattern(actor).pattern}")
+def speakers_in(label: str | None, cast: Sequence[Identity]) -> set[str]:
+    """The ids of the actors that a speaker's label or a byline names."""
+    if not label:
+        return set()
+    name = names.without_honorific(names.given_name_first(label))
+    if named := {actor.actor_id for actor in cast if _is_label_of(name, actor)}:
+        return named
+    people = [actor for actor in cast if actor.kind == "person"]
+    with_surname = {person.actor_id for person in people if person.name.endswith(f" {name}")}
+    return with_surname if len(with_surname) == 1 else set()
 
 
-def subject_pattern(actor: Identity) -> re.Pattern[str]:
-    """Matches another's reference to them: the name, any aside, and up to the "he" of "said he"."""
-    name = name_pattern(actor).pattern
-    if " " in actor.name and actor.kind == "organization":
-        name += rf"|\b[Tt]he (?i:{re.escape(actor.name.split()[-1])})\b"
-    aside = r"(?: \([^)]*\))?(?:, [^,]{3,60},)?"
-    reported = rf"(?: (?:\w+ )?{SAYS}\b.{{0,120}}?\b(?:s?he|it|they)\b)?"
-    return re.compile(f"(?:{name}){aside}{reported}")
+def _is_label_of(label: str, actor: Identity) -> bool:
+    """A person's full name may be part of a label. A surname alone could be a namesake's."""
+    forms = [actor.name, *actor.aliases]
+    if names.normalised(label) in map(names.normalised, forms):
+        return True
+    full_names = [form for form in forms if " " in form or has_chinese(form)]
+    return actor.kind == "person" and any(pattern_for([form]).search(label) for form in full_names)

@@ -3,52 +3,50 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from assets.research.actors.references import name_pattern, self_pattern
+from assets.research.actors.references import name_pattern
+from resources.encoders import Encoders
 from resources.text.dates import dates_in
+from resources.text.plain import plain
 from resources.text.sentences import sentences_of
-from schemas.actors import Actor, Lag, RelationKind, Relationship
+from schemas.actors import Actor, Identity, Lag, PassageRelation, RelationKind, Relationship
 from schemas.ledgers import Research
-from schemas.research import Claim
+from schemas.research import Claim, Passage
 
-MAX_WORDS_BETWEEN = 10
+MAX_TESTED_PAIRS = 12
+MIN_ENTAILMENT = 0.97
 FULL_STRENGTH_SOURCES = 3
 
 
 class RelationRule(NamedTuple):
-    verbs: str
+    hypothesis: str | None  # what a sentence that states it would entail
     sign: Literal[-1, 0, 1]
     polarity: Literal["directed", "mutual"] = "directed"
 
 
 RULES: dict[RelationKind, RelationRule] = {
-    "member_of": RelationRule(
-        r"(member|head|chair\w*|chief( \w+)?|president|leader|colleagues) (of|on|at)", 0
-    ),
-    "opposes": RelationRule(
-        r"oppos(es|ed|e)|block(s|ed)?|sue[sd]?|criticis\w+|criticiz\w+|challeng(es|ed)|reject(s|ed)",
-        -1,
-    ),
-    "competes_with": RelationRule(r"competes? with|rival of", -1, "mutual"),
-    "acquires": RelationRule(
-        r"acquir(e|es|ed|ing)|acquisition of|buy(s|ing)?|bought|purchase of|takeover of", 0
-    ),
-    "partners_with": RelationRule(
-        r"(agreement|deal|partnership|alliance|partnered|agreed) with", 1, "mutual"
-    ),
-    "supports": RelationRule(r"support(s|ed)?|back(s|ed)|endors(es|ed)|fund(s|ed)|prais(es|ed)", 1),
-    "decides_on": RelationRule(
-        r"investigat\w+|regulat(es|ed)|review(s|ing)|approv(e|es|ed)|oversees", 0
-    ),
-    "disagrees_with": RelationRule(r"disagree[sd]? with", -1, "mutual"),
+    "member_of": RelationRule("{} works for {}.", 0),
+    "opposes": RelationRule("{} opposes {}.", -1),
+    "competes_with": RelationRule("{} competes with {}.", -1, "mutual"),
+    "acquires": RelationRule("{} agreed to buy {}.", 0),
+    "partners_with": RelationRule("{} has signed an agreement with {}.", 1, "mutual"),
+    "supports": RelationRule("{} supports {}.", 1),
+    "decides_on": RelationRule("{} is investigating {}.", 0),
+    "disagrees_with": RelationRule(None, -1, "mutual"),  # it follows from a contradiction
 }
-_DENIAL = re.compile(
-    r"\b(not?|never|whether|if|that|refus\w+|den(y|ie[sd])|fail\w*|declin\w+|urg\w+|may|might|could|should|would)\b|n['’]t\b"
-)
-_DOUBT = re.compile(r"\b(den(y|ie[sd])|false|if|whether)\b", re.IGNORECASE)
 _LAG = re.compile(r"\b(?:within|takes?|lags? of|after) (?:\w+ ){0,3}(days|weeks|months|years)\b")
+
+
+class NamedPair(NamedTuple):
+    """Two actors in a sentence, with the names that it calls them by."""
+
+    evidence_id: str
+    sentence: str
+    source: Identity
+    target: Identity
+    names: tuple[str, str]
 
 
 class StatedRelation(NamedTuple):
@@ -60,14 +58,22 @@ class StatedRelation(NamedTuple):
     claim_id: str
 
 
-def relations_by_wording(actors: Sequence[Actor], research: Research) -> Iterator[StatedRelation]:
-    """The relations shown by one actor, a verb from RULES and another, close in a sentence."""
-    for claim in research.accepted.values():
-        present = [actor for actor in actors if is_involved(actor, claim, research)]
-        for one, other in permutations(present, 2):
-            pattern = self_pattern if one.actor_id in research.speakers_of(claim) else name_pattern
-            for kind in _kinds_stated(pattern(one), other, claim.text):
-                yield StatedRelation(one.actor_id, kind, other.actor_id, claim.claim_id)
+def relations_by_nli(
+    actors: Sequence[Identity], passages: Iterable[Passage], encoders: Encoders
+) -> Iterator[PassageRelation]:
+    """For each two actors in a sentence, the relation that it most surely entails, if any."""
+    for evidence_id, sentence, one, other, names in _pairs(actors, passages):
+        hypotheses = {
+            kind: rule.hypothesis.format(*names)
+            for kind, rule in RULES.items()
+            if rule.hypothesis and _is_plausible(one, kind, other)
+        }
+        scores = encoders.support([(sentence, hypothesis) for hypothesis in hypotheses.values()])
+        score, kind = max(zip(scores, hypotheses, strict=True))
+        if score >= MIN_ENTAILMENT:
+            yield PassageRelation(
+                source=one.actor_id, kind=kind, target=other.actor_id, evidence_id=evidence_id
+            )
 
 
 def disagreements(research: Research) -> Iterator[StatedRelation]:
@@ -86,8 +92,9 @@ def is_involved(actor: Actor, claim: Claim, research: Research) -> bool:
     return is_speaker or bool(name_pattern(actor).search(claim.text))
 
 
-def is_possible(kind: RelationKind, target: Actor) -> bool:
-    return target.kind == "organization" or kind not in ("member_of", "acquires")
+def is_possible(source: Identity, kind: RelationKind, target: Identity) -> bool:
+    needs_organization = kind in ("member_of", "acquires")
+    return source != target and (target.kind == "organization" or not needs_organization)
 
 
 def relationships_from(stated: Iterable[StatedRelation], research: Research) -> list[Relationship]:
@@ -100,18 +107,30 @@ def relationships_from(stated: Iterable[StatedRelation], research: Research) -> 
     return [_relationship(*ends, list(claims), research) for ends, claims in claims_of.items()]
 
 
-def _kinds_stated(subject: re.Pattern[str], target: Actor, text: str) -> Iterator[RelationKind]:
-    for sentence in sentences_of(text):
-        for start in subject.finditer(sentence):
-            end = name_pattern(target).search(sentence, start.end())
-            between = sentence[start.end() : end.start()] if end else ""
-            is_doubted = _DENIAL.search(between) or _DOUBT.search(sentence[: start.start()])
-            is_owner = end and sentence.startswith(("'s", "’s"), end.end())  # "backed Lee's rival"
-            if len(between.split()) <= MAX_WORDS_BETWEEN and not (is_doubted or is_owner):
-                # The verb must lead straight to the target, which rules out a passive's "by".
-                for kind, rule in RULES.items():
-                    if re.search(rf"\b({rule.verbs})( the)? $", between):
-                        yield kind
+def _is_plausible(source: Identity, kind: RelationKind, target: Identity) -> bool:
+    """The NLI model takes almost any two bodies for member and group, so only a person is one."""
+    return is_possible(source, kind, target) and (kind != "member_of" or source.kind == "person")
+
+
+def _pairs(actors: Sequence[Identity], passages: Iterable[Passage]) -> list[NamedPair]:
+    """Each two actors who are named one after the other, in the sentence that has them closest."""
+    patterns = [(actor, name_pattern(actor)) for actor in actors]
+    found = []
+    for passage in passages:
+        for sentence in sentences_of(plain(passage.quote)):
+            named = [(a, match) for a, pattern in patterns if (match := pattern.search(sentence))]
+            named.sort(key=lambda item: item[1].start())
+            for (one, first), (other, second) in pairwise(named):
+                is_owner = sentence.startswith(("'s", "’s"), second.end())  # "backed Lee's rival"
+                if (distance := second.start() - first.end()) > 2 and not is_owner:
+                    pair = NamedPair(
+                        passage.evidence_id, sentence, one, other, (first[0], second[0])
+                    )
+                    found.append((one.tier + other.tier, distance, pair))
+    closest: dict[tuple[str, str], NamedPair] = {}
+    for _, _, pair in sorted(found, key=lambda item: item[:2]):
+        closest.setdefault((pair.source.actor_id, pair.target.actor_id), pair)
+    return list(closest.values())[:MAX_TESTED_PAIRS]
 
 
 def _relationship(

@@ -1,24 +1,25 @@
-"""Finds pairs of sentences that contradict each other, with the NLI model and their wording."""
+"""Finds pairs of sentences that contradict each other, with the embedder and the NLI model."""
 
+import heapq
 import re
 from collections.abc import Sequence
 from datetime import date
 from itertools import product
 from typing import NamedTuple
 
-from assets.common.phrasing import is_negated, opposite_polarity
+from assets.common.phrasing import is_negated
 from resources.encoders import Encoders
 from resources.text.sentences import sentences_of
-from resources.text.words import overlap, phrases, stems
+from resources.text.words import overlap
 
 # The NLI model calls unrelated sentences contradictory, so it is only shown similar ones.
-MIN_WORD_OVERLAP = 0.5
-MIN_SHARED_WORDS = 2
+MIN_SIMILARITY = 0.6
 MIN_CONFLICT = 0.8
 MIN_REVERSE_CONFLICT = 0.5
 SAME_WORDING = 0.75
-MAX_COMPARED = 2
+MAX_COMPARED = 2  # pairs of sentences for each pair of texts
 SAME_TIME_DAYS = 2
+SAME_DEBATE_DAYS = 31
 
 _NUMBER = re.compile(r"(?<![\d.,])(?!(?:19|20)\d\d\b)\d+(?:[.,/]\d+)*")
 
@@ -50,37 +51,43 @@ def days_apart(one: date | None, other: date | None) -> int:
     return abs((one - other).days) if one and other else 0
 
 
-def word_overlap(one: str, other: str) -> float:
-    """The share of the shorter text's content words that the longer has; 0 if that is too few."""
-    shared = len(stems(one) & stems(other))
-    share = shared / (min(len(stems(one)), len(stems(other))) or 1)
-    return share if shared >= MIN_SHARED_WORDS and share >= MIN_WORD_OVERLAP else 0
+def clashes(
+    pairs: Sequence[tuple[str, str]], encoders: Encoders, limit: int | None = None
+) -> list[Clash | None]:
+    """For each pair of texts, the strongest conflict between their sentences, or None.
 
-
-def clashes(pairs: Sequence[tuple[str, str]], encoders: Encoders) -> list[Clash | None]:
-    """For each pair of texts, the strongest conflict between their sentences, or None."""
-    sentences = {text: sentences_of(text) for pair in pairs for text in pair}
-
-    def most_similar(one: str, other: str) -> list[tuple[str, str]]:
-        similar = [p for p in product(sentences[one], sentences[other]) if word_overlap(*p)]
-        return sorted(similar, key=lambda pair: -word_overlap(*pair))[:MAX_COMPARED]
-
-    compared = [most_similar(*pair) for pair in pairs]
-    forward = [pair for listed in compared for pair in listed]
+    With a `limit`, the NLI model reads only that many pairs of sentences, the most similar.
+    """
+    compared = _similar_sentences(pairs, encoders)
+    similarity = {pair: value for similar in compared for pair, value in similar.items()}
+    forward = heapq.nlargest(limit or len(similarity), similarity, key=similarity.__getitem__)
     scores = dict(zip(forward, encoders.conflict(forward), strict=True))
-    backward = [pair[::-1] for pair, score in scores.items() if _may_conflict(pair, score)]
+    backward = [pair[::-1] for pair, score in scores.items() if score >= MIN_REVERSE_CONFLICT]
     scores |= zip(backward, encoders.conflict(backward), strict=True)
-    return [_strongest(listed, scores) for listed in compared]
+    return [
+        _strongest([pair for pair in similar if pair in scores], scores) for similar in compared
+    ]
 
 
-def have_opposite_wording(one: str, other: str) -> bool:
-    """Whether they share a phrase and have opposite polarity."""
-    return not phrases(one).isdisjoint(phrases(other)) and opposite_polarity(one, other)
+def _similar_sentences(
+    pairs: Sequence[tuple[str, str]], encoders: Encoders
+) -> list[dict[tuple[str, str], float]]:
+    """For each pair of texts, their most similar pairs of sentences, with the cosine similarity."""
+    import numpy as np
 
+    sentences = {text: sentences_of(text) for text in {text for pair in pairs for text in pair}}
+    distinct = sorted({sentence for own in sentences.values() for sentence in own})
+    vectors = dict(
+        zip(distinct, np.array(encoders.suited_to(*distinct).embed(distinct)), strict=True)
+    )
 
-def _may_conflict(pair: tuple[str, str], score: float) -> bool:
-    """Opposite wording excuses a low score: a short sentence seldom rules out all of a long one."""
-    return score >= MIN_REVERSE_CONFLICT or have_opposite_wording(*pair)
+    def most_similar(one: str, other: str) -> dict[tuple[str, str], float]:
+        every = product(sentences[one], sentences[other])
+        cosines = {(a, b): float(vectors[a] @ vectors[b]) for a, b in every if a != b}
+        best = heapq.nlargest(MAX_COMPARED, cosines, key=cosines.__getitem__)
+        return {pair: cosines[pair] for pair in best if cosines[pair] >= MIN_SIMILARITY}
+
+    return [most_similar(*pair) for pair in pairs]
 
 
 def _strongest(pairs: list[tuple[str, str]], scores: dict[tuple[str, str], float]) -> Clash | None:
@@ -88,6 +95,6 @@ def _strongest(pairs: list[tuple[str, str]], scores: dict[tuple[str, str], float
     found = [
         Clash(*pair, high)
         for pair, (low, high) in both_ways.items()
-        if high >= MIN_CONFLICT and _may_conflict(pair, low)
+        if high >= MIN_CONFLICT and low >= MIN_REVERSE_CONFLICT
     ]
     return max(found, key=lambda clash: clash.conflict, default=None)

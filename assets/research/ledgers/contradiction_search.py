@@ -9,11 +9,11 @@ from pydantic import BaseModel
 
 from assets.common.phrasing import kind_of, universals
 from assets.research.ledgers.clashes import (
+    SAME_DEBATE_DAYS,
     SAME_TIME_DAYS,
     Clash,
     clashes,
     days_apart,
-    have_opposite_wording,
 )
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
@@ -27,7 +27,9 @@ from schemas.ledgers import Contradiction, ContradictionKind, Contradictions, Qu
 from schemas.research import Claim
 
 PROMPT = Prompt.beside(__file__, "conflicts")
-MAX_FOUND = 20
+MAX_COMPARED = 60  # pairs of sentences that the NLI model reads, however many claims there are
+MAX_EXPLICIT = 20
+MAX_OTHERS = 5
 
 
 RuledKind = ContradictionKind | Literal["none"]
@@ -52,18 +54,24 @@ class Conflicts(BaseModel):
 def find_and_confirm(
     claims: ReviewedClaims, quotes: Quotes, encoders: Encoders, chat: Chat
 ) -> Contradictions:
-    """Has the model rule on the pairs. Two actors' opinions must also conflict in wording."""
-    found = _conflicting_pairs(claims, quotes, encoders)
-    pairs = [pair for pair in found if not pair.between_actors or _wording_conflicts(pair)]
-    return _ledger(pairs[:MAX_FOUND], _ask(pairs[:MAX_FOUND], chat) if pairs else {})
+    """Has the model rule on the pairs that the NLI model finds contradictory."""
+    pairs = _clearest(_conflicting_pairs(claims, quotes, encoders))
+    return _ledger(pairs, _ask(pairs, chat) if pairs else {})
 
 
 def find_unconfirmed(
     claims: ReviewedClaims, quotes: Quotes, encoders: Encoders, chat: Chat
 ) -> Contradictions:
-    """Keeps only the pairs whose wording conflicts too, since no model will confirm them."""
-    pairs = list(filter(_wording_conflicts, _conflicting_pairs(claims, quotes, encoders)))
-    return _ledger(pairs[:MAX_FOUND], {})
+    """Leaves out the pairs with different names or years, which the NLI model marks wrongly."""
+    found = _conflicting_pairs(claims, quotes, encoders)
+    return _ledger(_clearest([pair for pair in found if _has_one_subject(pair)]), {})
+
+
+def _clearest(pairs: list[Pair]) -> list[Pair]:
+    explicit = [pair for pair in pairs if pair.clash.is_explicit]
+    others = [pair for pair in pairs if not pair.clash.is_explicit]
+    others.sort(key=lambda pair: not pair.between_actors)
+    return explicit[:MAX_EXPLICIT] + others[:MAX_OTHERS]
 
 
 def _conflicting_pairs(claims: ReviewedClaims, quotes: Quotes, encoders: Encoders) -> list[Pair]:
@@ -71,12 +79,8 @@ def _conflicting_pairs(claims: ReviewedClaims, quotes: Quotes, encoders: Encoder
     positions = {passage for member in quotes.actor_lane.cast for passage in member.position}
     accepted = claims.accepted.values()
     compared = [c for c in accepted if c.key_question_id or c.evidence_ids[0] in positions]
-    candidates = [
-        (a, b)
-        for a, b in combinations(compared, 2)
-        if quotes.source_of(a) != quotes.source_of(b) or a.origin != b.origin
-    ]
-    found = clashes([(one.text, other.text) for one, other in candidates], encoders)
+    candidates = [pair for pair in combinations(compared, 2) if _are_comparable(*pair, quotes)]
+    found = clashes([(one.text, other.text) for one, other in candidates], encoders, MAX_COMPARED)
     pairs = [
         Pair(one, other, clash, _are_of_two_actors(one, other, quotes))
         for (one, other), clash in zip(candidates, found, strict=True)
@@ -91,11 +95,17 @@ def _ledger(pairs: list[Pair], rulings: dict[int, RuledKind]) -> Contradictions:
     return Contradictions(contradictions=found, disclosures=notes)
 
 
-def _wording_conflicts(pair: Pair) -> bool:
-    """Whether the wording bears out the NLI model, which marks any two different opinions."""
+def _are_comparable(one: Claim, other: Claim, quotes: Quotes) -> bool:
+    """Whether they could be a dispute: they have different origins, and are of the same time."""
+    is_long_apart = days_apart(one.published, other.published) > SAME_DEBATE_DAYS
+    if is_long_apart and _are_of_two_actors(one, other, quotes):
+        return False
+    return quotes.source_of(one) != quotes.source_of(other) or one.origin != other.origin
+
+
+def _has_one_subject(pair: Pair) -> bool:
     clash = pair.clash
-    is_opposed = have_opposite_wording(clash.one, clash.other) or clash.differs_in_a_figure
-    return clash.is_explicit or (is_opposed and _kind(pair) != "scope")
+    return clash.is_explicit or pair.between_actors or _subject(clash.one) == _subject(clash.other)
 
 
 def _are_of_two_actors(one: Claim, other: Claim, quotes: Quotes) -> bool:

@@ -2,13 +2,15 @@ from datetime import date
 
 import pytest
 
-from assets.research.actors.cast import find_cast
+from assets.research.actors.cast import cast_by_encoders
 from assets.research.actors.names import Mention, merge
-from assets.research.actors.relationships import relations_by_wording
+from assets.research.actors.references import speakers_in
+from assets.research.actors.relationships import relations_by_nli
+from assets.research.ledgers.clashes import clashes
 from assets.research.passages import cut_passages
 from assets.research.speakers import speaker_of
 from resources.text.subject import names_in, uses_any
-from schemas.actors import Actor
+from schemas.actors import Actor, Identity
 from schemas.intake import YES_NO, Question
 from tests.assets.research.builder import research_from
 
@@ -73,8 +75,9 @@ def test_speakers_are_actors_and_reporters_are_not(store, encoders):
         ("John Carter", "Peter Novak said “I will oppose it”, and criticised Alvarez on our show."),
         ("National Railway Board", "The hearing will be held in the first week of February."),
     )
-    cast = find_cast(QUESTION, research.evidence.passages, research.source_ledger, store, encoders)
-    actors = {member.name: member for member in cast.members}
+    passages = research.evidence.passages
+    cast = cast_by_encoders(QUESTION, research.source_ledger, store, encoders, passages)
+    actors = {member.name: member for member in cast}
     first, second, third, fourth = research.passages
     assert set(actors) == {"Maria T. Alvarez", "Peter Novak", "National Railway Board"}
     alvarez = actors["Maria T. Alvarez"]
@@ -124,13 +127,13 @@ def test_an_author_is_never_given_another_voice(text, speaker):
     ("text", "kinds"),
     [
         ("Northport supports the Harbour Union.", ["supports"]),
-        ("Northport has refused to support the Harbour Union.", []),
+        ("Northport has refused to support the Harbour Union.", ["opposes"]),
         ("He denied that Northport opposes the Harbour Union.", []),
         ("Northport backed the Harbour Union's rival.", []),
         ("Northport was sued by the Harbour Union.", []),
     ],
 )
-def test_a_relationship_is_never_the_opposite_of_its_claim(store, text, kinds):
+def test_a_relationship_is_never_the_opposite_of_its_claim(store, encoders, text, kinds):
     known = {
         "aliases": (),
         "kind": "organization",
@@ -140,5 +143,42 @@ def test_a_relationship_is_never_the_opposite_of_its_claim(store, text, kinds):
         "mention_claim_ids": (),
     }
     actors = [Actor(actor_id=name, name=name, **known) for name in ("Northport", "Harbour Union")]
-    relations = relations_by_wording(actors, research_from(store, ("A", text)))
+    relations = relations_by_nli(
+        actors, research_from(store, ("A", text)).evidence.passages, encoders
+    )
     assert [relation.kind for relation in relations] == kinds
+
+
+@pytest.mark.parametrize(
+    ("other", "conflicts"),
+    [
+        ("I will veto the merger.", True),
+        ("We will clear the merger soon.", False),
+        ("I will veto the school budget.", False),
+    ],
+)
+def test_a_conflict_is_one_of_meaning(encoders, other, conflicts):
+    (clash,) = clashes([("I will approve the merger.", other)], encoders)
+    assert bool(clash) is conflicts
+
+
+@pytest.mark.parametrize(
+    ("label", "speakers"),
+    [
+        ("Governor Ann Lee", {"Ann Lee"}),
+        ("Lee, Ann", {"Ann Lee"}),
+        ("Sen. Lee", {"Ann Lee"}),
+        ("Bo Lee", set()),
+        ("Harbour Union", {"Harbour Union"}),
+        ("Bo Chan, Harbour Union", set()),
+    ],
+)
+def test_a_label_is_never_given_to_a_namesake_or_an_employer(label, speakers):
+    cast = [
+        Identity(actor_id=name, name=name, aliases=aliases, kind=kind, title=None, tier=1)
+        for name, aliases, kind in [
+            ("Ann Lee", ["Lee"], "person"),
+            ("Harbour Union", [], "organization"),
+        ]
+    ]
+    assert speakers_in(label, cast) == speakers

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.simulation.commitments import ModelReader
+from assets.simulation.commitments import ModelReader, NliReader
 from assets.simulation.schedule import periods
 from assets.simulation.summary import summarise
 from assets.simulation.world import next_shares
@@ -89,3 +89,27 @@ def test_the_summary_tells_who_moved_and_who_stood_together():
     ]
     assert [(c.scenario, c.actor_ids) for c in summary.coalitions] == [("yes", ("act_0", "act_1"))]
     assert [step.actor_ids for step in summary.paths["yes"]] == [("act_0",), ("act_1",)]
+
+
+@pytest.mark.parametrize(
+    ("topic", "posts"),
+    [
+        (
+            "Will the mayor approve the harbour plan by June?",
+            {
+                "I will approve the harbour plan.": "yes",
+                "I will veto the harbour plan.": "no",
+                "The harbour plan costs 3 million.": None,
+                "Lovely weather today.": None,
+            },
+        ),
+        (
+            "Will the union call off the strike?",
+            {"We will end the strike tomorrow.": "yes", "The strike will go on.": "no"},
+        ),
+    ],
+)
+def test_with_no_key_a_post_commits_by_its_meaning(encoders, topic, posts):
+    actions = [did(actor, text=text) for actor, text in enumerate(posts)]
+    found = NliReader(council(len(posts), topic=topic), None, encoders).commitments(actions, 1)
+    assert [one.scenario for one in found] == list(posts.values())

@@ -114,6 +114,7 @@ def test_each_stage_uses_its_own_model(user, standin):
             "Reading",
             "Coverage",
             "Notes",
+            "Cast",
             "Profile",
             "Marks",
             "Writing",
