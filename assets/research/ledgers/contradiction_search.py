@@ -97,6 +97,8 @@ def _ledger(pairs: list[Pair], rulings: dict[int, RuledKind]) -> Contradictions:
 
 def _are_comparable(one: Claim, other: Claim, quotes: Quotes) -> bool:
     """Whether they could be a dispute: they have different origins, and are of the same time."""
+    if one.event_date and other.event_date and one.event_date != other.event_date:
+        return False
     is_long_apart = days_apart(one.published, other.published) > SAME_DEBATE_DAYS
     if is_long_apart and _are_of_two_actors(one, other, quotes):
         return False

@@ -196,3 +196,13 @@ def test_rival_figures_reach_the_gate_and_its_next_action_opens_it(user):
     user.json(*command.split(), "Both were reported")
     built = user.research("research_receipt", model="local")
     assert "$75 billion" in built.store.text(built.research_report.text).partition("Contested")[2]
+
+
+def test_claims_about_different_dates_are_no_dispute(store, encoders):
+    research = research_from(store, ("A", TOLL.format(12)), ("B", TOLL.format(40)))
+    dated = [
+        claim.model_copy(update={"event_date": date(year, 5, 1)})
+        for claim, year in zip(research.claims.claims, (2021, 2023), strict=True)
+    ]
+    research = replace(research, claims=research.claims.model_copy(update={"claims": dated}))
+    assert compared(research, encoders).contradictions.contradictions == ()
