@@ -9,6 +9,7 @@ from functools import partial
 
 from pydantic import BaseModel
 
+from assets.common.zero_shot import entailment
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
@@ -132,7 +133,7 @@ class NliReader(CommitmentReader):
         """
         names = self.config.scenarios
         if not all(option_named(answer, names) for answer in YES_NO):
-            return self.encoders.support([(post, f"The answer is: {name}.") for name in names])
+            return entailment([(post, f"The answer is: {name}.") for name in names], self.encoders)
         event = re.sub(r"^Will |[?？]$", "", self.config.topic)
         no, yes = self.encoders.conflict(
             [(post, f"It is {t} that {event}.") for t in ("true", "not true")]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from assets.common.zero_shot import entailment
 from assets.research.actors.dimensions import MAX_USES, DimensionSearch, dimension_searches
 from assets.research.actors.passage_pool import MIN_RELEVANCE, ActorPassages
 from assets.research.actors.references import name_pattern
@@ -40,7 +41,9 @@ def attempts_by_nli(passages: ActorPassages, position: list[Candidate]) -> Itera
     ranked = {s: _ranked(passages, s, TOPIC_WEIGHT_FOR_NLI) for s in dimension_searches()}
     best = {search: _likeliest(passages, search, found) for search, found in ranked.items()}
     pairs = {s: _inference(passages, passage, s) for s, passage in best.items() if passage}
-    scores = dict(zip(pairs, passages.pool.index.encoders.support([*pairs.values()]), strict=True))
+    scores = dict(
+        zip(pairs, entailment([*pairs.values()], passages.pool.index.encoders), strict=True)
+    )
     uses: Counter[Candidate | None] = Counter()
     matches = {}  # by dimension, the surest first
     for search in sorted(scores, key=scores.__getitem__, reverse=True):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from assets.common.zero_shot import entailment
 from assets.research.actors import names
 from assets.research.actors.names import Mention
 from assets.research.actors.references import pattern_for
@@ -128,7 +129,7 @@ def _score_views(tested: list[Appearances], encoders: Encoders) -> None:
         matches = sorted(filter(None, map(pattern.search, sentences)), key=lambda m: m.start())
         uses += [(appearances, match) for match in matches[:SENTENCES_PER_NAME]]
     views, made = (
-        encoders.support([(match.string, hypothesis.format(match[0])) for _, match in uses])
+        entailment([(match.string, hypothesis.format(match[0])) for _, match in uses], encoders)
         for hypothesis in (HOLDS_A_VIEW, IS_MADE)
     )
     for (appearances, _), view, is_made in zip(uses, views, made, strict=True):

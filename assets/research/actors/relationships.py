@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from assets.common.zero_shot import entailment
 from assets.research.actors.references import name_pattern
 from resources.encoders import Encoders
 from resources.text.dates import dates_in
@@ -68,7 +69,7 @@ def relations_by_nli(
             for kind, rule in RULES.items()
             if rule.hypothesis and _is_plausible(one, kind, other)
         }
-        scores = encoders.support([(sentence, hypothesis) for hypothesis in hypotheses.values()])
+        scores = entailment([(sentence, text) for text in hypotheses.values()], encoders)
         score, kind = max(zip(scores, hypotheses, strict=True))
         if score >= MIN_ENTAILMENT:
             yield PassageRelation(
