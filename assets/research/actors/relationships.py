@@ -1,7 +1,7 @@
 """Finds the relationships between actors. Each rests on claims that involve both."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ from schemas.actors import Actor, Identity, Lag, PassageRelation, RelationKind, 
 from schemas.ledgers import Research
 from schemas.research import Claim, Passage
 
-MAX_TESTED_PAIRS = 12
+MAX_TESTED_PAIRS = 16
 MIN_ENTAILMENT = 0.97
 FULL_STRENGTH_SOURCES = 3
 
@@ -114,7 +114,7 @@ def _is_plausible(source: Identity, kind: RelationKind, target: Identity) -> boo
 
 
 def _pairs(actors: Sequence[Identity], passages: Iterable[Passage]) -> list[NamedPair]:
-    """Each two actors who are named one after the other, in the sentence that has them closest."""
+    """Actors who are named one after the other in a sentence, the main and closest first."""
     patterns = [(actor, name_pattern(actor)) for actor in actors]
     found = []
     for passage in passages:
@@ -128,10 +128,12 @@ def _pairs(actors: Sequence[Identity], passages: Iterable[Passage]) -> list[Name
                         passage.evidence_id, sentence, one, other, (first[0], second[0])
                     )
                     found.append((one.tier + other.tier, distance, pair))
-    closest: dict[tuple[str, str], NamedPair] = {}
+    seen: Counter[tuple[Identity, Identity]] = Counter()
+    turns = {}  # every two actors have their first sentence tested before any have a second
     for _, _, pair in sorted(found, key=lambda item: item[:2]):
-        closest.setdefault((pair.source.actor_id, pair.target.actor_id), pair)
-    return list(closest.values())[:MAX_TESTED_PAIRS]
+        turns[pair] = seen[pair.source, pair.target]
+        seen[pair.source, pair.target] += 1
+    return sorted(turns, key=turns.__getitem__)[:MAX_TESTED_PAIRS]
 
 
 def _relationship(

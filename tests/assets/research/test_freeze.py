@@ -112,7 +112,7 @@ def changed_gap(**changes):
         (changed_gap(attempted_queries=("same", "same")), "dimensions"),
         (changed_gap(result_ids=()), "dimensions"),
         (changed_gap(exhausted=False), "dimensions"),
-        (lambda actor: {"missing_families": ()}, "dimensions"),
+        (lambda actor: {"missing_families": ("no_such_family",)}, "dimensions"),
         (lambda actor: {"position_claim_ids": actor.mention_claim_ids}, "speakers"),
     ],
 )
