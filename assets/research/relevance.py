@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assets.research.candidates import Candidate
-from assets.research.passages import SIGNPOST
 from resources.encoders import Encoders
 from resources.text.languages import has_chinese, spaced
 from resources.text.subject import names_in, uses_any
-from schemas.intake import Question
+from resources.text.words import is_stop_word
+from schemas.intake import YES_NO, Question
 from schemas.research import KeyQuestion, Source
 
 Vector = NDArray[np.float64]
@@ -40,26 +40,25 @@ UNDATED_AGE = 30
 CUE_WEIGHT = 0.6
 RECENCY_WEIGHT = 0.3
 FUTURE_WEIGHT = 0.12
-PAST_WEIGHT = 0.08
 OPTION_WEIGHT = 0.08
 BREVITY_WEIGHT = 0.3
 FULL_WORDS = 6
 CONTEXT_GAIN = 2.5
 MAX_CONTEXT_WEIGHT = 0.7
 
-_FUTURE = re.compile(
-    r"\b(will|would|shall|should|expects?|expected to|anticipates?|intends?|plans?|(?:un)?likely"
-    r"|next|upcoming|future|soon|timing|deadline|prepared to|willing|ready|forecasts?|going to)\b"
-    r"|将|预计|计划|有望|可能|争取|下一步|未来",
-    re.IGNORECASE,
+# A passage looks ahead if it is more like the first of these sets of sentences than the second.
+LOOKING_AHEAD = (
+    "It will probably happen soon.",
+    "We expect to take that step at the next opportunity.",
+    "If things go on like this, we would be prepared to act.",
+    "A decision is due shortly, and it could go either way.",
 )
-_PRECEDENT = re.compile(
-    r"\b(histor\w+|precedent|typically|usually|in the past"
-    r"|(previous|earlier|past|similar) \w+s|last time)\b|历史上|先例|以往|此前",
-    re.I,
+LOOKING_BACK = (
+    "It happened last year.",
+    "The figures rose and fell over the period.",
+    "They met and discussed what had taken place.",
+    "Thank you for inviting me to speak about this today.",
 )
-_PAST = re.compile(r"\b(was|were|had|did|ago|last (year|month))\b")
-_EMPTY_OPTION_WORDS = {"yes", "and", "the", "more", "less", "than", "not", "other", "none", "for"}
 
 
 @dataclass(frozen=True)
@@ -79,12 +78,11 @@ class TopicalPassages:
 
     def answering(self, asked: KeyQuestion, cues: Sequence[str], encoders: Encoders) -> list[int]:
         """The indexes of the passages that resemble any one of the cues, the best first."""
+        if asked.lane == "analogues" and asked.cues:  # a query on the topic would match anything
+            cues = asked.cues
         similarity = (self.vectors @ np.array(encoders.embed(cues)).T).max(axis=1)
         best_first = np.argsort(-(self.base_scores + CUE_WEIGHT * similarity), kind="stable")
-        similar = [int(index) for index in best_first if similarity[index] >= ANSWER_SIMILARITY]
-        if asked.lane == "analogues":  # any passage on the topic resembles a precedent
-            return [index for index in similar if _PRECEDENT.search(self.passages[index].text)]
-        return similar
+        return [int(index) for index in best_first if similarity[index] >= ANSWER_SIMILARITY]
 
 
 def find_topical(
@@ -104,7 +102,7 @@ def find_topical(
     kept = np.flatnonzero(topic >= max(MIN_TOPIC, ON_TOPIC * best))
     on_topic = [passages[index] for index in kept]
     closeness = np.minimum(topic[kept] / best, FULLY_ON_TOPIC)
-    outlook = np.array([_outlook(passage.text) for passage in on_topic])
+    outlook = _outlook(vectors[kept], encoders)
     return TopicalPassages(
         passages=on_topic,
         vectors=vectors[kept],
@@ -157,7 +155,9 @@ def _option_mentions(question: Question, passages: list[Candidate]) -> NDArray[n
     """For each option, which passages use one of its words."""
     mentions = np.zeros((len(question.options), len(passages)), dtype=bool)
     for row, option in enumerate(question.options):
-        if words := set(re.findall(r"[^\W\d]{3,}", option.lower())) - _EMPTY_OPTION_WORDS:
+        if words := {
+            w for w in re.findall(r"[^\W\d]{3,}", option.lower()) if not is_stop_word(w)
+        } - {*YES_NO}:
             pattern = re.compile(rf"\b({'|'.join(words)})(s|d|ed|\w?ing)?\b", re.IGNORECASE)
             mentions[row] = [bool(pattern.search(passage.quote)) for passage in passages]
     return mentions
@@ -196,10 +196,12 @@ def _brevity(passage: Candidate) -> float:
     return 1 if passage.is_heading else max(0, 1 - words / FULL_WORDS)
 
 
-def _outlook(text: str) -> float:
-    """A score above zero if the text looks ahead. "I will discuss" does not count."""
-    signs = len({word.lower() for word in _FUTURE.findall(SIGNPOST.sub("", text))})
-    return FUTURE_WEIGHT * (min(signs, 2) / 2 or -1) - PAST_WEIGHT * bool(_PAST.search(text))
+def _outlook(vectors: Vector, encoders: Encoders) -> Vector:
+    """A bonus or a penalty for each passage, by how much it looks ahead compared with the rest."""
+    ahead, back = (np.mean(encoders.embed(s), axis=0) for s in (LOOKING_AHEAD, LOOKING_BACK))
+    contrast = vectors @ (ahead - back)
+    z_scores = (contrast - contrast.mean()) / (contrast.std() or 1)
+    return np.asarray(FUTURE_WEIGHT * np.clip(z_scores, -1, 1))
 
 
 def _normalised(vector: Vector) -> Vector:
