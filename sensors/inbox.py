@@ -5,7 +5,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from assets.engine.advice import with_jobs
+from assets.engine.advice import worded_for_dagster
 from assets.engine.orphans import IN_FLIGHT, RETRY_IF_KILLED
 from assets.operations.questions import gather_questions
 from resources.config import load_config
@@ -36,7 +36,9 @@ def take_in(context: dg.OpExecutionContext, config: InboxConfig) -> None:
         )
     except Exception as error:
         cause = (
-            with_jobs(str(error)) if isinstance(error, Stop) else f"{type(error).__name__}: {error}"
+            worded_for_dagster(str(error))
+            if isinstance(error, Stop)
+            else f"{type(error).__name__}: {error}"
         )
         again = "It is read again when it changes, or when this note is deleted."
         _note_of(file).write_text(f"{cause}\n{again}\n", encoding="utf-8", errors="replace")

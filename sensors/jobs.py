@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import dagster as dg
 
-from assets.engine.advice import with_jobs
+from assets.engine.advice import worded_for_dagster
 from assets.engine.decorators import failure_of
 from schemas.stops import Stop
 
@@ -50,4 +50,4 @@ def skipping_errors(name: str, context: dg.SensorEvaluationContext) -> Iterator[
     try:
         yield
     except Stop as stop:
-        context.log.warning("%s was skipped: %s", name, with_jobs(str(stop)))
+        context.log.warning("%s was skipped: %s", name, worded_for_dagster(str(stop)))

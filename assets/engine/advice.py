@@ -5,7 +5,7 @@ from schemas.advice import Argument, Operation, reword
 JOBS = {"run": "forecast_key", "review": "review", "approve": "approve"}
 
 
-def with_jobs(next_action: str) -> str:
+def worded_for_dagster(next_action: str) -> str:
     return reword(next_action, _in_launchpad)
 
 

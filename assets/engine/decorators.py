@@ -6,7 +6,7 @@ from typing import Any
 
 import dagster as dg
 
-from assets.engine.advice import with_jobs
+from assets.engine.advice import worded_for_dagster
 from assets.engine.code_version import source_digest
 from assets.engine.previews import Markdown, Preview, spending_table, table
 from assets.engine.recipe import Recipe
@@ -114,7 +114,7 @@ def recipe_of(asset: dg.AssetsDefinition) -> Recipe:
 
 def failure_of(stop: Stop) -> dg.Failure:
     """A stop as Dagster shows it. A retry would only meet it again."""
-    advice = with_jobs(" ".join(stop.next_actions))
+    advice = worded_for_dagster(" ".join(stop.next_actions))
     metadata = {"state": stop.state, "next_actions": advice}
     return dg.Failure(f"{stop.cause} {advice}", metadata, allow_retries=False)
 
@@ -182,7 +182,10 @@ def _default_preview(recipe: Recipe) -> Callable[[Any], Preview]:
 
 
 def _checks(verdict: Verdict) -> Preview:
-    rows = [(c.name, c.status, c.detail, with_jobs(c.next_action or "")) for c in verdict.checks]
+    rows = [
+        (c.name, c.status, c.detail, worded_for_dagster(c.next_action or ""))
+        for c in verdict.checks
+    ]
     return {
         "failed": len(verdict.failures),
         "warnings": len(verdict.cautions),

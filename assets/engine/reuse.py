@@ -36,7 +36,7 @@ def produce(
         product = _Step(recipe, run, resources or recipe.resources_from(run)).product()
     run.key_folder.record_build(recipe.name, product.build)
     if isinstance(product.artifact, Sealed) and product.artifact.kind == "forecast" and run.cap:
-        run.key_folder.lift_cap()
+        run.key_folder.lift_cap()  # a cap ends once its forecast is sealed
     (run.tally.reused if product.reused else run.tally.built).append(recipe.name)
     return product
 
@@ -56,7 +56,7 @@ class _Step:
         self.inputs = {
             name: run.store.load(self.digests[name], kind) for name, kind in recipe.inputs.items()
         }
-        # A key keeps its earlier replies. A back-test measures the endpoint that it is given.
+        # A key reuses its saved replies even if the endpoint has changed. A back-test must not.
         resumes = run.key_folder.area == "keys"
         self.account = Account(run.key_folder, recipe.stage, recipe.name, run.cap, resumes)
 

@@ -45,7 +45,7 @@ def denoised(number: float) -> float:
 
 
 def band_edges(span: tuple[Quantity, Quantity], question: Question) -> list[Quantity]:
-    """Where the bands meet: at the user's thresholds, or else at round numbers or even dates.
+    """Where the bands meet: at the user's thresholds, or else evenly, at round values.
 
     A count's edges lie halfway between whole numbers.
     """

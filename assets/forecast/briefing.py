@@ -46,6 +46,7 @@ def task_from(
             c for c, claim in accepted.items() if research.is_private(claim)
         ),
         quotes=quotes,
+        titles={c: " ".join(research.source_of(one).title.split()) for c, one in accepted.items()},
         superseded=frozenset(c for c, p in passages.items() if p.superseded_by in by_passage),
         figures=tuple((f, by_passage.get(f.evidence_id or "")) for f in research.figures),
         gaps=tuple(k.text for k in plan.every_question if k.key_question_id in unanswered),

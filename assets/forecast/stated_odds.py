@@ -139,7 +139,10 @@ class StatedOdds:
         question, names = self.task.question, self.task.framed.names
         rotation = turn.number % len(names)  # models favour some positions, so draws rotate them
         options = names[rotation:] + names[:rotation]
-        claims = sorted(offered, key=lambda claim: claim.published or date.min)
+        titles = self.task.titles
+        claims = sorted(
+            offered, key=lambda c: (c.published or date.min, titles.get(c.claim_id, ""))
+        )
         ids = dict(enumerate((claim.claim_id for claim in claims), start=1))
         objections: list[str] = []  # to this draw's scale, so far
 

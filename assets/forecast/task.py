@@ -31,6 +31,7 @@ class Task:
     conditions: tuple[str, ...] = ()
     private_claim_ids: frozenset[str] = frozenset()
     quotes: Mapping[str, str] = field(default_factory=dict)  # each claim's passage, by its id
+    titles: Mapping[str, str] = field(default_factory=dict)  # of its source, likewise
     superseded: frozenset[str] = frozenset()
     figures: Sequence[tuple[KeyFigure, Claim | None]] = ()
     gaps: Sequence[str] = ()  # key questions that the research could not answer

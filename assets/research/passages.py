@@ -15,12 +15,6 @@ MAX_CHARACTERS = 480
 LONGEST_SENTENCE = 1_500
 CHINESE_DENSITY = 4  # letters of English for each character
 
-# A speaker's talk about the speech itself, such as "I will discuss".
-SIGNPOST = re.compile(
-    r"\b(will|would like to|going to|plan to)( \w+)? (discuss|talk|speak|turn|begin|share|offer"
-    r"|describe|explain|elaborate|outline|conclude|focus|touch|address)\b"
-    r"|\b(Thank you|[Ll]et me)\b"
-)
 _INDENT = re.compile(r"[\s>]*")
 _NOTE_LABEL = re.compile(r"(?:\[\^)?(\w{1,12})(?:\]:|\.)? ")
 _PIECE = re.compile(

@@ -32,7 +32,7 @@ VERBS = {
 
 
 class Stance(BaseModel):
-    actor: int
+    actor: int  # both are the numbers in the prompt, from 1
     outcome: int | None
     magnitude: float = 0.5
     confidence: float = 0.5

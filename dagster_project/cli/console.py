@@ -21,7 +21,7 @@ STAGE_WORDS = {
     "knowledge": "Building the knowledge graph",
     "simulation": "Preparing the simulation",
     "forecast": "Forecasting",
-    "publication": "Writing, auditing and sealing",
+    "publication": "Preparing the report",
 }
 
 

@@ -56,7 +56,7 @@ def _in_detail(found: Status) -> str:
         "Cause": found.cause,
         "Because": "; ".join(found.reasons),
         "Estimate": f"at most about {found.estimate}" if found.estimate.model_calls else None,
-        "To check": count(len(found.stale), "step") if found.state == "stale" else None,
+        "May rebuild": count(len(found.stale), "step") if found.state == "stale" else None,
         "Pack": found.pack,
         **{stage.title(): str(usage) for stage, usage in found.usage.by_stage.items()},
         "Spent": str(found.usage.total),

@@ -47,4 +47,7 @@ def watch(
         if row["ended"]:
             state = f"no more reruns, since {row['ended']}"
         typer.echo(f"{row['question_id']}: {state}")
-    typer.echo("Reruns start while `forecastle ui` is running." if rows else "Nothing is watched.")
+    if not rows:
+        typer.echo("Nothing is watched.")
+    elif not all(row["ended"] for row in rows):
+        typer.echo("Reruns start while `forecastle ui` is running.")

@@ -41,7 +41,7 @@ def _why_lines(found: Why) -> Iterator[str]:
             f"    {case.text} ({case.outcome})" for case in found.reference_class.nearest[:3]
         )
     draws = percent_range(odds.lowest_draw, odds.highest_draw).lower()
-    yield f"  With the evidence {percent(odds.from_evidence)}; the draws gave {draws}"
+    yield f"  Estimate from the evidence: {percent(odds.from_evidence)}; the draws gave {draws}"
     if odds.without_market != odds.from_evidence:
         yield f"  Recalibrated {percent(odds.without_market)}"
     yield from (
@@ -69,7 +69,7 @@ def _reason_lines(reason: Reason) -> Iterator[str]:
             where += f", under “{plain(passage.heading)}”"
         if passage.is_ocr:
             where += ", read by OCR"
-        quote = "quoted" if words == reason.text else f"“{words}”"
+        quote = "the same words" if words == reason.text else f"“{words}”"
         yield f"    {passage.evidence_id}, {where}: {quote}"
     about = "PRIVATE: " if source.is_private else ""
     about += f"{source.title}, {source.published or 'undated'} {source.url or ''}"

@@ -69,7 +69,9 @@ def _set_aside(files: PackFiles, decisions: list[Decision], key_folder: KeyFolde
 
 
 def _decisions(key_folder: KeyFolder) -> list[Decision]:
-    """A key's decisions. A fork has its base's; a removed key's are in and beside its last pack."""
+    """A key's decisions, or a fork's base's. For a removed key, they are read from its last pack
+    and from the decisions.jsonl that is kept beside it.
+    """
     base = KeyFolder(key_folder.home, key_folder.key.partition("~")[0])
     if base.is_registered:
         return list(base.decisions())
@@ -97,7 +99,7 @@ def _marked_private(files: PackFiles, key_folder: KeyFolder) -> frozenset[str]:
     names = {name for source in marked for name in (source.source_id, *source.texts)}
     passages = files.rows("evidence.jsonl", Passage)
     # The first release knew fewer markings, and the document may no longer be there to read.
-    is_early = not files.one(pack.PROSE, Prose).keeps_private_apart
+    is_from_first_release = not files.one(pack.PROSE, Prose).keeps_private_apart
 
     def is_private_now(source: Source) -> bool:
         if names & {source.source_id, *source.texts}:
@@ -106,7 +108,7 @@ def _marked_private(files: PackFiles, key_folder: KeyFolder) -> frozenset[str]:
             return False
         quotes = [passage.quote for passage in passages if passage.source_id == source.source_id]
         has_moved = any(quote in found.text for found in private for quote in quotes)
-        return has_moved or (is_early and is_marked_private(source.title, ()))
+        return has_moved or (is_from_first_release and is_marked_private(source.title, ()))
 
     sources = files.rows("sources.jsonl", Source)
     return frozenset(s.source_id for s in sources if not s.is_private and is_private_now(s))

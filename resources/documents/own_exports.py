@@ -21,4 +21,4 @@ _MARKS = re.compile(
 
 
 def is_own_export(found: Extract) -> bool:
-    return any(_MARKS.search(text) for text in (found.text, *found.headers))
+    return any(_MARKS.search(text) for text in (found.text, *found.headers, *found.stamps))

@@ -31,6 +31,7 @@ class Overruns:
         self._cache_key = [model, endpoint_id(model, config)]
 
     def bound(self, allowed: Usage) -> UsageBound:
+        """What to reserve for a call: `most` if it runs alone, and `worst` beside others."""
         if is_local(self._model):
             return exact_bound(allowed)
         peaks = self._peaks()
@@ -38,7 +39,7 @@ class Overruns:
         thinking = min(SAFETY_FACTOR * output, output + UNBOUNDED_REPLY_TOKENS)
         fee = Usage(cost_usd=SAFETY_FACTOR * peaks.cost)
         most = allowed + self._priced(2 * peaks.input_tokens, thinking) + fee
-        if peaks == Peaks(replies=REPLIES_TO_TRUST):
+        if peaks == Peaks(replies=REPLIES_TO_TRUST):  # enough replies, and not one overrun
             return exact_bound(most)
         return UsageBound(most=most, worst=most + self._priced(0, UNBOUNDED_REPLY_TOKENS))
 

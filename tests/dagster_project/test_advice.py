@@ -6,7 +6,7 @@ import re
 import pytest
 from typer.main import get_command
 
-from assets.engine.advice import with_jobs
+from assets.engine.advice import worded_for_dagster
 from assets.engine.code_version import ROOT
 from dagster_project.cli import app
 from dagster_project.cli.advice import with_flags
@@ -48,7 +48,7 @@ def messages():
     ],
 )
 def test_each_front_end_words_a_next_action(written, typed, in_dagster):
-    assert (with_flags(written), with_jobs(written)) == (typed, in_dagster)
+    assert (with_flags(written), worded_for_dagster(written)) == (typed, in_dagster)
 
 
 def test_no_message_below_the_cli_has_a_flag():

@@ -18,11 +18,11 @@ PAST, UPCOMING = "This is a report of a past event.", "This is an upcoming event
 # A part stays if the log of the ratio of those two entailments is below the limit for its form.
 LIMITS: dict[Form, float] = {"figures": -1, "cell": -1, "section": 0}
 LIMITS |= {"row": 0.75, "entry": 0.75, "sentence": 1.2}
-# A row or an entry must also pass with a day before it. In a timetable that test is the only one,
-# since a bare label such as "Vote" reads as past.
-UNDATED, DATED = ("{}.",), ("Monday: {}.", "On Monday: {}.")
-DATED_LIMIT, TIMETABLE_LIMIT = 0.15, 0.4
-MAX_JUDGED = 60  # more later rows than this are a record
+# A row or an entry is also tested with a weekday in front, as "Monday: Vote". In a timetable that
+# is the only test, since a bare label such as "Vote" reads as past.
+PLAIN_TEMPLATES, WEEKDAY_TEMPLATES = ("{}.",), ("Monday: {}.", "On Monday: {}.")
+WEEKDAY_LIMIT, TIMETABLE_LIMIT = 0.15, 0.4
+MAX_JUDGED = 60  # with more late rows than this, all are cut without being judged
 MAX_MONTH_DAYS = 31
 
 
@@ -44,6 +44,7 @@ class LatePartDetector:
     def _later_in(self, group: list[Part], text: str) -> list[Part]:
         form, suspects = group[0].form, [part for part in group if self._is_suspect(part, text)]
         looks_ahead = any(part.days and part.days.first > self.seen for part in group)
+        # Dated sections that run up to the present, and none ahead, are a log of events.
         is_diary = form == "section" and len(group) > len(suspects) and not looks_ahead
         has_a_past = any(part.days and part.days.last <= self.as_of for part in group)
         if form in ("figures", "cell") and looks_ahead and not has_a_past:
@@ -52,12 +53,16 @@ class LatePartDetector:
         is_too_many = form != "sentence" and len(texts) > MAX_JUDGED
         if form == "update" or is_diary or not texts or is_too_many:
             return suspects
-        tests: list[tuple[tuple[str, ...], float]] = [(UNDATED, LIMITS[form])]
+        tests: list[tuple[tuple[str, ...], float]] = [(PLAIN_TEMPLATES, LIMITS[form])]
         if form in ("row", "entry"):
             is_timetable = looks_ahead or (
-                len(texts) > 1 and mean(self._pastness(texts, DATED)) < DATED_LIMIT
+                len(texts) > 1 and mean(self._pastness(texts, WEEKDAY_TEMPLATES)) < WEEKDAY_LIMIT
             )
-            tests = [(DATED, TIMETABLE_LIMIT)] if is_timetable else [*tests, (DATED, DATED_LIMIT)]
+            tests = (
+                [(WEEKDAY_TEMPLATES, TIMETABLE_LIMIT)]
+                if is_timetable
+                else [*tests, (WEEKDAY_TEMPLATES, WEEKDAY_LIMIT)]
+            )
         later = {part for part in suspects if not part.words}
         for templates, limit in tests:
             pastness = dict(zip(texts, self._pastness(texts, templates), strict=True))
@@ -68,6 +73,7 @@ class LatePartDetector:
     def _is_suspect(self, part: Part, text: str) -> bool:
         if not (days := part.days):  # an undated update, unless the note is nothing else
             rest = text[: part.span.start] + text[part.span.end :]
+            # The analyst or the publisher has dated the whole text, updates included.
             is_vouched = self.document.dated_by == "manifest" or self.document.revised
             return not is_vouched and bool(re.search(r"[.!?。](\s|$)", rest))
         starts_later = self.as_of < days.first <= self.seen

@@ -1,5 +1,7 @@
 """Writes an extract as Markdown or plain text, for a reader who does not have the pack."""
 
+import re
+
 from assets.common.markdown import CITATION, link
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import ReportLayout
@@ -14,6 +16,7 @@ def with_numbered_sources(layout: ReportLayout, seal: str) -> str:
     numbers = {credit: n for n, credit in enumerate(dict.fromkeys(credits.values()), start=1)}
     body, disclaimer = layout.body_and_disclaimer
     text = CITATION.sub(lambda found: f"[{numbers[credits[found[1]]]}]", body)
+    text = re.sub(r"(\[\d+\])( \1)+", r"\1", text)  # two passages of one source
     sources = "\n".join(f"- [{number}] {credit}" for credit, number in numbers.items())
     footer = f"{layout.wording.label('Seal')} {seal}"
     return "\n\n".join(filter(None, [text.strip(), sources, disclaimer.strip(), footer])) + "\n"

@@ -14,7 +14,7 @@ from schemas.synthesis import Statement
 # Sections are named by their English headings.
 OPENING = "The forecast"
 STATE = "Where things stand"
-FOR = "Why it leads"
+FOR = "Why the likeliest outcome leads"
 AGAINST = "The case for the runner-up"
 BRANCHES = "How the odds add up"
 UNSEEN = "What could not be seen"

@@ -23,7 +23,7 @@ from schemas.synthesis import Statement
 from schemas.wording import count, long_date
 
 CATALOGUE = Path(__file__).parent / "templates" / "zh.toml"
-MARKS = {"judgment": ("[J]",), "background": ("[B]",)}
+MARKS = {"judgment": "[J]", "background": "[B]"}
 _SLOT = re.compile(r"\{(\w*)\}")
 _FORMS = dict.fromkeys(("odds", "price", "base", "was", "share", "weight"), r"[\d.]+%")
 _FORMS["share"] = r"(?:under |over |低于 |高于 )?[\d.]+%"
@@ -103,8 +103,12 @@ class Wording:
         return f"{calendar.month_name[rest[0]]} {year}" if rest else str(year)
 
     def marked(self, statement: Statement) -> str:
-        """A written sentence as the report shows it, with the mark of its kind."""
-        return " ".join([*statement.text.split(), *MARKS.get(statement.kind, ())])
+        """A written sentence as the report shows it, with its kind's mark before the stop."""
+        text = " ".join(statement.text.split())
+        if statement.kind not in MARKS:
+            return text
+        words = text.rstrip(".。")
+        return f"{words} {MARKS[statement.kind]}{text[len(words) :]}"
 
     def count(self, number: int, noun: str) -> str:
         if self.language == "en":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from assets.common.probabilities import chances_of
+from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.grounding.hypotheticals import hypothetical_fault
 from assets.publication.writing.composition import ParagraphWriter, Sentence, replaced
@@ -70,12 +71,12 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True)
 class ArgumentWriter:
-    """`notes` and `gaps` are the forecasters' and the planner's words, if it may see them."""
+    """`notes` and `findings` are the forecasters' and the planner's words, if it may see them."""
 
     evidence: ReportEvidence
     writer: ParagraphWriter
     notes: Sequence[str]
-    gaps: Sequence[str]
+    findings: Sequence[str]
 
     def write(self, claim_ids: Sequence[str]) -> Written:
         """Writes from these claims, of which the last are left out if they do not all fit."""
@@ -85,7 +86,7 @@ class ArgumentWriter:
 
     def _write(self, offered: list[str]) -> Written:
         passages = self.evidence.passages
-        claim_ids = sorted(offered, key=lambda c: passages[c].claim.published or date.min)
+        claim_ids = sorted(offered, key=lambda c: _by_date_and_source(passages[c]))
 
         def accept(reply: Argument) -> tuple[Argument, list[Section]]:
             return reply, [
@@ -123,7 +124,7 @@ class ArgumentWriter:
             runner_up=forecast.ranked[1].name,
             settled=claim_ids.index(settled) + 1 if settled in claim_ids else None,
             notes=self.notes,
-            gaps=self.gaps,
+            findings=self.findings,
             language=LANGUAGES[self.writer.language],
         )
         return ChatRequest(messages=messages, max_tokens=4_500)
@@ -154,3 +155,7 @@ class ArgumentWriter:
         )
         is_near = abs(branching.total - scenario.probability) <= MAX_BRANCH_ERROR
         return branching if is_near and not any(faults) else None
+
+
+def _by_date_and_source(cited: CitedPassage) -> tuple[date, str]:
+    return cited.claim.published or date.min, cited.source.title

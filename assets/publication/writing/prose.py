@@ -15,7 +15,7 @@ from schemas.disclosures import disclosure
 from schemas.forecast import Draw
 from schemas.prose import Exchange, Prose, Section, SectionRole, quoting
 
-MOST_NOTES = 3
+MOST_NOTES = 2
 FROM_THE_GRAPH = 4
 PRIVATE_SENTENCES = 5
 PRIVATE_AIMS = {
@@ -64,7 +64,7 @@ class ProseWriter:
         evidence = self.inputs.public_evidence
         if evidence.on_the_question:
             try:
-                writer = ArgumentWriter(evidence, self.paragraphs, self._notes(), self._gaps())
+                writer = ArgumentWriter(evidence, self.paragraphs, self._notes(), self._findings())
                 return writer.write(self._claims())
             except Unusable:
                 self.paragraphs.chat.account.disclose(disclosure("section_extracted"))
@@ -90,14 +90,19 @@ class ProseWriter:
         """The draws' reasoning, unless they saw anything that a client may not."""
         if self.inputs.has_private_passages or self.inputs.exemplar.text:
             return []
-        draws = sorted(self.inputs.forecast.draws, key=lambda draw: not draw.branches)
-        return [_in_words(draw) for draw in draws if draw.reasoning][:MOST_NOTES]
+        forecast = self.inputs.forecast
+        draws = [draw for draw in forecast.draws if draw.role == "draw"]
+        chosen = sorted(draws, key=lambda draw: not draw.branches)[:MOST_NOTES]
+        chosen += [draw for draw in forecast.draws if draw.role == "critique"]
+        names = [scenario.name for scenario in forecast.scenarios]
+        return [_in_words(draw, names) for draw in chosen if draw.reasoning]
 
-    def _gaps(self) -> list[str]:
-        """What the plan sought in vain. A plan that followed an exemplar is not for clients."""
+    def _findings(self) -> list[str]:
+        """What became of the plan's figures and questions, unless it followed an exemplar."""
         evidence = self.inputs.public_evidence
-        missing = [figure.name for figure in evidence.facts.figures if not figure.evidence_id]
-        return [] if self.inputs.exemplar.text else [*evidence.unanswered, *missing]
+        lines = [f"Latest {one.name}: {one.value or 'not found'}" for one in evidence.facts.figures]
+        lines += [f"No answer was found to: {asked}" for asked in evidence.unanswered]
+        return [] if self.inputs.exemplar.text else lines
 
     def _interviews(self) -> tuple[Exchange, ...]:
         try:
@@ -116,10 +121,10 @@ class ProseWriter:
         return Section(role=role, statements=written or quoted)
 
 
-def _in_words(draw: Draw) -> str:
-    """A draw's reasoning, and each branch with the odds of the outcomes in their order."""
-    branches = [
-        f"If {b.condition} ({b.chance:.0%}): {', '.join(f'{p:.0%}' for p in b.probabilities)}."
-        for b in draw.branches
-    ]
-    return " ".join([draw.reasoning, *branches])
+def _in_words(draw: Draw, names: list[str]) -> str:
+    """A draw's reasoning, and each of its branches with the odds that would follow."""
+    sentences = [draw.reasoning]
+    for branch in draw.branches:
+        odds = (f"{name} {p:.0%}" for name, p in zip(names, branch.probabilities, strict=True))
+        sentences.append(f"If {branch.condition} (chance {branch.chance:.0%}): {', '.join(odds)}.")
+    return " ".join(sentences)

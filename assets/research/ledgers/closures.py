@@ -35,7 +35,7 @@ def close_ledgers(
 ) -> Closures:
     claim_ids = {review.claim_id for review in reviews.reviews}
     contradiction_ids = {contradiction.contradiction_id for contradiction in found.contradictions}
-    dispositions = list(_parked(triage, reviews))
+    dispositions = list(_unselected_claims(triage, reviews))
     resolutions = list(filter(None, map(_resolution_by_policy, found.contradictions)))
     waivers, lapsed = [], []
     every = {claim.claim_id: claim for claim in (*claims.claims, *reviews.replacements)}
@@ -72,7 +72,7 @@ def _retargeted(
             yield decision.model_copy(update={"subject": subject})
 
 
-def _parked(triage: ClaimTriage, reviews: ClaimReviews) -> Iterator[Disposition]:
+def _unselected_claims(triage: ClaimTriage, reviews: ClaimReviews) -> Iterator[Disposition]:
     replacements = {review.claim_id: review.replaced_by for review in reviews.reviews}
     for row in triage.decisions:
         if row.decision != "selected":

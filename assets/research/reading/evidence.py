@@ -1,7 +1,8 @@
 """Gathers the evidence with a capable model: it reads, the rest is searched, and gaps are named."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -16,12 +17,13 @@ from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
 from schemas.base import Disclosure
 from schemas.disclosures import disclosure
-from schemas.research import Evidence, KeyFigure, KeyQuestion, Passage, period_start
+from schemas.research import Evidence, KeyFigure, KeyQuestion, Passage, Source, period_start
 
 PROMPTS = (reader.PROMPT.path, coverage.PROMPT.path)
 RERANKED = 12
 HITS = 2
 MIN_PER_KEY_QUESTION = 2
+SAME_SOURCE_PENALTY = 0.12
 NAMED_UNREAD = 10
 
 
@@ -34,7 +36,7 @@ def read_sources(inputs: EvidenceInputs, chat: Chat) -> Evidence:
     report = _coverage(log.best(limit), log.reader)
     found = log.search(query or asked.text for asked, query in report.queries.items())
     answered = {pick.key_question for pick in found}
-    kept = log.best(limit, first=found)
+    kept = log.best(limit, first=found, outdated=report.superseded)
     spare = [pick for pick in log.best(2 * limit) if pick not in kept][:limit]
     newer = {old: new.evidence_id for old, new in report.superseded.items()}
     figures = log.figures()
@@ -85,9 +87,11 @@ class ReadingLog:
 
         return {pick.figure: pick for pick in sorted(self.picks, key=order) if pick.figure}
 
-    def best(self, limit: int, first: Sequence[Pick] = ()) -> list[Pick]:
-        """One pick a passage, by weight and then date, with each figure and key question served."""
-        ranked = sorted(self.picks, key=lambda pick: (pick.weight, pick.published), reverse=True)
+    def best(
+        self, limit: int, first: Sequence[Pick] = (), outdated: Container[Candidate] = ()
+    ) -> list[Pick]:
+        """One pick a passage, the most valuable first, with each figure and key question served."""
+        ranked = _ranked(self.picks, outdated)
         distinct: dict[str, Pick] = {}
         for pick in ranked:
             distinct.setdefault(pick.passage.evidence_id, pick)
@@ -120,6 +124,18 @@ class ReadingLog:
             for place, passage in enumerate(passages):
                 if not hits.isdisjoint(passages[max(place - 1, 0) : place + 2]):
                     yield passage
+
+
+def _ranked(picks: Iterable[Pick], outdated: Container[Candidate]) -> list[Pick]:
+    """By weight and date. Each further pick of a source is worth less, so that others are heard."""
+    by_weight = sorted(picks, key=lambda pick: (pick.weight, pick.published), reverse=True)
+    taken: Counter[Source] = Counter()
+    worth: dict[Pick, float] = {}
+    for pick in dict.fromkeys(by_weight):
+        penalty = SAME_SOURCE_PENALTY * taken[pick.passage.source] + (pick.passage in outdated)
+        worth[pick] = pick.weight - penalty
+        taken[pick.passage.source] += 1
+    return sorted(worth, key=worth.__getitem__, reverse=True)
 
 
 def _coverage(picks: list[Pick], reader: Reader) -> CoverageReport:

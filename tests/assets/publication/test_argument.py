@@ -121,7 +121,7 @@ def test_the_pack_has_the_rationale_and_the_body_has_no_word_of_method(good):
     files = good[0]
     rationale = json.loads(files.text("forecast.json"))["rationale"]
     body = files.text("report.md").partition("## Appendix")[0]
-    assert rationale[0]["section"] == "call" and f"{rationale[0]['text']} \\[J\\]" in body
+    assert rationale[0]["section"] == "call" and f"{rationale[0]['text'][:-1]} \\[J\\]." in body
     assert not re.search(r"(?i)\b(draws?|dossier|waivers?|judges?)\b", body)
     assert not re.search(r"(?m): (\[claim:\w+\] ?)+$", body)
 

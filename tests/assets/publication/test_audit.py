@@ -31,7 +31,7 @@ def test_a_good_report_passes(good):
         (r"(A further report) bears", r"\1 [insert date] bears", "wording"),
         (r"(A further report) bears", r"\1 <tool_call> bears", "wording"),
         (r"That seems to weigh most", "Regulators have agreed, which weighs", "support"),
-        (r"(on the outcome\.) \\\[J\\\]", r"\1", "support"),
+        (r"(on the outcome) \\\[J\\\]", r"\1", "support"),
         (r"Such matters often take longer", "The deal has closed earlier", "citations"),
         (r"### What is known of the .*", "### 目前的进展", "wording"),
         (r"(The news comes early \|) 50%", r"\1 90%", "probabilities"),

@@ -63,8 +63,8 @@ def test_prose_that_was_written_beside_private_text_gives_way_to_quotations(find
 
 def test_no_judgment_that_was_written_beside_a_since_rejected_claim_is_shown(findings, shown):
     judgment, fact = (findings.report_prose.sections[n].statements[-1] for n in (0, 1))
-    assert judgment.text in shown(findings) and fact.claim_ids != judgment.claim_ids
-    assert judgment.text not in shown(findings, rejected_claims=frozenset(fact.claim_ids))
+    assert judgment.text[:-1] in shown(findings) and fact.claim_ids != judgment.claim_ids
+    assert judgment.text[:-1] not in shown(findings, rejected_claims=frozenset(fact.claim_ids))
 
 
 def test_outcomes_that_may_echo_private_text_stop_the_export(findings, shown):
