@@ -14,6 +14,7 @@ STAGES = {
     **dict.fromkeys(
         ("Plan", "Search", "Notes", "Conflicts", "Profile", "Marks", "Writing"), "research"
     ),
+    "SupportRulings": "checks",
     **dict.fromkeys(("Design", "Extraction"), "knowledge"),
     **dict.fromkeys(("tools", "Stances"), "simulation"),
     **dict.fromkeys(("Frame", "Estimate", "Leans"), "forecast"),

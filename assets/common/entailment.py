@@ -5,7 +5,6 @@ The model does best on short texts, so a sentence that fails whole is tried clau
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from assets.common.assertions import Assertion, Excerpt
 from assets.common.attribution import attributed_words, speakers_named
@@ -16,7 +15,7 @@ from resources.encoders import Encoders
 from resources.text.sentences import sentences_of
 from schemas.wording import long_date
 
-MIN_ENTAILMENT = 0.7
+MIN_ENTAILMENT = 0.8
 MIN_CONTRADICTION = 0.9
 MIN_CLAUSE_TERMS = 3
 MIN_SHARED_TERMS = 0.5
@@ -30,16 +29,17 @@ _BETWEEN_CLAUSES = re.compile(
 
 
 def read_ahead(assertions: Iterable[Assertion], encoders: Encoders) -> None:
-    """Caches the first rulings on each sentence. In a batch, the model is about twice as fast."""
-    pairs: list[tuple[str, str]] = []
+    """Caches the rulings that most sentences need. The model is twice as fast on a batch."""
+    untried: list[list[tuple[str, str]]] = []  # lists of pairs, of which one must be entailed
     for assertion in assertions:
         text, excerpts = assertion.text, assertion.excerpts
         if assertion.kind == "judgment":
-            pairs += [(clause, probe) for clause in clauses_of(text) for probe in _PROBES]
+            untried += [[(clause, probe)] for clause in clauses_of(text) for probe in _PROBES]
         elif assertion.kind == "fact" and not _only_quotes(text, excerpts):
-            for said, own in attributed_words(_sentences(text)[0], excerpts):
-                pairs += islice(_pairs(said, text, own), 1)
-    encoders.check(pairs)
+            untried += [pairs for one in _sentences(text) for pairs in _tests(one, excerpts)]
+    while untried := [pairs for pairs in untried if pairs]:
+        rulings = zip(untried, encoders.check([pairs[0] for pairs in untried]), strict=True)
+        untried = [pairs[1:] for pairs, odds in rulings if odds.entailment < MIN_ENTAILMENT]
 
 
 def is_entailed(text: str, excerpts: Sequence[Excerpt], encoders: Encoders) -> bool:
@@ -105,13 +105,17 @@ def _entails_clauses(sentence: str, excerpts: Sequence[Excerpt], encoders: Encod
 
 def _entails(sentence: str, excerpts: Sequence[Excerpt], encoders: Encoders) -> bool:
     """Tries the cheapest premise first, and stops at one that settles the matter."""
+    return all(
+        any(encoders.check([pair])[0].entailment >= MIN_ENTAILMENT for pair in pairs)
+        for pairs in _tests(sentence, excerpts)
+    )
+
+
+def _tests(sentence: str, excerpts: Sequence[Excerpt]) -> Iterator[list[tuple[str, str]]]:
+    """For each speaker credited, the (premise, hypothesis) pairs of which one must be entailed."""
     attributed = list(attributed_words(sentence, excerpts))
     for said, own in attributed:
-        whole = sentence if len(attributed) == 1 else said
-        pairs = dict.fromkeys(_pairs(said, whole, own))
-        if not any(encoders.check([pair])[0].entailment >= MIN_ENTAILMENT for pair in pairs):
-            return False
-    return True
+        yield list(dict.fromkeys(_pairs(said, sentence if len(attributed) == 1 else said, own)))
 
 
 def _pairs(said: str, sentence: str, own: Sequence[Excerpt]) -> Iterator[tuple[str, str]]:

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from assets.research.drafts.sentence_index import SentenceIndex
-from assets.research.drafts.statement_check import check_statement, statements_in
+from assets.research.drafts.statement_check import check_statements, statements_in
 from dagster_project.services.defaults import home_of
 from resources.config import Config
 from resources.documents.folders import ReadDocument, read_documents
 from resources.encoders import Encoders
-from resources.runtime.progress import track
 from resources.storage.home import Home
 from schemas.base import Record
 from schemas.draft_audit import AuditedStatement
@@ -45,9 +44,7 @@ def _audit(draft: Path, docs: list[str], home: Home) -> tuple[list[AuditedStatem
             documents.append(found)
     if not documents:
         raise BadInput("No document besides the draft can be read.", "Correct `docs`.")
-    index, encoders = SentenceIndex(documents), Encoders(home.store)
-    checking = track(statements, "Checking statements", len(statements))
-    return [check_statement(text, index, encoders) for text in checking], unread
+    return check_statements(statements, SentenceIndex(documents), Encoders(home.store)), unread
 
 
 def _is_among(draft: Path, docs: list[str]) -> bool:

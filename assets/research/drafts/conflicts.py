@@ -15,10 +15,13 @@ from assets.research.drafts.sentence_index import Sentence
 from resources.encoders import Encoders
 from resources.text.dates import MONTH, YEAR
 from schemas.draft_audit import Difference
+from schemas.wording import long_date
 
 # The NLI models call unrelated sentences contradictory, so they are only shown similar ones.
 MIN_SHARED_TERMS = 0.5
-MIN_CONTRADICTION = 0.6
+MAX_NEW_TERMS = 3
+MIN_MEAN_CONTRADICTION = 0.52  # above a half, so that one model alone cannot decide
+MIN_SCREENER_CONTRADICTION = 0.3
 MAX_COMPARED = 2
 MAX_CORRECTIONS = 4
 _YEAR, _MONTH = re.compile(YEAR), re.compile(rf"\b{MONTH}")
@@ -49,18 +52,27 @@ def find_conflict(
     return None
 
 
+def _own_words(clause: str, sentence: Sentence) -> set[str]:
+    """The clause's terms, less its figures and the source's author and date."""
+    excerpt = sentence.excerpt
+    credit = terms_of(f"{excerpt.origin} {long_date(excerpt.published)}") - sentence.terms
+    return {term for term in terms_of(credited_in(clause)[1]) - credit if not is_figure(term)}
+
+
 def _likeness(clause: str, sentence: Sentence) -> float:
-    """The share of the clause's words, less its figures and its credit, that the sentence has."""
-    words = {term for term in terms_of(credited_in(clause)[1]) if not is_figure(term)}
+    words = _own_words(clause, sentence)
     return len(words & sentence.terms) / (len(words) or 1)
 
 
 def _is_contradicted(clause: str, sentence: Sentence, encoders: Encoders) -> bool:
-    """Averages the two NLI models: the larger misses more, and the smaller cries wolf more."""
+    """Asks both NLI models, since the larger misses more and the smaller raises false alarms."""
+    if len(_own_words(clause, sentence) - sentence.terms) > MAX_NEW_TERMS:
+        return False
     who, said = credited_in(clause)
     pair = (sentence.text, clause if who and shared_terms(who, sentence.text) else said)
-    odds = encoders.check([pair])[0].contradiction, encoders.conflict([pair])[0]
-    return sum(odds) / 2 >= MIN_CONTRADICTION
+    larger, smaller = encoders.check([pair])[0].contradiction, encoders.conflict([pair])[0]
+    mean = (larger + smaller) / 2
+    return smaller >= MIN_SCREENER_CONTRADICTION and mean >= MIN_MEAN_CONTRADICTION
 
 
 def _corrections(clause: str, sentence: Sentence, encoders: Encoders) -> Iterator[Difference]:

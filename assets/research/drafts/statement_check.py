@@ -1,7 +1,7 @@
 """Checks a draft's statements against the documents, with the support checker."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from assets.common import support
 from assets.common.assertions import Assertion
@@ -10,6 +10,7 @@ from assets.common.terms import terms_of
 from assets.research.drafts.conflicts import find_conflict
 from assets.research.drafts.sentence_index import Sentence, SentenceIndex, all_sentences
 from resources.encoders import Encoders
+from resources.runtime.progress import track
 from resources.text.plain import plain
 from schemas.draft_audit import AuditedStatement, Finding
 
@@ -44,12 +45,30 @@ def statements_in(draft: str) -> Iterator[str]:
             yield text
 
 
+def check_statements(
+    texts: Sequence[str], index: SentenceIndex, encoders: Encoders
+) -> list[AuditedStatement]:
+    """Checks all their clauses together first, which is faster and leaves the rulings cached."""
+    finding = track(texts, "Finding passages", len(texts))
+    clauses = [clause for text in finding for clause in cited_clauses(text, index, encoders)]
+    support.local_faults(clauses, encoders)
+    checking = track(texts, "Checking statements", len(texts))
+    return [check_statement(text, index, encoders) for text in checking]
+
+
+def cited_clauses(text: str, index: SentenceIndex, encoders: Encoders) -> list[Assertion]:
+    """The statement's clauses, each with the sentences most likely to support it."""
+    nearest = [sentence for sentence, _ in index.nearest(text, encoders)]
+    return [_cited(clause, nearest, index) for clause in clauses_of(text) if nearest]
+
+
 def check_statement(text: str, index: SentenceIndex, encoders: Encoders) -> AuditedStatement:
     """Checks it clause by clause, so as to name the parts that no sentence supports."""
     nearest = [sentence for sentence, _ in index.nearest(text, encoders)]
-    clauses = clauses_of(text) if nearest else []
-    unsupported = [part for part in clauses if not _is_supported(part, nearest, index, encoders)]
-    if len(clauses) > 1 and unsupported and _is_supported(text, nearest, index, encoders):
+    clauses = cited_clauses(text, index, encoders)
+    unsupported = [clause.text for clause in clauses if support.local_fault(clause, encoders)]
+    may_hold_whole = unsupported and len(clauses) > 1
+    if may_hold_whole and not support.local_fault(_cited(text, nearest, index), encoders):
         unsupported = []
     conflicts = (find_conflict(text, clause, nearest, encoders) for clause in unsupported)
     nearby = {term for s in nearest for near in index.around(s) for term in near.terms}
@@ -70,9 +89,7 @@ def check_statement(text: str, index: SentenceIndex, encoders: Encoders) -> Audi
     )
 
 
-def _is_supported(
-    text: str, nearest: list[Sentence], index: SentenceIndex, encoders: Encoders
-) -> bool:
+def _cited(text: str, nearest: list[Sentence], index: SentenceIndex) -> Assertion:
     """Cites for it the sentence with most of its terms, and the one with most of the rest."""
     terms = terms_of(text)
     best = max(nearest, key=lambda sentence: len(_terms_with_credit(sentence) & terms))
@@ -80,8 +97,7 @@ def _is_supported(
     second = max(nearest, key=lambda sentence: len(sentence.terms & rest))
     cited = sorted([best, second], key=lambda s: s.position) if second.terms & rest else [best]
     names = index.names_in[best.quoted.source]
-    assertion = Assertion(text, tuple(sentence.excerpt for sentence in cited), allowed_text=names)
-    return support.local_fault(assertion, encoders) is None
+    return Assertion(text, tuple(sentence.excerpt for sentence in cited), allowed_text=names)
 
 
 def _terms_with_credit(sentence: Sentence) -> frozenset[str]:

@@ -25,8 +25,8 @@ PROMPT = Prompt.beside(__file__, "judge")
 MAX_REDRAFTS = 2
 OPENING = 0  # the number of the part before the first heading
 MAX_SHOWN_CHARACTERS = 12_000
-MAX_LINE_CHARACTERS, CREDIT_CHARACTERS = 360, 80
-MIN_LINES = 3
+MAX_LINE_CHARACTERS, CREDIT_CHARACTERS = 240, 70
+MIN_LINES = 4
 MIN_SCORE, MIN_CRITICAL, MIN_MEAN = 3, 4, 4
 
 
@@ -164,7 +164,7 @@ def judge(text: str, rubric: Rubric, chat: Chat) -> tuple[Scorecard, Advice] | N
 
 
 def _abridged(text: str) -> str:
-    """Shortens a text to a fixed budget. Every heading stays, with the first lines under it."""
+    """Shortens a text to a fixed budget. Every heading stays, with its first lines and its last."""
     # Claim ids only cost tokens, and the date would keep a later rerun from reusing the reply.
     text = re.sub(r"(?m)^As of [^.]+\. ?", "", CITATION.sub("[cited]", text), count=1)
     sections = [
@@ -172,15 +172,18 @@ def _abridged(text: str) -> str:
     ]
     most_lines = max(map(len, sections))
     while True:
-        shown = "\n".join(line for lines in sections for line in _first_lines(lines, most_lines))
+        shown = "\n".join(line for lines in sections for line in _kept_lines(lines, most_lines))
         if len(shown) <= MAX_SHOWN_CHARACTERS or most_lines <= MIN_LINES:
             return shown
         most_lines -= 1
 
 
-def _first_lines(lines: list[str], most: int) -> list[str]:
-    shown = [_shortened(line) for line in lines[:most]]
-    return [*shown, f"({len(lines) - most} more lines)"] if len(lines) > most else shown
+def _kept_lines(lines: list[str], most: int) -> list[str]:
+    """A section's last line is kept because it declares the gaps."""
+    shown = list(map(_shortened, lines))
+    if len(shown) <= most:
+        return shown
+    return [*shown[: most - 1], f"({len(shown) - most} more lines)", shown[-1]]
 
 
 def _shortened(line: str) -> str:

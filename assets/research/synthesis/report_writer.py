@@ -66,14 +66,18 @@ def write_report(
         # The judge's numbers are those of the report's headings, and 0 is the thesis.
         named = advice.chosen(inputs.research_plan.key_questions)
         asked = [key_question for key_question in named if key_question.key_question_id in eligible]
+        is_thesis_wanted = not advice.parts or judges.OPENING in advice.parts
+        if not (asked or is_thesis_wanted):
+            return _report(inputs, store, thesis, sections)
         claims = {claim.claim_id: claim for claim in _best_claims(inputs, asked)}
         try:
             ask = partial(_ask, inputs, asked, advice.text, chat)
             new_thesis, written = chat.with_what_fits(claims, ask)
         except Unusable:
             return _report(inputs, store, thesis, sections)
-        is_thesis_wanted = not advice.parts or judges.OPENING in advice.parts or not thesis
-        statements = [*chain(*written.values()), *([new_thesis] if is_thesis_wanted else [])]
+        statements = list(chain(*written.values()))
+        if is_thesis_wanted:
+            statements.append(new_thesis)
         passed = _passed(statements, inputs, encoders, chat)
         thesis = passed.get(new_thesis, thesis)
         for key, section in written.items():
