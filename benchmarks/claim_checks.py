@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from assets.common.assertions import Assertion, Excerpt, Fault
-from assets.common.support import local_fault, local_faults
+from assets.common.assertions import Assertion, Excerpt
+from assets.common.support import local_faults
 from assets.research.drafts.sentence_index import SentenceIndex
 from assets.research.ledgers.clashes import clashes
 from benchmarks.measure import SHARED
@@ -74,12 +74,13 @@ def excerpt_at(reference: str) -> Excerpt:
 
 def analyst_sentences(encoders: Encoders) -> dict[str, str]:
     """How many are doubted by code and the NLI model, and how many rejected beyond appeal."""
-    found: dict[str, list[Fault | None]] = defaultdict(list)
+    cases: dict[str, list[Assertion]] = defaultdict(list)
     for number, row in enumerate(ANALYST_ROWS):
         excerpts = tuple(map(excerpt_at, row["passages"].split("|")))
         for label in ("true", "false"):
-            fault = local_fault(Assertion(row[label], excerpts), encoders)
-            found[f"{label}, {'held out' if number % 2 else 'shaped on'}"].append(fault)
+            half = "held out" if number % 2 else "shaped on"
+            cases[f"{label}, {half}"].append(Assertion(row[label], excerpts))
+    found = {name: local_faults(own, encoders).values() for name, own in cases.items()}
     return {
         name: f"{sum(map(bool, faults))} of {len(faults)} flagged, "
         f"{sum(fault.is_final for fault in faults if fault)} finally"

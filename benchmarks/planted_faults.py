@@ -56,8 +56,11 @@ def with_passages(findings: Findings, store: Store) -> tuple[Findings, list[Clai
         "reviews": (*reviews.reviews, *accepted),
         "replacements": (*reviews.replacements, *claims),
     }
+    ids = {claim.claim_id for claim in claims}
+    standing = tuple(row for row in findings.closures.dispositions if row.claim_id not in ids)
     return replace(
         findings,
+        closures=findings.closures.model_copy(update={"dispositions": standing}),
         actor_lane=lane.model_copy(update={"passages": (*lane.passages, *passages)}),
         claim_reviews=reviews.model_copy(update=more),
     ), claims

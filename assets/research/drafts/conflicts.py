@@ -48,7 +48,7 @@ def find_conflict(
                 return Conflict(sentence, [wrong.model_copy(update=span)])
     for sentence in compared[:1]:
         if _is_contradicted(clause, sentence, encoders):
-            return Conflict(sentence, differences(statement, clause, sentence.text))
+            return Conflict(sentence, differences(statement, clause, sentence.excerpt))
     return None
 
 

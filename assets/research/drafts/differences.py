@@ -3,21 +3,28 @@
 import re
 from difflib import SequenceMatcher
 
+from assets.common.assertions import Excerpt
 from assets.common.numbers import AMOUNT
 from assets.common.phrasing import is_negated
 from assets.common.terms import terms_of
 from schemas.draft_audit import Difference
 
 MAX_SOURCE_WORDS = 5
+MAX_SWAPPED_WORDS = 2
 _WORD = re.compile(rf"(?:{AMOUNT.pattern})%?|[\u3400-\u9fff]|\w+(?:['’]\w+)?")
 
 
-def differences(statement: str, clause: str, source: str) -> list[Difference]:
-    """Aligns one clause of the statement with the source, and gives the parts that do not match."""
+def differences(statement: str, clause: str, excerpt: Excerpt) -> list[Difference]:
+    """Aligns one clause of the statement with the source, and gives the parts that do not match.
+
+    A paraphrase differs in many ways, so a swap of a word or two is shown alone if there is one.
+    """
+    source = excerpt.quote
     ours, theirs = _words(clause), _words(source)
-    offset, known = statement.index(clause), terms_of(source)
+    offset, known = statement.index(clause), terms_of(f"{source} {excerpt.origin}")
     our_keys, their_keys = ([_key(word[0]) for word in words] for words in (ours, theirs))
     alignment = SequenceMatcher(None, our_keys, their_keys, autojunk=False)
+    swapped: list[Difference] = []
     changed: list[Difference] = []
     reordered: list[Difference] = []
     for tag, first, last, start, end in alignment.get_opcodes():
@@ -33,8 +40,12 @@ def differences(statement: str, clause: str, source: str) -> list[Difference]:
         span = {"start": offset + own[0].start(), "end": offset + own[-1].end()}
         difference = Difference(draft=words, source=instead, **span)
         is_new = terms_of(words) - known or is_negated(words) != is_negated(instead)
-        (changed if is_new else reordered).append(difference)
-    return changed or reordered
+        is_short = bool(other) and max(last - first, end - start) <= MAX_SWAPPED_WORDS
+        if is_short and (is_new or not terms_of(words)):  # "above" and "below" are not terms
+            swapped.append(difference)
+        else:
+            (changed if is_new else reordered).append(difference)
+    return swapped or changed or reordered
 
 
 def _words(text: str) -> list[re.Match[str]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from assets.common import support
 from assets.common.assertions import Assertion
 from assets.common.entailment import clauses_of
-from assets.common.terms import terms_of
+from assets.common.terms import is_figure, terms_of
 from assets.research.drafts.conflicts import find_conflict
 from assets.research.drafts.sentence_index import Sentence, SentenceIndex, all_sentences
 from resources.encoders import Encoders
@@ -95,7 +95,11 @@ def _cited(text: str, nearest: list[Sentence], index: SentenceIndex) -> Assertio
     best = max(nearest, key=lambda sentence: len(_terms_with_credit(sentence) & terms))
     rest = terms - _terms_with_credit(best)
     second = max(nearest, key=lambda sentence: len(sentence.terms & rest))
-    cited = sorted([best, second], key=lambda s: s.position) if second.terms & rest else [best]
+    added = second.terms & rest
+    # A wrong figure is often somewhere in the documents, so a second sentence must add words too.
+    figures = set(filter(is_figure, added))
+    is_needed = len(added - figures) >= (MIN_TERMS if figures else 1)
+    cited = sorted([best, second], key=lambda s: s.position) if is_needed else [best]
     names = index.names_in[best.quoted.source]
     return Assertion(text, tuple(sentence.excerpt for sentence in cited), allowed_text=names)
 
