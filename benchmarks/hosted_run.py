@@ -12,16 +12,16 @@ from tests.standin.answers import task_of
 
 STAGES = {
     **dict.fromkeys(
-        ("Plan", "Search", "Notes", "Conflicts", "Profile", "Marks", "Writing"), "research"
+        ("Plan", "Search", "Notes", "Conflicts", "Cast", "Profile", "Marks", "Writing"), "research"
     ),
-    "SupportRulings": "checks",
+    **dict.fromkeys(("Reading", "Coverage"), "reading"),
+    "SupportRulings": "checking",
     **dict.fromkeys(("Design", "Extraction"), "knowledge"),
     **dict.fromkeys(("tools", "Stances"), "simulation"),
     **dict.fromkeys(("Frame", "Estimate", "Leans"), "forecast"),
-    **dict.fromkeys(("Outline", "Consult", "Paragraph", "Critique", "Signs"), "publication"),
-    **dict.fromkeys(("Interview", None), "publication"),
+    **dict.fromkeys(("Argument", "Mended", "Interview", None), "publication"),
 }
-INPUT_TOKEN_BUDGETS = {"quick": 100_000, "standard": 350_000}
+INPUT_TOKEN_BUDGETS = {"quick": 100_000, "standard": 250_000}
 LATENCY_SECONDS = 1
 PAIRS = 3
 

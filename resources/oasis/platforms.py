@@ -21,7 +21,7 @@ ACTIONS: dict[Platform, tuple[str, ...]] = {
     "twitter": ("create_post", "create_comment", "like_post", "repost", "do_nothing"),
     "reddit": ("create_post", "create_comment", "like_post", "dislike_post", "do_nothing"),
 }
-FEED_POSTS = 4
+FEED_POSTS = 3
 FEED_COMMENTS = 2
 FEED_CHARACTERS = 400
 _REPOST_PREAMBLE = re.compile(r"^User \d+ reposted a post from User \d+\. Repost content: ")
@@ -159,7 +159,12 @@ def _agent(number: int, name: str, system_message: str, platform: Platform) -> A
 
 
 def _brief_schema(tool: Any) -> dict[str, Any]:
-    """Returns a tool's schema, with its description cut to the first line to save tokens."""
+    """Returns a tool's schema. To save tokens, it has one line of description and bare types."""
     function = tool.get_openai_tool_schema()["function"]
     brief = {"name": function["name"], "description": function["description"].splitlines()[0]}
-    return {"type": "function", "function": brief | {"parameters": function["parameters"]}}
+    parameters = function["parameters"]
+    types = {name: {"type": schema["type"]} for name, schema in parameters["properties"].items()}
+    return {
+        "type": "function",
+        "function": brief | {"parameters": parameters | {"properties": types}},
+    }

@@ -25,7 +25,7 @@ def misquotations(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
             quoted = re.search("“(.*)”$", line.words.partition(origin)[2])
             if not (quoted and quoted[1] in cited.quote):
                 yield f"Those are not the words of {line.phrase.slots['origin']}."
-        is_a_figure = line.part.label == STATE and line.column == "Latest" and line.citations
+        is_a_figure = line.part.label == STATE and line.column == "Latest value" and line.citations
         if is_a_figure and not (cited and line.words.strip("“”") in cited.quote):
             yield f"The value of “{line.row[:60]}” is not in its passage."
         if line.kind != "quote":

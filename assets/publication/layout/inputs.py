@@ -53,6 +53,10 @@ class EvidenceCounts:
             newest=max(filter(None, (p.claim.published for p in weighed)), default=None),
         )
 
+    @property
+    def is_thin(self) -> bool:
+        return self.sources in (1, 2)
+
 
 @dataclass(frozen=True)
 class ReportInputs(ReportEvidence):

@@ -39,7 +39,7 @@ def read_sources(inputs: EvidenceInputs, chat: Chat) -> Evidence:
     kept = log.best(limit, first=found, outdated=report.superseded)
     spare = [pick for pick in log.best(2 * limit) if pick not in kept][:limit]
     newer = {old: new.evidence_id for old, new in report.superseded.items()}
-    figures = log.figures()
+    figures = {n: pick for n, pick in log.figures().items() if pick.passage not in newer}
     return Evidence(
         passages=tuple(log.passage(pick, pick.key_question, newer) for pick in kept),
         reserve=tuple(log.passage(pick, None, newer) for pick in spare),
