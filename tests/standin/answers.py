@@ -332,6 +332,9 @@ def translated(prompt):
     for pair in pairs:
         known, wanted = pair if in_chinese(prompt) else pair[::-1]
         texts = {number: text.replace(known, wanted, 1) for number, text in texts.items()}
+    if in_chinese(prompt):
+        own_question = re.compile(r"^What is known of the .*\((\d+)\) of the matter\?")
+        texts = {n: own_question.sub(r"此事的已知情况如何（\1）？", t) for n, t in texts.items()}
     return {"texts": texts}
 
 

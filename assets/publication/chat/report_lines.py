@@ -7,7 +7,7 @@ from assets.common.numbers import figures_in
 from assets.publication.grounding.attribution import NAME
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import ReportLayout
-from assets.publication.layout.extracts import AGAINST, FOR, OPENING, SIMULATION, Extract
+from assets.publication.layout.extracts import AGAINST, FOR, OPENING, SIMULATION, UNSEEN, Extract
 from resources.text.dates import months_in
 from resources.text.words import stems
 
@@ -43,7 +43,8 @@ def report_lines_on(question: str, whole: ReportLayout) -> list[CitedLine]:
     if not (section := _section_asked_for(question, whole)):
         return []
     title = _plain_lines(replace(whole, extract=Extract((), has_charts=False)))
-    lines = _plain_lines(replace(whole, extract=Extract((section,), has_charts=False)))
+    sections = (UNSEEN, section) if section == "Limits" else (section,)
+    lines = _plain_lines(replace(whole, extract=Extract(sections, has_charts=False)))
     return lines[: len(title) + MOST_LINES]
 
 

@@ -33,6 +33,9 @@ def read_sources(inputs: EvidenceInputs, chat: Chat) -> Evidence:
     log.read(choose_sections(index, inputs.sizes.reading_tokens))
     follow_ups = [search.query for search in inputs.lanes.searches if search.is_follow_up]
     log.search([*(asked.text for asked in plan.every_question), *plan.figures, *follow_ups])
+    if not index.topical and all(pick.weight < reader.MAX_WEIGHT for pick in log.picks):
+        # The encoders found nothing on the topic, and the model nothing decisive.
+        return Evidence(passages=(), passages_searched=index.shortlist.searched)
     report = _coverage(log.best(limit), log.reader)
     found = log.search(query or asked.text for asked, query in report.queries.items())
     answered = {pick.key_question for pick in found}

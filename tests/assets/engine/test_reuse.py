@@ -95,7 +95,7 @@ def test_a_changed_prompt_rebuilds_only_its_asset(rebuild, standin, monkeypatch)
     assert rebuild() == {"forecast"} | PUBLICATION
     asked = [task_of(exchange.request) for exchange in standin.exchanges]
     assert asked.count("Estimate") == 4  # the draws and the critique
-    assert set(asked) <= {"Estimate", "Argument"}
+    assert set(asked) <= {"Estimate", "Argument", "SupportRulings"}
 
 
 def test_changed_code_rebuilds_only_the_assets_that_reach_it(returning_user):

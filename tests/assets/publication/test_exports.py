@@ -170,10 +170,10 @@ def test_the_shortest_brief_keeps_the_likeliest_rows_and_every_decision(good):
     notes = [disclosure(code, sources=2) for code in ("date_missing", "date_guessed")]
     notes.append(disclosure("claims_set_aside", claims=1))
     layout = laid_out(good[0], replace(BRIEFS_LONGEST_FIRST[-1], rows=1), disclosures=notes)
-    assert [note.text in layout.markdown for note in notes] == [True, False, True]
+    assert [note.text in layout.markdown for note in notes] == [False, False, True]
     rows = [f"| {scenario.name} |" for scenario in layout.inputs.forecast.ranked]
     assert [row in layout.markdown for row in rows] == [True, False]
-    assert "What drives it" not in layout.markdown and "![" not in layout.markdown
+    assert "Why the likeliest" not in layout.markdown and "![" not in layout.markdown
 
 
 def test_without_the_extra_the_message_gives_the_command(returning_user, monkeypatch):

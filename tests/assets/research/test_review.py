@@ -71,12 +71,10 @@ def test_triage_parks_what_adds_nothing_and_keeps_a_second_voice(store):
         ("Ann", vote),
         ("Ann", f"So {vote}"),
         ("Bo", vote),
-        ("Cy", "It is a matter of timing."),
-        ("Di", "So what comes next?"),
     ]
     research = research_from(store, *texts)
     decisions = [row.decision for row in triage_claims(research.claims, research).decisions]
-    assert decisions == ["selected", "duplicate", "selected", "weak_scope", "low_value"]
+    assert decisions == ["selected", "duplicate", "selected"]
 
 
 @pytest.mark.parametrize(

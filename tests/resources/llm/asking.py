@@ -5,6 +5,7 @@ from pathlib import Path
 
 from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.stated_odds import StatedOdds
+from assets.forecast.stated_odds import Turn as DrawTurn
 from assets.forecast.task import Task
 from assets.simulation.policies import Scene, ToolCaller
 from resources.config import Config
@@ -48,7 +49,8 @@ def open_chat(folder, model="standin", fallback=None, budget=None, **settings):
 def draw(chat, draws=1, text=QUESTION.text):
     question = QUESTION.model_copy(update={"text": text})
     task = Task(question, frame_scenarios(question, [], None), CLAIMS)
-    return StatedOdds(task, draws, chat).estimates()
+    turns = [DrawTurn(number) for number in range(draws)]
+    return chat.each("Drawing estimates", StatedOdds(task, draws, chat).estimate, turns)
 
 
 def take_turn(chat, number=1):

@@ -108,7 +108,7 @@ def test_a_later_command_knows_of_the_thinking_before_its_first_call(chat_with, 
 
 
 def test_a_server_that_hides_nothing_is_soon_called_side_by_side(chat_with, standin):
-    chat, meeting = chat_with(max_tokens=20_000), threading.Barrier(3, timeout=30)
+    chat, meeting = chat_with(max_tokens=36_000), threading.Barrier(3, timeout=30)
     draw(chat, draws=5)
     standin.fault = lambda request: None if meeting.wait() >= 0 else error(500, "Alone")
     assert len(draw(chat, draws=3, text="Will it fail?")) == 3
