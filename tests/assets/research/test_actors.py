@@ -127,6 +127,7 @@ def test_an_author_is_never_given_another_voice(text, speaker):
     ("text", "kinds"),
     [
         ("Northport supports the Harbour Union.", ["supports"]),
+        ("Northport, a maker of cranes, agreed to buy the Harbour Union.", ["acquires"]),
         ("Northport has refused to support the Harbour Union.", ["opposes"]),
         ("He denied that Northport opposes the Harbour Union.", []),
         ("Northport backed the Harbour Union's rival.", []),
