@@ -128,12 +128,13 @@ def _pairs(actors: Sequence[Identity], passages: Iterable[Passage]) -> list[Name
                         passage.evidence_id, sentence, one, other, (first[0], second[0])
                     )
                     found.append((one.tier + other.tier, distance, pair))
-    seen: Counter[tuple[Identity, Identity]] = Counter()
-    turns = {}  # every two actors have their first sentence tested before any have a second
+    seen: Counter[tuple[str, str]] = Counter()
+    turns = []  # every two actors have their first sentence tested before any have a second
     for _, _, pair in sorted(found, key=lambda item: item[:2]):
-        turns[pair] = seen[pair.source, pair.target]
-        seen[pair.source, pair.target] += 1
-    return sorted(turns, key=turns.__getitem__)[:MAX_TESTED_PAIRS]
+        ends = pair.source.actor_id, pair.target.actor_id
+        turns.append((seen[ends], pair))
+        seen[ends] += 1
+    return [pair for _, pair in sorted(turns, key=lambda turn: turn[0])[:MAX_TESTED_PAIRS]]
 
 
 def _relationship(

@@ -45,8 +45,8 @@ class ActorInputs:
 
     @property
     def profile_characters(self) -> int:
-        """How much a model reads on each principal: 1,200 at `quick`, and 2,400 at `standard`."""
-        return min(400 * (self.principals - 2), 5_000)
+        """How much a model reads on each principal: 900 at `quick`, and 2,250 at `standard`."""
+        return min(450 * (self.principals - 3), 5_000)
 
 
 def actors_by_model(inputs: ActorInputs, chat: Chat) -> ActorLane:
