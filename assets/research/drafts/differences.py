@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 from assets.common.assertions import Excerpt
-from assets.common.numbers import AMOUNT
+from assets.common.numbers import AMOUNT, unmatched_figures
 from assets.common.phrasing import is_negated
 from assets.common.terms import terms_of
 from schemas.draft_audit import Difference
@@ -41,7 +41,8 @@ def differences(statement: str, clause: str, excerpt: Excerpt) -> list[Differenc
         difference = Difference(draft=words, source=instead, **span)
         is_new = terms_of(words) - known or is_negated(words) != is_negated(instead)
         is_short = bool(other) and max(last - first, end - start) <= MAX_SWAPPED_WORDS
-        if is_short and (is_new or not terms_of(words)):  # "above" and "below" are not terms
+        is_swap = is_short and (is_new or not terms_of(words))  # "above" and "below" are not terms
+        if is_swap or (unmatched_figures(words, instead) and unmatched_figures(instead, words)):
             swapped.append(difference)
         else:
             (changed if is_new else reordered).append(difference)
