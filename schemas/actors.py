@@ -146,7 +146,7 @@ class Actor(Identity):
     own_claim_ids: tuple[str, ...] = Field(description="Claims on the question in their own words")
     mention_claim_ids: tuple[str, ...] = Field(description="Others' claims that name the actor")
     position_claim_ids: tuple[str, ...] = Field(
-        default=(), description="Their stance, in their words"
+        default=(), description="Their latest statements, by or about them"
     )
     dimensions: dict[Dimension, Cell] = Field(default_factory=dict)
     missing_families: tuple[str, ...] = Field(default=(), description="Groups with no quote at all")

@@ -62,7 +62,7 @@ def check_voices(pack):
     }
     for actor in dossier["actors"]:
         cells = [cell["claim_id"] for cell in actor["dimensions"].values() if cell["in_own_words"]]
-        own = [*actor["own_claim_ids"], *actor["position_claim_ids"], *cells]
+        own = [*actor["own_claim_ids"], *cells]
         assert all(actor["name"] in said_by[claim_id] for claim_id in own)
         assert len(actor["dimensions"]) == (17 if actor["tier"] <= 2 else 0)
     disputes = [

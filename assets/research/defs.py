@@ -150,6 +150,7 @@ def actor_lane(
     evidence: Evidence,
     actor_decisions: Decisions,
     research_settings: ResearchSettings,
+    gate_settings: GateSettings,
     store: Store,
     encoders: Encoders,
     models: ChatModels,
@@ -157,7 +158,8 @@ def actor_lane(
     """The actors, with each principal's quotes on their position and on 17 profile dimensions."""
     index = PassageIndex.of(question, source_ledger.sources, store, encoders, lanes.aged_from)
     outlook, model = research_plan.key_questions[0], research_settings.model
-    inputs = ActorInputs(index, source_ledger, evidence, lanes, outlook, actor_decisions)
+    size = SIZES[gate_settings.depth].actors
+    inputs = ActorInputs(index, source_ledger, evidence, lanes, outlook, actor_decisions, size)
     return methods_for(model).actors(inputs, models[model])
 
 

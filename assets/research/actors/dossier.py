@@ -8,7 +8,12 @@ from functools import cached_property
 
 from assets.research.actors.dimensions import dimension_searches
 from assets.research.actors.profiles import ActorProfile, ModelProfiler, profile_as_matched
-from assets.research.actors.relationships import StatedRelation, disagreements, relationships_from
+from assets.research.actors.relationships import (
+    StatedRelation,
+    disagreements,
+    is_involved,
+    relationships_from,
+)
 from assets.research.synthesis import judges, texts
 from resources.llm.chat import Chat
 from resources.llm.errors import Unusable
@@ -149,9 +154,9 @@ def _without_profile(member: Member, research: Research) -> Actor:
 
 
 def _position(claims: list[Claim], member: Member, research: Research) -> tuple[str, ...]:
-    """The first claims that are in the actor's own words, the newest first."""
-    own = [claim for claim in claims if member.actor_id in research.speakers_of(claim)]
-    newest = sorted(own[:POSITION_STATEMENTS], key=lambda c: c.published or date.min, reverse=True)
+    """The first claims that are by the actor or name them, the newest first."""
+    theirs = [c for c in claims if is_involved(member, c, research)][:POSITION_STATEMENTS]
+    newest = sorted(theirs, key=lambda claim: claim.published or date.min, reverse=True)
     return tuple(claim.claim_id for claim in newest)
 
 

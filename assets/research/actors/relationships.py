@@ -12,7 +12,7 @@ from resources.encoders import Encoders
 from resources.text.dates import dates_in
 from resources.text.plain import plain
 from resources.text.sentences import sentences_of
-from schemas.actors import Actor, Identity, Lag, PassageRelation, RelationKind, Relationship
+from schemas.actors import Identity, Lag, PassageRelation, RelationKind, Relationship
 from schemas.ledgers import Research
 from schemas.research import Claim, Passage
 
@@ -87,7 +87,7 @@ def disagreements(research: Research) -> Iterator[StatedRelation]:
             yield from (StatedRelation(one, "disagrees_with", other, c) for c in claim_ids)
 
 
-def is_involved(actor: Actor, claim: Claim, research: Research) -> bool:
+def is_involved(actor: Identity, claim: Claim, research: Research) -> bool:
     """Whether the actor said the claim or is named in it."""
     is_speaker = actor.actor_id in research.speakers_of(claim)
     return is_speaker or bool(name_pattern(actor).search(claim.text))

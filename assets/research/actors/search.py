@@ -21,7 +21,6 @@ from resources.text.languages import has_chinese
 from schemas.actors import LAST_PRINCIPAL_TIER, ActorLane, Attempt, Member
 from schemas.base import Disclosure
 from schemas.disclosures import disclosure
-from schemas.intake import SIZES
 from schemas.lanes import Lanes
 from schemas.ledgers import Decisions
 from schemas.research import Evidence, KeyQuestion, Passage, SourceLedger
@@ -41,7 +40,7 @@ class ActorInputs:
     lanes: Lanes
     outlook: KeyQuestion  # the key question that asks what will happen
     decisions: Decisions
-    principals: int = SIZES["standard"].actors  # how many actors to profile
+    principals: int  # how many actors to profile
 
     @property
     def profile_characters(self) -> int:

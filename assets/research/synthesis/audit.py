@@ -93,7 +93,10 @@ def _is_searched_gap(cell: Cell) -> bool:
 
 def _misattributed(actor: Actor, inputs: SynthesisInputs, store: Store) -> Iterator[str]:
     cells = [cell.claim_id for cell in actor.dimensions.values() if cell.in_own_words]
-    for claim_id in sorted({*actor.own_claim_ids, *actor.position_claim_ids, *filter(None, cells)}):
+    for claim_id in actor.position_claim_ids:
+        if not ((claim := inputs.accepted.get(claim_id)) and is_involved(actor, claim, inputs)):
+            yield f"{claim_id} is given as the position of {actor.name}, who is not in it."
+    for claim_id in sorted({*actor.own_claim_ids, *filter(None, cells)}):
         claim = inputs.accepted.get(claim_id)
         if not (claim and _is_credited(actor, claim, inputs, store)):
             yield f"{claim_id} is given as the words of {actor.name}, who did not say it."

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from assets.research.actors.search import ActorInputs
+from schemas.intake import SIZES
 from tests.standin.answers import completion, task_of
 from tests.standin.server import Response
 
@@ -70,6 +71,9 @@ def test_with_no_key_a_regulator_is_an_actor_and_a_product_is_not(research):
     assert set(actors) == {"Adobe", "Figma", "Justice Department", "European Commission"}
     assert actors["Justice Department"] in dossier.principals
     assert actors["European Commission"].dimensions["decision_rights_process_triggers"].claim_id
+    position = actors["Justice Department"].position_claim_ids
+    texts = [claim.text for claim in built.claims.claims if claim.claim_id in position]
+    assert any("preparing a lawsuit" in text for text in texts)
     ties = {(tie.source, tie.kind, tie.target) for tie in dossier.relationships}
     adobe, figma = actors["Adobe"].actor_id, actors["Figma"].actor_id
     assert (actors["Justice Department"].actor_id, "acquires", figma) not in ties
@@ -93,7 +97,7 @@ def test_a_model_names_the_actors_and_code_checks_each_name(research, standin):
 
 def test_only_so_many_are_profiled_and_deciders_first(research, standin, monkeypatch):
     monkeypatch.setattr(ActorInputs, "profile_characters", 1_200)
-    monkeypatch.setattr(ActorInputs.__init__, "__defaults__", (2,))
+    monkeypatch.setitem(SIZES, "quick", SIZES["quick"]._replace(actors=2))
     roles = {"Adobe": "party", "Justice Department": "decider", "European Commission": "decider"}
     standin.fault = answering(Cast={"actors": [named(*item) for item in roles.items()]})
     actors = research().actor_dossier.actors

@@ -113,7 +113,8 @@ def changed_gap(**changes):
         (changed_gap(result_ids=()), "dimensions"),
         (changed_gap(exhausted=False), "dimensions"),
         (lambda actor: {"missing_families": ("no_such_family",)}, "dimensions"),
-        (lambda actor: {"position_claim_ids": actor.mention_claim_ids}, "speakers"),
+        (lambda actor: {"own_claim_ids": actor.mention_claim_ids}, "speakers"),
+        (lambda actor: {"position_claim_ids": ("clm_0",)}, "speakers"),
     ],
 )
 def test_the_audit_refuses_a_dossier_that_overstates(publication, spoil, check):
