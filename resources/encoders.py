@@ -92,7 +92,7 @@ class Encoders:
 
     def entailment_logs(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Returns the log probability of entailment, to compare two unlikely statements."""
-        inferences = self._inferences(SCREENER, "Telling records from plans", pairs)
+        inferences = self._inferences(SCREENER, "Sorting passages", pairs)
         return [math.log(max(odds.entailment, 1e-6)) for odds in inferences]
 
     def _inferences(self, english: str, label: str, pairs: Sequence[tuple[str, str]]) -> list[Odds]:

@@ -9,12 +9,11 @@ USUAL_SCENARIOS = 5
 
 def with_capable_model(registration: Registration) -> dict[str, Calls]:
     settings, options = registration.settings, len(registration.question.options) or USUAL_SCENARIOS
-    claims = 6 + 3 * settings.sizes.key_questions
     calls = max(settings.sizes.draws, len(settings.forecasters)) + 2 + settings.premortem
     return {
         "scenarios": Calls(1, 600, 120),
         "market_snapshot": Calls(int(settings.reads_markets), 1_500, 60),
-        "forecast": Calls(calls, 350 + 60 * claims + 20 * options, 200),
+        "forecast": Calls(calls, 2_000 + 70 * settings.sizes.passages + 20 * options, 500),
     }
 
 

@@ -25,7 +25,7 @@ class Methods:
 CAPABLE = Methods(
     policy=ToolCaller,
     reader=commitments.ModelReader,
-    likely_calls=lambda turns, rounds: Calls(turns + rounds, 1_200, 100),
+    likely_calls=lambda turns, rounds: Calls(turns + rounds, 1_000, 100),
 )
 SMALL = Methods(
     policy=SeededPolicy,

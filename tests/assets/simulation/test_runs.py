@@ -56,7 +56,9 @@ def test_agents_get_their_sealed_roles_and_the_calendar_but_no_probability(first
     }
     scenes = [request["messages"][1]["content"] for request in requests]
     assert all("Due about now" in scene and "Opinion has" in scene for scene in scenes[-5:])
-    assert not any("Due about now" in scene for scene in scenes[:5])
+    for period in findings.simulation_config.rounds:
+        due = [re.findall(r"Due about now.*?: (.*)", s) for s in scenes if f"is {period.day}" in s]
+        assert {tuple(found) for found in due} == {tuple(item.text for item in period.news)}
     told = " ".join(message["content"] for request in requests for message in request["messages"])
     assert not re.search(r"\d\s?%|\b0\.\d", told)
 
