@@ -19,6 +19,7 @@ from assets.publication.findings import Findings
 from assets.publication.grounding.sentence_check import Checker
 from assets.publication.layout.assembly import write_report
 from assets.publication.layout.editions import editions_of
+from assets.publication.layout.extracts import FOR
 from assets.publication.layout.page import render_page
 from assets.research.candidates import Candidate
 from assets.research.ledgers.claim_writer import quoted_claim
@@ -114,9 +115,8 @@ def quote_faults(claim: Claim, markdown: str, number: int) -> Iterator[tuple[str
     yield "invented quote", claim.text, f"{claim.text} The matter is settled."
     if verb := re.search(r" (is|will|has|have|are|would) (?!not)", claim.text):
         yield "negation", claim.text, claim.text.replace(verb[0], f"{verb[0]}not ", 1)
-    lines = [
-        line for line in markdown.partition("## Part III")[0].split("\n") if re.search(r"\d%", line)
-    ]
+    opening = markdown.partition(f"## {FOR}")[0]
+    lines = [line for line in opening.split("\n") if re.search(r"\d%", line)]
     line = lines[number % len(lines)]
     odds = list(re.finditer(r"\d+(?=%)", line))
     chosen = odds[number // len(lines) % len(odds)]

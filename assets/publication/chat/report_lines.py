@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from assets.common.attribution import NAME
 from assets.common.numbers import figures_in
-from assets.publication.grounding.attribution import NAME
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import ReportLayout
 from assets.publication.layout.extracts import AGAINST, FOR, OPENING, SIMULATION, UNSEEN, Extract
