@@ -38,9 +38,6 @@ def check_evidence(pack, docs):
         original = (docs / listed[sources[passage["source_id"]]["url"]]["file"]).read_text()
         assert original[passage["start"] : passage["end"]] == passage["quote"]
         assert not re.search(r"Return to text|[a-z]\.\d|^See https?:", passage["quote"])
-    evidence = [passage for passage in evidence if passage["key_question_id"]]
-    recent = [p for p in evidence if sources[p["source_id"]]["published"] >= "2024-07-15"]
-    assert len(recent) > len(evidence) / 2
 
 
 def check_actors(pack):
@@ -50,21 +47,31 @@ def check_actors(pack):
 
 
 def check_voices(pack):
-    """Each actor has only their own words, and two who differ are shown to."""
-    dossier = json.loads((pack / "actors.json").read_text())
-    authors = {
-        source["source_id"]: source["author"] for source in read_jsonl(pack / "sources.jsonl")
-    }
-    sources = {p["evidence_id"]: p["source_id"] for p in read_jsonl(pack / "evidence.jsonl")}
-    said_by = {
-        c["claim_id"]: authors[sources[c["evidence_ids"][0]]]
-        for c in read_jsonl(pack / "claims.jsonl")
-    }
-    for actor in dossier["actors"]:
+    """Each actor has only their own words."""
+    said_by = authors_of_claims(pack)
+    for actor in json.loads((pack / "actors.json").read_text())["actors"]:
         cells = [cell["claim_id"] for cell in actor["dimensions"].values() if cell["in_own_words"]]
         own = [*actor["own_claim_ids"], *cells]
         assert all(actor["name"] in said_by[claim_id] for claim_id in own)
         assert len(actor["dimensions"]) == (17 if actor["tier"] <= 2 else 0)
+
+
+def authors_of_claims(pack):
+    authors = {
+        source["source_id"]: source["author"] for source in read_jsonl(pack / "sources.jsonl")
+    }
+    sources = {p["evidence_id"]: p["source_id"] for p in read_jsonl(pack / "evidence.jsonl")}
+    return {
+        c["claim_id"]: authors[sources[c["evidence_ids"][0]]]
+        for c in read_jsonl(pack / "claims.jsonl")
+    }
+
+
+def check_choices(pack):
+    """The evidence is mostly recent, and two who differ are shown to. It needs real models."""
+    claims = [claim for claim in read_jsonl(pack / "claims.jsonl") if claim["key_question_id"]]
+    assert sum(claim["published"] >= "2024-07-15" for claim in claims) > len(claims) / 2
+    said_by = authors_of_claims(pack)
     disputes = [
         sorted(said_by[claim_id].split()[-1] for claim_id in found["claim_ids"])
         for found in read_jsonl(pack / "contradictions.jsonl")

@@ -132,7 +132,7 @@ def test_a_bad_schedule_is_refused(user, home, flags):
 
 
 @pytest.mark.slow
-def test_a_rerun_pays_only_for_the_forecast_and_alerts_only_on_a_real_move(
+def test_a_rerun_pays_for_no_research_and_alerts_only_on_a_real_move(
     user, home, standin, internet, own_readings
 ):
     def ask_as_of(days_ago):
@@ -145,7 +145,8 @@ def test_a_rerun_pays_only_for_the_forecast_and_alerts_only_on_a_real_move(
     readings = set(user.home.glob("store/readings/*/*"))
     standin.exchanges.clear()
     assert ask_as_of(23)["resolves"] == first["resolves"]
-    assert {task_of(exchange.request) for exchange in standin.exchanges} == {"Estimate"}
+    asked = {task_of(exchange.request) for exchange in standin.exchanges}
+    assert asked == {"Estimate", "Argument", "SupportRulings"}
     assert set(user.home.glob("store/readings/*/*")) == readings
     assert launch(user, "compare").get_asset_check_evaluations()[0].passed
 

@@ -32,8 +32,8 @@ def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, en
     assert not any("郁金香" in passage["quote"] for passage in read_jsonl(pack / "evidence.jsonl"))
     names = {actor["name"] for actor in json.loads((pack / "actors.json").read_text())["actors"]}
     assert {"张三", "李四", "江城市交通局"} <= names
-    report = (pack / "report.md").read_text().partition("## 附录")[0]
-    assert "不会写中文" in report
+    report, _, appendix = (pack / "report.md").read_text().partition("## 附录")
+    assert "不会写中文" in appendix
     assert not re.search(
         r"[a-z]+ [a-z]+ [a-z]+", report.replace("The parties' own announcements", "")
     )
@@ -55,7 +55,8 @@ def test_a_chinese_question_on_chinese_documents_gives_a_chinese_report(user, en
 
 def test_an_english_question_finds_its_evidence_in_chinese_documents(user):
     asked = ("Will Jiangcheng's metro Line 5 open by 30 June 2025?", *NOTES, "--no-simulation")
-    report = Path(user.json("ask", *asked)["pack"], "report.md").read_text()
+    pack = user.json("ask", *asked, "--stage-model", "research=local")["pack"]
+    report = Path(pack, "report.md").read_text()
     assert "## The forecast" in report
     assert "五号线" in report
     assert "郁金香" not in report

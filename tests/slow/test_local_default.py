@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.fomc_checks import ask_and_check
+from tests.fomc_checks import ask_and_check, check_choices
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +22,9 @@ def test_the_default_model_seals_a_short_run(user, standin):
 
 @pytest.mark.full
 def test_the_default_model_seals_a_pack_on_real_documents(user, standin):
-    report = (ask_and_check(user, "--model", "local") / "report.md").read_text()
+    pack = ask_and_check(user, "--model", "local")
+    check_choices(pack)
+    report = (pack / "report.md").read_text()
     assert MADE_BY in report
     assert "No single claim points" not in report
     assert "read no claim as pointing" not in report
