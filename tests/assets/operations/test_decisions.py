@@ -84,7 +84,7 @@ def test_an_actor_is_added_and_another_dropped_from_the_launchpad(returning_user
         "key": KEY,
         "reason": "They matter",
         "add_actor": ["martin coleman"],
-        "drop_actor": ["Phil Spencer"],
+        "drop_actor": ["European Commission"],
     }
     assert not launch(
         user, "review", "record_decisions", **decision | {"add_actor": ["Nobody"]}
@@ -96,9 +96,9 @@ def test_an_actor_is_added_and_another_dropped_from_the_launchpad(returning_user
     assert {"source_ledger", "evidence"} <= set(result["reused"])
     roles = json.loads(Path(result["pack"], "simulation/config.json").read_text())["roles"]
     assert roles[0]["name"] == "Martin Coleman"
-    assert "Phil Spencer" in user.json("diff", KEY)["actors_went"]
+    assert "European Commission" in user.json("diff", KEY)["actors_went"]
     assert (
-        "The analyst dropped the actor Phil Spencer"
+        "The analyst dropped the actor European Commission"
         in Path(result["pack"], "report.md").read_text()
     )
 

@@ -198,7 +198,7 @@ def test_a_sentence_that_its_claims_do_not_support_gives_way_to_them(user, stand
 
 
 def test_with_the_small_model_each_dimension_has_a_quote_or_a_real_gap(user, standin):
-    built = user.research("research_audit", model="local")
+    built = user.research("research_audit", model="local", depth="standard")
     actors = {actor.name: actor for actor in built.actor_dossier.actors}
     claims = {claim.claim_id: claim.text for claim in built.claims.claims}
     smith = actors["Brad Smith"]

@@ -44,7 +44,8 @@ def test_a_stage_asks_only_once_whether_its_model_is_small(stage):
         (
             "research",
             "",
-            "research_plan lanes claims contradictions actor_dossier research_report",
+            "research_plan lanes evidence actor_lane claims claim_reviews contradictions "
+            "actor_dossier research_report",
         ),
         ("knowledge", "", "ontology knowledge_graph"),
         ("simulation", "simulation_run", ""),
