@@ -198,13 +198,13 @@ def test_a_sentence_that_its_claims_do_not_support_gives_way_to_them(user, stand
 
 
 def test_with_the_small_model_each_dimension_has_a_quote_or_a_real_gap(user, standin):
-    built = user.research("research_audit", model="local", depth="standard")
+    built = user.research("research_audit", model="local")
     actors = {actor.name: actor for actor in built.actor_dossier.actors}
     claims = {claim.claim_id: claim.text for claim in built.claims.claims}
-    smith = actors["Brad Smith"]
-    assert tuple(smith.dimensions) == DIMENSIONS
-    assert "Microsoft's president" in claims[smith.dimensions["identity_history"].claim_id]
-    gap = smith.dimensions["red_lines"].gap
+    spencer = actors["Phil Spencer"]
+    assert tuple(spencer.dimensions) == DIMENSIONS
+    assert "who leads" in claims[spencer.dimensions["identity_history"].claim_id]
+    gap = spencer.dimensions["red_lines"].gap
     assert (len(set(gap.attempted_queries)), gap.attempt_count, gap.exhausted) == (2, 2, True)
     assert gap.result_ids
     ties = {(tie.source, tie.kind, tie.target) for tie in built.actor_dossier.relationships}
