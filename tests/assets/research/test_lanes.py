@@ -12,7 +12,8 @@ from benchmarks.judge_audit import audit
 from schemas.actors import DIMENSIONS
 from schemas.stops import Refusal
 from tests.resources.llm.asking import QUESTION, saying
-from tests.standin.answers import Prompt, completion, task_of
+from tests.standin.answers import completion, task_of
+from tests.standin.prompt import Prompt
 from tests.standin.server import Response
 
 ORDER = (
