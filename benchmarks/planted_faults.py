@@ -115,7 +115,7 @@ def quote_faults(claim: Claim, markdown: str, number: int) -> Iterator[tuple[str
     yield "invented quote", claim.text, f"{claim.text} The matter is settled."
     if verb := re.search(r" (is|will|has|have|are|would) (?!not)", claim.text):
         yield "negation", claim.text, claim.text.replace(verb[0], f"{verb[0]}not ", 1)
-    opening = markdown.partition(f"## {FOR}")[0]
+    opening = markdown.partition(f"## {FOR.partition('{')[0]}")[0]
     lines = [line for line in opening.split("\n") if re.search(r"\d%", line)]
     line = lines[number % len(lines)]
     odds = list(re.finditer(r"\d+(?=%)", line))

@@ -35,8 +35,9 @@ def test_a_capable_models_replies_give_an_argued_brief_that_verifies(user, stand
     for words in (
         "Expect Microsoft to close its purchase of Activision Blizzard by 18 October",
         "| Merger agreement's end date | “18 October”",
-        "| UK regulator's decision deadline | Not found |",
-        "The timetable has almost no slack \\[J\\].",
+        "No value was found for this: UK regulator's decision deadline.",
+        "### Why “yes” leads",
+        "**The timetable has almost no slack \\[J\\].**",
         "That adds up to 81%",
         "On 22 August the CMA confirmed",
     ):

@@ -73,7 +73,7 @@ def _empty_sections(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     present = {part.label for part in edition.parts}
     for name in REQUIRED_SECTIONS:
         if name not in present:
-            yield f"The section “{name}” is missing."
+            yield f"The section “{name.replace('“{name}”', '…')}” is missing."
     filled = {line.part for line in lines if line.kind != "heading" and line.words}
     for part, following in pairwise([*edition.parts, None]):
         if part and part not in filled and not (following and following.level > part.level):

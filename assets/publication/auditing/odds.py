@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from assets.publication.auditing.lines import Line
 from assets.publication.layout.editions import Edition
-from assets.publication.layout.extracts import BRANCHES, SIMULATION, STATE
+from assets.publication.layout.extracts import AGAINST, BRANCHES, FOR, SIMULATION, STATE
 from schemas.forecast import Forecast, ScenarioForecast, percent
 from schemas.forks import ForkOverlay
 from schemas.priors import ReferenceClass
@@ -47,6 +47,10 @@ def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     led = [line.phrase.slots.get("name") for line in opening[1:3] if line.phrase]
     if next(filter(None, led), None) != names[forecast.ranked[0].name]:
         yield "The report does not open with the likeliest outcome and its probability."
+    for label, scenario in zip((FOR, AGAINST), forecast.ranked, strict=False):
+        wanted = " ".join(w.label(label).format(name=names[scenario.name]).split())
+        if any(part.label == label and part.heading != wanted for part in edition.parts):
+            yield f"A heading names another outcome than “{names[scenario.name]}”."
 
 
 def _misstated_branches(lines: Sequence[Line], edition: Edition) -> Iterator[str]:

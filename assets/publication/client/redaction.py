@@ -66,7 +66,7 @@ class Redaction:
             claim_id: replace(cited, source=self._sources[cited.source.source_id])
             for claim_id, cited in sealed.passages.items()
         }
-        counts = EvidenceCounts.of(passages.values(), len(self._sources))
+        counts = EvidenceCounts.of(passages.values(), len(self._sources), self.whole)
         return replace(sealed, passages=passages, counts=counts)
 
     @cached_property
@@ -121,7 +121,7 @@ class Redaction:
         rest = inputs.apart_from(hidden)
         admitted = sum(inputs.shows_private or not s.is_private for s in self._sources.values())
         counts = replace(
-            EvidenceCounts.of(rest.passages.values(), admitted),
+            EvidenceCounts.of(rest.passages.values(), admitted, self.whole),
             private_sources=inputs.counts.private_sources,
             private_passages=inputs.counts.private_passages,
         )

@@ -25,16 +25,17 @@ def pdf_of(layout: ReportLayout, seal: str) -> bytes:
     """Typesets the report, or an extract of it, with its cited passages at the end."""
     w, is_extract = layout.wording, layout.extract.sections is not None
     body, disclaimer = layout.body_and_disclaimer
+    notes = endnotes_of(layout, with_quotes=not is_extract)
     document = {
         "title": printable(layout.title),
         "language": w.language,
         "is_brief": is_extract,
         "footer": f"{w.label('Seal')} {seal}",
         "simulated": [w.label(SIMULATION), w.label(POSTS)],
-        "blocks": blocks_of(body, layout),
-        "disclaimer": blocks_of(disclaimer, layout),
+        "blocks": blocks_of(body, layout, notes),
+        "disclaimer": blocks_of(disclaimer, layout, notes),
         "notes_title": w.label("Sources" if is_extract else "Cited passages"),
-        "notes": endnotes_of(layout, with_quotes=not is_extract),
+        "notes": list(dict.fromkeys(notes.values())),
     }
     return _compiled(json.dumps(document, ensure_ascii=False, default=asdict))
 

@@ -87,7 +87,7 @@
 #set par(spacing: 0.7em)
 #for note in report.notes {
   block(breakable: false, {
-    for number in note.numbers [#text(accent, "[" + str(number) + "]")#note-label(number) ]
+    [#text(accent, "[" + str(note.number) + "]")#note-label(note.number) ]
     text(note.quote + " ")
     text(quiet, note.credit)
   })

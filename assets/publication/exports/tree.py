@@ -1,10 +1,11 @@
 """Parses a laid-out report into the tree of plain text from which the PDF and the DOCX are set."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from assets.common.markdown import linkable
+from assets.common.markdown import CITATION, linkable
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import ReportLayout
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b-\u200f\ud800-\udfff\ufe00-\ufe0f\ufeff\ufffe\uffff]"
 )
+_REPEATED_CITATION = re.compile(r"(?<!\\)(\[claim:\d+\])( \1)+")
 
 
 @dataclass(frozen=True)
@@ -27,29 +29,30 @@ class Node:
 
 @dataclass(frozen=True)
 class Endnote:
-    numbers: tuple[int, ...]
+    number: int
     quote: str
     credit: str
     url: str | None
 
 
-def blocks_of(markdown: str, layout: ReportLayout) -> list[Node]:
+def endnotes_of(layout: ReportLayout, with_quotes: bool) -> dict[str, Endnote]:
+    """Each cited claim's note. Without their quotes, the passages of one source share one."""
+    numbers, notes = dict[tuple[str, str, str | None], int](), {}
+    for claim_id, cited in layout.cited.items():
+        quote = printable(f"“{cited.quote}”") if with_quotes else ""
+        credit = printable(layout.wording.credit(cited))
+        content = quote, credit, _web_address(cited.source.snapshot_url or cited.source.url)
+        notes[claim_id] = Endnote(numbers.setdefault(content, len(numbers) + 1), *content)
+    return notes
+
+
+def blocks_of(markdown: str, layout: ReportLayout, notes: Mapping[str, Endnote]) -> list[Node]:
     """The paragraphs, headings, lists, tables and quotations of a part of the layout's Markdown."""
     from markdown_it.tree import SyntaxTreeNode
 
-    tree = SyntaxTreeNode(markup.parser().parse(markdown))
+    numbered = CITATION.sub(lambda found: f"[claim:{notes[found[1]].number}]", markdown)
+    tree = SyntaxTreeNode(markup.parser().parse(_REPEATED_CITATION.sub(r"\1", numbered)))
     return [_node(block, layout) for block in tree.children]
-
-
-def endnotes_of(layout: ReportLayout, with_quotes: bool) -> list[Endnote]:
-    """A note for each cited passage. Without their quotes, the passages of one source share one."""
-    notes: dict[tuple[str, str, str | None], list[int]] = {}
-    for number, cited in enumerate(layout.cited.values(), start=1):
-        quote = printable(f"“{cited.quote}”") if with_quotes else ""
-        credit = printable(layout.wording.credit(cited))
-        url = _web_address(cited.source.snapshot_url or cited.source.url)
-        notes.setdefault((quote, credit, url), []).append(number)
-    return [Endnote(tuple(numbers), *note) for note, numbers in notes.items()]
 
 
 def printable(text: str) -> str:
@@ -65,7 +68,7 @@ def _node(node: "SyntaxTreeNode", layout: ReportLayout) -> Node:
     children = tuple(_node(child, layout) for child in node.children)
     match node.type:
         case "citation":
-            return Node("citation", number=list(layout.cited).index(node.content) + 1)
+            return Node("citation", number=int(node.content))
         case "chart":
             svg = next(chart.svg for chart in layout.charts.values() if chart.path == node.info)
             return Node("chart", text=node.content, svg=printable(svg))

@@ -37,11 +37,12 @@ PLAIN = Marks()
 
 def docx_of(layout: ReportLayout, seal: str) -> bytes:
     """Writes the report, or an extract of it, with its sources and their quotes at the end."""
-    w, writer = layout.wording, WordWriter(layout)
+    notes = endnotes_of(layout, with_quotes=True)
+    w, writer = layout.wording, WordWriter(layout, blocks_of(layout.markdown, layout, notes))
     body, disclaimer = layout.body_and_disclaimer
-    writer.add_blocks(blocks_of(body, layout))
-    writer.add_sources(w.label("Sources"), endnotes_of(layout, with_quotes=True))
-    writer.add_blocks(blocks_of(disclaimer, layout), "Small Print")
+    writer.add_blocks(blocks_of(body, layout, notes))
+    writer.add_sources(w.label("Sources"), list(dict.fromkeys(notes.values())))
+    writer.add_blocks(blocks_of(disclaimer, layout, notes), "Small Print")
     writer.add_seal(f"{w.label('Seal')} {seal}")
     writer.set_properties(layout.title, layout.inputs.analyst.byline)
     writer.document.save(data := io.BytesIO())
@@ -51,10 +52,10 @@ def docx_of(layout: ReportLayout, seal: str) -> bytes:
 class WordWriter:
     """Appends nodes to a document. Text goes in only as runs, so none can become a field."""
 
-    def __init__(self, layout: ReportLayout) -> None:
+    def __init__(self, layout: ReportLayout, blocks: Sequence[Node]) -> None:
         self.document = blank_document(layout.wording.language)
         self._between_sentences = "" if layout.wording.language == "zh" else " "
-        levels = {n.number for n in blocks_of(layout.markdown, layout) if n.type == "heading"}
+        levels = {n.number for n in blocks if n.type == "heading"}
         self._levels = sorted(levels | {1})  # an extract skips some, which Word's outline must not
 
     def add_blocks(self, blocks: Iterable[Node], style: str = "Normal", depth: int = 1) -> None:
@@ -82,10 +83,10 @@ class WordWriter:
             self.document.add_paragraph(heading, "Heading 1")
         for note in notes:
             paragraph = self.document.add_paragraph(style="Source")
-            for number in note.numbers:
-                paragraph._p.append(element("bookmarkStart", id=number, name=_bookmark(number)))
-                self._add_run(paragraph, f"[{number}]\t", Marks(style="Citation"))
-                paragraph._p.append(element("bookmarkEnd", id=number))
+            number = note.number
+            paragraph._p.append(element("bookmarkStart", id=number, name=_bookmark(number)))
+            self._add_run(paragraph, f"[{number}]\t", Marks(style="Citation"))
+            paragraph._p.append(element("bookmarkEnd", id=number))
             self._add_run(paragraph, f"{note.quote} — ", PLAIN)
             marks = self._linked(paragraph, note.url, PLAIN) if note.url else PLAIN
             self._add_run(paragraph, note.credit, marks)

@@ -65,11 +65,15 @@ class Arrangement:
         return any(said.kind in MARKS for s in self._prose.sections for said in s.statements)
 
     @property
-    def figures(self) -> list[tuple[KeyFigure, CitedPassage | None]]:
-        """The key figures with their passages. If none was found, there is no table."""
+    def figures(self) -> list[tuple[KeyFigure, CitedPassage]]:
+        """The key figures that were found, with their passages."""
         cited = {p.passage.evidence_id: p for p in self._passages.values()}
-        rows = [(f, cited.get(f.evidence_id or "")) for f in self._inputs.facts.figures]
-        return rows if any(passage for _, passage in rows) else []
+        figures = self._inputs.facts.figures
+        return [(f, cited[f.evidence_id]) for f in figures if f.evidence_id in cited]
+
+    @property
+    def missing_figures(self) -> list[KeyFigure]:
+        return [figure for figure in self._inputs.facts.figures if not figure.evidence_id]
 
     def named(self, scenarios: Iterable[str]) -> list[str]:
         return [self._outcomes[name] for name in scenarios]

@@ -14,8 +14,8 @@ from schemas.synthesis import Statement
 # Sections are named by their English headings.
 OPENING = "The forecast"
 STATE = "Where things stand"
-FOR = "Why the likeliest outcome leads"
-AGAINST = "The case for the runner-up"
+FOR = "Why “{name}” leads"
+AGAINST = "The case for “{name}”"
 BRANCHES = "How the odds add up"
 UNSEEN = "What could not be seen"
 SIMULATION = "The simulation"

@@ -6,6 +6,7 @@ It is read from a pack's own files, so that a sealed pack can be laid out again 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Self
 
 from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from assets.publication.grounding.evidence import ReportEvidence
@@ -29,6 +30,8 @@ from schemas.research import LeftOut, ResearchPlan, Source
 from schemas.synthesis import Facts
 from schemas.web import Receipt, TimedReceipt
 
+SHORT_BYTES = 600
+
 
 @dataclass(frozen=True)
 class EvidenceCounts:
@@ -39,23 +42,30 @@ class EvidenceCounts:
     admitted: int
     private_sources: int
     private_passages: int  # of other sources
+    short_sources: int  # such as a headline and its lead
     newest: date | None
 
     @classmethod
-    def of(cls, passages: Iterable[CitedPassage], admitted: int) -> "EvidenceCounts":
+    def of(cls, passages: Iterable[CitedPassage], admitted: int, files: PackFiles) -> Self:
         weighed = [cited for cited in passages if cited.claim.key_question_id]
+        sources = {cited.source for cited in weighed}
         return cls(
             claims=len(weighed),
-            sources=len({cited.source for cited in weighed}),
+            sources=len(sources),
             admitted=admitted,
             private_sources=len({p.source for p in weighed if p.source.is_private}),
             private_passages=sum(p.is_private and not p.source.is_private for p in weighed),
+            short_sources=sum(len(files.contents[s.text_path]) < SHORT_BYTES for s in sources),
             newest=max(filter(None, (p.claim.published for p in weighed)), default=None),
         )
 
     @property
     def is_thin(self) -> bool:
         return self.sources in (1, 2)
+
+    @property
+    def are_mostly_short(self) -> bool:
+        return 2 * self.short_sources > self.sources
 
 
 @dataclass(frozen=True)
@@ -84,6 +94,7 @@ class ReportInputs(ReportEvidence):
             receipts = files.rows("receipts.jsonl", TimedReceipt)
         passages, closures = cited_passages_in(files), files.closures()
         standing = closures.standing(files.rows("contradictions.jsonl", Contradiction), passages)
+        admitted = len(files.rows("sources.jsonl", Source))
         has_left_out = pack.LEFT_OUT in files.contents
         return cls(
             question=files.one("question.json", Question),
@@ -98,7 +109,7 @@ class ReportInputs(ReportEvidence):
             markets=files.one("markets.json", MarketSnapshot),
             fork=files.one("fork.json", ForkOverlay),
             simulation=Simulation.read(files),
-            counts=EvidenceCounts.of(passages.values(), len(files.rows("sources.jsonl", Source))),
+            counts=EvidenceCounts.of(passages.values(), admitted, files),
             left_out=files.one(pack.LEFT_OUT, LeftOut) if has_left_out else LeftOut(),
             search_services=Lanes(searches=tuple(files.rows("searches.jsonl", Search))).services,
             reads_archives=any(receipt.route == "wayback" for receipt in receipts),

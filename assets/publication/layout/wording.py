@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -142,8 +143,11 @@ class Wording:
         return None
 
     def label_of(self, words: str) -> str | None:
-        """The English of a heading in this language."""
-        return next((english for english in _table("labels") if self.label(english) == words), None)
+        """The English of a heading in this language. One that names an outcome keeps its slot."""
+        exact = (english for english in _table("labels") if self.label(english) == words)
+        patterns = _patterns("labels", self.language)
+        with_slot = (english for english, p in patterns if p.groups and p.fullmatch(words))
+        return next(chain(exact, with_slot), None)
 
 
 def is_standard(text: str) -> bool:

@@ -40,6 +40,7 @@ def test_a_good_report_passes(good):
         (r"\| yes \| \d+%", "| yes | 100%", "probabilities"),
         (r"% to \d+%", "% to 100%", "probabilities"),
         (r", at \d+%", ", at 100%", "probabilities"),
+        (r"## The case for “\w+”", "## The case for “maybe”", "probabilities"),
         (r"That leaves \d+%", "That leaves 100%", "probabilities"),
         (r"(put “\w+” at) \d+%", r"\1 100%", "probabilities"),
         (r"(?s)(## Sources\n).*?(## Appendix)", r"\1\2", "sections"),

@@ -22,6 +22,7 @@ from dagster_project import load_forecast
 from resources.documents import own_exports
 from resources.documents.folders import read_documents
 from schemas.disclosures import disclosure
+from schemas.intake import Question
 from schemas.forecast import percent
 from schemas.intake import Question, SkippedFile
 from schemas.stops import BadInput
@@ -169,11 +170,13 @@ def test_a_missing_font_never_gives_boxes(good, monkeypatch):
 def test_the_shortest_brief_keeps_the_likeliest_rows_and_every_decision(good):
     notes = [disclosure(code, sources=2) for code in ("date_missing", "date_guessed")]
     notes.append(disclosure("claims_set_aside", claims=1))
-    layout = laid_out(good[0], replace(BRIEFS_LONGEST_FIRST[-1], rows=1), disclosures=notes)
+    choice = good[0].one("question.json", Question).model_copy(update={"options": ("a", "b")})
+    shortest = replace(BRIEFS_LONGEST_FIRST[-1], rows=1)
+    layout = laid_out(good[0], shortest, disclosures=notes, question=choice)
     assert [note.text in layout.markdown for note in notes] == [False, False, True]
     rows = [f"| {scenario.name} |" for scenario in layout.inputs.forecast.ranked]
     assert [row in layout.markdown for row in rows] == [True, False]
-    assert "Why the likeliest" not in layout.markdown and "![" not in layout.markdown
+    assert "### Why" not in layout.markdown and "![" not in layout.markdown
 
 
 def test_without_the_extra_the_message_gives_the_command(returning_user, monkeypatch):

@@ -66,9 +66,8 @@ def test_it_has_the_odds_and_needs_no_pdf_support(returning_user, monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
     out = user.folder / user.json("export", KEY, "--format", "docx")["out"]
     assert out.name == f"{KEY}-r1-brief.docx"
-    rows = [[cell.text for cell in row.cells[:2]] for row in docx.Document(out).tables[0].rows]
-    scenarios = load_forecast(user.packs()[0]).scenarios
-    assert rows[1:] == [[s.name, percent(s.probability)] for s in scenarios]
+    answer = next(p.text for p in docx.Document(out).paragraphs if "more likely answer" in p.text)
+    assert all(percent(s.probability) in answer for s in load_forecast(user.packs()[0]).scenarios)
     assert list(exported_text(exported(user, "brief", "b.docx"))) == list(exported_text(out))
 
 
