@@ -22,7 +22,6 @@ from dagster_project import load_forecast
 from resources.documents import own_exports
 from resources.documents.folders import read_documents
 from schemas.disclosures import disclosure
-from schemas.intake import Question
 from schemas.forecast import percent
 from schemas.intake import Question, SkippedFile
 from schemas.stops import BadInput
