@@ -10,7 +10,7 @@ from resources.encoders import Encoders
 from resources.text.sentences import sentences_of
 
 MAX_ACTORS = 6
-PASSAGES_PER_ACTOR = 40
+PASSAGES_PER_ACTOR = 100  # a whole speech, since its point in dispute may not be its most relevant
 MAX_COMPARED = 60
 MAX_DISPUTES = 3
 # A heading or a label asserts nothing, and its few words are like those of any sentence.
@@ -18,7 +18,10 @@ _WHOLE_SENTENCE = re.compile(r"[.!?。！？]\W*$")
 
 
 def disputed_passages(latest: Iterable[list[Candidate]], encoders: Encoders) -> list[Candidate]:
-    """The passages of the strongest conflicts, with at most one for each pair of actors."""
+    """The passages of the conflicts, with at most one for each pair of actors.
+
+    The most similar sentences are chosen, since they are the likeliest to be about one thing.
+    """
     by_actor = [_best_passages(passages) for passages in latest if passages][:MAX_ACTORS]
     pairs = [
         (actors, one, other)
@@ -27,11 +30,11 @@ def disputed_passages(latest: Iterable[list[Candidate]], encoders: Encoders) -> 
         if _are_comparable(one, other)
     ]
     found = clashes([(one.text, other.text) for _, one, other in pairs], encoders, MAX_COMPARED)
-    conflicts = {pair: clash.conflict for pair, clash in zip(pairs, found, strict=True) if clash}
-    strongest: dict[int, list[Candidate]] = {}
-    for actors, one, other in sorted(conflicts, key=conflicts.__getitem__, reverse=True):
-        strongest.setdefault(actors, [one, other])
-    return [passage for pair in list(strongest.values())[:MAX_DISPUTES] for passage in pair]
+    similarity = {pair: clash.similarity for pair, clash in zip(pairs, found, strict=True) if clash}
+    closest: dict[int, list[Candidate]] = {}
+    for actors, one, other in sorted(similarity, key=similarity.__getitem__, reverse=True):
+        closest.setdefault(actors, [one, other])
+    return [passage for pair in list(closest.values())[:MAX_DISPUTES] for passage in pair]
 
 
 def _best_passages(passages: list[Candidate]) -> list[Candidate]:

@@ -16,6 +16,10 @@ from resources.text.words import overlap
 MIN_SIMILARITY = 0.6
 MIN_CONFLICT = 0.8
 MIN_REVERSE_CONFLICT = 0.5
+# A short sentence seldom rules out all of a long one, so between close sentences it is enough
+# that the long one clearly rules out the short one.
+CLOSE_SIMILARITY = 0.75
+CLEAR_CONFLICT = 0.95
 SAME_WORDING = 0.75
 MAX_COMPARED = 2  # pairs of sentences for each pair of texts
 SAME_TIME_DAYS = 2
@@ -23,13 +27,16 @@ SAME_DEBATE_DAYS = 31
 
 _NUMBER = re.compile(r"(?<![\d.,])(?!(?:19|20)\d\d\b)\d+(?:[.,/]\d+)*")
 
+SentencePair = tuple[str, str]
+
 
 class Clash(NamedTuple):
-    """Two sentences that conflict, with the NLI model's score for that."""
+    """Two sentences that conflict, with the NLI model's score and their cosine similarity."""
 
     one: str
     other: str
     conflict: float
+    similarity: float = 0
 
     @property
     def differs_in_a_figure(self) -> bool:
@@ -60,18 +67,17 @@ def clashes(
     """
     compared = _similar_sentences(pairs, encoders)
     similarity = {pair: value for similar in compared for pair, value in similar.items()}
-    forward = heapq.nlargest(limit or len(similarity), similarity, key=similarity.__getitem__)
+    most_similar = heapq.nlargest(limit or len(similarity), similarity, key=similarity.__getitem__)
+    forward = list(map(_longer_first, most_similar))
     scores = dict(zip(forward, encoders.conflict(forward), strict=True))
     backward = [pair[::-1] for pair, score in scores.items() if score >= MIN_REVERSE_CONFLICT]
     scores |= zip(backward, encoders.conflict(backward), strict=True)
-    return [
-        _strongest([pair for pair in similar if pair in scores], scores) for similar in compared
-    ]
+    return [_strongest(similar, scores) for similar in compared]
 
 
 def _similar_sentences(
     pairs: Sequence[tuple[str, str]], encoders: Encoders
-) -> list[dict[tuple[str, str], float]]:
+) -> list[dict[SentencePair, float]]:
     """For each pair of texts, their most similar pairs of sentences, with the cosine similarity."""
     import numpy as np
 
@@ -81,7 +87,7 @@ def _similar_sentences(
         zip(distinct, np.array(encoders.suited_to(*distinct).embed(distinct)), strict=True)
     )
 
-    def most_similar(one: str, other: str) -> dict[tuple[str, str], float]:
+    def most_similar(one: str, other: str) -> dict[SentencePair, float]:
         every = product(sentences[one], sentences[other])
         cosines = {(a, b): float(vectors[a] @ vectors[b]) for a, b in every if a != b}
         best = heapq.nlargest(MAX_COMPARED, cosines, key=cosines.__getitem__)
@@ -90,11 +96,20 @@ def _similar_sentences(
     return [most_similar(*pair) for pair in pairs]
 
 
-def _strongest(pairs: list[tuple[str, str]], scores: dict[tuple[str, str], float]) -> Clash | None:
-    both_ways = {(a, b): sorted([scores[a, b], scores.get((b, a), 0)]) for a, b in pairs}
-    found = [
-        Clash(*pair, high)
-        for pair, (low, high) in both_ways.items()
-        if high >= MIN_CONFLICT and low >= MIN_REVERSE_CONFLICT
-    ]
+def _longer_first(pair: SentencePair) -> SentencePair:
+    one, other = pair
+    return pair if len(one) >= len(other) else (other, one)
+
+
+def _strongest(
+    similar: dict[SentencePair, float], scores: dict[SentencePair, float]
+) -> Clash | None:
+    found = []
+    for pair, similarity in similar.items():
+        longer, shorter = _longer_first(pair)
+        forward, backward = scores.get((longer, shorter), 0), scores.get((shorter, longer), 0)
+        low, high = sorted([forward, backward])
+        is_mutual = high >= MIN_CONFLICT and low >= MIN_REVERSE_CONFLICT
+        if is_mutual or (forward >= CLEAR_CONFLICT and similarity >= CLOSE_SIMILARITY):
+            found.append(Clash(*pair, high, similarity))
     return max(found, key=lambda clash: clash.conflict, default=None)
