@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from assets.common.zero_shot import entailment
 from assets.research.actors.dimensions import MAX_USES, DimensionSearch, dimension_searches
 from assets.research.actors.passage_pool import MIN_RELEVANCE, ActorPassages
-from assets.research.actors.references import name_pattern
+from assets.research.actors.references import name_pattern, name_with_article
 from assets.research.candidates import Candidate
 from schemas.actors import Attempt
 
 SHOWN_RESULTS = 3
 MIN_SIMILARITY = 0.08
 MIN_ENTAILMENT = 0.93
+MAX_TESTS_PER_PASSAGE = 8  # of the actor's: one with few passages can fill only a few dimensions
 # How much relevance and recency count beside the likeness to a cue. The NLI model is shown only
 # the likeliest passage, while a capable model can sort whatever matters most to the question.
 TOPIC_WEIGHT_FOR_NLI = 0.25
@@ -40,7 +41,8 @@ def attempts_by_nli(passages: ActorPassages, position: list[Candidate]) -> Itera
     """A search matches if its best passage entails the dimension's hypothesis about the actor."""
     ranked = {s: _ranked(passages, s, TOPIC_WEIGHT_FOR_NLI) for s in dimension_searches()}
     best = {search: _likeliest(passages, search, found) for search, found in ranked.items()}
-    pairs = {s: _inference(passages, passage, s) for s, passage in best.items() if passage}
+    tested = _most_promising(best, ranked)[: MAX_TESTS_PER_PASSAGE * len(passages.scores)]
+    pairs = {search: _inference(passages, passage, search) for search, passage in tested}
     scores = dict(
         zip(pairs, entailment([*pairs.values()], passages.pool.index.encoders), strict=True)
     )
@@ -69,10 +71,24 @@ def _ranked(
 def _likeliest(
     passages: ActorPassages, search: DimensionSearch, ranked: dict[Candidate, float]
 ) -> Candidate | None:
-    """The first passage that resembles the cue. Only a history may be off the topic."""
-    floor = -1 if search.dimension == "identity_history" else MIN_RELEVANCE
-    on_topic = (passage for passage in ranked if passages.pool.relevance[passage] >= floor)
+    """The first passage that resembles the cue, preferring those that the actor speaks or opens.
+
+    Any such passage may give their history, since a title is often only an aside in it.
+    """
+    theirs = [p for p in ranked if p in passages.own or p in passages.as_subject]
+    if search.dimension == "identity_history":
+        return next(iter(theirs), None)
+    on_topic = (p for p in [*theirs, *ranked] if passages.pool.relevance[p] >= MIN_RELEVANCE)
     return next((passage for passage in on_topic if ranked[passage] >= MIN_SIMILARITY), None)
+
+
+def _most_promising(
+    best: dict[DimensionSearch, Candidate | None],
+    ranked: dict[DimensionSearch, dict[Candidate, float]],
+) -> list[tuple[DimensionSearch, Candidate]]:
+    """The searches that found a passage: those for a history, and then the closest matches."""
+    found = [(search, passage) for search, passage in best.items() if passage]
+    return sorted(found, key=lambda f: (f[0].dimension != "identity_history", -ranked[f[0]][f[1]]))
 
 
 def _inference(
@@ -82,6 +98,8 @@ def _inference(
     name = passages.actor.name
     if passage in passages.own:
         return f"{name} said: {passage.text}", search.hypothesis.format(name)
+    if subject := passages.as_subject.get(passage):
+        return subject.string, search.hypothesis.format(name_with_article(subject))
     named = name_pattern(passages.actor).search(passage.text)
     return passage.text, search.hypothesis.format(named[0] if named else name)
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from assets.common.zero_shot import entailment
 from assets.research.actors import names
 from assets.research.actors.names import Mention
+from assets.research.actors.powers import Power, powers_of
 from assets.research.actors.references import pattern_for
 from resources.encoders import Encoders
 from resources.storage.store import Store
 from resources.text.languages import spaced
 from resources.text.plain import plain
 from resources.text.sentences import sentences_of
-from schemas.actors import ActorKind, Member
+from schemas.actors import LAST_PRINCIPAL_TIER, ActorKind, ActorRole, Member
 from schemas.intake import Question
 from schemas.research import Passage, Source, SourceLedger
 
@@ -24,6 +25,7 @@ IS_MADE = "{} is made by someone."
 CLEAR_VIEW = 0.9
 MAX_TESTED_NAMES = 20
 SENTENCES_PER_NAME = 3
+MAX_DECIDERS = 2  # or a few wrong ones would leave the parties no place among the principals
 _PEOPLE_AND_BODIES: dict[str, ActorKind] = {"PER": "person", "ORG": "organization"}
 _PLACES: dict[str, ActorKind] = {"LOC": "organization"}
 
@@ -52,6 +54,7 @@ class Appearances:
     speaks_for_self: bool = False
     is_place: bool = False
     holds_a_view: float = 0  # the NLI model's best score, where it does not take them for a thing
+    power: Power = field(default_factory=Power)
 
     @property
     def count(self) -> int:
@@ -64,13 +67,22 @@ def cast_by_encoders(
     store: Store,
     encoders: Encoders,
     passages: Sequence[Passage],
+    background: Sequence[str] = (),
 ) -> list[Member]:
-    """The actors who speak in the passages or are named in them, most important first."""
+    """The actors who speak in the passages or are named in them, deciders first.
+
+    `background` is the sources' text, the most relevant first. It adds no actors, but may show
+    what one can do.
+    """
     by_name = _appearances(passages, ledger, store, encoders)
     by_count = sorted(by_name, key=lambda full: -by_name[full].count)
-    _score_views([by_name[full] for full in by_count[:MAX_TESTED_NAMES]], encoders)
+    tested = [by_name[full] for full in by_count[:MAX_TESTED_NAMES]]
+    _score_powers(tested, [*background, *(plain(p.quote) for p in passages)], encoders)
+    in_doubt = [name for name in by_count[:MAX_TESTED_NAMES] if _is_in_doubt(name, by_name[name])]
+    _score_views([by_name[full] for full in in_doubt], encoders)
+    by_count.sort(key=lambda full: not (by_name[full].speaks_for_self or any(by_name[full].power)))
     members = filter(None, (_member(full, by_name[full], question) for full in by_count))
-    return sorted(members, key=lambda member: member.tier)
+    return sorted(members, key=lambda m: (m.role != "decider", m.role != "party", m.tier))
 
 
 def _appearances(
@@ -120,6 +132,27 @@ def _mentions(
     return mentions, [names.names_of_kinds(quote, tags, _PLACES) for quote, tags in tagged]
 
 
+def _score_powers(tested: list[Appearances], texts: list[str], encoders: Encoders) -> None:
+    """Sets `power`. Of those who can decide, only the most often named count as deciders."""
+    sentences = list(dict.fromkeys(sentence for text in texts for sentence in sentences_of(text)))
+    powers = powers_of([pattern_for(a.forms) for a in tested], sentences, encoders)
+    deciders = 0
+    for appearances, power in zip(tested, powers, strict=True):
+        deciders += power.decides
+        is_surplus = power.decides and deciders > MAX_DECIDERS
+        appearances.power = Power(sways=True) if is_surplus else power
+
+
+def _is_in_doubt(full: Mention, appearances: Appearances) -> bool:
+    """Whether a reported view would make the name an actor, or raise it to a principal's tier."""
+    return _may_be_a_thing(full, appearances) or _tier(full, appearances) > LAST_PRINCIPAL_TIER
+
+
+def _may_be_a_thing(full: Mention, appearances: Appearances) -> bool:
+    """Whether nothing yet shows that the name is not a product's, a law's or a mere place's."""
+    return not (full.kind == "person" or appearances.own or any(appearances.power))
+
+
 def _score_views(tested: list[Appearances], encoders: Encoders) -> None:
     """Sets `holds_a_view` from the sentences in which each name comes earliest, as subjects do."""
     uses = []
@@ -128,12 +161,11 @@ def _score_views(tested: list[Appearances], encoders: Encoders) -> None:
         sentences = [s for quote in appearances.mentioned_in.values() for s in sentences_of(quote)]
         matches = sorted(filter(None, map(pattern.search, sentences)), key=lambda m: m.start())
         uses += [(appearances, match) for match in matches[:SENTENCES_PER_NAME]]
-    views, made = (
-        entailment([(match.string, hypothesis.format(match[0])) for _, match in uses], encoders)
-        for hypothesis in (HOLDS_A_VIEW, IS_MADE)
-    )
-    for (appearances, _), view, is_made in zip(uses, views, made, strict=True):
-        if view > max(is_made, 0.5):
+    views = entailment([(m.string, HOLDS_A_VIEW.format(m[0])) for _, m in uses], encoders)
+    likely = [(a, m, view) for (a, m), view in zip(uses, views, strict=True) if view > 0.5]
+    made = entailment([(m.string, IS_MADE.format(m[0])) for _, m, _ in likely], encoders)
+    for (appearances, _, view), is_made in zip(likely, made, strict=True):
+        if view > is_made:
             appearances.holds_a_view = max(appearances.holds_a_view, view)
 
 
@@ -163,13 +195,15 @@ def _member(full: Mention, appearances: Appearances, question: Question) -> Memb
     in_question = any(_is_named_in(name, question_text) for name in [full.name, *aliases])
     if not _can_act(full, appearances, in_question):
         return None
+    tier = 1 if in_question else _tier(full, appearances)
     return Member(
         actor_id=names.actor_id(*full),
         name=full.name,
         aliases=aliases,
         kind=full.kind,
         title=appearances.title,
-        tier=1 if in_question else _tier(full, appearances),
+        tier=tier,
+        role=_role(appearances, in_question) if tier <= LAST_PRINCIPAL_TIER else None,
         own=tuple(appearances.own),
         mentions=tuple(c for c in appearances.mentioned_in if c not in appearances.own),
     )
@@ -185,18 +219,26 @@ def _aliases(full: Mention, appearances: Appearances, question: Question) -> tup
 def _can_act(full: Mention, appearances: Appearances, in_question: bool) -> bool:
     if not appearances.mentioned_in:  # only a byline: a reporter has no part in the matter
         return bool(appearances.own) and (in_question or appearances.speaks_for_self)
-    if appearances.own or full.kind == "person":
+    if not _may_be_a_thing(full, appearances):
         return True
     if appearances.is_place and not in_question:
         return appearances.holds_a_view >= CLEAR_VIEW and appearances.count > 1
     return appearances.holds_a_view > 0
 
 
+def _role(appearances: Appearances, in_question: bool) -> ActorRole:
+    if appearances.power.decides:
+        return "decider"
+    return "party" if in_question else "influencer"
+
+
 def _tier(full: Mention, appearances: Appearances) -> int:
-    """The actor's importance, from 1 (speaks repeatedly) to 4 (a body mentioned in passing)."""
-    if len(appearances.own) > 1:
+    """The actor's importance, from 1 (decides, or speaks repeatedly) to 4 (a passing mention)."""
+    if appearances.power.decides or len(appearances.own) > 1:
         return 1
-    if appearances.own or appearances.count > 1 or appearances.holds_a_view >= CLEAR_VIEW:
+    if appearances.own or appearances.power.sways:
+        return 2
+    if appearances.count > 1 or appearances.holds_a_view >= CLEAR_VIEW:
         return 2
     return 3 if full.kind == "person" else 4
 

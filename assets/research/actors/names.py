@@ -46,7 +46,7 @@ def names_of_kinds(text: str, names: list[Name], kinds: dict[str, ActorKind]) ->
         Mention(name, kinds[found.kind])
         for found in _joined(text, names)
         if found.kind in kinds and found.confidence >= MIN_CONFIDENCE
-        if len(name := re.sub(r"['’]s?$", "", text[found.start : found.end]).strip(" .,'’")) > 1
+        if len(name := re.sub(r"['’]s?$", "", text[found.start : found.end]).strip(" .,'‘’")) > 1
     ]
 
 
@@ -159,5 +159,7 @@ def normalised(name: str) -> str:
 
 def _words(name: str) -> list[str]:
     """A name's words, without middle initials, articles and company suffixes."""
+    if re.fullmatch(r"([A-Z]\.)+[A-Z]\.?", name):  # "O.F.T." is "OFT"
+        name = name.replace(".", "")
     words = [word for word in normalised(name).split() if word not in _IGNORED_WORDS]
     return [word for n, word in enumerate(words) if len(word) > 1 or n in (0, len(words) - 1)]

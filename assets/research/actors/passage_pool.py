@@ -1,14 +1,15 @@
 """The passages that the actor lane searches, and each actor's share of them, ranked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from assets.research.actors.references import name_pattern, speakers_in
+from assets.research.actors.references import name_pattern, speakers_in, subject_match
 from assets.research.candidates import Candidate
 from assets.research.passage_index import PassageIndex
-from resources.text.sentences import Span
+from resources.text.sentences import Span, sentences_of
 from schemas.actors import POSITION_STATEMENTS, Member
 from schemas.research import KeyQuestion, Passage, SourceLedger
 
@@ -105,6 +106,17 @@ class ActorPassages:
             + EVIDENCE_WEIGHT * (p in pool.evidence)
             + OWN_WORDS_WEIGHT * (p in self.own)
             for p in passages
+        }
+
+    @cached_property
+    def as_subject(self) -> dict[Candidate, re.Match[str]]:
+        """The passages with a sentence whose subject is the actor, and their name's match in it."""
+        name, cast = name_pattern(self.actor), list(map(name_pattern, self.pool.cast))
+        return {
+            passage: match
+            for passage in self.scores
+            for sentence in reversed(sentences_of(passage.text))
+            if (match := subject_match(name, cast, sentence))
         }
 
     def position(self, outlook: KeyQuestion) -> list[Candidate]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from assets.research.actors import names
-from resources.text.languages import HAN, has_chinese
+from resources.text.languages import HAN, has_chinese, spaced
 from schemas.actors import Identity
 
 _LETTER = rf"[^\W{HAN}]"  # Chinese has no space around a name
+MAX_WORDS_BEFORE_SUBJECT = 5  # room for a title or a date
 
 
 def pattern_for(forms: Iterable[str]) -> re.Pattern[str]:
@@ -18,6 +19,23 @@ def pattern_for(forms: Iterable[str]) -> re.Pattern[str]:
 
 def name_pattern(actor: Identity) -> re.Pattern[str]:
     return pattern_for([actor.name, *actor.aliases])
+
+
+def subject_match(
+    name: re.Pattern[str], cast: Iterable[re.Pattern[str]], sentence: str
+) -> re.Match[str] | None:
+    """The name's match if it stands where a subject does: early, first, and not as an owner."""
+    if not (match := name.search(sentence)) or sentence.startswith(("'s", "’s"), match.end()):
+        return None
+    before = sentence[: match.start()]
+    is_early = len(spaced(before).split()) <= MAX_WORDS_BEFORE_SUBJECT
+    return match if is_early and not any(other.search(before) for other in cast) else None
+
+
+def name_with_article(match: re.Match[str]) -> str:
+    """The matched name as a sentence would open with it, such as "The Senate"."""
+    has_article = re.search(r"\b[Tt]he $", match.string[: match.start()])
+    return f"The {match[0]}" if has_article else match[0]
 
 
 def speakers_in(label: str | None, cast: Sequence[Identity]) -> set[str]:

@@ -16,7 +16,7 @@ from schemas.actors import Identity, Lag, PassageRelation, RelationKind, Relatio
 from schemas.ledgers import Research
 from schemas.research import Claim, Passage
 
-MAX_TESTED_PAIRS = 16
+MAX_TESTED_PAIRS = 10
 MIN_ENTAILMENT = 0.97
 FULL_STRENGTH_SOURCES = 3
 

@@ -27,6 +27,7 @@ from schemas.research import Evidence, KeyQuestion, Passage, SourceLedger
 
 ACTOR_PROMPTS = sorted(Path(__file__).with_name("prompts").iterdir())
 PROFILES_PER_CAST_CALL = 5  # the call that names the actors is sent as much as this many profiles
+BACKGROUND_PASSAGES = 200  # the most relevant, which are searched for what each actor can do
 
 CastFinder = Callable[[list[Passage]], list[Member]]
 DimensionFinder = Callable[[ActorPassages, list[Candidate]], Iterator[Attempt]]
@@ -73,7 +74,16 @@ def _lane_by_encoders(inputs: ActorInputs, find_dimensions: DimensionFinder) -> 
     if has_chinese(*(passage.quote for passage in inputs.evidence.passages)):
         notes.append(disclosure("names_by_dictionary"))
     question = index.shortlist.question
-    find_cast = partial(cast_by_encoders, question, inputs.ledger, index.store, index.encoders)
+    by_relevance = sorted(index.relevance, key=index.relevance.__getitem__, reverse=True)
+    background = [p.text for p in by_relevance[:BACKGROUND_PASSAGES] if not p.is_heading]
+    find_cast = partial(
+        cast_by_encoders,
+        question,
+        inputs.ledger,
+        index.store,
+        index.encoders,
+        background=background,
+    )
     return _lane(inputs, find_cast, find_dimensions, notes)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from assets.research.actors.cast import cast_by_encoders
 from assets.research.actors.names import Mention, merge
-from assets.research.actors.references import speakers_in
+from assets.research.actors.references import pattern_for, speakers_in, subject_match
 from assets.research.actors.relationships import relations_by_nli
 from assets.research.ledgers.clashes import clashes
 from assets.research.passages import cut_passages
@@ -43,6 +43,7 @@ def test_namesakes_stay_apart_and_their_bare_surname_goes_to_neither():
         ("person", "Joe Stone", "Joseph Stone", True),
         ("person", "Wang", "Wang Lijun", True),
         ("organization", "Harbour", "Harbour Party", True),
+        ("organization", "OFT", "O.F.T", True),
         ("person", "Daniel Reyes", "Daniela Reyes", False),
         ("person", "Sam Stone", "Sam Stone Jr", False),
         ("person", "Sam W. Stone", "Sam H. W. Stone", False),
@@ -161,6 +162,31 @@ def test_a_relationship_is_never_the_opposite_of_its_claim(store, encoders, text
 def test_a_conflict_is_one_of_meaning(encoders, other, conflicts):
     (clash,) = clashes([("I will approve the merger.", other)], encoders)
     assert bool(clash) is conflicts
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_long_sentence_may_contradict_a_short_one_with_only_a_part(encoders, step):
+    long = (
+        "I still see a serious risk of flooding in the valley, as the old dams have not been"
+        " repaired and further rain seems likely to fall before the spring."
+    )
+    pair = (long, "The risk of flooding in the valley has passed.")[::step]
+    (clash,) = clashes([pair], encoders)
+    assert (clash.one, clash.other) == pair
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_subject"),
+    [
+        ("On Monday the Senate rejected the plan.", True),
+        ("Northport wrote to the Senate.", False),
+        ("The Senate's critics were pleased.", False),
+        ("A plan that nobody had expected to last reached the Senate.", False),
+    ],
+)
+def test_an_actor_is_not_credited_with_what_another_did(sentence, is_subject):
+    cast = [pattern_for(["Senate"]), pattern_for(["Northport"])]
+    assert bool(subject_match(cast[0], cast, sentence)) is is_subject
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,17 @@ def test_with_no_key_a_regulator_is_an_actor_and_a_product_is_not(research):
     assert (actors["Justice Department"].actor_id, "opposes", adobe) in ties
 
 
+def test_with_no_key_those_who_decide_come_first(user):
+    actors = user.research("actor_dossier", model="local", depth="standard").actor_dossier.actors
+    roles = {actor.name: actor.role for actor in actors}
+    assert (actors[0].name, actors[0].role) == ("Competition and Markets Authority", "decider")
+    assert roles["Microsoft"] == roles["Activision Blizzard"] == "party"
+    assert "Federal Trade Commission" in [actor.name for actor in actors[:6]]
+    assert any(cell.claim_id for cell in actors[0].dimensions.values())
+    smith = next(actor for actor in actors if actor.name == "Brad Smith")
+    assert smith.dimensions["identity_history"].claim_id
+
+
 def test_a_model_names_the_actors_and_code_checks_each_name(research, standin):
     actors = [
         named("Rita Moreno's editor", "influencer"),
