@@ -12,6 +12,7 @@ _NOTE_MARK = re.compile(
     r"(?:\d{1,2}(?:,\s?\d{1,2})*|\[\^\w{1,12}\]|[⁰¹²³⁴-⁹]+)(?=\s+[^\sa-z]|\s*$)"
 )
 _LINK_BACK = re.compile(r"(?:↩\ufe0e?|(?:Return|Back) to text)\s*$")  # it ends a footnote
+_OPENING_QUOTE = re.compile(r'(?<![^\s(\[—–])"(?=\S)')
 
 
 class Span(NamedTuple):
@@ -29,6 +30,8 @@ def sentence_spans(text: str, paragraph: Span, language: str = "en") -> Iterator
     words = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text[paragraph.start : paragraph.end])
     words = _LINK_BACK.sub("", words)
     words = re.sub(r"\n[ \t>]*", lambda gap: " " * len(gap[0]), words)
+    # The splitter keeps a quotation whole only if its marks match, and news text often mixes them.
+    words = _OPENING_QUOTE.sub("“", words).replace('"', "”") if re.search("[“”]", words) else words
     for found in sentencex.get_sentence_boundaries(language, words):
         sentence, start = found["text"], paragraph.start + found["start_index"]
         if sentence.strip():

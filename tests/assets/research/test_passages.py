@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from assets.research.candidates import Shortlist
 from assets.research.passages import cut_passages, passages_with_headings
 from resources.text.plain import plain
+from resources.text.sentences import sentences_of
 from schemas.intake import Question
 from tests.assets.research.builder import research_from
 
@@ -82,6 +83,18 @@ def test_a_passage_carries_its_heading_and_neighbours_but_none_told_in_confidenc
 
 def test_a_numbered_list_is_not_taken_for_footnotes():
     assert quotes(f"1. {FIRST}\n2. {SECOND}") == [FIRST, SECOND]
+
+
+@pytest.mark.parametrize("marks", ["“”", '""', '“"', '"”'])
+def test_a_quotation_is_not_cut_whichever_marks_it_has(marks):
+    quotation = f"{marks[0]}{FIRST} {SECOND} {FIRST} {SECOND}{marks[1]}"
+    text = f"{FIRST} Ann Lee, who called the plan “bold”, spoke for an hour last night. {quotation}"
+    assert any(quotation in quote for quote in quotes(text))
+
+
+def test_a_title_before_a_name_ends_no_sentence():
+    text = "Voters will choose U.S. Rep. Ann Lee or state Rep. Bo Chan to face Sen. Cy Dunn."
+    assert sentences_of(f"{text} {FIRST}") == [text, FIRST]
 
 
 def test_decimals_and_abbreviations_end_no_sentence():
