@@ -1,6 +1,7 @@
 """Answers a question from a sealed pack alone, or says that the pack does not say."""
 
-from assets.publication.chat.report_lines import report_lines_on
+from assets.publication.chat.report_lines import lines_of
+from assets.publication.chat.routing import section_asked_for
 from assets.publication.grounding.cited_passages import CitedPassage
 from assets.publication.grounding.nearest import nearest_claims
 from assets.publication.grounding.sentence_check import Checker
@@ -20,7 +21,9 @@ def answer_from(files: PackFiles, question: str, encoders: Encoders, chat: Chat)
     inputs, language = ReportInputs.read(files), language_of(question)
     layouts = layouts_of(inputs)
     layout = layouts.get(language) or layouts[inputs.proses[0].language]
-    if not (lines := report_lines_on(question, layout)):
+    section = section_asked_for(question, layout, encoders)
+    lines = lines_of(section, layout) if section else []
+    if not lines:
         checker = Checker(inputs.passages, inputs.question, inputs.dossier, encoders)
         asked = _with_claims(question, inputs, encoders)
         for said in writer_for(chat.route.model).answer(asked, checker, chat):

@@ -1,6 +1,10 @@
 import pytest
 
 from assets.publication.chat.answers import answer_from
+from assets.publication.chat.routing import section_asked_for
+from assets.publication.layout.assembly import layouts_of
+from assets.publication.layout.extracts import AGAINST, FOR, OPENING
+from assets.publication.layout.inputs import ReportInputs
 from dagster_project import load_forecast
 from resources.storage.pack_files import PackFiles
 from schemas.forecast import percent
@@ -55,6 +59,25 @@ def test_the_forecast_is_told_in_the_reports_own_words(ask, pack, standin):
     assert "not searched" in ask("What are the limitations?", "standin").answer
     assert ask("What is the best case against?", "standin").citations
     assert not standin.exchanges
+
+
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        ("Will Microsoft complete the acquisition?", OPENING),
+        ("Is it going to happen?", OPENING),
+        ("What are your reasons?", FOR),
+        ("Why no?", AGAINST),
+        ("Which indicators should we monitor?", "Signposts"),
+        ("Who are the key stakeholders?", "The actors"),
+        ("Why did the regulator block the deal?", None),
+        ("What are the limits on cloud gaming?", None),
+        ("What is Microsoft's main source of revenue?", None),
+    ],
+)
+def test_a_section_is_chosen_by_the_meaning_of_the_question(pack, encoders, text, section):
+    layout = layouts_of(ReportInputs.read(PackFiles.opened(pack)))["en"]
+    assert section_asked_for(text, layout, encoders) == section
 
 
 def test_a_section_is_laid_out_from_the_records_and_not_read_from_the_markdown(
