@@ -73,6 +73,29 @@ def test_only_a_newer_passage_supersedes(user, standin, notes, old, new, superse
     assert len(outdated) == superseded and all("40 percent" in quote for quote in outdated)
 
 
+@pytest.mark.parametrize(("superseded", "value"), [([], "40 percent"), ([(1, 2)], None)])
+def test_a_figure_from_a_superseded_passage_is_not_found(user, standin, notes, superseded, value):
+    def choose(passages):
+        old, new = (next(n for text, n in passages.items() if f"{p} " in text) for p in (40, 85))
+        picks = [{"passage": number, "key_question": 1} for number in (old, new)]
+        return {"picks": picks, "figures": [{"figure": 1, "passage": old, "value": "40 percent"}]}
+
+    pairs = [{"passage": old, "by": new} for old, new in superseded]
+    coverage = replying("Coverage", {"unanswered": [], "superseded": pairs})
+    standin.fault = lambda request: reading_with(choose)(request) or coverage(request)
+    figure = user.research("evidence", notes.folder, QUESTION).evidence.figures[0]
+    assert (figure.value, bool(figure.evidence_id)) == (value, bool(value))
+
+
+def test_with_no_key_question_to_answer_the_report_asks_only_for_a_thesis(user, standin, notes):
+    built = user.research("research_report", notes.folder, QUESTION)
+    (prompt,) = [
+        str(e.request["messages"]) for e in standin.exchanges if task_of(e.request) == "Writing"
+    ]
+    assert not built.research_gate.eligible
+    assert "thesis" in prompt and "key question" not in prompt.lower()
+
+
 def test_what_the_budget_leaves_is_searched_and_named(user, standin, notes, monkeypatch):
     sizes = intake.SIZES["quick"]._replace(reading_tokens=200)
     monkeypatch.setitem(intake.SIZES, "quick", sizes)
