@@ -76,6 +76,7 @@ class Assertion:
     kind: StatementKind = "fact"
     allowed_text: str = ""  # further names that it may use and, unless a fact, figures and dates
     aliases: tuple[tuple[str, ...], ...] = ()  # for each known actor, the names that they go by
+    durations: frozenset[int] = frozenset()  # in days; it may state these unless it is a fact
 
     @property
     def is_private(self) -> bool:

@@ -11,6 +11,7 @@ from resources.text.languages import has_chinese
 
 NAME = re.compile(r"(?<![A-Za-zÀ-ÿ])[A-ZÀ-Þ][A-Za-zÀ-ÿ]+")
 _NO_NAME = {"The", "He", "She", "It", "They", "Several", "Some", "Most", "Many", "Mr", "Ms", "Dr"}
+# These find where a credit ends. With any other verb, the NLI model reads the whole sentence.
 _SAYS = (
     r"(?:said|says|wrote|writes|told|argue[sd]|note[sd]|warn(?:s|ed)|state[sd]|add(?:s|ed)"
     r"|report(?:s|ed)|observe[sd]|stresse[sd]|acknowledge[sd]|point(?:s|ed) out|announce[sd]"
@@ -20,11 +21,7 @@ _WHEN = re.compile(
     rf"\b(?:[Ii]n|[Oo]n) (?:early |mid-|late )?(?:\d\d? )?{MONTH}(?: \d\d?\b)?(?:,? \d{{4}})?,? ?"
     r"|[在于]?(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?日)?，?"
 )
-_CONNECTIVE = re.compile(
-    r"^(?:However|But|Yet|Still|Meanwhile|Also|In addition|(?:By|In) contrast|Separately"
-    r"|Even|[Aa]nd|but|while),? "
-    r"|^(?:不过|然而|此外|同时|但是?)，?"
-)
+_OPENING_PHRASE = re.compile(r"(?:\w+ ){0,2}\w+, |\w{1,4}，")  # such as "By contrast, "
 _ATTRIBUTION = re.compile(
     rf"(?:According to (?P<cited>[^,“]{{2,80}}),"
     rf"|(?P<said>[^,“]{{2,80}}?) (?:also )?{_SAYS}(?: that\b|[,:])?) "
@@ -42,10 +39,11 @@ class AttributedWords(NamedTuple):
 
 def attributed_words(sentence: str, excerpts: Sequence[Excerpt]) -> Iterator[AttributedWords]:
     """Gives the words once for each named speaker, so that nobody is given another's."""
-    bare = _without_its_date(_CONNECTIVE.sub("", sentence), excerpts)
+    bare = _without_its_date(sentence, excerpts)
     told = next((p for p in excerpts if p.origin and bare.startswith(p.origin)), None)
     masked = bare.replace(told.origin, "_" * len(told.origin), 1) if told else bare
     who, said = _split(bare, _ATTRIBUTION.match(masked))
+    who = who or credited_in(bare)[0]  # an opening phrase stays among the words to be checked
     named = speakers_named(who or bare, excerpts)
     if named:
         yield from (AttributedWords(_in_first_person(said, own), own) for own in named)
@@ -61,10 +59,13 @@ def attributed_words(sentence: str, excerpts: Sequence[Excerpt]) -> Iterator[Att
 
 def credited_in(sentence: str) -> tuple[str, str]:
     """Whom the sentence credits, if anybody, and what it says."""
-    bare = _CONNECTIVE.sub("", sentence)
-    bare = bare[when.end() :] if (when := _WHEN.match(bare)) else bare
-    who, said = _split(bare, _ATTRIBUTION.match(bare))
-    return (who, said) if who else ("", sentence)
+    opening = _OPENING_PHRASE.match(sentence)
+    for start in (0, opening.end()) if opening else (0,):
+        when = _WHEN.match(sentence, start)
+        bare = sentence[when.end() if when else start :]
+        if credit := _ATTRIBUTION.match(bare):
+            return _split(bare, credit)
+    return "", sentence
 
 
 def _split(sentence: str, credit: re.Match[str] | None) -> tuple[str, str]:
@@ -100,13 +101,13 @@ def _is_of(who: str, credited_names: str) -> bool:
 
 
 def _reports(who: str, passage: str) -> bool:
-    """Whether the passage itself tells of their saying something."""
+    """Whether the passage has them speak. The NLI model gives words to anybody who is named."""
     if has_chinese(who):
         return who[-2:] in passage
     if has_chinese(passage):
         return True  # a name that was put into Latin letters cannot be looked up
     name = re.escape(NAME.findall(who)[-1])
-    before = rf"{name}\b(?:\)|, [^,]*,)?(?: \w+){{0,3}}? {_SAYS}\b"
+    before = rf"{name}\b(?:\)|, [^,]*,)?(?:(?: \w+){{0,3}}? {_SAYS}| \w+ that)\b"
     after = rf"(?:{_SAYS}|ccording to)(?: \S+){{0,3}} {name}[,.]"
     return bool(re.search(f"{before}|{after}", passage))
 

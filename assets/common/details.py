@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from assets.common.assertions import Assertion, Fault
 from assets.common.attribution import NAME
 from assets.common.numbers import currencies_in, unmatched_figures
+from assets.common.periods import without_known_durations
 from resources.encoders import Encoders
 from resources.text.dates import dates_in_english, months_in
 from resources.text.languages import has_chinese, language_of
@@ -57,6 +58,8 @@ def _misquotations(assertion: Assertion) -> Iterator[Fault]:
 def _added_figures(assertion: Assertion) -> Iterator[Fault]:
     """Compares figures by value. A small count in words may be the writer's own, as in "two"."""
     text, excerpts = _without_credits(assertion), assertion.excerpts
+    if assertion.kind != "fact":
+        text = without_known_durations(text, assertion.durations)
     years = [str(e.published.year) for e in excerpts if e.published]
     stated = [f"{e.quote} ; {e.title} ; {e.heading}" for e in excerpts]
     known = " ; ".join([*stated, *years, _further_text(assertion)])
@@ -72,11 +75,11 @@ def _added_figures(assertion: Assertion) -> Iterator[Fault]:
 
 
 def _added_months(assertion: Assertion) -> Iterator[Fault]:
-    """Finds unknown months. A fact may rightly put a name to "last month", so a model rules."""
+    """Doubts unknown months. One may be a prediction, or may put a name to "last month"."""
     known = " ".join([*(e.with_context for e in assertion.excerpts), _further_text(assertion)])
     published = {f"{e.published:%B}" for e in assertion.excerpts if e.published}
     for month in sorted(months_in(_without_credits(assertion)) - months_in(known) - published):
-        yield Fault(f"Its passages do not speak of {month}.", is_final=assertion.kind != "fact")
+        yield Fault(f"Its passages do not speak of {month}.")
 
 
 def _without_credits(assertion: Assertion) -> str:
@@ -91,7 +94,7 @@ def _without_credits(assertion: Assertion) -> str:
 
 
 def _added_names(assertion: Assertion, encoders: Encoders) -> Iterator[Fault]:
-    """Finds unknown names. In a fact only a person's is final, as a body has many names."""
+    """Finds unknown names. Only a person's is final: a body or a place may describe a known one."""
     text, is_fact = assertion.text, assertion.kind == "fact"
     known = " ; ".join([*(e.with_context for e in assertion.excerpts), assertion.allowed_text])
     absent = [forms for forms in assertion.aliases if is_fact and not _has_any(forms, known)]
@@ -113,8 +116,7 @@ def _added_names(assertion: Assertion, encoders: Encoders) -> Iterator[Fault]:
             continue
         kind = _kind_of_name(name, encoders)
         if not is_first or kind in ("PER", "ORG") or word in other_actors:
-            is_final = kind == "PER" or (bool(kind) and not is_fact)
-            yield Fault(f"Its passages are neither by nor about {name[0]}.", is_final)
+            yield Fault(f"Its passages are neither by nor about {name[0]}.", is_final=kind == "PER")
 
 
 def _has_any(forms: tuple[str, ...], text: str) -> bool:

@@ -1,7 +1,7 @@
 """Parses English names of calendar periods: a day, a month, a quarter, "within 90 days"."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -13,6 +13,7 @@ from resources.text.date_ranges import DateRange, month_range
 from resources.text.dates import DAY, MONTH, WEEKDAY_NAMES, YEAR, YEARS_AHEAD, month_number
 
 RECENT_DAYS = 7
+DAYS_IN_A_MONTH = 30.44
 
 Form = Literal["day", "part", "month", "relative", "duration", "year"]
 
@@ -33,6 +34,10 @@ _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 _COUNTS = NUMBER_WORDS | {"a": 1, "fourteen": 14, "eighteen": 18, "sixty": 60, "ninety": 90}
 _COUNT = rf"(?P<count>\d{{1,4}}|{'|'.join(_COUNTS)})"
 _UNIT = r"(?P<unit>day|week|fortnight|month|quarter|year)s?\b"
+_CHINESE_UNITS = {"天": "day", "周": "week", "个月": "month"}
+_DURATION = re.compile(
+    rf"(?<![A-Za-z\d.,])(?ai:{_COUNT})[ -]?(?P<unit>day|week|month|天|周|个月)s?(?![a-z])"
+)
 _WEEKDAY = "|".join(WEEKDAY_NAMES)
 _ANY_YEAR = rf"(?:{YEAR}|'\d\d\b|{'|'.join(YEARS_AHEAD)}|the year\b(?! \d))"
 _OF_YEAR = rf"(?:,? ?(?:of |in )?(?P<year>{_ANY_YEAR}))?"
@@ -59,6 +64,18 @@ def periods_in(text: str, as_of: date) -> list[Mention]:
             mentions.append(Mention(*found.span(), form, period, has_year, is_an_end))
         text = pattern.sub(lambda found: "\0" * len(found[0]), text)
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+def without_known_durations(text: str, days: Collection[int]) -> str:
+    """Removes each duration, such as "12 days", that rounds up or down from a known one."""
+
+    def unless_known(found: re.Match[str]) -> str:
+        count, unit = found["count"].lower(), _CHINESE_UNITS.get(found["unit"], found["unit"])
+        number = int(count) if count.isdigit() else _COUNTS[count]
+        size = _DAYS_IN.get(unit) or _MONTHS_IN[unit] * DAYS_IN_A_MONTH
+        return "" if any(abs(number * size - length) < size for length in days) else found[0]
+
+    return _DURATION.sub(unless_known, text)
 
 
 def _numeric_day(found: re.Match[str], as_of: date) -> DateRange:

@@ -5,7 +5,8 @@ model, if there is one, rules on what they doubt, and on every sentence that is 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from assets.common import second_opinion
@@ -99,8 +100,18 @@ def final_fault(assertion: Assertion, encoders: Encoders) -> Fault | None:
 def wording_of(question: Question) -> str:
     """The question with its options, terms and dates, all of which a judgment may repeat."""
     days = [long_date(day) for day in (question.as_of, question.resolves) if day]
+    if question.resolves:  # a judgment may say that the event will slip past the deadline
+        next_month = question.resolves.replace(day=1) + timedelta(days=31)
+        days.append(f"{next_month:%B %Y}")
     terms = [question.with_options, question.criteria, question.settled_by]
     return " ; ".join(filter(None, [*terms, *days]))
+
+
+def durations_of(question: Question, published: Iterable[date | None]) -> frozenset[int]:
+    """The days from each source's date to the as-of date, and from that to the deadline."""
+    return frozenset(
+        abs((question.as_of - day).days) for day in (*published, question.resolves) if day
+    )
 
 
 def aliases_in(dossier: ActorDossier) -> tuple[tuple[str, ...], ...]:

@@ -71,10 +71,13 @@ class Checker:
         allowed = [support.wording_of(self.question)]
         if kind != "fact":
             allowed.append(self.allowed_text)
+        published = [excerpt.published for excerpt in excerpts]
         if kind == "gap":
             allowed.append(self._public_text)
+            published += [p.claim.published for p in self.passages.values() if not p.is_private]
+        durations = support.durations_of(self.question, published)
         aliases = support.aliases_in(self.dossier)
-        return Assertion(text, tuple(excerpts), kind, " ; ".join(allowed), aliases)
+        return Assertion(text, tuple(excerpts), kind, " ; ".join(allowed), aliases, durations)
 
     @cached_property
     def _public_text(self) -> str:

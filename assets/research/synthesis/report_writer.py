@@ -147,7 +147,8 @@ def _passed(
     def assertion(statement: Statement) -> Assertion:
         claims = inputs.cited(statement.claim_ids)
         excerpts = tuple(Excerpt.of(c, inputs.passage_of(c), inputs.source_of(c)) for c in claims)
-        return Assertion(statement.text, excerpts, statement.kind, wording, aliases)
+        durations = support.durations_of(inputs.question, (e.published for e in excerpts))
+        return Assertion(statement.text, excerpts, statement.kind, wording, aliases, durations)
 
     # A fact that repeats its claim was checked when the claim was.
     repeats = [s for s in statements if s.kind == "fact" and _repeats_its_claim(s, inputs)]

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assets.common.assertions import Excerpt
+from assets.common.assertions import Assertion, Excerpt
 from assets.common.attribution import attributed_words
 from assets.common.numbers import figures_in, have_same_figures, unmatched_figures
+from assets.common.support import local_fault
 from assets.publication.grounding.cited_passages import cited_passages_of
 from assets.publication.grounding.sentence_check import Checker
 from schemas.actors import ActorDossier
@@ -114,6 +115,40 @@ def test_each_kind_of_sentence_has_its_own_rules(checker, kind, cites, text, fau
     assert fault in found if fault else found is None
 
 
+@pytest.mark.parametrize(
+    ("kind", "text", "stands"),
+    [
+        ("judgment", "Smith's Washington allies are likely to hesitate.", True),
+        ("judgment", "The opening could slip into September.", True),
+        ("judgment", "A delay would probably suit Maria Lopez.", False),
+        ("judgment", "The 29 days that are left are probably too few.", True),
+        ("gap", "Nothing in the sources covers the last 23 days.", True),
+        ("gap", "The sources do not cover a 23-day period, or some 3 weeks.", True),
+        ("gap", "来源未涵盖最近23天。", True),
+        ("gap", "Nothing in the sources covers the last 22 days.", False),
+        ("gap", "Nothing in the sources covers the last 23 weeks.", False),
+        ("gap", "The sources do not explain the 23 layoffs.", False),
+        ("fact", "Repairs have cost $4.5 million in 23 days.", False),
+    ],
+)
+def test_a_place_a_month_or_a_true_duration_can_be_passed_by_a_capable_model(
+    checker, chat, standin, kind, text, stands
+):
+    standin.fault = ruling(passes=True)
+    question = checker.question.model_copy(update={"resolves": date(2024, 3, 1)})
+    checker = replace(checker, question=question)
+    said = statement(text, *([] if kind == "gap" else ["smith"]), kind=kind)
+    ((reviewed, fault),) = checker.reviewed([said], chat)
+    assert (fault is None, checker.faults([reviewed]) == [None]) == (stands, stands)
+
+
+def test_a_judgment_may_name_the_month_after_the_deadline(checker):
+    question = checker.question.model_copy(update={"resolves": date(2024, 12, 31)})
+    said = statement("The opening is likely to slip into January 2025.", "smith", kind="judgment")
+    assert "2025" in checker.faults([said])[0]
+    assert replace(checker, question=question).faults([said]) == [None]
+
+
 def test_a_capable_model_rules_once_on_what_is_doubted_but_never_on_a_figure(
     checker, chat, standin
 ):
@@ -152,6 +187,22 @@ def test_with_no_ruling_a_doubt_stands_and_background_fails(checker, chat, stand
         statement("A delay is likely.", "smith", kind="judgment"),
     ]
     assert [bool(fault) for _, fault in checker.reviewed(said, chat)] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "stands"),
+    [
+        ("Smith insisted that the bridge is safe.", True),
+        ("Smith said that the bridge is safe.", True),
+        ("Meanwhile, Smith said that the bridge is safe.", True),
+        ("Jones said that the bridge is safe.", False),
+        ("Later, Jones said that the bridge is safe.", False),
+        ("Smith denied that the bridge is safe.", False),
+    ],
+)
+def test_reported_speech_is_credited_whatever_its_verb(encoders, text, stands):
+    passage = Excerpt("At a meeting with Jones, Smith insisted that the bridge is safe.", "Herald")
+    assert (local_fault(Assertion(text, (passage,)), encoders) is None) == stands
 
 
 def test_nobody_is_given_the_words_of_another_cited_speaker():
