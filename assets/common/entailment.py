@@ -12,6 +12,7 @@ from assets.common.details import QUOTATION
 from assets.common.numbers import with_figures_as_in
 from assets.common.terms import terms_of
 from resources.encoders import Encoders
+from resources.text.languages import has_chinese
 from resources.text.sentences import sentences_of
 from schemas.wording import long_date
 
@@ -20,8 +21,11 @@ MIN_CONTRADICTION = 0.9
 MIN_CLAUSE_TERMS = 3
 MIN_SHARED_TERMS = 0.5
 MIN_EVENT_MARGIN = 0.1
+MIN_CONDITIONAL, MAX_UNCONDITIONAL = 0.12, 0.04  # the model is never sure of a condition
+MIN_CONTRADICTION_OF_CERTAINTY = 0.2
 
 _PROBES = ("Something has happened.", "This is an opinion.")
+_CONDITION_PROBE = "This depends on a condition."
 _BETWEEN_CLAUSES = re.compile(
     r";\s|\s[—–]\s|:\s|,\s(?=(?:and|but|so|which|who|while|where|with|when|as|after|before|\w+ing)\b)"
     r"|\s(?:and|but|while|although)\s(?=[a-z“\"])"
@@ -68,6 +72,26 @@ def reports_news(text: str, excerpts: Sequence[Excerpt], encoders: Encoders) -> 
         if is_report and not _entails(clause, excerpts, encoders):
             return True
     return False
+
+
+def drops_a_condition(text: str, excerpts: Sequence[Excerpt], encoders: Encoders) -> bool:
+    """Whether the text states outright what its passage makes conditional.
+
+    The model finds that "if A, then B" entails "B", so it is asked about "whatever happens, B".
+    """
+
+    def conditional(sentence: str) -> float:
+        return encoders.check([(sentence, _CONDITION_PROBE)])[0].entailment
+
+    if _only_quotes(text, excerpts):
+        return False
+    source = nearest_sentence(" ".join(excerpt.quote for excerpt in excerpts), text)
+    if conditional(source) < MIN_CONDITIONAL or conditional(text) >= MAX_UNCONDITIONAL:
+        return False
+    if has_chinese(source):
+        return True  # the multilingual model overlooks "whatever happens" too
+    (odds,) = encoders.check([(source, f"Whatever happens, {text}")])
+    return odds.contradiction >= MIN_CONTRADICTION_OF_CERTAINTY
 
 
 def clauses_of(text: str) -> list[str]:

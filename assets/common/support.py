@@ -13,14 +13,14 @@ from assets.common import second_opinion
 from assets.common.assertions import Assertion, Fault
 from assets.common.details import QUOTATION, added_detail, without_quotations
 from assets.common.entailment import (
+    drops_a_condition,
     is_contradicted,
     is_entailed,
-    nearest_sentence,
     read_ahead,
     reports_news,
 )
 from assets.common.numbers import unmatched_figures
-from assets.common.phrasing import may_drop_a_condition, universals
+from assets.common.phrasing import universals
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
 from resources.runtime.progress import track
@@ -81,8 +81,10 @@ def local_fault(assertion: Assertion, encoders: Encoders) -> Fault | None:
         return fault
     text, excerpts = assertion.text, assertion.excerpts
     if assertion.kind == "fact":
-        if fault := _overstatement(assertion):
+        if fault := overreach(Case(text, " ".join(excerpt.quote for excerpt in excerpts))):
             return fault
+        if drops_a_condition(text, excerpts, encoders):
+            return DROPS_A_CONDITION
         return None if is_entailed(text, excerpts, encoders) else NOT_ENTAILED
     if assertion.kind == "judgment":
         if is_contradicted(text, excerpts, encoders):
@@ -140,15 +142,6 @@ def _wrong_form(assertion: Assertion) -> str | None:
     if "://" in without_quotations(assertion.text) and not has_address:
         return "It gives an address, which only a source's record may do."
     return None
-
-
-def _overstatement(assertion: Assertion) -> Fault | None:
-    """Doubts a sentence that is more sweeping or more sure than its passages."""
-    quotes = " ".join(excerpt.quote for excerpt in assertion.excerpts)
-    if fault := overreach(Case(assertion.text, quotes)):
-        return fault
-    nearest = nearest_sentence(quotes, assertion.text)
-    return DROPS_A_CONDITION if may_drop_a_condition(assertion.text, nearest) else None
 
 
 class Case(NamedTuple):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from assets.common.assertions import Assertion, Excerpt
 from assets.common.attribution import attributed_words
 from assets.common.numbers import figures_in, have_same_figures, unmatched_figures
-from assets.common.support import local_fault
+from assets.common.support import DROPS_A_CONDITION, local_fault
 from assets.publication.grounding.cited_passages import cited_passages_of
 from assets.publication.grounding.sentence_check import Checker
 from schemas.actors import ActorDossier
@@ -203,6 +203,19 @@ def test_with_no_ruling_a_doubt_stands_and_background_fails(checker, chat, stand
 def test_reported_speech_is_credited_whatever_its_verb(encoders, text, stands):
     passage = Excerpt("At a meeting with Jones, Smith insisted that the bridge is safe.", "Herald")
     assert (local_fault(Assertion(text, (passage,)), encoders) is None) == stands
+
+
+@pytest.mark.parametrize(
+    ("conditional", "outright"),
+    [
+        ("Assuming the vote passes, the pier will open in June.", "The pier will open in June."),
+        ("The sale will close in March, subject to approval.", "The sale will close in March."),
+        ("Unless the union agrees, the plant will shut.", "The plant will shut."),
+        ("如果河水泛滥，市议会将封闭道路。", "市议会将封闭道路。"),
+    ],
+)
+def test_a_dropped_condition_is_doubted_however_it_is_worded(encoders, conditional, outright):
+    assert local_fault(Assertion(outright, (Excerpt(conditional),)), encoders) == DROPS_A_CONDITION
 
 
 def test_nobody_is_given_the_words_of_another_cited_speaker():

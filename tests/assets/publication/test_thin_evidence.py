@@ -6,14 +6,15 @@ import pytest
 
 from assets.publication.layout.assembly import layouts_of
 from assets.publication.layout.inputs import ReportInputs
+from resources.storage.pack_files import PackFiles
 
 
 @pytest.mark.parametrize(
     ("sources", "warnings"),
     [(1, ["only one source bears"]), (2, ["only two sources bear"]), (3, [])],
 )
-def test_thin_evidence_is_flagged(good, sources, warnings):
-    inputs = ReportInputs.read(good[0])
+def test_thin_evidence_is_flagged(pack, sources, warnings):
+    inputs = ReportInputs.read(PackFiles.opened(pack))
     inputs = replace(inputs, counts=replace(inputs.counts, sources=sources))
     lines = layouts_of(inputs)["en"].markdown.split("\n")
     assert [line for line in lines if "evidence is thin" in line] == [
