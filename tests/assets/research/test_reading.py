@@ -88,6 +88,13 @@ def test_a_figure_from_a_superseded_passage_is_not_found(user, standin, notes, s
 
 
 def test_with_no_key_question_to_answer_the_report_asks_only_for_a_thesis(user, standin, notes):
+    notes("May", "2023-05-01", "The council says that the Orwell bridge will reopen this year.")
+
+    def choose(passages):
+        numbers = [n for text, n in passages.items() if "Orwell" in text]
+        return {"picks": [{"passage": n, "key_question": k} for k, n in enumerate(numbers, 1)]}
+
+    standin.fault = reading_with(choose)
     built = user.research("research_report", notes.folder, QUESTION)
     (prompt,) = [
         str(e.request["messages"]) for e in standin.exchanges if task_of(e.request) == "Writing"
