@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.measure import FORECASTLE, ask_on_real_documents, measured, timed
 from resources import encoders
 from resources.downloads import download
-from resources.llm.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model
+from resources.llm.local import converted_model
 from resources.llm.names import DEFAULT_CHECKPOINT
 
 RERUNS = 9
@@ -24,8 +24,7 @@ def main() -> None:
         encoders.SCREENER,
     ):
         download(repository)
-    for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS):
-        converted_model(DEFAULT_CHECKPOINT, bits)
+    converted_model(DEFAULT_CHECKPOINT)
     ask = ask_on_real_documents("quick")
     with tempfile.TemporaryDirectory() as home:
         env = {"FORECASTLE_HOME": home, "FORECASTLE_MODEL": "local"}

@@ -49,6 +49,11 @@ class Odds(NamedTuple):
     entailment: float
     contradiction: float
 
+    @property
+    def log_odds(self) -> float:
+        """Of entailment over contradiction. It still tells something when both are unlikely."""
+        return math.log(self.entailment / self.contradiction)
+
 
 @dataclass(frozen=True)
 class Encoders:

@@ -20,7 +20,6 @@ class ChatRequest(Record):
     stop: tuple[str, ...] = ()
     json_schema: dict[str, Any] | None = None
     tools: tuple[dict[str, Any], ...] = ()
-    wants_token_odds: bool = False
 
 
 class ToolCall(Record):
@@ -31,7 +30,7 @@ class ToolCall(Record):
 class ChatReply(Stored):
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
-    token_odds: dict[str, float] = Field(default_factory=dict, description="For the first token")
+    token_odds: dict[str, float] = Field(default_factory=dict, description="Only in older replies")
     truncated: bool = False
     refused_for: Literal["length", "content"] | None = None
     fallback: str | None = Field(default=None, description="The fallback model, if it answered")

@@ -111,6 +111,7 @@ class Draw(Record):
     crux: str = Field(default="", exclude_if=not_, description="The unknown on which it turns")
     branches: tuple[Branch, ...] = Field(default=(), exclude_if=not_)
     settled: Settled | None = Field(default=None, exclude_if=not_)
+    is_prior: bool = Field(default=False, exclude_if=not_, description="No passage moved it")
 
 
 class Lean(Record):
@@ -142,6 +143,9 @@ class Forecast(Artifact):
     earlier: tuple[Waypoint, ...] = Field(default=(), description="On the same scenarios")
     framed_from: FramedFrom = None
     settled: Settled | None = None
+    is_prior: bool = Field(
+        default=False, exclude_if=not_, description="The model could not tell the outcomes apart"
+    )
     rationale: tuple[Reason, ...] = Field(default=(), description="The report's argument, checked")
 
     @property

@@ -147,6 +147,15 @@ def deadline_in(text: str, as_of: date) -> date | None:
     return deadline.day if deadline and deadline.day >= as_of else None
 
 
+def without_deadline(text: str, as_of: date) -> str:
+    """Removes the phrases that say by when or on what day something is to happen."""
+    phrases = _time_phrases(shorter := _normalise(text, as_of), as_of)
+    timing = [phrase for phrase in phrases if phrase.role in ("limit", "setting")]
+    for phrase in reversed(timing):
+        shorter = shorter[: phrase.start].rstrip(" ,") + shorter[phrase.mention.end :]
+    return shorter.strip(" ,") if timing and not has_chinese(text) else text
+
+
 def names_a_time(text: str, as_of: date) -> bool:
     """Whether a text that is not a question, such as its criteria, names a future time."""
     text = _normalise(text, as_of)

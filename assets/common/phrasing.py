@@ -1,4 +1,4 @@
-"""Classifies a statement by its wording: its kind, conditions, negation and absolute terms."""
+"""Classifies a statement by its wording: its kind, negation and absolute terms."""
 
 import re
 
@@ -18,12 +18,6 @@ _HEDGE = re.compile(
     r"\b((?-i:may)|might|could|would|if|unless|provided|assuming|(un)?likely|probably|possibl[ey]|perhaps"
     r"|appears?|seems?|suggests?|expect\w*|reportedly|alleged\w*)\b"
     r"|可能|或许|也许|如果|若|除非|一旦|预计|有望|似乎|据称",
-    re.IGNORECASE,
-)
-_CONDITION = re.compile(r"\b(if|unless|until|provided that)\b|^Should \w|如果|除非|一旦", re.I)
-_KEEPS_A_CONDITION = re.compile(
-    r"\b(if|unless|until|provided|should|before|once|when|without|as long as|depend\w*"
-    r"|condition\w*)\b|如果?|若|除非|一旦|前|取决于|只要|只有",
     re.IGNORECASE,
 )
 _UNIVERSAL = re.compile(
@@ -50,11 +44,6 @@ def kind_of(text: str) -> ClaimKind:
 
 def universals(text: str) -> set[str]:
     return {match[0].lower() for match in _UNIVERSAL.finditer(text)}
-
-
-def may_drop_a_condition(statement: str, source: str) -> bool:
-    """Whether only the source has a condition. NLI models overlook an "if", so code asks."""
-    return bool(_CONDITION.search(source)) and not _KEEPS_A_CONDITION.search(statement)
 
 
 def is_negated(text: str) -> bool:

@@ -8,6 +8,7 @@ from resources.runtime.progress import log
 @dataclass(frozen=True)
 class RunPlanned:
     assets: tuple[str, ...]
+    stages_off: tuple[str, ...]  # their steps only record that they were switched off
 
     def __str__(self) -> str:
         return f"{len(self.assets)} steps are to be checked or built"

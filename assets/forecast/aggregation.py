@@ -67,6 +67,7 @@ def make_forecast(
         leans=tuple(ensemble.leans),
         drivers=_drivers(ensemble),
         settled=settled,
+        is_prior=all(draw.is_prior for draw in draws),
         framed_from=task.framed.framed_from,
         disclosures=ensemble.disclosures,
         **task.framed.model_dump(include={"resolves", "resolution_source", "edges", "unit"}),

@@ -52,6 +52,7 @@ def task_from(
         gaps=tuple(k.text for k in plan.every_question if k.key_question_id in unanswered),
         actors=actors,
         search=partial(_search, reserve, quotes, encoders),
+        encoders=encoders,
     )
 
 

@@ -86,7 +86,7 @@ def market_snapshot(
 
 @artifact(
     previews.forecast,
-    files=[prompt.path for prompt in estimators.PROMPTS],
+    files=estimators.FILES,
     likely_calls=partial(calls_of, "forecast"),
 )
 def forecast(

@@ -8,6 +8,7 @@ from typing import Any
 from assets.common.probabilities import pool, publishable
 from assets.forecast.distribution_fit import from_percentiles
 from assets.forecast.estimators import estimator_for
+from assets.forecast.methods import methods_for
 from assets.forecast.scale_checks import range_in_words, without_outliers
 from assets.forecast.task import Task
 from resources.llm.chat import Chat
@@ -27,7 +28,7 @@ class Ensemble:
 
 def draw_estimates(task: Task, chats: Sequence[Chat], draws: int, premortem: bool) -> Ensemble:
     """Shares the draws among the models. The first one's reviews each count as one more draw."""
-    quotas = [max(1, len(range(place, draws, len(chats)))) for place in range(len(chats))]
+    quotas = [_quota(place, draws, chats) for place in range(len(chats))]
     estimators = [estimator_for(task, n, chat) for n, chat in zip(quotas, chats, strict=True)]
     drawn = without_outliers([draw for estimator in estimators for draw in estimator.estimates()])
     if 2 * len(drawn) <= sum(quotas):
@@ -41,6 +42,11 @@ def draw_estimates(task: Task, chats: Sequence[Chat], draws: int, premortem: boo
     if len(kept) < asked:
         notes.append(disclosure("draws_left_out", draws=asked, left_out=asked - len(kept)))
     return Ensemble(kept, leans, tuple(notes))
+
+
+def _quota(place: int, draws: int, chats: Sequence[Chat]) -> int:
+    share = len(range(place, draws, len(chats)))
+    return max(1, share) if methods_for(chats[place].route.model).can_draw_again else 1
 
 
 def pooled(draws: Sequence[Draw], task: Task) -> tuple[list[float], Distribution | None]:

@@ -1,11 +1,13 @@
 """Makes the estimator that suits a model."""
 
-from assets.forecast import stated_odds, token_odds
+from assets.forecast import stated_odds
+from assets.forecast.local import statements, weighing
 from assets.forecast.methods import methods_for
 from assets.forecast.task import Estimator, Task
 from resources.llm.chat import Chat
 
-PROMPTS = (stated_odds.ESTIMATE, stated_odds.LEANS, token_odds.LETTERS, token_odds.YES_OR_NO)
+_PROMPTS = (stated_odds.ESTIMATE, stated_odds.LEANS, statements.OPPOSITE, statements.OPTION)
+FILES = [*(prompt.path for prompt in _PROMPTS), weighing.FITTED]
 
 
 def estimator_for(task: Task, draws: int, chat: Chat) -> Estimator:

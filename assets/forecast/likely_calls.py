@@ -1,6 +1,5 @@
 """Estimates each forecast asset's chat calls, with sizes from the benchmarks."""
 
-from assets.forecast.token_odds import MAX_CLAIMS, MAX_ROTATIONS
 from schemas.builds import Calls
 from schemas.intake import Registration
 
@@ -19,5 +18,4 @@ def with_capable_model(registration: Registration) -> dict[str, Calls]:
 
 def with_small_model(registration: Registration) -> dict[str, Calls]:
     options = len(registration.question.options) or USUAL_SCENARIOS
-    readings = min(options, MAX_ROTATIONS) + registration.question.is_yes_no
-    return {"forecast": Calls((MAX_CLAIMS + 1) * readings, 115 + 6 * options, 1)}
+    return {"forecast": Calls(1 if registration.question.is_yes_no else options, 250, 45)}

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from assets.forecast import frame, likely_calls, market_match
+from assets.forecast.local.estimator import LocalEstimator
 from assets.forecast.stated_odds import StatedOdds
 from assets.forecast.task import Estimator, Task
-from assets.forecast.token_odds import TokenOdds
 from resources.llm.chat import Chat
 from resources.llm.names import is_small
 from schemas.builds import Calls
@@ -21,6 +21,7 @@ class Methods:
     frame: Callable[[Question, Sequence[Passage], Chat], frame.Frame]
     pair_markets: market_match.Pairer
     estimator: Callable[[Task, int, Chat], Estimator]
+    can_draw_again: bool  # whether a second estimate could differ from the first
     market_weight: float
     likely_calls: Callable[[Registration], dict[str, Calls]]
 
@@ -29,13 +30,15 @@ CAPABLE = Methods(
     frame=frame.ask_for_frame,
     pair_markets=market_match.pair_by_model,
     estimator=StatedOdds,
+    can_draw_again=True,
     market_weight=2 / 3,  # what published comparisons give a liquid market
     likely_calls=likely_calls.with_capable_model,
 )
 SMALL = Methods(
     frame=lambda question, passages, chat: frame.Frame(),
     pair_markets=market_match.pair_by_wording,
-    estimator=TokenOdds,
+    estimator=LocalEstimator,
+    can_draw_again=False,
     market_weight=0.9,  # the small model has shown less skill
     likely_calls=likely_calls.with_small_model,
 )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from resources.encoders import Encoders
 from schemas.actors import Actor
 from schemas.base import Disclosure
 from schemas.forecast import Draw, Lean, Scenarios, percent
@@ -37,10 +38,7 @@ class Task:
     gaps: Sequence[str] = ()  # key questions that the research could not answer
     actors: Sequence[ActorNote] = ()
     search: Callable[[str], Sequence[Claim]] = lambda query: ()  # among claims not given here
-
-    @property
-    def starting_odds(self) -> Sequence[float]:
-        return self.outside_view or [1 / len(self.framed.names)] * len(self.framed.names)
+    encoders: Encoders | None = None  # with which the local default reads
 
     def described(self, name: str) -> str:
         """A scenario as the prompt lists it, with its outside view if there is one."""

@@ -1,12 +1,14 @@
 """Picks the evidence with the encoders alone: the best passages for each key question."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from assets.research.candidates import Candidate
 from assets.research.ledgers.clashes import SAME_TIME_DAYS, Clash, days_apart
 from assets.research.passage_index import PassageIndex
+from assets.research.synthesis.shortfalls import MIN_CLAIMS
 from resources.llm.chat import Chat
 from schemas.base import Disclosure
 from schemas.disclosures import disclosure
@@ -23,9 +25,11 @@ OTHER_QUOTA = 3
 SEARCH_QUOTA = 2
 VARIETY = 8  # authors, and sources, beyond which none is added for variety alone
 MAX_CONFLICTING = 3
-MIN_PASSAGES = 6
+MIN_PASSAGES = 12
 MAX_SHORTFALL = 0.25  # a passage this far behind the best would be filler
 SAME_SOURCE_PENALTY = 0.03
+RELATED_SIMILARITY = 0.3
+LEAST_SIMILARITY = 0.15  # only to reach the fewest claims that a forecast needs
 DUPLICATE_SIMILARITY = 0.85
 
 
@@ -74,7 +78,18 @@ def _pick(
     picker.add_sources(first, scores[first])
     picker.top_up(first, scores[first])
     picker.add_conflicting()
-    return {topical.passages[index]: key_question for index, key_question in picker.picked.items()}
+    picked = {topical.passages[n]: key_question for n, key_question in picker.picked.items()}
+    return picked | dict.fromkeys(_further_afield(picked, passage_index), first)
+
+
+def _further_afield(picked: Collection[Candidate], index: PassageIndex) -> list[Candidate]:
+    """Fills up a small set of evidence, since what settles a matter may be put in other words."""
+    related = [p for p, similarity in index.relevance.items() if similarity >= LEAST_SIMILARITY]
+    quoted = {passage.text for passage in picked}
+    rest = {p.text: p for p in related if p.text not in quoted and not p.is_heading}
+    nearest = sorted(rest.values(), key=index.relevance.__getitem__, reverse=True)
+    close = sum(index.relevance[passage] >= RELATED_SIMILARITY for passage in nearest)
+    return nearest[: max(0, min(close, MIN_PASSAGES - len(picked)), MIN_CLAIMS - len(picked))]
 
 
 @dataclass

@@ -75,8 +75,8 @@ class ProgressLines(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         match record.args:
-            case (RunPlanned(assets),):
-                self._steps, self._begun, self._stages = assets, set(), set()
+            case (RunPlanned(assets, stages_off),):
+                self._steps, self._begun, self._stages = assets, set(), set(stages_off)
             case (StepStarted(asset, stage),):
                 self._begun.add(asset)
                 if stage not in self._stages:

@@ -77,6 +77,8 @@ def _forecast_fields(outcome: RunOutcome) -> dict[str, str]:
     forecast = Forecast.model_validate_json((outcome.pack / "forecast.json").read_bytes())
     odds = [f"{s.name} {percent(s.probability)}" for s in forecast.ranked[:SHOWN_SCENARIOS]]
     caveat = ", a small local model: take the numbers as rough" if forecast.small_model else ""
+    if forecast.is_prior:
+        caveat = ", which could not tell the outcomes apart from these sources"
     spread = dict(forecast.distribution or ())
     return {
         "Given": " ".join(forecast.conditional_on),

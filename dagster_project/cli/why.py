@@ -41,7 +41,8 @@ def _why_lines(found: Why) -> Iterator[str]:
             f"    {case.text} ({case.outcome})" for case in found.reference_class.nearest[:3]
         )
     draws = percent_range(odds.lowest_draw, odds.highest_draw).lower()
-    yield f"  Estimate from the evidence: {percent(odds.from_evidence)}; the draws gave {draws}"
+    spread = f"; the draws gave {draws}" if odds.lowest_draw < odds.highest_draw else ""
+    yield f"  Estimate from the evidence: {percent(odds.from_evidence)}{spread}"
     if odds.without_market != odds.from_evidence:
         yield f"  Recalibrated {percent(odds.without_market)}"
     yield from (

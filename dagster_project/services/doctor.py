@@ -17,7 +17,7 @@ from resources.graph.servers import Graphs
 from resources.llm.account import Account
 from resources.llm.budget import Budget, priced
 from resources.llm.gateway import backend_for
-from resources.llm.local import BITS_FOR_ODDS, BITS_FOR_WORDS, converted_model, is_converted
+from resources.llm.local import converted_model, is_converted
 from resources.llm.names import checkpoint_of, display_name, is_local
 from resources.llm.retrying_client import RetryingClient
 from resources.llm.truncation import GREETING
@@ -30,7 +30,7 @@ from schemas.stops import BadInput, Stop
 
 GB = 10**9
 HOME_NEEDS = 1 * GB
-DOWNLOADS_NEED = 8 * GB
+DOWNLOADS_NEED = 6 * GB
 RETRY_SECONDS = 5
 ENCODERS = (
     encoders.EMBEDDER,
@@ -106,8 +106,8 @@ def _missing(checkpoints: list[str]) -> list[str]:
 def _downloads(checkpoints: list[str], fetch: bool) -> str:
     for name in _missing(checkpoints) if fetch else ():
         downloads.download(name)
-        for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS) if name in checkpoints else ():
-            converted_model(name, bits)
+        if name in checkpoints:
+            converted_model(name)
     if missing := _missing(checkpoints):
         raise Caution(f"Not yet here: {', '.join(missing)}.", FETCH)
     return "Every local model is here."

@@ -12,16 +12,17 @@ from safetensors import safe_open
 
 from resources.runtime.progress import track
 
-MATRIX_TYPES = {4: gguf.GGMLQuantizationType.Q4_0, 8: gguf.GGMLQuantizationType.Q8_0}
+MATRIX_TYPE = gguf.GGMLQuantizationType.Q4_0
+EMBEDDING_TYPE = gguf.GGMLQuantizationType.Q8_0  # they are also the output layer
 VECTOR_TYPE = gguf.GGMLQuantizationType.F32
 
 
-def convert(checkpoint: Path, target: Path, bits: int) -> None:
+def convert(checkpoint: Path, target: Path) -> None:
     config = _read_json(checkpoint / "config.json")
     writer = gguf.GGUFWriter(target, "llama")
     _add_architecture(writer, config)
     _add_tokenizer(writer, checkpoint, config)
-    _add_tensors(writer, checkpoint, config, bits)
+    _add_tensors(writer, checkpoint, config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -59,14 +60,13 @@ def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, 
     writer.add_chat_template(_read_json(checkpoint / "tokenizer_config.json")["chat_template"])
 
 
-def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], bits: int) -> None:
+def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, weights in _tensors(folder / "model.safetensors"):
         if head_count := heads.get(name.split(".")[-2]):
             weights = _interleave_rotary_pairs(weights, head_count)
-        # The embeddings keep 8 bits, because they are also the output layer.
-        matrix_type = MATRIX_TYPES[8 if "embed_tokens" in name else bits]
+        matrix_type = EMBEDDING_TYPE if "embed_tokens" in name else MATRIX_TYPE
         precision = VECTOR_TYPE if weights.ndim == 1 else matrix_type
         gguf_name = str(names.get_name(name, try_suffixes=(".weight",)))
         writer.add_tensor(gguf_name, gguf.quants.quantize(weights, precision), raw_dtype=precision)

@@ -20,8 +20,6 @@ from schemas.stops import BadInput
 SMALL_CONTEXT_TOKENS = 4_096
 CONTEXT_TOKENS = 8_192
 MAX_THREADS = 8
-# Quantisation: 4 bits write twice as fast as 8, but can move a probability by ten points.
-BITS_FOR_WORDS, BITS_FOR_ODDS = 4, 8
 
 
 class LocalBackend:
@@ -33,14 +31,13 @@ class LocalBackend:
     def __init__(self, model: str, file: str | None) -> None:
         self._model = model
         self._file = Path(file) if file else None
-        self._loaded: dict[Path, Any] = {}
+        self._loaded: Any = None
         if self._file and not model.endswith(content_hash(self._file)):
             raise BadInput(f"{file} has changed since it was named.", "Give `model` again.")
 
     def complete(self, request: ChatRequest, dialect: Dialect) -> ChatReply:
         body = openai_format.request_body(self._model, request, dialect)
-        bits = BITS_FOR_ODDS if request.wants_token_odds else BITS_FOR_WORDS
-        completion = self._server(bits).handle_chat_completions(body)
+        completion = self._server().handle_chat_completions(body)
         if "choices" not in completion:
             is_too_long = openai_format.TOO_LONG.search(str(completion))
             raise TooLong() if is_too_long else BadRequest(completion)
@@ -50,15 +47,12 @@ class LocalBackend:
         return reply.model_copy(update={"text": reply.text.removeprefix(opening)})
 
     def close(self) -> None:
-        self._loaded.clear()
+        self._loaded = None
 
-    def _server(self, bits: int) -> Any:
-        """Returns the loaded model, first unloading any other to save memory."""
-        file = self._file or converted_model(checkpoint_of(self._model), bits)
-        if file not in self._loaded:
-            self.close()
-            self._loaded[file] = self._start(file)
-        return self._loaded[file]
+    def _server(self) -> Any:
+        if self._loaded is None:
+            self._loaded = self._start(self._file or converted_model(checkpoint_of(self._model)))
+        return self._loaded
 
     def _start(self, file: Path) -> Any:
         context = SMALL_CONTEXT_TOKENS if is_small(self._model) else CONTEXT_TOKENS
@@ -89,17 +83,17 @@ def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
 
 
 def is_converted(repository: str) -> bool:
-    return all(_gguf_path(repository, bits).exists() for bits in (BITS_FOR_ODDS, BITS_FOR_WORDS))
+    return _gguf_path(repository).exists()
 
 
-def _gguf_path(repository: str, bits: int) -> Path:
+def _gguf_path(repository: str) -> Path:
     from platformdirs import user_cache_path
 
-    return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q{bits}_0.gguf"
+    return user_cache_path("forecastle") / f"{repository.replace('/', '--')}.q4_0.gguf"
 
 
-def converted_model(repository: str, bits: int) -> Path:
-    target = _gguf_path(repository, bits)
+def converted_model(repository: str) -> Path:
+    target = _gguf_path(repository)
     if not target.exists():
         from resources.llm.gguf_conversion import convert
 
@@ -108,7 +102,7 @@ def converted_model(repository: str, bits: int) -> Path:
         staging = Staging(target.parent / "staging")
         staging.sweep()
         with staging.draft(target) as draft:
-            convert(checkpoint, draft, bits)
+            convert(checkpoint, draft)
     return target
 
 

@@ -7,7 +7,7 @@ Kind = Literal["local", "gguf", "claude-cli", "codex-cli", "hosted"]
 
 DEFAULT_CHECKPOINT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 DEFAULT_RELEASED = date(2024, 11, 1)  # it cannot know of anything later
-MAX_SMALL_MODEL_OPTIONS = 20  # it answers with one letter
+MAX_SMALL_MODEL_OPTIONS = 20  # every passage is read once for each
 _PREFIXES: tuple[Kind, ...] = ("local", "gguf", "claude-cli", "codex-cli")
 
 

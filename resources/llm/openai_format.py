@@ -1,7 +1,6 @@
 """Builds requests and parses replies in the OpenAI chat format, for hosts and llama.cpp."""
 
 import json
-import math
 import re
 from typing import Any
 
@@ -12,7 +11,6 @@ from resources.llm.tools import tool_call
 from resources.llm.usage import read_usage
 from schemas.chat import ChatReply, ChatRequest
 
-TOP_TOKENS = 40
 TOO_LONG = re.compile(
     r"context[ _-]?(length|size|window|limit)|too long|too many tokens"
     r"|maximum (model |prompt )?length",
@@ -32,8 +30,6 @@ def request_body(model: str, request: ChatRequest, dialect: Dialect) -> dict[str
     }
     if dialect.length_field:
         body[dialect.length_field] = request.max_tokens
-    if request.wants_token_odds:
-        body |= {"logprobs": True, "top_logprobs": TOP_TOKENS}
     return {name: v for name, v in body.items() if v is not None and name not in dialect.dropped}
 
 
@@ -50,12 +46,10 @@ def parse_reply(completion: dict[str, Any], request: ChatRequest) -> ChatReply:
     message = choice["message"]
     likely_output = likely_tokens(json.dumps(message)) if message else 0
     billed = read_usage(completion.get("usage"), likely_tokens(sent_text(request)), likely_output)
-    tokens = (choice.get("logprobs") or {}).get("content") or [{"top_logprobs": []}]
     functions = [call["function"] for call in message.get("tool_calls") or ()]
     return ChatReply(
         text=without_reasoning(_text(message.get("content"))),
         tool_calls=tuple(tool_call(f["name"], f.get("arguments") or "{}") for f in functions),
-        token_odds={top["token"]: math.exp(top["logprob"]) for top in tokens[0]["top_logprobs"]},
         truncated=choice.get("finish_reason") == "length",
         input_tokens=billed.input_tokens,
         output_tokens=billed.output_tokens,

@@ -74,7 +74,7 @@ def test_another_home_seals_the_same_content(user, first_run, own_readings):
 def test_documents_that_do_not_bear_on_the_question_are_refused(user, question):
     result = user.json("ask", question, "--docs", user.notes, exit_code=3)
     assert (result["state"], result["pack"]) == ("refused", None)
-    assert "bears on the question" in result["cause"]
+    assert "found no passage on the question" in result["cause"]
     assert "Add documents" in result["next_action"]
     assert KeyFolder(Home(user.home), result["key"]).build("forecast") is None
     assert user.state(result["key"]) == "refused"

@@ -13,7 +13,7 @@ SERVE = f"""
 import sys
 from resources.llm.local import converted_model, start_server
 from resources.llm.names import DEFAULT_CHECKPOINT
-server = start_server(converted_model(DEFAULT_CHECKPOINT, 4), 8192, "{API_KEY}")
+server = start_server(converted_model(DEFAULT_CHECKPOINT), 8192, "{API_KEY}")
 print(server.listening_address, flush=True)
 sys.stdin.read()
 """

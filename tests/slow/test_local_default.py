@@ -26,6 +26,5 @@ def test_the_default_model_seals_a_pack_on_real_documents(user, standin):
     check_choices(pack)
     report = (pack / "report.md").read_text()
     assert MADE_BY in report
-    assert "No single claim points" not in report
-    assert "read no claim as pointing" not in report
+    assert "The model found no single passage" not in report
     assert not standin.exchanges

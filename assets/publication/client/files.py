@@ -28,7 +28,7 @@ FIELDS = {
     "Question": "text kind options as_of resolves criteria settled_by span thresholds unit",
     "Forecast": "question kind conditional_on as_of resolves resolution_source model small_model "
     "scenarios binary_forecasts distribution edges unit calibration market_weight draws leans "
-    "drivers earlier settled",
+    "drivers earlier settled is_prior",
     "Draw": "model role probabilities distribution claim_ids decisive",
     "ReferenceClass": "probabilities cases skill",
     "MarketSnapshot": "was_searched matches",

@@ -96,14 +96,38 @@ class Arrangement:
         return self._inputs.newest_first([claim.claim_id for claim in newer])[:MOST_NEWS]
 
     @property
-    def events(self) -> list[Event]:
-        """The days nearest to the as-of date that a passage names in its own words."""
-        as_of = self._inputs.question.as_of
-        exact = {
+    def is_runner_up_overtaken(self) -> bool:
+        """Whether the evidence against the leader is dated, and older than the newest for it."""
+
+        def days(*roles: str) -> list[date | None]:
+            said = (s for role in roles for part in self.paragraphs(role) for s in part.statements)
+            return [self._passages[c].claim.published for s in said for c in s.claim_ids]
+
+        newest = max(filter(None, days("drivers")), default=date.min)
+        return all(day and day < newest for day in days("against"))
+
+    @property
+    def events_ahead(self) -> list[Event]:
+        """The days up to the deadline that a passage names, if it is no signpost already."""
+        as_of, resolves = self._inputs.question.as_of, self._inputs.forecast.resolves
+        signposted = {signpost.claim_id for signpost in self._prose.signposts}
+        ahead = [event for day, event in sorted(self._days.items()) if as_of < day <= resolves]
+        quoted_once = {event.words: event for event in ahead if event.claim_id not in signposted}
+        return list(quoted_once.values())[:MOST_EVENTS]
+
+    @property
+    def _days(self) -> dict[date, Event]:
+        """The days that a passage names in its own words."""
+        return {
             event.day: event
             for event in self._inputs.facts.timeline
             if event.precision == "day" and event.words in self._passages[event.claim_id].quote
         }
+
+    @property
+    def events(self) -> list[Event]:
+        """The named days that are nearest to the as-of date."""
+        as_of, exact = self._inputs.question.as_of, self._days
         nearest = sorted(exact, key=lambda day: abs(day - as_of))[:MOST_EVENTS]
         return list({exact[day].words: exact[day] for day in sorted(nearest)}.values())
 

@@ -1,6 +1,7 @@
 """Chooses the passages of each section. With no capable model, they are the whole of its text."""
 
 from collections.abc import Iterable
+from itertools import islice, takewhile
 
 from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.writing.signposts import quoted_signposts
@@ -10,15 +11,27 @@ from schemas.prose import Prose, Section, SectionRole, quoting
 
 MOST_ON_A_SIDE = 5
 MOST_IN_A_SECTION = 3
+MOST_LATEST = 1
 MOST_PRIVATE = 10
 
 
 def extracted_prose(evidence: ReportEvidence, language: Language) -> Prose:
     """A report's text made of quotations alone."""
     argued = sides(evidence)
+    taken = [*argued["drivers"], *argued["against"]]
+    if latest := _latest_state(evidence, taken):
+        argued["state"] = latest
     sections = [quoted_section(role, "", claim_ids) for role, claim_ids in argued.items()]
-    sections += details(evidence, [*argued["drivers"], *argued["against"]])
+    sections += details(evidence, [*taken, *latest])
     return Prose(language=language, sections=tuple(sections), signposts=quoted_signposts(evidence))
+
+
+def _latest_state(evidence: ReportEvidence, taken: list[str]) -> list[str]:
+    """The newest passages that were read, unless a newer one is quoted on either side."""
+    read = evidence.newest_first(
+        dict.fromkeys(claim_id for draw in evidence.forecast.draws for claim_id in draw.claim_ids)
+    )
+    return list(islice(takewhile(lambda claim_id: claim_id not in taken, read), MOST_LATEST))
 
 
 def sides(evidence: ReportEvidence) -> dict[SectionRole, list[str]]:

@@ -17,9 +17,9 @@ from resources.text.sentences import sentences_of
 from schemas.prose import Signpost
 
 MOST = 4
+# The grammar of a conditional sentence.
 _CONDITION = re.compile(
-    r"\b(if|unless|provided that|as long as|so long as|in the event"
-    r"|(willing|prepared) to)\b|^Should \w"
+    r"\b(if|unless|provided that|as long as|so long as|in the event)\b|^Should \w"
     r"|如果|若|除非|一旦",
     re.IGNORECASE,
 )

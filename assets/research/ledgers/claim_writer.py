@@ -19,6 +19,7 @@ from schemas.ledgers import Quotes
 from schemas.research import Claim, Claims, KeyQuestion, Passage, ResearchPlan, Source, claim_id_for
 
 PROMPT = Prompt.beside(__file__, "claims")
+MAX_UNSHORTENED = 5  # so few passages are quoted, since paraphrases would save no tokens
 
 
 class Note(BaseModel):
@@ -39,6 +40,11 @@ def quote_claims(question: Question, plan: ResearchPlan, quotes: Quotes, chat: C
 
 def write_claims(question: Question, plan: ResearchPlan, quotes: Quotes, chat: Chat) -> Claims:
     """Has the model paraphrase each passage. One that it skips, or an actor's, stays verbatim."""
+    if (
+        sum(bool(passage.key_question_id) for passage in quotes.passages.values())
+        <= MAX_UNSHORTENED
+    ):
+        return Claims(claims=_verbatim(quotes))
     cast = quotes.actor_lane.cast
     kept_whole = {e for m in cast for e in (*m.position, *(a.matched for a in m.attempts))}
     write = partial(_paraphrase, question, quotes, chat)

@@ -44,7 +44,8 @@ def of_claims(claims: Sequence[Claim], research: Research) -> list[str]:
             f"The model read {count(research.evidence.passages_read, 'passage')}, and picked none."
         )
     elif not claims:
-        cause = f"Nothing in {count(len(ledger.sources), 'admitted source')} bears on the question."
+        searched = count(len(ledger.sources), "admitted source")
+        cause = f"The search of {searched} found no passage on the question."
     else:
         cause = (
             f"The sources gave {count(len(claims), 'claim')} from {count(len(cited), 'source')}; "

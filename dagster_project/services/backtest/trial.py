@@ -18,10 +18,12 @@ from assets.forecast.scenarios import frame_scenarios
 from assets.forecast.task import Task
 from dagster_project.services.backtest.baselines import Odds
 from dagster_project.stages import recipes
+from resources.encoders import Encoders
 from resources.llm.account import Account
 from resources.llm.chat_models import ChatModels
 from resources.llm.gateway import Gateway
 from resources.markets.client import Markets
+from resources.storage.home import Home
 from schemas.backtest import Trial
 from schemas.base import digest_of
 from schemas.builds import Usage
@@ -106,7 +108,8 @@ class TrialRunner:
 
     @cached_property
     def _bare_task(self) -> Task:
-        return Task(self.trial.question, frame_scenarios(self.trial.question, [], None), [])
+        question, store = self.trial.question, Home(self.gateway.config.home).store
+        return Task(question, frame_scenarios(question, [], None), [], encoders=Encoders(store))
 
     @contextmanager
     def _models(self, purpose: str) -> Iterator[ChatModels]:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from datetime import date
 from itertools import cycle
 from types import SimpleNamespace
@@ -30,11 +29,11 @@ def asked(text, **fields):
     return check_question(QuestionInput(text, **{"as_of": "2024-01-01"} | fields), date.today())
 
 
-def scripted(model="scripted", favours=None, **replies):
+def scripted(model="scripted", restates=None, **replies):
     """Each schema's name has a list of replies, which are given in turn, for ever.
 
-    A small model always points to the option that it `favours`. A draw that is made again gives
-    its first reply, unless there are replies named `Again`.
+    A small model `restates` the question that it is asked. A draw that is made again gives its
+    first reply, unless there are replies named `Again`.
     """
     waiting = {
         name: cycle(listed) for name, listed in ({"Leans": [{"claims": {}}]} | replies).items()
@@ -43,10 +42,9 @@ def scripted(model="scripted", favours=None, **replies):
 
     def complete(route, request, charge):
         requests.append(request)
-        if request.wants_token_odds:
-            letter = re.search(rf"^(\w)\. {re.escape(favours)}$", request.messages[1].content, re.M)
-            odds = {f" {letter[1]}": 1}
-            return ChatReply(text=letter[1], token_odds=odds, input_tokens=1, output_tokens=1)
+        if restates:
+            text = restates(request.messages[-2].content)
+            return ChatReply(text=text, input_tokens=1, output_tokens=1)
         if "You argued" not in request.messages[1].content:
             text = said[request.draw] = json.dumps(next(waiting[request.json_schema["title"]]))
         else:
@@ -60,14 +58,22 @@ def scripted(model="scripted", favours=None, **replies):
 
 
 def forecast_of(
-    question, *chats, snapshot=None, fits=(), outside=None, draws=3, premortem=False, claims=CLAIMS
+    question,
+    *chats,
+    snapshot=None,
+    fits=(),
+    outside=None,
+    draws=3,
+    premortem=False,
+    claims=CLAIMS,
+    **task_fields,
 ):
     framed = frame_scenarios(question, [], None)
     models = {chat.route.model: chat for chat in chats}
     settings = ForecastSettings(
         models=tuple(models), draws=draws, premortem=premortem, reads_markets=True
     )
-    task = Task(question, framed, claims, outside)
+    task = Task(question, framed, claims, outside, **task_fields)
     return make_forecast(task, snapshot or MarketSnapshot(), fits, settings, models)
 
 

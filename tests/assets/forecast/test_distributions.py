@@ -22,7 +22,6 @@ from assets.scoring.metrics import crps_of
 from schemas.intake import Question
 from schemas.quantities import Distribution, as_number, spelt
 from tests.assets.forecast.scripted import asked, check, forecast_of, percentiles, scripted
-from tests.resources.llm.asking import CLAIMS
 
 AS_OF = date(2024, 1, 1)
 ROUNDING = 0.035  # whole percents, and the floors of up to three bands
@@ -180,11 +179,11 @@ SMALL_MODEL_QUESTIONS = [
 
 @pytest.mark.parametrize("question", SMALL_MODEL_QUESTIONS)
 def test_the_band_that_a_small_model_is_sure_of_holds_its_distribution(question):
-    for place, name in enumerate(task_of(question).framed.names):
-        forecast = forecast_of(question, scripted("local", favours=name), claims=CLAIMS[:1])
-        check(question, forecast)
-        assert forecast.scenarios[place].probability >= 0.79
-        assert {draw.distribution for draw in forecast.draws} == {forecast.distribution}
+    task = task_of(question)
+    places = range(len(task.framed.names))
+    for sure in places:
+        fitted = from_band_odds(normalise([1e-6 + (place == sure) for place in places]), task)
+        assert fitted.bands(task.framed.edges)[sure] >= 0.79
 
 
 @given(st.sampled_from(SMALL_MODEL_QUESTIONS), weights)

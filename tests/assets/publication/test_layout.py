@@ -49,6 +49,16 @@ def test_an_extractive_report_quotes_no_passage_twice(publication, first_run, en
     assert failed_checks(files, store) == set()
 
 
+def test_a_forecast_that_is_only_the_prior_says_so_first(publication):
+    findings, store = publication
+    forecast = findings.forecast.model_copy(update={"is_prior": True})
+    files = drafted(replace(findings, forecast=forecast), store)
+    first, second, third = editions_of(files)["en"].parts[1].markdown.split("\n")[2:5]
+    assert "could not tell the outcomes apart" in first and "only a starting point" in second
+    assert "would help" in third and "more likely answer" not in files.text("report.md")
+    assert failed_checks(files, store) == set()
+
+
 def test_a_chart_is_drawn_only_with_data(publication):
     findings, store = publication
     files = drafted(findings, store)

@@ -8,6 +8,7 @@ import pytest
 from dagster_project.stages import recipes
 from schemas.intake import Registration, Settings
 from tests.assets.forecast.scripted import asked, forecast_of, odds, scripted
+from tests.resources.llm.asking import CLAIMS
 from tests.support import ROOT
 
 STAGES = ["research", "knowledge", "simulation", "forecast"]
@@ -58,11 +59,13 @@ def test_the_estimate_follows_the_same_choice(stage, with_small, only_with_capab
 
 
 @pytest.mark.parametrize("is_capable_first", [True, False])
-def test_in_a_mixed_ensemble_each_model_has_its_own_method(is_capable_first):
+def test_in_a_mixed_ensemble_each_model_has_its_own_method(is_capable_first, encoders):
     question = asked("Who will win?", options=["Ann", "Bo", "Cy"])
-    capable, small = scripted(Estimate=[odds(0.5, 0.3, 0.2)]), scripted("local", favours="Bo")
-    forecast = forecast_of(question, *((capable, small) if is_capable_first else (small, capable)))
-    assert {request.wants_token_odds for request in small.gateway.requests} == {True}
-    assert {request.wants_token_odds for request in capable.gateway.requests} == {False}
+    capable, small = scripted(Estimate=[odds(0.5, 0.3, 0.2)]), scripted("local", restates=str)
+    chats = (capable, small) if is_capable_first else (small, capable)
+    forecast = forecast_of(question, *chats, encoders=encoders, claims=CLAIMS[:1])
+    assert not any(request.json_schema for request in small.gateway.requests)
+    assert all(request.json_schema for request in capable.gateway.requests)
+    assert [draw.model for draw in forecast.draws].count(small.name) == 1
     assert ("critique" in {draw.role for draw in forecast.draws}) == is_capable_first
     assert not forecast.small_model

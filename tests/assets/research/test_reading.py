@@ -143,3 +143,9 @@ def test_a_batch_that_is_too_long_for_the_model_is_read_in_halves(user, standin,
 
     standin.fault = fault
     assert len(user.research("evidence", notes.folder, QUESTION).evidence.passages) == 2
+
+
+def test_a_few_passages_are_quoted_without_a_call_for_notes(user, standin, notes):
+    claims = user.research("claims", notes.folder, QUESTION).claims.claims
+    assert claims and all(claim.verbatim for claim in claims)
+    assert not asked(standin, "Notes")

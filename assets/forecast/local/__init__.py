@@ -1,0 +1,1 @@
+"""The forecast with no key: small models read the evidence, and fitted parameters weigh it."""

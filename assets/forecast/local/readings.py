@@ -1,0 +1,100 @@
+"""Has the NLI model compare each passage with an outcome and with its opposite.
+
+The model finds contradictions too readily. That lean is the same on both sides, so it cancels.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from assets.common.deadlines import deadline_in, without_deadline
+from assets.common.periods import periods_in
+from assets.forecast.local.statements import Statements, denial_of
+from resources.encoders import Encoders, Odds
+
+MIN_IN_FAVOUR = 0.1  # a passage with less support is not asked whether it is likely, or done
+
+
+class Reading(NamedTuple):
+    """What one passage says of an outcome. The first two run from -1, against, to 1, for."""
+
+    against_opposite: float
+    against_denial: float
+    with_deadline: float  # from -1, for a passage that puts it past the deadline, to 0
+    has_happened: float  # a probability
+    likelihood: float  # the log odds of "it is likely" over "it is unlikely"
+
+
+def read_for_change(
+    passages: Sequence[str], statements: Statements, as_of: date, encoders: Encoders
+) -> list[Reading]:
+    """Reads each passage. The deadline is left out at first, as few passages repeat it."""
+    outcome, opposite = (without_deadline(text, as_of) for text in statements)
+    present = outcome.replace(" will be ", " is ").replace(" will ", " ")  # fits done and planned
+    past = outcome.replace(" will be ", " has been ").replace(" will ", " did ")
+    timed = [p for p in passages if outcome != statements.outcome and periods_in(p, as_of)]
+    by_opposite = _contrasts(passages, outcome, opposite, encoders)
+    by_denial = _contrasts(passages, present, denial_of(present), encoders)
+    by_deadline = _contrasts(timed, *statements, encoders)
+    in_favour = [p for p in passages if by_opposite[p] > MIN_IN_FAVOUR]
+    done = _rulings(in_favour if past != outcome else [], past, encoders)
+    likely = _rulings(in_favour, f"It is likely that {outcome}", encoders)
+    unlikely = _rulings(in_favour, f"It is unlikely that {outcome}", encoders)
+    readings = []
+    for passage in passages:
+        has_happened = done[passage].entailment if passage in done else 0
+        is_late = (1 - has_happened) * _is_too_late(passage, statements.outcome, as_of, encoders)
+        in_time = min(by_deadline.get(passage, 0), -is_late)
+        likelihood = (
+            likely[passage].log_odds - unlikely[passage].log_odds if passage in likely else 0
+        )
+        contrasts = by_opposite[passage], by_denial[passage]
+        readings.append(Reading(*contrasts, in_time, has_happened, likelihood))
+    return readings
+
+
+def _is_too_late(passage: str, statement: str, as_of: date, encoders: Encoders) -> float:
+    """The probability that the passage puts the outcome at a time past the deadline.
+
+    The model can match an event to its date, but cannot compare two dates. So code does that.
+    """
+    deadline, outcome = deadline_in(statement, as_of), without_deadline(statement, as_of)
+    later = [
+        f"{outcome.rstrip('.')} in {passage[named.start : named.end]}."
+        for named in periods_in(passage, as_of)
+        if deadline and named.has_year and named.period and named.period.first > deadline
+    ]
+    return max((r.entailment for r in encoders.check([(passage, s) for s in later])), default=0)
+
+
+def read_for_options(
+    passages: Sequence[str], statements: Mapping[str, str], encoders: Encoders
+) -> dict[str, list[float]]:
+    """Each passage's support for an option less its mean support for the others, from -1 to 1."""
+    support = {
+        option: [
+            r.entailment - r.contradiction for r in encoders.check([(p, text) for p in passages])
+        ]
+        for option, text in statements.items()
+    }
+    totals, others = (
+        [sum(column) for column in zip(*support.values(), strict=True)],
+        len(support) - 1,
+    )
+    return {
+        option: [(one - (total - one) / others) / 2 for one, total in zip(own, totals, strict=True)]
+        for option, own in support.items()
+    }
+
+
+def _contrasts(
+    passages: Sequence[str], one: str, other: str, encoders: Encoders
+) -> dict[str, float]:
+    """Each passage's support for one statement less that for the other, from -1 to 1."""
+    rulings = encoders.check([(passage, text) for passage in passages for text in (one, other)])
+    support = [ruling.entailment - ruling.contradiction for ruling in rulings]
+    return {p: (a - b) / 2 for p, a, b in zip(passages, support[::2], support[1::2], strict=True)}
+
+
+def _rulings(passages: Sequence[str], statement: str, encoders: Encoders) -> dict[str, Odds]:
+    return dict(zip(passages, encoders.check([(p, statement) for p in passages]), strict=True))

@@ -1,0 +1,109 @@
+"""Turns the readings into probabilities, with a few fitted parameters.
+
+Passages are taken in time order. Each pulls the belief in an outcome towards its own side, by a
+share that grows with its strength. So a decisive one replaces all that came before it.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from assets.common.probabilities import normalise
+from assets.forecast.local.readings import Reading
+from assets.forecast.local.signals import MAX_PASSAGES, Signals
+
+FITTED = Path(__file__).with_name("parameters.json")
+RELEVANCE_SCALE = 3.0  # in the reranker's units
+FEW_PASSAGES = 4
+HIGHEST_BAR = 0.85  # the strength that a reading needs among the most passages; a plain one has it
+BAR_STEEPNESS = 25
+HALF_LIKELIHOOD = 3.0  # support for a change counts half here; any lower, and background counts
+LIKELIHOOD_SCALE = 0.5
+MIN_SHIFT = 0.4  # in log odds; a smaller one is within the readings' noise
+
+
+class Parameters(NamedTuple):
+    prior: float  # the log odds that a change happens by its deadline
+    opposite_share: float  # of the two comparisons, the weight of that with the opposite
+    deadline_weight: float  # how much it counts against a change to be put past the deadline
+    half_relevance: float  # the reranker's score at which a passage counts half
+    shift: float  # the log odds that full belief in an outcome adds
+
+    @classmethod
+    def fitted(cls) -> "Parameters":
+        return cls(**json.loads(FITTED.read_text(encoding="utf-8"))["parameters"])
+
+
+class Weighed(NamedTuple):
+    odds: list[float]
+    is_prior: bool
+    pulls: dict[str, list[float]]  # each passage's, from -1 to 1, by the option that was read
+    shares: dict[str, list[float]]  # what remains of each pull after the later passages
+
+
+def weigh(
+    signals: Signals,
+    parameters: Parameters,
+    outside_view: Sequence[float] | None = None,
+    min_shift: float = MIN_SHIFT,
+) -> Weighed:
+    """Moves the prior by the evidence. If that hardly separates the outcomes, the prior stands."""
+    pulls = {signals.change: _pulls(signals, parameters)} if signals.change else signals.by_option
+    shares = {option: lasting_shares(own) for option, own in pulls.items()}
+    shifts = [parameters.shift * sum(shares.get(option, ())) for option in signals.options]
+    if not signals.change:  # each option was read, so a difference between two would count twice
+        shifts = [shift / 2 for shift in shifts]
+    prior = outside_view or normalise(
+        [math.exp(parameters.prior * (option == signals.change)) for option in signals.options]
+    )
+    if max(shifts) - min(shifts) < min_shift:
+        return Weighed(list(prior), True, pulls, shares)
+    odds = normalise([p * math.exp(shift) for p, shift in zip(prior, shifts, strict=True)])
+    return Weighed(odds, False, pulls, shares)
+
+
+def lasting_shares(pulls: Sequence[float]) -> list[float]:
+    """What each pull adds to the final belief. Their sum is from -1 to 1."""
+    shares, remaining = [], 1.0
+    for pull in reversed(pulls):
+        shares.append(pull * remaining)
+        remaining *= 1 - abs(pull)
+    return shares[::-1]
+
+
+def _pulls(signals: Signals, parameters: Parameters) -> list[float]:
+    """Each passage's pull towards the change. Only a reading that clears the bar has much."""
+    strengths = [
+        _support(reading, parameters)
+        * _sigmoid((rank - parameters.half_relevance) / RELEVANCE_SCALE)
+        for reading, rank in zip(signals.readings, signals.relevance, strict=True)
+    ]
+    bar = HIGHEST_BAR * _crowding(len(strengths))
+    return [math.copysign(_over_the_bar(abs(strength), bar), strength) for strength in strengths]
+
+
+def _support(reading: Reading, parameters: Parameters) -> float:
+    """From -1 to 1. A mere mention seems to support a change, so it must also make it likely."""
+    share = parameters.opposite_share
+    support = share * reading.against_opposite + (1 - share) * reading.against_denial
+    if support > 0:
+        support *= _sigmoid((reading.likelihood - HALF_LIKELIHOOD) / LIKELIHOOD_SCALE)
+    return max(support - parameters.deadline_weight * reading.with_deadline**2, -1)
+
+
+def _crowding(passages: int) -> float:
+    """From 0 to 1. The more passages are read, the likelier it is that one is misread."""
+    counted = min(max(passages, FEW_PASSAGES), MAX_PASSAGES)
+    return math.log(counted / FEW_PASSAGES, MAX_PASSAGES / FEW_PASSAGES)
+
+
+def _over_the_bar(strength: float, bar: float) -> float:
+    """A smooth step at the bar, scaled so that no strength gives no pull."""
+    floor = _sigmoid(-BAR_STEEPNESS * bar)
+    return (_sigmoid(BAR_STEEPNESS * (strength - bar)) - floor) / (1 - floor)
+
+
+def _sigmoid(value: float) -> float:
+    return 1 / (1 + math.exp(-value))

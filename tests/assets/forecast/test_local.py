@@ -1,0 +1,138 @@
+"""The forecast with no key. The encoders are real, and the restatements are scripted."""
+
+import math
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assets.common.deadlines import without_deadline
+from assets.forecast.local.readings import Reading
+from assets.forecast.local.signals import DatedText, Signals
+from assets.forecast.local.statements import for_options, for_yes
+from assets.forecast.local.weighing import Parameters, lasting_shares, weigh
+from tests.assets.forecast.scripted import asked, check, forecast_of, scripted
+from tests.resources.llm.asking import CLAIMS
+
+OPENS = "The Orlen bridge will open by 1 June 2024."
+DOES_NOT = "The Orlen bridge will not open by 1 June 2024."
+WILL_IT = asked("Will the Orlen bridge open by 1 June 2024?")
+WILL_IT_NOT = asked("Will the Orlen bridge fail to open by 1 June 2024?")
+PLANNED = "The Orlen bridge is on schedule to open in April, its builder said."
+CANCELLED = "The Orlen bridge has been cancelled and will never open."
+OPENED = "The Orlen bridge opened to traffic on Monday."
+BACKGROUND = ("The Orlen bridge is made of steel.", "The Orlen bridge is painted green.")
+
+
+def notes(*texts):
+    """Claims, a day apart, the oldest first."""
+    return [
+        claim.model_copy(update={"text": text, "published": date(2023, 12, day)})
+        for day, (claim, text) in enumerate(zip(CLAIMS, texts, strict=False), start=1)
+    ]
+
+
+def restating(yes, no):
+    return scripted("local", restates=lambda asked: f"{yes}\nNo: {no}")
+
+
+def forecast_from(encoders, *texts, question=WILL_IT, **more):
+    chat = restating(OPENS, DOES_NOT) if question is WILL_IT else restating(DOES_NOT, OPENS)
+    forecast = forecast_of(question, chat, claims=notes(*texts), encoders=encoders, **more)
+    check(question, forecast)
+    return forecast
+
+
+def yes_of(forecast):
+    return forecast.scenarios[0].probability
+
+
+def test_a_newer_decisive_statement_outweighs_older_ones(encoders):
+    forecast = forecast_from(encoders, PLANNED, PLANNED + " Work goes on.", CANCELLED)
+    assert yes_of(forecast) <= 0.2
+    assert forecast.drivers == ("clm_2",)
+    assert [lean.towards for lean in forecast.leans] == [("yes",), ("yes",), ("no",)]
+    assert yes_of(forecast_from(encoders, CANCELLED, PLANNED)) >= 0.8
+
+
+def test_a_question_and_its_opposite_sum_to_one(encoders):
+    for texts in ((PLANNED, CANCELLED), BACKGROUND):
+        both = [forecast_from(encoders, *texts, question=q) for q in (WILL_IT, WILL_IT_NOT)]
+        assert sum(map(yes_of, both)) == pytest.approx(1, abs=0.02)
+
+
+def test_what_has_happened_settles_it_and_a_plan_does_not(encoders):
+    forecast = forecast_from(encoders, CANCELLED, OPENED)
+    assert (forecast.settled.quote, forecast.settled.scenario) == (OPENED, "yes")
+    assert yes_of(forecast) >= 0.98
+    assert forecast_from(encoders, CANCELLED, PLANNED).settled is None
+
+
+def test_a_date_past_the_deadline_counts_against_it(encoders):
+    late = "The opening of the Orlen bridge has been put off until November 2026."
+    assert yes_of(forecast_from(encoders, PLANNED, late)) <= 0.2
+
+
+def test_evidence_that_does_not_discriminate_leaves_the_prior_and_says_so(encoders):
+    forecast = forecast_from(encoders, *BACKGROUND)
+    assert forecast.is_prior and not forecast.drivers and 0.2 < yes_of(forecast) < 0.4
+    assert yes_of(forecast_from(encoders, *BACKGROUND, outside=(0.6, 0.4))) == 0.6
+
+
+def test_what_a_fork_supposes_is_the_newest_word(encoders):
+    assert yes_of(forecast_from(encoders, PLANNED, conditions=(CANCELLED,))) <= 0.2
+
+
+def test_among_options_the_one_that_the_evidence_names_leads(encoders):
+    question = asked("Who will win the race?", options=["Ann", "Bo", "Cy"])
+    chat = scripted("local", restates=lambda asked: f"{asked.split()[-1]} will win the race.")
+    forecast = forecast_of(question, chat, claims=notes("Bo won the race."), encoders=encoders)
+    assert forecast.ranked[0].name == "Bo" and forecast.ranked[0].probability > 0.7
+    assert forecast.leans[0].towards == ("Bo",)
+
+
+def test_a_reversed_restatement_is_put_right_and_a_useless_one_is_not_used(encoders):
+    assert for_yes(WILL_IT.text, restating(DOES_NOT, OPENS), encoders) == (OPENS, DOES_NOT)
+    outcome, opposite = for_yes(WILL_IT.text, restating(OPENS, OPENS), encoders)
+    assert outcome == "the Orlen bridge open by 1 June 2024."
+    assert opposite == f"It is not true that {outcome}"
+    other_figure = scripted("local", restates=lambda asked: "The fare will rise by 20%.")
+    assert for_options("What next?", ["up 10%", "up 20%"], other_figure) == {
+        "up 10%": "What next? up 10%",
+        "up 20%": "The fare will rise by 20%.",
+    }
+    assert for_options("Who?", ["Ann", "Bo"], other_figure) == {"Ann": "Who? Ann", "Bo": "Who? Bo"}
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("It will open by 1 June 2024.", "It will open."),
+        ("It will pass between 1 March 2024 and 30 April 2024.", "It will pass."),
+        ("Orlen will win the 2024 cup.", "Orlen will win the 2024 cup."),
+    ],
+)
+def test_only_the_deadline_is_taken_out(text, left):
+    assert without_deadline(text, date(2024, 1, 1)) == left
+
+
+contrasts = st.floats(-1, 1)
+readings = st.builds(
+    Reading, contrasts, contrasts, st.floats(-1, 0), st.floats(0, 1), st.floats(-25, 25)
+)
+
+
+@given(st.lists(contrasts, max_size=14))
+def test_the_belief_stays_in_bounds_and_a_full_pull_erases_what_came_before(pulls):
+    assert abs(sum(lasting_shares(pulls))) <= 1 + 1e-9
+    assert sum(lasting_shares([*pulls, -1])) == -1
+
+
+@given(st.lists(st.tuples(readings, st.floats(-12, 12)), max_size=16))
+def test_any_readings_give_coherent_odds(read):
+    own, passages = [reading for reading, _ in read], [DatedText("", None)] * len(read)
+    ranks = [rank for _, rank in read]
+    signals = Signals(("yes", "no"), "yes", passages, ranks, own, {})
+    odds = weigh(signals, Parameters.fitted()).odds
+    assert math.isclose(sum(odds), 1) and all(0.02 < p < 0.98 for p in odds)
