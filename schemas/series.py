@@ -62,6 +62,13 @@ class Target(Record):
     last: date
     condition: Condition | None = Field(default=None, description="For a yes/no question")
 
+    def is_touched_by(self, value: float) -> bool:
+        """Whether one value in the window settles a yes/no question, whatever the others are."""
+        if not self.condition or self.statistic not in ("highest", "lowest"):
+            return False
+        is_yes_beyond = (self.statistic == "highest") == self.condition.comparison.startswith(">")
+        return self.condition.holds_for(value) == is_yes_beyond
+
 
 class FanPoint(Record):
     """The forecast of the series itself on one day."""
