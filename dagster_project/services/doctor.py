@@ -21,6 +21,7 @@ from resources.llm.local import converted_model, is_converted
 from resources.llm.names import checkpoint_of, display_name, is_local
 from resources.llm.retrying_client import RetryingClient
 from resources.llm.truncation import GREETING
+from resources.series import chronos
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
 from schemas.gates import Check
@@ -32,12 +33,13 @@ GB = 10**9
 HOME_NEEDS = 1 * GB
 DOWNLOADS_NEED = 6 * GB
 RETRY_SECONDS = 5
-ENCODERS = (
+SMALL_MODELS = (
     encoders.EMBEDDER,
     encoders.RERANKER,
     encoders.NAME_FINDER,
     encoders.CHECKER,
     encoders.SCREENER,
+    chronos.MODEL,
 )
 NO_CAPS = {"max_tokens": None, "max_cost": None}
 FETCH = "Use `doctor(download=true)`, or let the first run do it."
@@ -100,7 +102,7 @@ def _free_bytes(folder: Path) -> int:
 
 def _missing(checkpoints: list[str]) -> list[str]:
     unconverted = [name for name in checkpoints if not is_converted(name)]
-    return [name for name in ENCODERS if not downloads.downloaded(name)] + unconverted
+    return [name for name in SMALL_MODELS if not downloads.downloaded(name)] + unconverted
 
 
 def _downloads(checkpoints: list[str], fetch: bool) -> str:

@@ -1,0 +1,1 @@
+"""The statistical forecast of a series, from its own past alone."""
