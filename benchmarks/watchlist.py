@@ -69,7 +69,7 @@ def overview(user: User) -> dict[str, object]:
         for kind in ("forecast", "research"):
             key_folder.pack(0, kind).parent.symlink_to(original.pack(0, kind).parent)
         key_folder.note_inputs(
-            Signatures().of_inputs(key_folder, key_folder.registration().settings.docs)
+            Signatures().of_inputs(key_folder, key_folder.registration().settings.files)
         )
         home.ledger.evaluation.append(
             row.model_copy(update={"key": key_folder.key, "resolves": date.max})

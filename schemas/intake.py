@@ -1,5 +1,6 @@
 """What the user brings: a question, documents and settings."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from operator import not_
@@ -39,12 +40,19 @@ MAX_OPTIONS = 200
 MAX_ACTORS = 200
 MAX_ROUNDS = 200
 MAX_SEEDS = 20
+NO_SERIES = "none"
+SERVICE_SERIES = re.compile(r"([A-Za-z][\w-]+):(.*)", re.DOTALL)  # one letter is a drive
 
 
 def option_named(text: str, options: Sequence[str]) -> str | None:
     """The option that the text names, whatever its case. A spreadsheet's TRUE or 1 is a yes."""
     names, said = {name.casefold(): name for name in options}, " ".join(text.casefold().split())
     return names.get(said) or names.get(_YES_OR_NO.get(said, ""))
+
+
+class SeriesPath(NamedTuple):
+    path: str
+    column: str | None
 
 
 class Sizes(NamedTuple):
@@ -113,8 +121,13 @@ class Settings(Record):
     docs: Annotated[tuple[str, ...], Spelling(metavar="PATH")] = Field(
         description="A folder, a file, a list of URLs or a URL."
     )
+    series: Annotated[str | None, Spelling(metavar="FILE[#COLUMN]")] = Field(
+        default=None,
+        exclude_if=not_,
+        description="The number's own history: a table, PROVIDER:ID, or none.",
+    )
     web: bool | None = Field(
-        default=None, description="Search the web. Default: only with no documents."
+        default=None, description="Search the web. Default: only with no documents or series."
     )
     markets: bool | None = Field(
         default=None, description="Read prediction markets. Default: with the web."
@@ -166,7 +179,24 @@ class Settings(Record):
 
     @property
     def searches_web(self) -> bool:
-        return not self.docs if self.web is None else self.web
+        return not (self.docs or self.has_series) if self.web is None else self.web
+
+    @property
+    def has_series(self) -> bool:
+        """Whether one was given. Otherwise a table among the documents may still serve."""
+        return self.series not in (None, NO_SERIES)
+
+    @property
+    def series_file(self) -> SeriesPath | None:
+        if not self.series or self.series == NO_SERIES or SERVICE_SERIES.match(self.series):
+            return None
+        path, _, column = self.series.rpartition("#")  # a path with its own # ends in another
+        return SeriesPath(path or column, column.replace("%23", "#") if path else None)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The folders and files whose changes can make the key stale."""
+        return (*self.docs, self.series_file.path) if self.series_file else self.docs
 
     @property
     def sizes(self) -> Sizes:

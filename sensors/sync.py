@@ -40,7 +40,7 @@ def _notes_a_change(key_folder: KeyFolder, signatures: Signatures) -> bool:
     """Whether an idle key's files were touched since the last look. Only then are they read."""
     if not (seen := key_folder.inputs_seen()) or key_folder.is_running():
         return False
-    now = signatures.of_inputs(key_folder, key_folder.registration().settings.docs)
+    now = signatures.of_inputs(key_folder, key_folder.registration().settings.files)
     if now != seen:
         key_folder.note_inputs(now)
     return now != seen

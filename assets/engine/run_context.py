@@ -60,7 +60,7 @@ class RunContext:
     @contextmanager
     def running(self) -> Iterator["RunContext"]:
         # This is read before locking, so that an unknown key gets no folder for its lock.
-        docs = self.key_folder.registration().settings.docs
+        docs = self.key_folder.registration().settings.files
         with self.key_folder.running(), self.key_folder.home.in_use():
             self.key_folder.begin_run()
             self.key_folder.note_inputs(Signatures().of_inputs(self.key_folder, docs))

@@ -5,6 +5,7 @@ from assets.engine.decorators import artifact
 from assets.intake import previews
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import store_exemplar
+from assets.intake.series import history_for
 from resources.llm.names import is_small
 from resources.storage.key_folder import KeyFolder
 from resources.storage.store import Store
@@ -27,6 +28,7 @@ from schemas.intake import (
 )
 from schemas.ledgers import ON_ACTORS, ON_SOURCES, Decisions
 from schemas.priors import Priors
+from schemas.series import Series
 
 
 @artifact()
@@ -39,6 +41,12 @@ def question(registration: Registration) -> Question:
 def documents(registration: Registration, store: Store) -> Documents:
     """Every document under the key's folders, with its hash; the links; and what was skipped."""
     return store_documents(registration, store)
+
+
+@artifact(previews.series)
+def series(registration: Registration) -> Series:
+    """The history of the question's own number, as it stood on the as-of date, if there is one."""
+    return Series(history=history_for(registration))
 
 
 @artifact()

@@ -3,6 +3,7 @@
 from assets.engine.previews import Preview, table
 from schemas.intake import Documents
 from schemas.ledgers import Decisions
+from schemas.series import Series
 
 
 def documents(found: Documents) -> Preview:
@@ -14,6 +15,14 @@ def documents(found: Documents) -> Preview:
         "preview": table(["File", "Date", "Title"], rows),
         "skipped_files": table(["File", "Cause"], [(f.name, f.cause) for f in found.skipped]),
     }
+
+
+def series(found: Series) -> Preview:
+    if not (history := found.history):
+        return {"rows": 0}
+    latest = list(zip(history.days, history.values, strict=True))[:-11:-1]
+    shown = history.model_dump(include={"name", "source", "unit", "frequency"}, exclude_none=True)
+    return shown | {"rows": len(history.days), "preview": table(["Period's end", "Value"], latest)}
 
 
 def decisions(ledger: Decisions) -> Preview:

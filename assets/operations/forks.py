@@ -21,7 +21,7 @@ from schemas.requests import SettingsOverrides
 from schemas.stops import BadInput
 from schemas.world import WorldState
 
-INHERITED = ("synthesis", "knowledge_graph", "reference_class", "market_snapshot")
+INHERITED = ("synthesis", "knowledge_graph", "reference_class", "market_snapshot", "series")
 LONGEST_TEXT = 500
 
 
@@ -76,7 +76,8 @@ def _fork(base: KeyFolder, revision: int, what_if: WhatIf) -> Fork:
         base_shares={ending.scenario: ending.mean for ending in endings},
     )
     builds = base.sealed(revision, "provenance.json", Provenance).builds
-    return Fork(overlay=overlay, inherited=_with_ancestors(INHERITED, builds))
+    names = tuple(name for name in INHERITED if name in builds)  # an old pack has no series
+    return Fork(overlay=overlay, inherited=_with_ancestors(names, builds))
 
 
 def _event(text: str, given: date | None, forecast: Forecast) -> SupposedEvent:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from assets.operations.kinds import kind_named
+from assets.operations.series_names import absolute_series
 from resources.documents.records import Row, read_rows
 from resources.web.addresses import web_address
 from schemas.intake import YES_NO
@@ -44,6 +45,8 @@ def _entry(row: Row, path: Path) -> dict[str, Any]:
     settings = {name: _value(name, row[name]) for name in FILE_SETTINGS & row.keys()}
     if "docs" in settings:
         settings["docs"] = tuple(web_address(d) or _beside(path, d) for d in settings["docs"])
+    if "series" in settings:
+        settings["series"] = absolute_series(str(settings["series"]), path.parent)
     if "exemplar" in settings:
         settings["exemplar"] = _beside(path, str(settings["exemplar"]))
     ignored = tuple(name for name in row if name not in (*entry, *settings))

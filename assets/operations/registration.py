@@ -12,10 +12,12 @@ from pydantic import ValidationError
 
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import read_exemplar
+from assets.intake.series import history_for
 from assets.operations.identity import Identifier, saved_question
 from assets.operations.model_choice import check_models, choose_models
 from assets.operations.priors import pin_priors
 from assets.operations.questions import check_date, check_language, one_line
+from assets.operations.series_names import absolute_series
 from assets.operations.watches import Schedule, check_watch
 from resources.config import Config
 from resources.documents.folders import read_documents
@@ -62,7 +64,7 @@ class ValidatedRequest:
             self.key_folder.register(self.registration)
         if self.watch:
             Watchlist(home).add(self.watch)
-            documents = Signatures().of_documents(self.registration.settings.docs)
+            documents = Signatures().of_documents(self.registration.settings.files)
             Watchlist(home).note(self.watch.question_id, documents=documents)
 
 
@@ -141,6 +143,7 @@ def amended(
 def _apply(overrides: SettingsOverrides, saved: dict[str, Any], config: Config) -> Settings:
     parsers: dict[str, Callable[[Any], Any]] = {
         "docs": lambda paths: tuple(dict.fromkeys(map(_absolute, paths))),
+        "series": lambda typed: absolute_series(str(typed)),
         "search": lambda names: tuple(dict.fromkeys(map(str.lower, names))),
         "assume_date": lambda day: check_date("assumed", str(day)),
         "language": check_language,
@@ -174,10 +177,14 @@ def _checked(
     """Checks the models, documents and services that are new to the key. The rest may go unused."""
     settings = asked.settings
     check_models(asked, saved.models if saved else set(), config)
-    if not (settings.docs or settings.searches_web):
-        raise BadInput("There is nothing to research.", "Give `docs`, or leave out `web=false`.")
+    if not (settings.docs or settings.has_series or settings.searches_web):
+        raise BadInput(
+            "There is nothing to research.", "Give `docs` or `series`, or leave out `web=false`."
+        )
     if settings.docs and not (saved and saved.docs == settings.docs):
         check_documents(settings)
+    if settings.has_series and not is_fork(key_folder.key):
+        history_for(asked)
     if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
         read_exemplar(settings.exemplar)
     known = saved.search if saved and saved.searches_web else ()

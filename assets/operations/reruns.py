@@ -65,7 +65,7 @@ class Reruns:
         if any(key_folder.ticket() or key_folder.is_running() for key_folder in dates[-2:]):
             return None
         registration, watchlist = dates[-1].registration(), Watchlist(self.home)
-        seen, docs = watchlist.last_seen(watch.question_id), registration.settings.docs
+        seen, docs = watchlist.last_seen(watch.question_id), registration.settings.files
         documents = self.signatures.of_documents(docs) if watch.on_documents else None
         is_from_before = registration.question.as_of < self.today
         if is_scheduled and seen.queued_on != self.today:

@@ -67,7 +67,7 @@ def cached_status(key_folder: KeyFolder, config: Config, signatures: Signatures)
         str(key_folder.pack(0).parent),
         str(key_folder.home.ledger.withdrawals.path),
     ]
-    inputs = signatures.of_inputs(key_folder, key_folder.registration().settings.docs)
+    inputs = signatures.of_inputs(key_folder, key_folder.registration().settings.files)
     stamp = _code_signature() + inputs + signature(own)
     if (known := key_folder.cached_status(stamp)) and not key_folder.is_running():
         return known

@@ -16,6 +16,7 @@ MONTH_NUMBERS = {
     if name.startswith(spelling)
 }
 WEEKDAY_NAMES = tuple(calendar.day_name)
+SPREADSHEET_EPOCH = date(1899, 12, 30)
 YEARS_AHEAD = {"last year": -1, "this year": 0, "next year": 1}
 
 # Patterns for others to build on. They capture nothing, and expect a month to have its capital.

@@ -3,18 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 
 from assets.common.as_of.parts import DateReader, Part
 from resources.text.date_ranges import DateRange
-from resources.text.dates import MONTH, MONTH_NUMBERS, YEAR
+from resources.text.dates import MONTH, MONTH_NUMBERS, SPREADSHEET_EPOCH, YEAR
 from resources.text.sentences import Span
 from resources.text.tables import CellKind, cells_of, is_row, kind_of_cell
 
 MIN_MONTHS = 4
 MAX_DATE_CHARS = 24
 _DAY_AND_MONTH = re.compile(rf"\d[- ]{MONTH}|{MONTH} \d")
-SPREADSHEET_EPOCH = date(1899, 12, 30)
 _DATE_COLUMN = re.compile(r"(?i)(?<![a-z])(date|datum|fecha)(?![a-z])|^(day|week|month|period)$")
 
 

@@ -14,6 +14,7 @@ _NOT_SHOWN = re.compile(
     r"(?<!~)~~[^\s~][^~]{0,2000}(?<=\S)~~ ?|<(del|s|strike)>.{0,2000}?</\1> ?|<!--.{0,9999}?-->",
     re.DOTALL,
 )
+_DECLARED_DELIMITER = re.compile(r"\A\"?sep=(.)\"?\n")
 _PIPE_TABLE = re.compile(r"^(?=.*\|).+\n(?=.*\|)(?=.*-)[-|: ]+$(?:\n(?=.*\|).+)+", re.MULTILINE)
 
 
@@ -27,22 +28,24 @@ def read_csv(text: str) -> Extract:
     return Extract(text=paragraphs(table_lines(csv_rows(text), has_header=True)), is_table=True)
 
 
-def csv_rows(text: str) -> Iterator[Cells]:
-    """Parses CSV. The delimiter is Excel's `sep=`, or else the one that gives even rows."""
-    declared = re.match(r"\"?sep=(.)\"?\n", text)
-    body = text[declared.end() :] if declared else text
-    sample = body[:100_000].split("\n")[:SAMPLED_ROWS]
+def csv_rows(text: str, *, strict: bool = True) -> Iterator[Cells]:
+    try:
+        lines, delimiter = io.StringIO(_DECLARED_DELIMITER.sub("", text)), delimiter_of(text)
+        yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    except csv.Error as error:
+        raise Unreadable(f"is not a valid CSV file ({error}); check its quotation marks") from None
+
+
+def delimiter_of(text: str) -> str:
+    """Excel's `sep=`, or else the delimiter that gives even rows."""
+    sample = text[:100_000].split("\n")[:SAMPLED_ROWS]
 
     def consistency(separator: str) -> tuple[int, int]:
         widths = Counter(map(len, csv.reader(sample, delimiter=separator)))
         return max(((times, width) for width, times in widths.items() if width > 1), default=(0, 0))
 
-    try:
-        delimiter = declared[1] if declared else max(",;\t|", key=consistency)
-        lines = io.StringIO(body)
-        yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    except csv.Error as error:
-        raise Unreadable(f"is not a valid CSV file ({error}); check its quotation marks") from None
+    declared = _DECLARED_DELIMITER.match(text)
+    return declared[1] if declared else max(",;\t|", key=consistency)
 
 
 def _pipe_table_lines(table: re.Match[str]) -> str:
