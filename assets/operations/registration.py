@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from assets.common.targets import read_target
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import read_exemplar
 from assets.intake.series import history_for
@@ -183,8 +184,8 @@ def _checked(
         )
     if settings.docs and not (saved and saved.docs == settings.docs):
         check_documents(settings)
-    if settings.has_series and not is_fork(key_folder.key):
-        history_for(asked)
+    if not is_fork(key_folder.key) and (history := history_for(asked)):
+        read_target(asked.question, history)
     if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
         read_exemplar(settings.exemplar)
     known = saved.search if saved and saved.searches_web else ()
