@@ -87,6 +87,17 @@ class Question(Artifact):
     span: tuple[Quantity, Quantity] | None = Field(default=None, description="A plausible range")
     thresholds: tuple[Quantity, ...] = ()
     unit: str | None = None
+    condition: str | None = Field(
+        default=None, exclude_if=not_, description="What it asks of a number, said outright"
+    )
+    first_asked: date | None = Field(
+        default=None, exclude_if=not_, description="For a later date of a question on a series"
+    )
+
+    @property
+    def counts_from(self) -> date:
+        """The day that "today" means, and after which "before July" starts, for all its dates."""
+        return self.first_asked or self.as_of
 
     @property
     def is_yes_no(self) -> bool:

@@ -8,12 +8,15 @@ from typing import Literal
 from pydantic import Field
 
 from schemas.base import Artifact, Probability, Record
+from schemas.quantities import spelt
+from schemas.wording import long_date
 
 Frequency = Literal["daily", "weekly", "monthly", "quarterly", "yearly"]
 Statistic = Literal["last", "highest", "lowest", "mean", "sum"]
 Comparison = Literal[">", ">=", "<", "<="]
 PERCENTILES = tuple(range(1, 100))
 _COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+_SIDES = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
 
 
 class History(Record):
@@ -61,6 +64,7 @@ class Target(Record):
     first: date
     last: date
     condition: Condition | None = Field(default=None, description="For a yes/no question")
+    unit: str | None = Field(default=None, description="The series' own, or else the question's")
 
     def is_touched_by(self, value: float) -> bool:
         """Whether one value in the window settles a yes/no question, whatever the others are."""
@@ -68,6 +72,20 @@ class Target(Record):
             return False
         is_yes_beyond = (self.statistic == "highest") == self.condition.comparison.startswith(">")
         return self.condition.holds_for(value) == is_yes_beyond
+
+    def __str__(self) -> str:
+        names = {"last": "value", "mean": "average", "sum": "total"}
+        what = names.get(self.statistic, f"{self.statistic} value")
+        start = "on" if self.statistic == "last" else f"from {long_date(self.first)} to"
+        return f"the {what} {start} {long_date(self.last)}"
+
+    @property
+    def in_full(self) -> str:
+        """In English, with the condition."""
+        if not self.condition:
+            return str(self)
+        side = _SIDES[self.condition.comparison]
+        return f"whether {self} is {side} {spelt(self.condition.threshold, self.unit)}"
 
 
 class FanPoint(Record):

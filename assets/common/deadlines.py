@@ -125,8 +125,8 @@ _AGENT = re.compile(rf"(?:{_PAST_VERB}|\w+[ew]n|\w+ght|hit|sold|built) $", re.I)
 
 def read_deadline(text: str, as_of: date) -> Deadline | None:
     """Returns the deadline, even if past, or None if no time is named. Raises AmbiguousDeadline."""
-    text = _normalise(text, as_of)
-    phrases = _time_phrases(text, as_of)
+    text = normalise(text, as_of)
+    phrases = time_phrases(text, as_of)
     for phrase in phrases:
         if phrase.role == "unclear":
             raise AmbiguousDeadline(f"“{_text_of(text, phrase)}” does not name one day.")
@@ -149,7 +149,7 @@ def deadline_in(text: str, as_of: date) -> date | None:
 
 def without_deadline(text: str, as_of: date) -> str:
     """Removes the phrases that say by when or on what day something is to happen."""
-    phrases = _time_phrases(shorter := _normalise(text, as_of), as_of)
+    phrases = time_phrases(shorter := normalise(text, as_of), as_of)
     timing = [phrase for phrase in phrases if phrase.role in ("limit", "setting")]
     for phrase in reversed(timing):
         shorter = shorter[: phrase.start].rstrip(" ,") + shorter[phrase.mention.end :]
@@ -158,8 +158,8 @@ def without_deadline(text: str, as_of: date) -> str:
 
 def names_a_time(text: str, as_of: date) -> bool:
     """Whether a text that is not a question, such as its criteria, names a future time."""
-    text = _normalise(text, as_of)
-    phrases = _time_phrases(text, as_of)
+    text = normalise(text, as_of)
+    phrases = time_phrases(text, as_of)
     is_ahead = any(p.role in ("unclear", "limit") or _is_near(p.day, as_of) for p in phrases)
     return is_ahead or bool(_OTHER_DEADLINE.search(text))
 
@@ -169,14 +169,14 @@ def last_day_named(text: str, as_of: date) -> date | None:
 
     "This year" and "within 90 days" count from when they were written, and so are left out.
     """
-    phrases = _time_phrases(_normalise(text, as_of), as_of)
+    phrases = time_phrases(normalise(text, as_of), as_of)
     days = [phrase.day for phrase in phrases if phrase.mention.form not in ("relative", "duration")]
     if deadline := deadline_in(text, as_of):
         return deadline if deadline in days else None
     return max((day for day in days if day >= as_of), default=None)
 
 
-def _normalise(text: str, as_of: date) -> str:
+def normalise(text: str, as_of: date) -> str:
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans("’‘–—‑‐", "''----"))
     if has_chinese(text):
         text = periods_in_english(text, as_of.year)
@@ -185,7 +185,7 @@ def _normalise(text: str, as_of: date) -> str:
     return " ".join(text.split())
 
 
-def _time_phrases(text: str, as_of: date) -> list[Phrase]:
+def time_phrases(text: str, as_of: date) -> list[Phrase]:
     phrases: list[Phrase] = []
     for mention in periods_in(text, as_of):
         role, start = _role(mention, text, as_of)

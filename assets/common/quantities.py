@@ -68,6 +68,18 @@ def quantities_for(
     return [*values]
 
 
+def is_in_unit(question: Question, unit: str) -> bool:
+    """Whether a number in the unit answers the question, in its scale, currency and percent."""
+    asked = question.unit or ""
+    scales = {_unit_scale(question, asked), _unit_scale(question, unit)}
+    if asked or _QUESTION_SCALE.search(question.text):
+        scales.add(_unit_scale(question.model_copy(update={"text": ""}), unit))
+        if len(scales) > 1:
+            return False
+    pairs = [(read(asked), read(unit)) for read in (_currencies, _basis_points_in)]
+    return not any(ours and theirs and ours != theirs for ours, theirs in pairs)
+
+
 def _date(text: str) -> Quantity:
     try:
         return parse_date(text)
