@@ -91,7 +91,7 @@ class Question(Artifact):
         default=None, exclude_if=not_, description="What it asks of a number, said outright"
     )
     first_asked: date | None = Field(
-        default=None, exclude_if=not_, description="For a later date of a question on a series"
+        default=None, exclude_if=not_, description="For a later date of a question"
     )
 
     @property

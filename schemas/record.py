@@ -12,6 +12,7 @@ from schemas.intake import Question
 from schemas.keys import id_of, is_fork
 from schemas.markets import Match
 from schemas.quantities import Distribution, Quantity
+from schemas.series import Target
 
 
 class Entry(Stored):
@@ -30,6 +31,9 @@ class Entry(Stored):
     unit: str | None
     members: dict[str, tuple[Probability, ...]] = Field(description="The ensemble's own odds")
     matches: tuple[Match, ...]
+    target: Target | None = Field(
+        default=None, exclude_if=not_, description="What it asks of its series, if it has one"
+    )
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -60,7 +64,7 @@ class Outcome(Stored):
     value: Quantity | None = None
     known_at: datetime
     recorded_at: datetime
-    by: Literal["user", "polymarket", "manifold"]
+    by: Literal["user", "polymarket", "manifold", "series"]
     reason: str | None = None
     reopens: bool = Field(default=False, description="It takes back all the rows before it")
 

@@ -66,6 +66,9 @@ class QuestionInput:
         default=(), description="A number or date to give the odds of reaching."
     )
     unit: str | None = Field(default=None, description="A number's unit.")
+    condition: str | None = Field(
+        default=None, description='What it asks of a series, as in "highest >= 100" or "mean".'
+    )
     every: str | None = Field(
         default=None, description="Rerun it: daily, weekly, monthly, 3d or 2w."
     )
@@ -124,7 +127,7 @@ class ResolveRequest(Record):
     reopen: bool = Field(default=False, description="Take back an outcome.")
     only: bool = Field(default=False, description="Leave its other dates alone.")
     reason: str | None = Field(default=None, description="A note for the ledger.")
-    poll: bool = Field(default=False, description="Ask the matched markets first.")
+    poll: bool = Field(default=False, description="Read the series and markets first.")
 
 
 QUESTION_INPUTS = inputs_of(QuestionInput.__pydantic_fields__)  # type: ignore[attr-defined]

@@ -120,7 +120,9 @@ def _check_words(terms: Terms, window: Window, history: History) -> None:
     if strays:
         raise UnclearTerms(f"its “{strays[0]}” may add a condition")
     if terms.step and _STEPS[terms.step] != history.frequency:
-        raise UnclearTerms(f"it asks about each {terms.step}, and the series is {history.frequency}")
+        raise UnclearTerms(
+            f"it asks about each {terms.step}, and the series is {history.frequency}"
+        )
     length = (window.last - window.first).days + 1
     for word in map(str.lower, _FREQUENCY.findall(words)):
         frequency = _STEPS.get(word, word)

@@ -87,7 +87,9 @@ def _read(question: Question, history: History | None) -> Target:
     if not clauses:
         return _target(_with_remarks(asked, remarks, today), question, history)
     targets = {
-        _target(_with_remarks(_with_window(c, asked.times.window), remarks, today), question, history)
+        _target(
+            _with_remarks(_with_window(c, asked.times.window), remarks, today), question, history
+        )
         for c in clauses
     }
     with suppress(UnclearTerms):  # criteria may settle what the words leave open

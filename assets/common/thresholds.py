@@ -163,12 +163,12 @@ def plain(text: str, today: date) -> str:
 def parse_terms(text: str, today: date, is_yes_no: bool) -> Terms:
     """Parses a question, or a clause of its criteria. It may turn out to have no threshold."""
     text, quantifier, step = without_quantifier(plain(text, today))
-    times = read_times(text, today)
+    times = read_times(re.sub(r"(?i)\b(?:not )?seasonally adjusted", "", text), today)
     asides = re.findall(r"\(([^()]*)\)", times.rest)
-    if any(_UNREAD_LOGIC.search(re.sub(r"(?i)not seasonally", "", aside)) for aside in asides):
+    if any(map(_UNREAD_LOGIC.search, asides)):
         raise UnclearTerms("what is in its brackets may change its terms")
     text = _SOURCE.sub("", _OPENING.sub("", re.sub(r"\([^()]*\)", "", times.rest)))
-    text = " ".join(re.sub(r",(?!\d{3})|[?;]|\.(?=\s*$)|not seasonally", " ", text).split())
+    text = " ".join(re.sub(r",(?!\d{3})|[?;]|\.(?=\s*$)", " ", text).split())
     terms = Terms(times, quantifier=quantifier, step=step)
     terms = _with_threshold(terms, text) if is_yes_no else _with_verb_of_number(terms, text)
     return replace(terms, subject=" ".join([terms.subject, *asides]))

@@ -139,4 +139,5 @@ class Identifier:
 
 
 def _wording_digest(question: Question) -> str:
-    return digest_of([question.text, question.options, question.criteria])
+    condition = [question.condition] if question.condition else []  # older ids have none
+    return digest_of([question.text, question.options, question.criteria, *condition])

@@ -3,22 +3,33 @@
 import re
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import date, timedelta
 from pathlib import Path
 
 from assets.common.deadlines import deadline_in
-from assets.operations.deadlines import with_deadline
-from assets.operations.kinds import DATE, NUMBER, Kind, UnclearKind, kind_named, read_kind
+from assets.common.thresholds import Terms, UnclearTerms, parse_condition
+from assets.operations.deadlines import UnclearDeadline, with_deadline
+from assets.operations.kinds import (
+    DATE,
+    NUMBER,
+    YES_OR_NO,
+    Kind,
+    UnclearKind,
+    kind_named,
+    read_kind,
+)
 from assets.operations.question_files import read_question_file
 from assets.operations.scales import ends_of, with_scale
 from resources.text.dates import parse_date, try_parse_date
-from schemas.intake import MAX_OPTIONS, Language, Question
+from schemas.intake import MAX_OPTIONS, NO_SERIES, Language, Question
 from schemas.requests import QuestionInput
 from schemas.stops import BadInput
 
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_OPTION_CHARACTERS = 200
+_ASKS_WHAT = re.compile(r"\b(?:what|where)\b", re.I)
 _LANGUAGE_NAMES: dict[str, Language] = {
     **dict.fromkeys(("en", "english", "英文", "英语"), "en"),
     **dict.fromkeys(("zh", "cn", "chinese", "中文", "简体中文", "汉语"), "zh"),
@@ -53,8 +64,10 @@ def check_question(asked: QuestionInput, today: date, earlier: Question | None =
     has_own_dates = kind.name == "date" and (ends or asked.thresholds)
     if not question.resolves:
         question = _with_deadline_of(earlier, question) or (
-            question if has_own_dates else with_deadline(question)
+            question if has_own_dates else _with_own_deadline(question)
         )
+    if earlier and earlier.resolves == question.resolves and earlier.counts_from < question.as_of:
+        question = question.model_copy(update={"first_asked": earlier.counts_from})
     return with_scale(question, ends, asked.thresholds)
 
 
@@ -85,11 +98,14 @@ def check_words(asked: QuestionInput, today: date) -> Question:
         criteria=one_line(asked.criteria or "") or None,
         settled_by=one_line(asked.settled_by or "") or None,
         unit=one_line(asked.unit or "")[:MAX_OPTION_CHARACTERS] or None,
+        condition=one_line(asked.condition or "") or None,
     )
 
 
 def _kind(asked: QuestionInput, question: Question, earlier: Question | None) -> Kind:
     scale = [*ends_of(asked.range), *asked.thresholds]
+    if question.condition:
+        return _kind_of_condition(asked, question)
     if question.options and scale:
         raise BadInput("The question has both options and a range.", "Give only one of them.")
     if question.options:
@@ -106,9 +122,45 @@ def _kind(asked: QuestionInput, question: Question, earlier: Question | None) ->
     try:
         return read_kind(question.text)
     except UnclearKind:
-        if question.unit:
+        has_series = asked.settings.get("series") not in (None, NO_SERIES)
+        if question.unit or (has_series and _ASKS_WHAT.search(question.text)):
             return NUMBER
         raise
+
+
+def _kind_of_condition(asked: QuestionInput, question: Question) -> Kind:
+    """Yes or no if the condition has a threshold, and otherwise a number."""
+    kind = YES_OR_NO if _condition(question).threshold else NUMBER
+    given = Kind("options", question.options) if question.options else kind_named(asked.type)
+    with suppress(UnclearKind):
+        given = given or read_kind(question.text)
+    if given in (None, kind) or (kind == YES_OR_NO and question.is_yes_no):
+        return given or kind
+    raise BadInput(
+        f"The condition {question.condition!r} is for another kind of question.",
+        "Give it a threshold for yes or no, and none for a number. Or correct `type`.",
+    )
+
+
+def _condition(question: Question) -> Terms:
+    try:
+        return parse_condition((question.condition or "")[:MAX_OPTION_CHARACTERS], question.as_of)
+    except UnclearTerms as why:
+        raise BadInput(
+            f"The condition {question.condition!r} cannot be read: {why}.",
+            "Write last, highest, lowest, mean or sum, then any threshold, then any period, as in "
+            "`condition=highest >= 100 in March 2027`.",
+        ) from None
+
+
+def _with_own_deadline(question: Question) -> Question:
+    """Adds the deadline of its words, or the end of its condition's period if that is later."""
+    window = _condition(question).times.window if question.condition else None
+    if not window or window.last < question.as_of:
+        return with_deadline(question)
+    with suppress(UnclearDeadline):
+        question = with_deadline(question)
+    return question.model_copy(update={"resolves": max(window.last, question.resolves or date.min)})
 
 
 def _with_deadline_of(earlier: Question | None, question: Question) -> Question | None:

@@ -106,8 +106,8 @@ def _naming_the_question(asked: QuestionInput, is_one_of_many: bool) -> Iterator
 def _validate(
     asked: QuestionInput, identifier: Identifier, overrides: SettingsOverrides, config: Config
 ) -> ValidatedRequest:
-    key_folder, question = identifier.identify(asked)
     overrides = overrides.over(SettingsOverrides(**asked.settings))
+    key_folder, question = identifier.identify(replace(asked, settings=overrides))
     if key_folder.is_registered:
         saved = key_folder.registration()
         given = question.model_dump(exclude_defaults=True) | {"kind": question.kind}

@@ -94,7 +94,7 @@ class Reruns:
         if (saved.resolves or date.max) < self.today:
             return None
         key_folder = KeyFolder(self.home, make_key(watch.question_id, self.today))
-        question = saved.model_copy(update={"as_of": self.today})
+        question = saved.model_copy(update={"as_of": self.today, "first_asked": saved.counts_from})
         settings = registration.settings.model_copy(update={"guided": False})
         again = Registration(question=question, settings=settings)
         with self.home.in_use():

@@ -22,6 +22,8 @@ def _as_typed(reference: Argument | Operation) -> str:
         return f"`{' '.join(filter(None, words))}`"
     name, value = reference
     flag = _INPUTS[name].flag if name in _INPUTS else name.replace("_", "-")
+    if value and name == "condition":  # a shell would take its > for a redirection
+        return f'--{flag} "{value}"'
     if value == "false":
         return f"--no-{flag}"
     return f"--{flag}" if value in (None, "true") else f"--{flag} {value}"

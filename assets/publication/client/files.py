@@ -25,7 +25,8 @@ from schemas.world import WorldState
 R = TypeVar("R", bound=Record)
 
 FIELDS = {
-    "Question": "text kind options as_of resolves criteria settled_by span thresholds unit",
+    "Question": "text kind options as_of resolves criteria settled_by span thresholds unit "
+    "condition first_asked",
     "Forecast": "question kind conditional_on as_of resolves resolution_source model small_model "
     "scenarios binary_forecasts distribution edges unit calibration market_weight draws leans "
     "drivers earlier settled is_prior",

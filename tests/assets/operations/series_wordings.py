@@ -36,8 +36,8 @@ SERIES = {
 
 
 def target_of(series, text, **fields):
-    asked = QuestionInput(text, **{"as_of": str(AS_OF)} | fields)
-    return read_target(check_question(asked, AS_OF, has_series=True), SERIES[series])
+    asked = QuestionInput(text, **{"as_of": str(AS_OF), "settings": {"series": "a.csv"}} | fields)
+    return read_target(check_question(asked, AS_OF), SERIES[series])
 
 
 def reading(series, text, **fields):
