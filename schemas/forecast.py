@@ -14,6 +14,7 @@ from schemas.priors import Recalibration, Waypoint
 from schemas.quantities import Distribution, Quantity
 from schemas.synthesis import StatementKind
 
+BASELINE_MODEL = "statistical baseline"  # in place of a model's name, when none moved it
 FramedFrom = Annotated[
     tuple[str, ...] | None,
     Field(description="The sources that a model could read when it worded them; null if unknown"),
@@ -147,6 +148,14 @@ class Forecast(Artifact):
         default=False, exclude_if=not_, description="The model could not tell the outcomes apart"
     )
     rationale: tuple[Reason, ...] = Field(default=(), description="The report's argument, checked")
+    baseline: Distribution | None = Field(
+        default=None, exclude_if=not_, description="Of a series' target, rounded as published"
+    )
+
+    @property
+    def is_baseline(self) -> bool:
+        """Whether it is a series' statistical forecast, which no model has moved."""
+        return self.model == BASELINE_MODEL
 
     @property
     def ranked(self) -> list[ScenarioForecast]:

@@ -8,6 +8,11 @@ from schemas.base import Artifact, Record, Stored
 from schemas.builds import Build
 from schemas.wording import long_date
 
+BASELINE_CANNOT_SUPPOSE = (
+    "This forecast is made from its series' past values alone, which no supposition can move.",
+    "Run the base again with a capable `model`, and then fork it.",
+)
+
 
 class SupposedEvent(Record):
     day: date

@@ -25,6 +25,7 @@ from schemas.priors import ReferenceClass
 from schemas.prose import Prose, Translation
 from schemas.publication import FreezeReceipt, PackKind, Provenance, RunManifest
 from schemas.research import Claim, LeftOut, Passage, ResearchPlan, Source, Strike
+from schemas.series import Baseline, Series
 from schemas.simulation import Action, ActorRoles, Commitment, SimulationConfig
 from schemas.web import TimedReceipt
 from schemas.world import RunSummary, WorldState
@@ -38,8 +39,11 @@ PROSE = "report.json"
 TRANSLATION = "translation.json"
 LEFT_OUT = "left-out.json"
 ANALYST = "analyst.json"
+SERIES = "series.json"
+BASELINE = "baseline.json"
 CHECKSUMS = "SHA256SUMS"
-OPTIONAL = {LEFT_OUT, ANALYST}  # the earliest packs lack one; the other needs an analyst
+# The earliest packs lack the first. The others need an analyst, or a question with a series.
+OPTIONAL = {LEFT_OUT, ANALYST, SERIES, BASELINE}
 SCHEMA_FOLDER = Path(__file__).parent / "json"
 
 RESEARCH: dict[str, type[Record]] = {
@@ -49,6 +53,7 @@ RESEARCH: dict[str, type[Record]] = {
     "sources.jsonl": Source,
     "struck-sources.jsonl": Strike,
     LEFT_OUT: LeftOut,
+    SERIES: Series,
     "evidence.jsonl": Passage,
     "claims.jsonl": Claim,
     "claim-triage.jsonl": Triage,
@@ -71,6 +76,7 @@ CONTENT: dict[str, type[Record]] = RESEARCH | {
     "graph/graph.json": KnowledgeGraph,
     "forecast.json": Forecast,
     "reference-class.json": ReferenceClass,
+    BASELINE: Baseline,
     "markets.json": MarketSnapshot,
     "simulation/config.json": SimulationConfig,
     "simulation/actions.jsonl": Action,
@@ -100,6 +106,7 @@ CLIENT: dict[str, type[Record]] = {
         *("question.json", "forecast.json", "reference-class.json", "markets.json", "fork.json"),
         *("sources.jsonl", "evidence.jsonl", "claims.jsonl", "actors.json", "disclosures.jsonl"),
         *(PROSE, TRANSLATION, "simulation/world-state.json", "run_manifest.json"),
+        *(SERIES, BASELINE),
     )
 } | {ANALYST: Analyst}
 

@@ -15,6 +15,7 @@ from schemas.wording import long_date
 
 Quantity = float | date
 
+CURRENCY_SIGNS = ("$", "€", "£", "¥")
 _LOG_ODDS_AT_P90 = math.log(9)
 _TIE_GAP = 1e-10  # relative to the value
 _TIE_GAP_AT_ZERO = 1e-30
@@ -36,9 +37,18 @@ def spelt(value: Quantity, unit: str | None = None) -> str:
     rounded = f"{value:.12g}"
     digits = f"{Decimal(rounded):f}" if abs(value) < 1 else f"{float(rounded):,}"
     number = digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
-    if unit in ("$", "€", "£", "¥"):
+    if unit in CURRENCY_SIGNS:
         return ("-" if value < 0 else "") + unit + number.lstrip("-")
     return number + (unit if unit == "%" else f" {unit}" if unit else "")
+
+
+def unit_of_low_end(unit: str | None) -> str | None:
+    """A range repeats a sign, as in "$70 to $75", and gives a word once, at its end."""
+    return unit if unit in (*CURRENCY_SIGNS, "%") else None
+
+
+def _is_none(value: object) -> bool:
+    return value is None
 
 
 class Distribution(Record):
@@ -56,6 +66,15 @@ class Distribution(Record):
     )
     log_scale: bool = Field(
         default=False, exclude_if=not_, description="Up to p90 the curve is of the logarithm"
+    )
+    step: float | None = Field(
+        default=None, gt=0, exclude_if=not_, description="The answer is a multiple of it"
+    )
+    at_least: float | None = Field(
+        default=None, exclude_if=_is_none, description="A band's edge that is already reached"
+    )
+    under: float | None = Field(
+        default=None, exclude_if=_is_none, description="One that can no longer be reached"
     )
 
     @model_validator(mode="after")
@@ -78,13 +97,13 @@ class Distribution(Record):
     def points(self) -> tuple[float, float, float]:
         """Where the curve reaches 10%, 50% and 90%. They rise even if the percentiles are equal.
 
-        Equal days or counts reach to the ends of that day or count. Equal numbers are spread just
-        upwards, so that "X or more" holds the odds on X itself.
+        Equal days, counts or steps reach to the ends of that day, count or step. Other equal
+        numbers are spread just upwards, so that "X or more" holds the odds on X itself.
         """
         low, middle, high = as_number(self.p10), as_number(self.p50), as_number(self.p90)
-        if self.is_count or isinstance(self.p50, date):
-            low = low - 0.5 if low == middle else low
-            return low, middle, high + 0.5 if high == middle else high
+        if half := self._half_step:
+            low = low - half if low == middle else low
+            return low, middle, high + half if high == middle else high
         gap = abs(middle) * _TIE_GAP or _TIE_GAP_AT_ZERO
         if middle == low:
             middle += gap
@@ -93,7 +112,7 @@ class Distribution(Record):
     @property
     def zero(self) -> float:
         """The value below which the range is negative. A count of 0 covers -0.5 to 0.5."""
-        return -0.5 if self.is_count else 0
+        return -self._half_step
 
     def below(self, number: float) -> float:
         """The cumulative distribution function (CDF)."""
@@ -109,8 +128,23 @@ class Distribution(Record):
 
     def bands(self, edges: Sequence[Quantity]) -> list[float]:
         """Returns the probability below the first edge, between each two, and above the last."""
-        shares = [0, *(self.below(edge_at(edge)) for edge in edges), 1]
+        shares = [0, *map(self._below_edge, edges), 1]
         return [high - low for low, high in pairwise(shares)]
+
+    @property
+    def _half_step(self) -> float:
+        return 0.5 if self.is_count or isinstance(self.p50, date) else (self.step or 0) / 2
+
+    def _below_edge(self, edge: Quantity) -> float:
+        """The odds under a band's edge. A step of 0.1 puts all that rounds to 4.2 above 4.2."""
+        number = edge_at(edge)
+        if self.at_least is not None and number <= self.at_least:
+            return 0
+        if self.under is not None and number >= self.under:
+            return 1
+        if self.step:
+            number = (math.ceil(round(number / self.step, 6)) - 0.5) * self.step
+        return self.below(number)
 
     def _scale(self, side: float) -> float:
         low, middle, high = map(self._to_curve, self.points)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from assets.common.probabilities import blended, publishable, tempered
 from assets.forecast.ensemble import Ensemble, draw_estimates, pooled
-from assets.forecast.methods import SMALL, Methods, methods_for
+from assets.forecast.methods import BASELINE, SMALL, Methods, methods_for
 from assets.forecast.task import Task
 from resources.llm.chat_models import ChatModels
-from schemas.forecast import BinaryForecast, Draw, Forecast, ScenarioForecast, Settled, odds_of
+from schemas.forecast import BASELINE_MODEL, BinaryForecast, Draw, Forecast, ScenarioForecast, Settled, odds_of
 from schemas.intake import ForecastSettings
 from schemas.markets import MarketSnapshot
 from schemas.priors import Recalibration
@@ -30,8 +30,9 @@ def make_forecast(
         snapshot, recalibrations = MarketSnapshot(), ()
     chats = [models[name] for name in settings.models]
     ensemble = draw_estimates(task, chats, settings.draws, settings.premortem)
-    model = " + ".join(chat.name for chat in chats)
-    methods = [methods_for(name) for name in settings.models]
+    methods = [methods_for(name, bool(task.series)) for name in settings.models]
+    names = (BASELINE_MODEL if m is BASELINE else c.name for m, c in zip(methods, chats, strict=True))
+    model = " + ".join(names)
     odds, distribution = pooled(ensemble.draws, task)
     if settled := _settled(ensemble.draws):  # a known outcome needs no market and no calibration
         snapshot, recalibrations = MarketSnapshot(), ()
@@ -67,6 +68,7 @@ def make_forecast(
         leans=tuple(ensemble.leans),
         drivers=_drivers(ensemble),
         settled=settled,
+        baseline=task.baseline,
         is_prior=all(draw.is_prior for draw in draws),
         framed_from=task.framed.framed_from,
         disclosures=ensemble.disclosures,

@@ -8,12 +8,14 @@ from itertools import count, pairwise
 from typing import Any
 
 from assets.common.quantities import quantity_for
+from assets.common.series_summary import SeriesSummary
 from schemas.forecast import Proposition, Scenario
 from schemas.intake import Question
-from schemas.quantities import Quantity, as_number, spelt
+from schemas.quantities import Quantity, as_number, spelt, unit_of_low_end
 from schemas.stops import BadInput
 
 MAX_EDGES = 5
+MIN_STEPS = 4  # of a series' last decimal place, in the range that is cut into bands
 DATE_BANDS = 4
 WIDE_RATIO = 100  # of a range's ends, beyond which its bands grow by a factor
 DAY = timedelta(days=1)
@@ -62,12 +64,30 @@ def band_edges(span: tuple[Quantity, Quantity], question: Question) -> list[Quan
     return [*edges]
 
 
+def span_of(series: SeriesSummary) -> tuple[float, float]:
+    """The baseline's middle 90%, widened if need be so that each band holds a possible value."""
+    low, high = (denoised(series.projection.percentile(percent)) for percent in (5, 95))
+    least = MIN_STEPS * (series.step or max(abs(low), abs(high)) / 1e4 or 1)
+    if (lacking := least - (high - low)) > 0:
+        low = max(low - lacking / 2, 0 if series.is_non_negative else -math.inf)
+        high = low + least
+    return float(f"{low:.8g}"), float(f"{high:.8g}")
+
+
 def band_scenarios(
-    edges: Sequence[Quantity], are_counts: bool, unit: str | None, suffix: str
+    edges: Sequence[Quantity],
+    are_counts: bool,
+    unit: str | None,
+    suffix: str,
+    repeats_unit: bool = True,
 ) -> tuple[list[Scenario], list[Proposition]]:
     """A scenario for each band, and for each edge the yes/no question whether it is reached."""
     ends: list[Any] = [None, *edges, None]
-    names = [(_count_name if are_counts else _band_name)(*band, unit) for band in pairwise(ends)]
+    low_unit = unit if repeats_unit else unit_of_low_end(unit)
+    names = [
+        _count_name(low, high, unit) if are_counts else _band_name(low, high, unit, low_unit)
+        for low, high in pairwise(ends)
+    ]
     propositions = []
     for first_above, edge in enumerate(edges, start=1):
         if isinstance(edge, date):
@@ -106,13 +126,15 @@ def _round_powers(low: float, high: float) -> list[float]:
     return inside(1)[(len(inside(1)) - 1) % stride // 2 :: stride]
 
 
-def _band_name(low: Quantity | None, high: Quantity | None, unit: str | None) -> str:
+def _band_name(
+    low: Quantity | None, high: Quantity | None, unit: str | None, low_unit: str | None
+) -> str:
     if isinstance(high, date):
         return f"{spelt(low)} to {spelt(high - DAY)}" if low else f"By {spelt(high - DAY)}"
     if isinstance(low, date):
         return f"After {spelt(low - DAY)}, or never"
     if low is not None and high is not None:
-        return f"{spelt(low, unit)} to under {spelt(high, unit)}"
+        return f"{spelt(low, low_unit)} to under {spelt(high, unit)}"
     return f"Under {spelt(high or 0, unit)}" if low is None else f"{spelt(low, unit)} or more"
 
 

@@ -4,14 +4,19 @@ from dataclasses import replace
 from functools import partial
 
 from assets.common.rejections import rejection_of
+from assets.common.series_summary import SeriesSummary
+from assets.common.targets import read_target
 from assets.engine.decorators import artifact
 from assets.forecast import estimators, frame, market_match, previews
 from assets.forecast.aggregation import make_forecast
+from assets.forecast.baseline.projection import project
 from assets.forecast.briefing import task_from
 from assets.forecast.markets import snapshot_still_holds, take_snapshot
 from assets.forecast.methods import calls_of
 from assets.forecast.outside_view import find_reference_class
 from assets.forecast.public_frame import frame_in_public, is_fit_for_clients
+from assets.forecast.scenarios import frame_from_series
+from assets.forecast.series_view import with_series
 from resources.encoders import Encoders
 from resources.llm.chat_models import ChatModels
 from resources.markets.client import Markets
@@ -26,6 +31,16 @@ from schemas.ledgers import Decisions, Research
 from schemas.markets import MarketSnapshot
 from schemas.priors import Priors, ReferenceClass
 from schemas.research import Evidence, ResearchPlan, SourceLedger
+from schemas.series import Baseline, Series
+
+
+@artifact(previews.baseline)
+def baseline(question: Question, series: Series, store: Store) -> Baseline:
+    """The statistical forecast from the question's own series, with its record on that series."""
+    if not series.history:
+        return Baseline()
+    target = read_target(question, series.history)
+    return Baseline(target=target, projection=project(series.history, target, question.as_of, store))
 
 
 @artifact(
@@ -36,6 +51,8 @@ from schemas.research import Evidence, ResearchPlan, SourceLedger
 )
 def scenarios(
     question: Question,
+    series: Series,
+    baseline: Baseline,
     evidence: Evidence,
     source_ledger: SourceLedger,
     review_decisions: Decisions,
@@ -50,6 +67,8 @@ def scenarios(
         earlier = store.load(inherited, Scenarios)
         if is_fit_for_clients(earlier, question, source_ledger):
             return earlier
+    if summary := SeriesSummary.of(series, baseline):
+        return frame_from_series(question, summary)
     chat = models[forecast_settings.models[0]]
     decisions = review_decisions.decisions
     passages = [p for p in evidence.passages if not rejection_of(p.quote, decisions)]
@@ -58,9 +77,11 @@ def scenarios(
 
 @artifact(previews.reference_class)
 def reference_class(
-    question: Question, scenarios: Scenarios, priors: Priors, encoders: Encoders
+    question: Question, scenarios: Scenarios, baseline: Baseline, priors: Priors, encoders: Encoders
 ) -> ReferenceClass:
     """The base rate among similar resolved questions, if such rates have predicted outcomes."""
+    if baseline.projection:  # which is the better outside view
+        return ReferenceClass()
     encoders = encoders.suited_to(question.text)
     return find_reference_class(question, scenarios.resolves, priors, encoders)
 
@@ -93,6 +114,8 @@ def forecast(
     question: Question,
     scenarios: Scenarios,
     reference_class: ReferenceClass,
+    series: Series,
+    baseline: Baseline,
     research_plan: ResearchPlan,
     research: Research,
     actor_dossier: ActorDossier,
@@ -108,6 +131,8 @@ def forecast(
     conditions = fork_overlay.conditions
     task = task_from(question, scenarios, research_plan, research, actor_dossier, encoders)
     task = replace(task, outside_view=reference_class.probabilities, conditions=conditions)
+    if summary := SeriesSummary.of(series, baseline):
+        task = with_series(task, summary)
     result = make_forecast(task, market_snapshot, priors.recalibrations, forecast_settings, models)
     comparable = [point for point in priors.trail if tuple(point.probabilities) == scenarios.names]
     return result.model_copy(update={"earlier": () if conditions else tuple(comparable)})

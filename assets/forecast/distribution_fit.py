@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import accumulate
 
+from assets.common.series_summary import SeriesSummary
 from assets.forecast.bands import denoised, is_a_count, spans_powers_of_ten
 from assets.forecast.task import Task
-from schemas.quantities import Distribution, as_number, edge_at
+from schemas.quantities import Distribution, Quantity, as_number, edge_at
 
 LOG_SCALE_RATIO = 10  # of P90 to P10
 NEGLIGIBLE = 0.001
@@ -23,10 +24,14 @@ def from_percentiles(percentiles: Sequence[float], task: Task) -> Distribution:
         p10, p50, p90 = (date.fromordinal(round(min(max(p, first), last))) for p in ordered)
         return Distribution(p10=p10, p50=p50, p90=p90)
     is_count = is_a_count(task.question)
+    if task.series:
+        ordered = [_possible(p, task.series) for p in ordered]
     if is_count:
         ordered = [round(max(p, 0)) for p in ordered]
     low, middle, high = (denoised(p) if abs(p) >= SMALLEST else 0 for p in ordered)
     fitted = Distribution(p10=low, p50=middle, p90=high, is_count=is_count)
+    if task.series:
+        fitted = fitted.model_copy(update=_limits(task.series, task.framed.edges))
     if low < 0 or not _is_non_negative(task):
         return fitted
     if low > 0 and high >= LOG_SCALE_RATIO * low and high - middle > middle - low:
@@ -39,7 +44,7 @@ def from_band_odds(odds: Sequence[float], task: Task) -> Distribution:
     percentiles = quantiles_of(odds, task)
     if task.question.kind == "number":
         width = percentiles[2] - percentiles[0]
-        percentiles = [_rounded(p, width) for p in percentiles]
+        percentiles = [rounded_to_width(p, width) for p in percentiles]
     return from_percentiles(percentiles, task)
 
 
@@ -71,8 +76,28 @@ def quantiles_of(odds: Sequence[float], task: Task) -> list[float]:
     return [math.exp(point) if in_logs else float(point) for point in found]
 
 
+def _possible(value: float, series: SeriesSummary) -> float:
+    """The nearest value that the target can take: a high that was reached cannot be undone."""
+    if series.so_far is not None and series.target.statistic in ("highest", "lowest"):
+        value = (max if series.target.statistic == "highest" else min)(value, series.so_far)
+    return series.rounded(value)
+
+
+def _limits(series: SeriesSummary, edges: Sequence[Quantity]) -> dict[str, float | None]:
+    """The series' step, and the edges that its high or low so far has decided."""
+    limits, so_far = {"step": series.step}, series.so_far
+    numbers = list(map(as_number, edges))
+    if so_far is not None and series.target.statistic == "highest":
+        limits["at_least"] = max((edge for edge in numbers if edge <= so_far), default=None)
+    if so_far is not None and series.target.statistic == "lowest":
+        limits["under"] = min((edge for edge in numbers if edge > so_far), default=None)
+    return limits
+
+
 def _is_non_negative(task: Task) -> bool:
-    """Whether the answer is a count, or neither its range nor its thresholds go below zero."""
+    """Whether the answer is a count, or neither its series nor its range goes below zero."""
+    if task.series:
+        return task.series.is_non_negative
     assert task.framed.span
     low, first_edge = as_number(task.framed.span[0]), as_number(task.framed.edges[0])
     return is_a_count(task.question) or (low >= 0 and first_edge > 0)
@@ -83,7 +108,7 @@ def _log_odds(share: float) -> float:
     return math.log(share / (1 - share))
 
 
-def _rounded(number: float, width: float) -> float:
+def rounded_to_width(number: float, width: float) -> float:
     """Rounds to three significant digits of the number or of the width, whichever is smaller."""
     size = min(abs(number), width)
     return round(number, 2 - math.floor(math.log10(size))) if size else number

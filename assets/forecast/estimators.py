@@ -11,4 +11,4 @@ FILES = [*(prompt.path for prompt in _PROMPTS), weighing.FITTED]
 
 
 def estimator_for(task: Task, draws: int, chat: Chat) -> Estimator:
-    return methods_for(chat.route.model).estimator(task, draws, chat)
+    return methods_for(chat.route.model, bool(task.series)).estimator(task, draws, chat)

@@ -1,10 +1,11 @@
 """Chooses how a model forecasts: a capable one states probabilities, the small one cannot."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assets.forecast import frame, likely_calls, market_match
 from assets.forecast.local.estimator import LocalEstimator
+from assets.forecast.series_view import BaselineEstimator
 from assets.forecast.stated_odds import StatedOdds
 from assets.forecast.task import Estimator, Task
 from resources.llm.chat import Chat
@@ -42,12 +43,15 @@ SMALL = Methods(
     market_weight=0.9,  # the small model has shown less skill
     likely_calls=likely_calls.with_small_model,
 )
+BASELINE = replace(SMALL, estimator=BaselineEstimator, likely_calls=lambda registration: {})
 
 
-def methods_for(model: str) -> Methods:
-    return SMALL if is_small(model) else CAPABLE
+def methods_for(model: str, has_series: bool = False) -> Methods:
+    """With a series, its baseline takes the small model's place."""
+    return (BASELINE if has_series else SMALL) if is_small(model) else CAPABLE
 
 
 def calls_of(asset: str, registration: Registration) -> Calls:
-    methods = methods_for(registration.settings.model_for("forecast"))
+    settings = registration.settings
+    methods = methods_for(settings.model_for("forecast"), has_series=bool(settings.series))
     return methods.likely_calls(registration).get(asset, Calls(0, 0, 0))

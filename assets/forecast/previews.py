@@ -1,10 +1,26 @@
 """What the forecast assets show in Dagster's UI."""
 
+from assets.common.targets import described
 from assets.engine.previews import Preview, table
 from schemas.forecast import Forecast, Scenarios, percent, percent_range
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.quantities import spelt
+from schemas.series import Baseline
+
+
+def baseline(found: Baseline) -> Preview:
+    if not (found.target and (projection := found.projection)):
+        return {"series": "none"}
+    weights = [(method, percent(round(share, 2))) for method, share in projection.weights.items()]
+    record = projection.record.model_dump(mode="json", exclude_none=True) if projection.record else {}
+    return {
+        "target": described(found.target),
+        **{f"p{n}": f"{projection.percentile(n):.6g}" for n in (10, 50, 90)},
+        **({} if projection.yes is None else {"yes": percent(projection.yes)}),
+        "methods": table(["Method", "Weight"], weights),
+        "back_tests": table(["Measure", "Value"], list(record.items())),
+    }
 
 
 def scenarios(framing: Scenarios) -> Preview:

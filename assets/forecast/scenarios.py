@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from assets.common.deadlines import deadline_in
+from assets.common.series_summary import SeriesSummary
 from assets.forecast import bands
 from assets.forecast.frame import MAX_FURTHER, RESIDUAL, Frame, is_on_topic
 from assets.forecast.methods import methods_for
@@ -15,6 +16,7 @@ from schemas.research import Passage
 from schemas.wording import long_date
 
 USUAL_SOURCE = "An official announcement by those concerned, or else two independent reports"
+SERIES_SOURCE = "The series on which the forecast rests"  # unnamed, since it may be private
 USUAL_HORIZON = timedelta(days=365)
 ASSUMED_DATE = disclosure("resolution_date_assumed")
 FIRST_COUNTS = " It does not count if a scenario listed before it holds."
@@ -55,6 +57,33 @@ def frame_scenarios(
         span=span,
         unit=unit,
         disclosures=() if named or last_day else (ASSUMED_DATE,),
+    )
+
+
+def frame_from_series(question: Question, series: SeriesSummary) -> Scenarios:
+    """Builds the scenarios with no model: the series gives their range, unit, date and source."""
+    resolves = question.resolves or series.target.last
+    suffix = f", by the series up to {long_date(series.target.last)}."
+    suffix += f" Terms: {question.criteria}" if question.criteria else ""
+    unit, span, edges = None, None, []
+    if question.kind == "number":
+        unit, span = question.unit or series.history.unit, question.span or bands.span_of(series)
+        edges, is_count = bands.band_edges(span, question), bands.is_a_count(question)
+        scenarios, propositions = bands.band_scenarios(
+            edges, is_count, unit, suffix, repeats_unit=False
+        )
+    else:
+        scenarios = _from_options(question, suffix)
+        propositions = _propositions(question, Frame(), scenarios, suffix)
+    return Scenarios(
+        scenarios=tuple(scenarios),
+        propositions=tuple(propositions),
+        resolves=resolves,
+        resolution_source=question.settled_by or SERIES_SOURCE,
+        edges=tuple(edges),
+        span=span,
+        unit=unit,
+        framed_from=(),
     )
 
 

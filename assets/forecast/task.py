@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from assets.common.series_summary import SeriesSummary
 from resources.encoders import Encoders
 from schemas.actors import Actor
 from schemas.base import Disclosure
 from schemas.forecast import Draw, Lean, Scenarios, percent
 from schemas.intake import Question
+from schemas.quantities import Distribution
 from schemas.research import Claim, KeyFigure
 
 MAX_DECISIVE = 3
@@ -39,6 +41,9 @@ class Task:
     actors: Sequence[ActorNote] = ()
     search: Callable[[str], Sequence[Claim]] = lambda query: ()  # among claims not given here
     encoders: Encoders | None = None  # with which the local default reads
+    series: SeriesSummary | None = None
+    baseline: Distribution | None = None  # of the series' target, rounded as it is published
+    series_facts: Mapping[str, str] = field(default_factory=dict)
 
     def described(self, name: str) -> str:
         """A scenario as the prompt lists it, with its outside view if there is one."""

@@ -13,7 +13,7 @@ from resources.storage.key_folder import KeyFolder, find_revision
 from schemas.actors import ActorDossier, actor_named
 from schemas.builds import Build
 from schemas.forecast import Forecast
-from schemas.forks import ActorChange, Fork, ForkOverlay, SupposedEvent
+from schemas.forks import BASELINE_CANNOT_SUPPOSE, ActorChange, Fork, ForkOverlay, SupposedEvent
 from schemas.intake import Question
 from schemas.keys import fork_key, is_fork
 from schemas.publication import Provenance
@@ -58,6 +58,8 @@ def _fork(base: KeyFolder, revision: int, what_if: WhatIf) -> Fork:
     if bool(what_if.actor) != bool(what_if.change) or not (what_if.events or what_if.actor):
         raise BadInput("The fork supposes nothing.", "Give `event`, or `actor` with `change`.")
     forecast = base.sealed(revision, "forecast.json", Forecast)
+    if forecast.is_baseline:
+        raise BadInput(*BASELINE_CANNOT_SUPPOSE)
     changes = []
     if what_if.actor and what_if.change:
         actor = actor_named(

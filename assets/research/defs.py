@@ -56,6 +56,7 @@ from schemas.ledgers import (
 )
 from schemas.priors import Priors
 from schemas.research import Claims, Evidence, ResearchPlan, SourceLedger
+from schemas.series import Series
 from schemas.synthesis import Facts, ResearchReport, Synthesis
 
 
@@ -157,6 +158,8 @@ def actor_lane(
 ) -> ActorLane:
     """The actors, with each principal's quotes on their position and on 17 profile dimensions."""
     index = PassageIndex.of(question, source_ledger.sources, store, encoders, lanes.aged_from)
+    if not index.sources:
+        return ActorLane(cast=(), passages=())
     outlook, model = research_plan.key_questions[0], research_settings.model
     size = SIZES[gate_settings.depth].actors
     inputs = ActorInputs(index, source_ledger, evidence, lanes, outlook, actor_decisions, size)
@@ -287,11 +290,12 @@ def research_audit(
     research_report: ResearchReport,
     exemplar: Exemplar,
     gate_settings: GateSettings,
+    series: Series,
     store: Store,
 ) -> Verdict:
     """Checks the quotes and citations in the dossier and the report, and the judges' scores."""
     example = ExemplarText.of(exemplar, store)
-    return audit_research(inputs, research_report, gate_settings, store, example)
+    return audit_research(inputs, research_report, gate_settings, store, example, bool(series.history))
 
 
 @artifact(files=[*texts.SYNTHESIS.values(), texts.PARTS])

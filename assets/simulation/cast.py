@@ -8,6 +8,7 @@ from schemas.forks import ForkOverlay
 from schemas.intake import Question
 from schemas.simulation import ActorCast
 
+NO_ROLES = "The evidence says too little of any actor to give them a role."
 # An actor's own words weigh more than a mention, and a highly ranked claim more than a minor one.
 # One who is known only from private sources is left out, since the others would see the name.
 BY_WEIGHT = """
@@ -32,4 +33,4 @@ def choose_cast(
     missing = [c.actor_id for c in overlay.changes if c.actor_id not in ranked[:size]]
     if cast := [*dict.fromkeys([*ranked[: max(size - len(missing), 0)], *missing])]:
         return ActorCast(actor_ids=tuple(cast))
-    return ActorCast(not_run="The evidence says too little of any actor to give them a role.")
+    return ActorCast(not_run=NO_ROLES)

@@ -2,7 +2,7 @@
 
 from assets.engine.decorators import artifact
 from assets.simulation import commitments, methods, policies, previews, roles
-from assets.simulation.cast import choose_cast
+from assets.simulation.cast import NO_ROLES, choose_cast
 from assets.simulation.rounds import Checkpoints
 from assets.simulation.runs import simulate
 from assets.simulation.schedule import SimulationInputs, build_config
@@ -36,6 +36,8 @@ def actor_cast(
     """The actors to simulate: those with most weight on the question in the knowledge graph."""
     if not cast_settings.simulate:
         return ActorCast(not_run="It was switched off.")
+    if not knowledge_graph.contents.nodes:
+        return ActorCast(not_run=NO_ROLES)
     with graphs.open(knowledge_graph.contents) as graph:
         return choose_cast(graph, question, fork_overlay, cast_settings.actors, encoders)
 

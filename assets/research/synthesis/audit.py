@@ -31,6 +31,7 @@ def audit_research(
     settings: GateSettings,
     store: Store,
     exemplar: ExemplarText | None = None,
+    has_series: bool = False,
 ) -> Verdict:
     dossier, principals = inputs.actor_dossier, inputs.actor_dossier.principals
     texts = {"dossier": store.text(dossier.text), "research report": store.text(report.text)}
@@ -46,10 +47,12 @@ def audit_research(
         checks.append(check("exemplar", _copied(exemplar, inputs, report), IMPROVE))
     if not settings.has_judge:
         return Verdict(checks=tuple(checks), disclosures=(disclosure("no_judges"),))
-    blocks = settings.depth in THOROUGH
+    blocks = settings.depth in THOROUGH and not has_series
     if principals:
         checks.append(_judge_check(dossier, judges.DOSSIER, inputs.closures, blocks))
-    return Verdict(checks=(*checks, _judge_check(report, judges.REPORT, inputs.closures, blocks)))
+    if inputs.on_the_question:
+        checks.append(_judge_check(report, judges.REPORT, inputs.closures, blocks))
+    return Verdict(checks=tuple(checks))
 
 
 def _copied(exemplar: ExemplarText, inputs: SynthesisInputs, report: ResearchReport) -> list[str]:

@@ -16,6 +16,7 @@ from schemas.intake import GateSettings
 from schemas.lanes import Lanes
 from schemas.ledgers import Research
 from schemas.research import Claim, KeyQuestion, ResearchPlan
+from schemas.series import Series
 
 REBUILD = "Materialize the research assets again, together."
 
@@ -25,10 +26,14 @@ class GateInputs(Research):
     research_plan: ResearchPlan
     lanes: Lanes
     gate_settings: GateSettings
+    series: Series
 
 
 def check_research(inputs: GateInputs, store: Store) -> Handoff:
-    """Checks the whole, which can stop the run, and each key question, which can only warn."""
+    """Checks the whole, which can stop the run, and each key question, which can only warn.
+
+    A series is enough to forecast from, so with one the text may be thin, or absent.
+    """
     integrity = check("claim integrity", _broken_links(inputs, store), REBUILD)
     if integrity.status == "fail":
         return Handoff(checks=(integrity,), mode="repair_required", sections=())
@@ -36,14 +41,15 @@ def check_research(inputs: GateInputs, store: Store) -> Handoff:
     thin = [
         disclosure("evidence_thin", question=text)
         for text, section in sections.items()
-        if not section.synthesis_eligible
+        if not section.synthesis_eligible and inputs.on_the_question
     ]
     settings = inputs.gate_settings
     narrow = shortfalls.of_sources(inputs, settings.depth)
-    blocks = settings.depth != "quick" and not settings.has_own_documents
+    has_series = inputs.series.history is not None
+    blocks = settings.depth != "quick" and not (settings.has_own_documents or has_series)
     checks = (
         integrity,
-        *_claim_checks(inputs.on_the_question, inputs),
+        *_claim_checks(inputs.on_the_question, inputs, has_floor=not has_series),
         waivable("source-floor", narrow, shortfalls.MORE_SOURCES, inputs.closures, blocks=blocks),
         disclosed_check("key questions", thin, shortfalls.ADD_DOCUMENTS, blocks=False),
     )
@@ -61,8 +67,11 @@ def _section(key_question: KeyQuestion, inputs: GateInputs) -> SectionGate:
     return SectionGate(key_question_id=key, checks=checks, synthesis_eligible=_none_fails(checks))
 
 
-def _claim_checks(claims: Sequence[Claim], inputs: GateInputs) -> tuple[Check, ...]:
-    ids, too_few = {claim.claim_id for claim in claims}, shortfalls.of_claims(claims, inputs)
+def _claim_checks(
+    claims: Sequence[Claim], inputs: GateInputs, has_floor: bool = True
+) -> tuple[Check, ...]:
+    ids = {claim.claim_id for claim in claims}
+    too_few = shortfalls.of_claims(claims, inputs) if has_floor else []
     blocking = {
         found.contradiction_id: describe_claims(inputs.cited(found.claim_ids))
         for found in inputs.standing_contradictions

@@ -57,6 +57,8 @@ def write_report(
     inputs: SynthesisInputs, store: Store, encoders: Encoders, chat: Chat
 ) -> ResearchReport:
     """Has the model write it, and redo the weak parts. If it cannot, lists the claims."""
+    if not inputs.on_the_question:  # the forecast will rest on a series
+        return list_claims(inputs, store, encoders, chat)
     eligible = inputs.research_gate.eligible
     thesis: Statement | None = None
     sections: Sections = {}
