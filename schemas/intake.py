@@ -172,6 +172,8 @@ class Settings(Record):
     def model_for(self, stage: str) -> str:
         """A stage's model. The main one forecasts and writes; the fast one takes the many calls."""
         stage = {"knowledge": "research", "publication": "report"}.get(stage, stage)
+        if stage in ("research", "simulation") and not self.reads_text:
+            return "local"  # with nothing to read, its no-key steps make no call and load no model
         usual = self.model if stage in ("forecast", "report") else self.fast_model or self.model
         return self.stage_models.get(stage, usual)
 
@@ -191,6 +193,11 @@ class Settings(Record):
     @property
     def searches_web(self) -> bool:
         return not (self.docs or self.has_series) if self.web is None else self.web
+
+    @property
+    def reads_text(self) -> bool:
+        """Whether there are documents or pages to research. If not, there is only a series."""
+        return bool(self.docs) or self.searches_web
 
     @property
     def has_series(self) -> bool:

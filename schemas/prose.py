@@ -11,8 +11,9 @@ from schemas.intake import Language
 from schemas.synthesis import Statement
 
 SectionRole = Literal[
-    "call", "state", "drivers", "against", "precedents", "deciders", "unseen", "detail", "private"
-]
+    "call", "state", "drivers", "against", "precedents", "deciders", "unseen", "detail", "private",
+    "baseline",
+]  # fmt: skip
 
 
 def quoting(claim_id: str) -> Statement:

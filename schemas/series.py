@@ -117,6 +117,7 @@ class Projection(Record):
     fan: tuple[FanPoint, ...] = Field(description="From the last value to the target's last day")
     weights: dict[str, Probability] = Field(description="Of each method")
     record: BaselineRecord | None = Field(description="Null if the history is too short for one")
+    step: float | None = Field(default=None, description="Its values are multiples of it")
 
     def percentile(self, percent: int) -> float:
         return self.percentiles[PERCENTILES.index(percent)]

@@ -57,6 +57,9 @@ class Statement(Record):
 
     text: str
     claim_ids: tuple[str, ...]
+    series_ids: tuple[str, ...] = Field(
+        default=(), exclude_if=not_, description="The figures of the series that it cites"
+    )
     kind: StatementKind = Field(default="fact", exclude_if="fact".__eq__)
     is_confirmed: bool = Field(
         default=False,
@@ -64,6 +67,10 @@ class Statement(Record):
         description="Whether a capable model passed it, where the local model could not tell",
     )
     is_claim: bool = Field(description="Whether it is its one claim, unchanged")
+
+    @property
+    def cited_ids(self) -> tuple[str, ...]:
+        return (*self.claim_ids, *self.series_ids)
 
 
 class ResearchReport(Judged):

@@ -1,6 +1,6 @@
 """A series' figures as English sentences, for a model to read and cite, and for `why`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from assets.common.series_summary import Observation, SeriesSummary
@@ -28,9 +28,9 @@ def series_facts(summary: SeriesSummary, baseline: Distribution, unit: str | Non
     return {FACT_PREFIX + name: text for name, text in facts.items()}
 
 
-def main_facts(facts: dict[str, str]) -> dict[str, str]:
-    """The facts without the run of single values."""
-    return {name: text for name, text in facts.items() if not name.startswith(VALUE_PREFIX)}
+def main_facts(ids: Iterable[str]) -> list[str]:
+    """The facts' ids, without the run of single values."""
+    return [name for name in ids if not name.startswith(VALUE_PREFIX)]
 
 
 def period_name(day: date, frequency: Frequency) -> str:

@@ -114,27 +114,36 @@ class SeriesSummary:
 
     @property
     def step(self) -> float | None:
-        """The value of the last decimal place, if the target can only be a multiple of it."""
-        is_stepped = self.target.statistic != "mean" and self.decimals < MAX_DECIMALS
-        return float(f"1e-{self.decimals}") if is_stepped else None
+        """What the target is a multiple of. An average can fall anywhere."""
+        return None if self.target.statistic == "mean" else self.projection.step
 
     @cached_property
     def is_non_negative(self) -> bool:
         return min(*self.history.values, self.projection.percentile(1)) >= 0
 
     def rounded(self, value: float) -> float:
-        """A value with no more decimal places than the series has."""
+        """A value with no more precision than the series has."""
+        if self.step:
+            return float(f"{round(value / self.step) * self.step:.15g}")
         return value if self.decimals >= MAX_DECIMALS else round(value, self.decimals) + 0.0
 
+    @property
+    def first_shown(self) -> date:
+        """The day of the earliest value that the summary draws on."""
+        return min(self.charted[0], self.recent[0], self.year_earlier or self.latest).day
+
     def abridged(self) -> History:
-        """The history with only its first value and those that the summary draws on."""
-        used = [self.charted[0], self.recent[0], self.year_earlier or self.latest]
-        kept = sorted({self.observations[0], *self._since(min(used).day)})
+        """The values that the summary draws on, and the first, which shows when they start."""
+        kept = sorted({self.observations[0], *self._since(self.first_shown)})
         days, values = zip(*kept, strict=True)
         return self.history.model_copy(update={"days": days, "values": values})
 
     def _since(self, day: date) -> list[Observation]:
         return self.observations[bisect_left(self.history.days, day) :]
+
+
+def target_in(files: PackFiles) -> Target | None:
+    return files.one(pack.BASELINE, Baseline).target if pack.BASELINE in files.contents else None
 
 
 def _decimals_of(values: Sequence[float]) -> int:

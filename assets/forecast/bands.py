@@ -15,15 +15,17 @@ from schemas.quantities import Quantity, as_number, spelt, unit_of_low_end
 from schemas.stops import BadInput
 
 MAX_EDGES = 5
-MIN_STEPS = 4  # of a series' last decimal place, in the range that is cut into bands
+MIN_STEPS = 4.9  # of a series, in its range: then no round band is narrower than a step
 DATE_BANDS = 4
 WIDE_RATIO = 100  # of a range's ends, beyond which its bands grow by a factor
 DAY = timedelta(days=1)
 _COUNTS = re.compile(r"\b(how many|number of) (?!thousand|\w+illion|percent|basis)", re.I)
 
 
-def is_a_count(question: Question) -> bool:
+def is_a_count(question: Question, series: SeriesSummary | None = None) -> bool:
     """Whether the answer is a whole number of things, as in "How many seats…?"."""
+    if series and not (series.step == 1 and series.is_non_negative):
+        return False
     given = [*(question.span or ()), *question.thresholds]
     is_whole = all(isinstance(n, float | int) and n >= 0 and n == int(n) for n in given)
     return is_whole and bool(_COUNTS.search(question.text)) and unit_scale(question) == 1
@@ -46,7 +48,9 @@ def denoised(number: float) -> float:
     return float(f"{number:.15g}")
 
 
-def band_edges(span: tuple[Quantity, Quantity], question: Question) -> list[Quantity]:
+def band_edges(
+    span: tuple[Quantity, Quantity], question: Question, series: SeriesSummary | None = None
+) -> list[Quantity]:
     """Where the bands meet: at the user's thresholds, or else evenly, at round values.
 
     A count's edges lie halfway between whole numbers.
@@ -59,7 +63,7 @@ def band_edges(span: tuple[Quantity, Quantity], question: Question) -> list[Quan
     cut = _round_powers if spans_powers_of_ten(low, high) else _round_numbers
     usual = [edge for edge in cut(low, high) if not edge == low == 0]
     edges = [as_number(edge) for edge in thresholds] or usual
-    if is_a_count(question):
+    if is_a_count(question, series):
         return [*sorted({max(math.ceil(edge), 1) - 0.5 for edge in edges})]
     return [*edges]
 

@@ -5,17 +5,16 @@ from functools import partial
 
 from assets.common.rejections import rejection_of
 from assets.common.series_summary import SeriesSummary
-from assets.common.targets import read_target
 from assets.engine.decorators import artifact
 from assets.forecast import estimators, frame, market_match, previews
 from assets.forecast.aggregation import make_forecast
-from assets.forecast.baseline.projection import project
 from assets.forecast.briefing import task_from
 from assets.forecast.markets import snapshot_still_holds, take_snapshot
 from assets.forecast.methods import calls_of
 from assets.forecast.outside_view import find_reference_class
 from assets.forecast.public_frame import frame_in_public, is_fit_for_clients
 from assets.forecast.scenarios import frame_from_series
+from assets.forecast.series_baseline import make_baseline
 from assets.forecast.series_view import with_series
 from resources.encoders import Encoders
 from resources.llm.chat_models import ChatModels
@@ -37,10 +36,7 @@ from schemas.series import Baseline, Series
 @artifact(previews.baseline)
 def baseline(question: Question, series: Series, store: Store) -> Baseline:
     """The statistical forecast from the question's own series, with its record on that series."""
-    if not series.history:
-        return Baseline()
-    target = read_target(question, series.history)
-    return Baseline(target=target, projection=project(series.history, target, question.as_of, store))
+    return make_baseline(question, series.history, store) if series.history else Baseline()
 
 
 @artifact(

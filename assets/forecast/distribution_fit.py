@@ -23,7 +23,7 @@ def from_percentiles(percentiles: Sequence[float], task: Task) -> Distribution:
         first, last = task.question.as_of.toordinal(), date.max.toordinal()
         p10, p50, p90 = (date.fromordinal(round(min(max(p, first), last))) for p in ordered)
         return Distribution(p10=p10, p50=p50, p90=p90)
-    is_count = is_a_count(task.question)
+    is_count = is_a_count(task.question, task.series)
     if task.series:
         ordered = [_possible(p, task.series) for p in ordered]
     if is_count:

@@ -11,9 +11,9 @@ def with_capable_model(registration: Registration) -> dict[str, Calls]:
     settings, options = registration.settings, len(registration.question.options) or USUAL_SCENARIOS
     calls = max(settings.sizes.draws, len(settings.forecasters)) + 2 + settings.premortem
     calls -= not settings.reads_text  # there are no claims to sort
-    read = 70 * settings.sizes.passages * settings.reads_text + SERIES_TOKENS * bool(settings.series)
+    read = 70 * settings.sizes.passages * settings.reads_text + SERIES_TOKENS * settings.has_series
     return {
-        "scenarios": Calls(int(not settings.series), 600, 120),
+        "scenarios": Calls(int(not settings.has_series), 600, 120),
         "market_snapshot": Calls(int(settings.reads_markets), 1_500, 60),
         "forecast": Calls(calls, 2_000 + read + 20 * options, 500),
     }

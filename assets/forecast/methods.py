@@ -53,5 +53,5 @@ def methods_for(model: str, has_series: bool = False) -> Methods:
 
 def calls_of(asset: str, registration: Registration) -> Calls:
     settings = registration.settings
-    methods = methods_for(settings.model_for("forecast"), has_series=bool(settings.series))
+    methods = methods_for(settings.model_for("forecast"), settings.has_series)
     return methods.likely_calls(registration).get(asset, Calls(0, 0, 0))

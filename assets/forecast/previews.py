@@ -1,6 +1,5 @@
 """What the forecast assets show in Dagster's UI."""
 
-from assets.common.targets import described
 from assets.engine.previews import Preview, table
 from schemas.forecast import Forecast, Scenarios, percent, percent_range
 from schemas.markets import MarketSnapshot
@@ -15,7 +14,7 @@ def baseline(found: Baseline) -> Preview:
     weights = [(method, percent(round(share, 2))) for method, share in projection.weights.items()]
     record = projection.record.model_dump(mode="json", exclude_none=True) if projection.record else {}
     return {
-        "target": described(found.target),
+        "target": f"{found.target.statistic}, {found.target.first} to {found.target.last}",
         **{f"p{n}": f"{projection.percentile(n):.6g}" for n in (10, 50, 90)},
         **({} if projection.yes is None else {"yes": percent(projection.yes)}),
         "methods": table(["Method", "Weight"], weights),

@@ -21,7 +21,7 @@ def scale_error(percentiles: Sequence[float], task: Task) -> str | None:
     if task.question.kind == "date":
         return None
     middle, (smallest, largest) = sorted(percentiles)[1], _sizes_in_range(task)
-    if middle < 0 and is_a_count(task.question):
+    if middle < 0 and is_a_count(task.question, task.series):
         return "a count cannot be negative"
     factor = MAX_PERCENT_FACTOR if _PERCENT_UNIT.search(task.framed.unit or "") else MAX_FACTOR
     size = max(map(abs, percentiles))

@@ -68,7 +68,8 @@ def frame_from_series(question: Question, series: SeriesSummary) -> Scenarios:
     unit, span, edges = None, None, []
     if question.kind == "number":
         unit, span = question.unit or series.history.unit, question.span or bands.span_of(series)
-        edges, is_count = bands.band_edges(span, question), bands.is_a_count(question)
+        edges = bands.band_edges(span, question, series)
+        is_count = bands.is_a_count(question, series)
         scenarios, propositions = bands.band_scenarios(
             edges, is_count, unit, suffix, repeats_unit=False
         )

@@ -171,7 +171,7 @@ class StatedOdds:
             turn=turn,
             may_branch=len(names) <= MAX_BRANCHED_OPTIONS,
             counted_in=unit_scale(question, self.task.framed.unit),
-            is_count=is_a_count(question),
+            is_count=is_a_count(question, self.task.series),
         )
         size = 1_400 + 15 * len(names)
         request = ChatRequest(messages=messages, max_tokens=size, temperature=0.7, draw=turn.number)

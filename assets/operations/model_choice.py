@@ -59,7 +59,9 @@ def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) 
     return chosen | {"stage_models": by_stage, "ensemble": others, "model_files": kept}
 
 
-def check_models(registration: Registration, known: set[str], config: Config) -> None:
+def check_models(
+    registration: Registration, known: set[str], config: Config, has_series: bool = False
+) -> None:
     """Checks that the models suit the question, and that each new one can be reached."""
     settings = registration.settings
     if settings.fallback_model and is_small(settings.fallback_model):
@@ -67,7 +69,13 @@ def check_models(registration: Registration, known: set[str], config: Config) ->
             "The small local model cannot stand in for another: it cannot do the same tasks.",
             "Name another `fallback_model`.",
         )
-    _check_small_model_can(registration.question, settings)
+    if not has_series:  # or else its baseline forecasts in the small model's place
+        _check_small_model_can(registration.question, settings)
+    if settings.translate and is_small(settings.model_for("report")):
+        raise BadInput(
+            "The local model cannot translate.",
+            "Leave out `translate` and choose one `language`" + OR_A_STRONGER_MODEL,
+        )
     for model in sorted(settings.models):
         require_price(model, config)
         if model not in known and config.sends_calls:
@@ -83,11 +91,6 @@ def _check_small_model_can(question: Question, settings: Settings) -> None:
         )
     if is_small(settings.model_for("forecast")) and not (question.options or question.span):
         raise BadInput(*NEEDS_OPTIONS_OR_RANGE[question.kind])
-    if settings.translate and is_small(settings.model_for("report")):
-        raise BadInput(
-            "The local model cannot translate.",
-            "Leave out `translate` and choose one `language`" + OR_A_STRONGER_MODEL,
-        )
 
 
 def _parse_stages(pairs: tuple[str, ...]) -> dict[str, str]:

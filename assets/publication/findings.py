@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from resources.storage.store import Store
 from resources.web.addresses import canonical_address
 from schemas import pack
-from schemas.actors import ActorDossier
+from schemas.actors import ActorDossier, ActorLane
 from schemas.base import Disclosure, json_lines
 from schemas.forecast import Forecast, Scenarios
 from schemas.forks import ForkOverlay
@@ -13,20 +13,28 @@ from schemas.gates import Handoff, Verdict
 from schemas.intake import GateSettings, Question
 from schemas.knowledge import GraphSeedManifest, KnowledgeGraph, Ontology
 from schemas.lanes import Lanes
-from schemas.ledgers import ClaimTriage, Research
+from schemas.ledgers import ClaimTriage, Contradictions, Research
 from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.prose import Prose, Translation
 from schemas.publication import Draft
-from schemas.research import LeftOut, ResearchPlan
+from schemas.research import Claims, LeftOut, ResearchPlan
+from schemas.series import Baseline, Series
 from schemas.simulation import ActorRoles, SimulationConfig, SimulationRun
 from schemas.synthesis import Facts, ResearchReport, Synthesis
 from schemas.world import RunSummary, WorldState
+
+# Their disclosures say how text was handled, which is no limit on a forecast that rests on none.
+TEXT_METHODS = (
+    *(ResearchPlan, ActorLane, Claims, Contradictions, ActorDossier, ResearchReport, Verdict),
+    *(Ontology, KnowledgeGraph),
+)
 
 
 @dataclass(frozen=True)
 class ResearchFindings(Research):
     question: Question
+    series: Series
     gate_settings: GateSettings
     research_plan: ResearchPlan
     lanes: Lanes
@@ -40,7 +48,9 @@ class ResearchFindings(Research):
 
     def disclosures(self) -> list[Disclosure]:
         """Every substitute, gap and warning, from every stage."""
-        made = [note for artifact in self.artifacts() for note in artifact.disclosures]
+        unused = () if self.on_the_question else TEXT_METHODS
+        used = [artifact for artifact in self.artifacts() if not isinstance(artifact, unused)]
+        made = [note for artifact in used for note in artifact.disclosures]
         cautions = [*self.research_gate.cautions, *self.research_audit.cautions]
         # A fork may inherit a verdict that was stored with its text alone.
         return [*made, *(c.note or Disclosure(kind="gap", text=c.detail) for c in cautions)]
@@ -60,7 +70,8 @@ class ResearchFindings(Research):
 
     def records(self) -> dict[str, bytes]:
         left_out = LeftOut(later=self.source_ledger.later, files=self.source_ledger.left_out)
-        return {
+        series = {pack.SERIES: self.series.to_bytes()} if self.series.history else {}
+        return series | {
             "question.json": self.question.to_bytes(),
             "research-plan.json": self.research_plan.to_bytes(),
             "searches.jsonl": json_lines(self.lanes.searches),
@@ -86,6 +97,7 @@ class ResearchFindings(Research):
 
 @dataclass(frozen=True)
 class Findings(ResearchFindings):
+    baseline: Baseline
     scenarios: Scenarios
     reference_class: ReferenceClass
     market_snapshot: MarketSnapshot
@@ -104,7 +116,8 @@ class Findings(ResearchFindings):
 
     def records(self) -> dict[str, bytes]:
         forecast = self.forecast.model_copy(update={"rationale": self.report_prose.rationale})
-        return super().records() | {
+        baseline = {pack.BASELINE: self.baseline.to_bytes()} if self.baseline.target else {}
+        return super().records() | baseline | {
             "graph/ontology.json": self.ontology.to_bytes(),
             "graph/seed-manifest.json": self.graph_seed_manifest.to_bytes(),
             "graph/graph.json": self.knowledge_graph.to_bytes(),

@@ -60,7 +60,8 @@ def unaccepted_citations(files: PackFiles) -> list[str]:
     accepted = files.accepted_claims().keys()
     texts = [path for path in files.contents if path.endswith(".md")]
     cited = {path: set(CITATION.findall(files.text(path))) for path in texts}
-    silent = [f"{FINAL_REPORT} cites nothing."] if cited.get(FINAL_REPORT) == set() else []
+    is_silent = cited.get(FINAL_REPORT) == set() and pack.SERIES not in files.contents
+    silent = [f"{FINAL_REPORT} cites nothing."] if is_silent else []
     return silent + [
         f"{path} cites {claim_id}, which is not an accepted claim."
         for path, ids in cited.items()

@@ -56,7 +56,6 @@ from schemas.ledgers import (
 )
 from schemas.priors import Priors
 from schemas.research import Claims, Evidence, ResearchPlan, SourceLedger
-from schemas.series import Series
 from schemas.synthesis import Facts, ResearchReport, Synthesis
 
 
@@ -290,12 +289,11 @@ def research_audit(
     research_report: ResearchReport,
     exemplar: Exemplar,
     gate_settings: GateSettings,
-    series: Series,
     store: Store,
 ) -> Verdict:
     """Checks the quotes and citations in the dossier and the report, and the judges' scores."""
     example = ExemplarText.of(exemplar, store)
-    return audit_research(inputs, research_report, gate_settings, store, example, bool(series.history))
+    return audit_research(inputs, research_report, gate_settings, store, example)
 
 
 @artifact(files=[*texts.SYNTHESIS.values(), texts.PARTS])

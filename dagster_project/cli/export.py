@@ -69,6 +69,9 @@ def _preview_lines(result: "ExportResult", form: str) -> Iterator[str]:
     yield f"As {form}, {result.key}:r{result.revision} would disclose the question and its odds."
     if shown.analyst:
         yield from _analyst_lines(shown.analyst)
+    if series := shown.series:
+        kind = "PRIVATE series" if series.is_private else "Series"
+        yield f"\n{kind}: {series.name} · {series.source} · {series.first} to {series.last}"
     for source in shown.sources:
         about = [source.title, source.author, source.publisher, source.published, source.url]
         kind = "PRIVATE source" if source.is_private else "Source"
@@ -100,4 +103,7 @@ def _withheld(shown: "Preview") -> str:
     other = count(shown.other_sources_withheld, "other source")
     disclosed = sum(source.is_private for source in shown.sources)
     warning = f" It shows {count(disclosed, 'PRIVATE source')}." if disclosed else ""
-    return f"Kept back: {private}, {other}, and all your reasons.{warning}"
+    if shown.series and shown.series.is_private:
+        warning += " It shows the PRIVATE series."
+    series = "the private series, " if shown.is_series_withheld else ""
+    return f"Kept back: {series}{private}, {other}, and all your reasons.{warning}"

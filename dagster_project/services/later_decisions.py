@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from assets.common.decided_quotes import with_quotes
 from assets.common.rejections import rejection_of
+from assets.common.series_summary import SeriesSummary
+from assets.intake.series import history_for
 from assets.publication.client.restrictions import Restrictions
 from assets.publication.grounding.cited_passages import cited_passages_in
 from assets.research.sources import as_sources
@@ -44,6 +46,7 @@ def restrictions_on(files: PackFiles, key_folder: KeyFolder) -> Restrictions:
         own,
         struck_sources=own.struck_sources | since.struck_sources,
         private_sources=_marked_private(files, key_folder),
+        is_series_private=pack.SERIES in files.contents and _is_series_private(key_folder),
     )
 
 
@@ -112,6 +115,18 @@ def _marked_private(files: PackFiles, key_folder: KeyFolder) -> frozenset[str]:
 
     sources = files.rows("sources.jsonl", Source)
     return frozenset(s.source_id for s in sources if not s.is_private and is_private_now(s))
+
+
+def _is_series_private(key_folder: KeyFolder) -> bool:
+    """Whether the series is private in the latest revision, or its file is marked so now."""
+    latest = SeriesSummary.read(_latest(key_folder))
+    if latest and latest.history.is_private:
+        return True
+    with suppress(BadInput):  # the key was removed, or its file has moved
+        registration = key_folder.registration()
+        is_from_a_file = registration.settings.series_file or not registration.settings.has_series
+        return bool(is_from_a_file and (now := history_for(registration)) and now.is_private)
+    return False
 
 
 def _documents_now(key_folder: KeyFolder) -> list[ReadDocument]:

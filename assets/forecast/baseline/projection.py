@@ -38,6 +38,7 @@ def project(history: History, target: Target, as_of: date, store: Store) -> Proj
         fan=_fan(ensemble),
         weights=dict(zip(ensemble.names, weights, strict=True)),
         record=_record(ensemble, window),
+        step=window.support.step,
     )
 
 

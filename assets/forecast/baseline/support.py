@@ -38,6 +38,12 @@ class Support:
             anchor=float(values[-1]),
         )
 
+    @property
+    def step(self) -> float:
+        """What every value is a multiple of: the tick, or else the last decimal place."""
+        is_on_tick = round(self.anchor / self.tick, 6).is_integer()
+        return self.tick if is_on_tick else 1 / 10.0**self.decimals
+
     def bounded(self, values: Floats) -> Floats:
         return values.clip(self.low, self.high)
 

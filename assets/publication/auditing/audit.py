@@ -10,14 +10,17 @@ from urllib.parse import unquote
 
 from assets.common.markdown import linkable
 from assets.common.numbers import have_same_figures
+from assets.common.series_summary import SeriesSummary
 from assets.publication import inspection
 from assets.publication.auditing import statements
 from assets.publication.auditing.lines import SECTIONS_OF_PROSE, Line, lines_of
 from assets.publication.auditing.odds import misstated_odds
 from assets.publication.auditing.page import page_faults
+from assets.publication.auditing.series import baseline_problems, misstated_series
 from assets.publication.freeze import REWRITE, freeze_checks
 from assets.publication.grounding.hypotheticals import published_terms
 from assets.publication.grounding.sentence_check import Checker
+from assets.publication.grounding.series_excerpts import series_excerpts
 from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition, editions_of
 from assets.publication.layout.extracts import AGAINST, FOR, OPENING, POSTS, SIMULATION, UNSEEN
@@ -33,6 +36,7 @@ REQUIRED_SECTIONS = (
     *(OPENING, "The base rate", FOR, AGAINST, "Signposts", UNSEEN, "The actors", SIMULATION),
     *("How it resolves", "Limits", "How to verify it", "Sources"),
 )
+REQUIRED_WITH_A_SERIES = (OPENING, "How it resolves", "Limits", "How to verify it")
 TELLING_LENGTH = 40  # a shorter simulated post could turn up in real text by chance
 
 
@@ -44,6 +48,11 @@ def audit_publication(files: PackFiles, encoders: Encoders) -> Verdict:
     for edition in editions:
         allowed = published_terms(edition.forecast)
         checker = replace(Checker.of(files, encoders), allowed_text=allowed)
+        if figures := edition.series_figures:
+            excerpts = series_excerpts(figures.summary, edition.forecast, figures.question)
+            checker = replace(checker, series=excerpts)
+            series_problems = misstated_series(lines_of(edition), edition)
+            problems["series"] += [*baseline_problems(edition), *series_problems]
         for name, found in problems_in(edition, checker).items():
             problems[name] += found
     if len(editions) > 1:
@@ -71,7 +80,7 @@ def problems_in(edition: Edition, checker: Checker) -> dict[str, Iterable[str]]:
 
 def _empty_sections(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     present = {part.label for part in edition.parts}
-    for name in REQUIRED_SECTIONS:
+    for name in REQUIRED_WITH_A_SERIES if edition.series_figures else REQUIRED_SECTIONS:
         if name not in present:
             yield f"The section “{name.replace('“{name}”', '…')}” is missing."
     filled = {line.part for line in lines if line.kind != "heading" and line.words}
@@ -115,6 +124,8 @@ def _unknown_links(edition: Edition) -> list[str]:
     sources = files.rows("sources.jsonl", Source)
     urls = [url for source in sources for url in (source.url, source.snapshot_url) if url]
     urls += [match.market.url for match in files.one("markets.json", MarketSnapshot).matches]
+    if (summary := SeriesSummary.read(files)) and summary.history.url:
+        urls.append(summary.history.url)
     known = {unquote(normalise(linkable(url))) for url in urls}
     page = files.text(f"{edition.name}.html")
     return [

@@ -8,6 +8,7 @@ from assets.publication.auditing.analyst import is_analysts, misstated_additions
 from assets.publication.auditing.lines import Line, lines_of
 from assets.publication.auditing.odds import misstated_odds
 from assets.publication.auditing.page import page_faults
+from assets.publication.auditing.series import baseline_problems, misstated_series
 from assets.publication.auditing.statements import misquotations
 from assets.publication.layout.editions import Edition, editions_of
 from resources.storage.pack_files import PackFiles
@@ -16,6 +17,9 @@ from schemas.forecast import percent
 
 def report_problems(files: PackFiles) -> Iterator[str]:
     for edition in editions_of(files).values():
+        if problems := list(baseline_problems(edition)):
+            yield from problems
+            return
         every_line = lines_of(edition)
         lines = [line for line in every_line if not is_analysts(line, edition)]
         added = [line for line in every_line if is_analysts(line, edition)]
@@ -24,6 +28,7 @@ def report_problems(files: PackFiles) -> Iterator[str]:
             *_misstated_terms(lines, edition),
             *misstated_odds(lines, edition),
             *_misdrawn_odds(edition),
+            *misstated_series(lines, edition),
             *misquotations(lines, edition),
             *_unwritten_sentences(lines, edition),
         ]

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from assets.publication.auditing.lines import Line
 from assets.publication.layout.editions import Edition
-from assets.publication.layout.extracts import AGAINST, BRANCHES, FOR, SIMULATION, STATE
+from assets.publication.layout.extracts import AGAINST, BRANCHES, FOR, SERIES, SIMULATION, STATE
 from schemas.forecast import Forecast, ScenarioForecast, percent
 from schemas.forks import ForkOverlay
 from schemas.priors import ReferenceClass
-from schemas.quantities import spelt
+from schemas.quantities import spelt, unit_of_low_end
 from schemas.world import WorldState
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?%?")
@@ -35,7 +35,7 @@ def misstated_odds(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
             continue  # rounded, and true; so would the exact figures be
         table = simulated if line.part.label == SIMULATION else binaries | rows
         is_figure = line.kind == "cell" and line.column not in ("Outcome", "It follows that")
-        if is_figure and line.part.label not in ("The actors", STATE, BRANCHES):
+        if is_figure and line.part.label not in ("The actors", STATE, BRANCHES, *SERIES):
             if _NUMBER.findall(line.words) != table.get(line.row, {}).get(line.column):
                 yield f"“{line.row}” does not have {line.words} under {line.column} in the pack."
         elif line.phrase and not _agrees(line.phrase.slots, rows, edition):
@@ -76,6 +76,7 @@ def _agrees(slots: dict[str, str], rows: dict[str, Row], edition: Edition) -> bo
         allowed["share"] = _critics(slots["name"], forecast, edition) if row else [percent(skill)]
     if spread := forecast.distribution:
         allowed |= {slot: [w.translate(spelt(at, forecast.unit))] for slot, at in spread}
+        allowed["p10"].append(w.translate(spelt(spread.p10, unit_of_low_end(forecast.unit))))
     return all(said in allowed.get(slot, [said]) for slot, said in slots.items())
 
 

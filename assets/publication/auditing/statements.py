@@ -48,7 +48,7 @@ def uncited(lines: Sequence[Line], edition: Edition) -> Iterator[str]:
     notes |= {w.translate(assumption.text) for assumption in edition.plan.assumptions}
     known = {" ".join(note.split()) for note in notes}
     titles = tuple(f"{' '.join(s.title.split())} · " for s in files.rows("sources.jsonl", Source))
-    if not any(line.citations for line in lines):
+    if not (edition.series_figures or any(line.citations for line in lines)):
         yield "The report cites nothing."
     for line in lines:
         is_a_source = line.part.label == "Sources" and line.words.startswith(titles)

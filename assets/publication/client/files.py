@@ -20,6 +20,7 @@ from schemas.base import Record, content_id, digest_of, json_lines, sha256
 from schemas.prose import Translation
 from schemas.publication import FreezeReceipt, RunManifest
 from schemas.research import Passage
+from schemas.series import Baseline, Series
 from schemas.world import WorldState
 
 R = TypeVar("R", bound=Record)
@@ -29,7 +30,10 @@ FIELDS = {
     "condition first_asked",
     "Forecast": "question kind conditional_on as_of resolves resolution_source model small_model "
     "scenarios binary_forecasts distribution edges unit calibration market_weight draws leans "
-    "drivers earlier settled is_prior",
+    "drivers earlier settled is_prior baseline",
+    "History": "name source unit frequency days values credit url is_private is_revised",
+    "Target": "statistic first last condition",
+    "Projection": "percentiles yes fan weights record step",
     "Draw": "model role probabilities distribution claim_ids decisive",
     "ReferenceClass": "probabilities cases skill",
     "MarketSnapshot": "was_searched matches",
@@ -50,7 +54,7 @@ def client_files(
     """The client's pack of a sealed pack, not yet sealed itself."""
     inputs = client_inputs(whole, restrictions)
     manifest = whole.one("run_manifest.json", RunManifest)
-    files = _report_records(inputs) | _evidence_records(inputs)
+    files = _report_records(inputs) | _evidence_records(inputs) | _series_records(inputs)
     if analyst and analyst != Analyst():
         inputs = replace(inputs, analyst=analyst)
         files[pack.ANALYST] = analyst.to_bytes()
@@ -88,6 +92,19 @@ def _report_records(inputs: ReportInputs) -> dict[str, bytes]:
         "disclosures.jsonl": json_lines(inputs.disclosures),
         pack.PROSE: original.to_bytes(),
         pack.TRANSLATION: Translation(prose=next(iter(translations), None)).to_bytes(),
+    }
+
+
+def _series_records(inputs: ReportInputs) -> dict[str, bytes]:
+    """The values that the report draws on. Of a series that is withheld, only what was asked."""
+    if not inputs.target:
+        return {}
+    target = _allowed(inputs.target)
+    if not (summary := inputs.summary):
+        return {pack.BASELINE: Baseline(target=target).to_bytes()}
+    return {
+        pack.SERIES: Series(history=_allowed(summary.abridged())).to_bytes(),
+        pack.BASELINE: Baseline(target=target, projection=_allowed(summary.projection)).to_bytes(),
     }
 
 

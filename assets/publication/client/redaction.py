@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from assets.common.series_summary import SeriesSummary
 from assets.publication.client.actors import actors_in, without_findings_from
 from assets.publication.client.notes import client_notes
 from assets.publication.client.restrictions import Restrictions
@@ -41,6 +42,8 @@ class Redaction:
     def inputs(self) -> ReportInputs:
         """Removes what is hidden, then narrows the claims to those that the report cites."""
         shown = self._without_decisions(self._sealed)
+        if shown.summary and shown.summary.history.is_private and not shown.shows_private:
+            shown = self._without_series(shown)
         if self._hidden_passages:
             shown = self._without_hidden_passages(shown)
         if self._had_exemplar:
@@ -67,7 +70,10 @@ class Redaction:
             for claim_id, cited in sealed.passages.items()
         }
         counts = EvidenceCounts.of(passages.values(), len(self._sources), self.whole)
-        return replace(sealed, passages=passages, counts=counts)
+        if (summary := sealed.summary) and self.restrictions.is_series_private:
+            history = summary.history.model_copy(update={"is_private": True})
+            summary = replace(summary, history=history)
+        return replace(sealed, passages=passages, counts=counts, summary=summary)
 
     @cached_property
     def _set_aside_passages(self) -> list[Passage]:
@@ -115,6 +121,17 @@ class Redaction:
             withholds_evidence=bool(self._hidden_passages),
         )
 
+    def _without_series(self, inputs: ReportInputs) -> ReportInputs:
+        """Removes the series, and all that a model wrote while it could see the series."""
+        inputs, sealed = replace(inputs, summary=None), SeriesSummary.read(self.whole)
+        if not (sealed and sealed.history.is_private):  # so the whole argument may draw on it
+            return _quoted(inputs)
+        proses = (
+            prose.model_copy(update={"sections": tuple(s for s in prose.sections if s.role != "baseline")})
+            for prose in inputs.proses
+        )
+        return replace(inputs, proses=tuple(proses))
+
     def _without_hidden_passages(self, inputs: ReportInputs) -> ReportInputs:
         self._check_frame()
         hidden = {c for c, p in inputs.passages.items() if p.passage in self._hidden_passages}
@@ -128,14 +145,7 @@ class Redaction:
         rest = replace(rest, dossier=without_findings_from(inputs.dossier, hidden), counts=counts)
         is_newly_private = self.restrictions.private_sources and not inputs.shows_private
         is_safe = not (self._set_aside_passages or is_newly_private)
-        if inputs.proses[0].keeps_private_apart and is_safe:
-            return rest
-        quoted = [
-            extracted_prose(rest, prose.language).model_copy(update={"glossary": prose.glossary})
-            for prose in inputs.proses
-        ]
-        notes = [*rest.disclosures, disclosure("copy_extracted")]
-        return replace(rest, proses=tuple(quoted), disclosures=notes)
+        return rest if inputs.proses[0].keeps_private_apart and is_safe else _quoted(rest)
 
     def _narrowed(self, inputs: ReportInputs, claim_ids: Container[str]) -> ReportInputs:
         kept, disputes = inputs.only(claim_ids), inputs.contradictions.items()
@@ -184,6 +194,16 @@ class Redaction:
                 "This fork supposes something of an actor whom only private or struck text names.",
                 "Fork it again, with `event` in place of `actor`.",
             )
+
+
+def _quoted(inputs: ReportInputs) -> ReportInputs:
+    """Puts quotations in place of all that a model wrote."""
+    quoted = [
+        extracted_prose(inputs, prose.language).model_copy(update={"glossary": prose.glossary})
+        for prose in inputs.proses
+    ]
+    notes = [*inputs.disclosures, *([disclosure("copy_extracted")] if inputs.passages else [])]
+    return replace(inputs, proses=tuple(quoted), disclosures=list(dict.fromkeys(notes)))
 
 
 def _without_access(source: Source) -> Source:

@@ -15,9 +15,12 @@ from assets.publication.layout.assembly import ReportLayout, layouts_of
 from assets.publication.layout.extracts import (
     AGAINST,
     ARGUMENT,
+    COMPARED,
     FOR,
     GAPS,
     OPENING,
+    RECORD,
+    SERIES,
     UNSEEN,
     Extract,
 )
@@ -31,9 +34,9 @@ from schemas.stops import BadInput
 BRIEF_PAGES = 2
 ANSWER = (OPENING, "The market", "Since the last forecast", "Compared with the base")
 CAVEATS = ("How it resolves", GAPS, "Open contradictions")
-BRIEF = Extract((*ANSWER, *ARGUMENT, *CAVEATS), points=4, rows=12, is_brief=True)
-_PLAIN = replace(BRIEF, has_charts=False)
-_CORE = (*ANSWER, FOR, AGAINST, "Signposts", UNSEEN, *CAVEATS)
+BRIEF = Extract((*ANSWER, *SERIES, *ARGUMENT, *CAVEATS), points=4, rows=12, is_brief=True)
+_PLAIN = replace(BRIEF, has_charts=False, keeps_fan=True)
+_CORE = (*ANSWER, COMPARED, RECORD, FOR, AGAINST, "Signposts", UNSEEN, *CAVEATS)
 BRIEFS_LONGEST_FIRST = (
     BRIEF,
     _PLAIN,
@@ -43,9 +46,9 @@ BRIEFS_LONGEST_FIRST = (
     replace(_PLAIN, points=1, rows=6, sections=_CORE),
     replace(_PLAIN, points=1, rows=4, sections=(*ANSWER, *CAVEATS)),
 )
-WORD_BRIEF = replace(BRIEFS_LONGEST_FIRST[0], has_charts=False)  # it has no limit on its pages
+WORD_BRIEF = _PLAIN  # it has no limit on its pages
 # Short enough for an e-mail: the answer, the table, and one point on each side.
-DIGEST = Extract((OPENING, FOR, AGAINST), points=1, rows=6, has_charts=False)
+DIGEST = Extract((OPENING, COMPARED, FOR, AGAINST), points=1, rows=6, has_charts=False)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,21 @@
 """A PDF from the report's Markdown. Typst gets it as data, so no text can become its code."""
 
+import io
 import json
 import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Final
 
-from assets.publication.exports.tree import blocks_of, endnotes_of, printable
+from assets.publication.exports.tree import Node, blocks_of, endnotes_of, printable
 from assets.publication.layout.assembly import ReportLayout
 from assets.publication.layout.extracts import POSTS, SIMULATION
 from resources.text.languages import has_chinese
 from schemas.stops import BadInput
 
 TEMPLATE = Path(__file__).with_name("report.typ")
+CHART_TEMPLATE = Path(__file__).with_name("chart.typ")
+CHART_DPI = 250
 # PDF/A refuses a character that no font has, where a plain PDF would print a box in silence.
 PDF_A: Final = "a-2b"
 MOST_UNPRINTABLE = 50
@@ -40,6 +43,16 @@ def pdf_of(layout: ReportLayout, seal: str) -> bytes:
     return _compiled(json.dumps(document, ensure_ascii=False, default=asdict))
 
 
+def png_of(chart: Node) -> bytes:
+    """A chart as a picture, set in the same fonts as in a PDF."""
+    import pypdfium2
+
+    document = json.dumps(asdict(chart), ensure_ascii=False)
+    with pypdfium2.PdfDocument(_compiled(document, CHART_TEMPLATE)) as pages:
+        pages[0].render(scale=CHART_DPI / 72).to_pil().save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
 def page_count(pdf: bytes) -> int:
     import pypdfium2
 
@@ -47,7 +60,7 @@ def page_count(pdf: bytes) -> int:
         return len(document)
 
 
-def _compiled(document: str) -> bytes:
+def _compiled(document: str, template: Path = TEMPLATE) -> bytes:
     """Runs Typst. A symbol that no font has is spelt as its code point; CJK text is refused."""
     try:
         import typst
@@ -60,7 +73,7 @@ def _compiled(document: str) -> bytes:
     for _ in range(MOST_UNPRINTABLE):
         try:
             pdf: bytes = typst.compile(
-                TEMPLATE, font_paths=fonts, sys_inputs={"report": document}, pdf_standards=[PDF_A]
+                template, font_paths=fonts, sys_inputs={"report": document}, pdf_standards=[PDF_A]
             )
             return pdf
         except typst.TypstError as error:

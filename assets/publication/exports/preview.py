@@ -1,8 +1,12 @@
 """What an export discloses, for the analyst to read before sending it."""
 
 from datetime import date
+from operator import not_
+
+from pydantic import Field
 
 from assets.common.markdown import escape
+from assets.common.series_summary import SeriesSummary
 from assets.publication.exports.formats import Export
 from assets.publication.layout.extracts import POSTS
 from assets.publication.layout.story import story_of
@@ -21,9 +25,19 @@ class DisclosedSource(Record):
     passages: tuple[str, ...]
 
 
+class DisclosedSeries(Record):
+    name: str
+    source: str
+    first: date
+    last: date
+    is_private: bool
+
+
 class Preview(Record):
     analyst: Analyst | None
     sources: tuple[DisclosedSource, ...]
+    series: DisclosedSeries | None = Field(default=None, exclude_if=not_)
+    is_series_withheld: bool = Field(default=False, exclude_if=not_)
     actors: tuple[str, ...]
     has_simulated_posts: bool
     notes: tuple[str, ...]
@@ -53,6 +67,8 @@ def preview_of(export: Export, private_ids: set[str], admitted: int) -> Preview:
     return Preview(
         analyst=client.analyst if export.shown and client.analyst != Analyst() else None,
         sources=sources,
+        series=_disclosed(client.summary) if client.summary and export.shown else None,
+        is_series_withheld=bool(client.target and not client.summary),
         actors=tuple(name for name in names if export.files or escape(name) in text),
         has_simulated_posts=has_posts and any(one.extract.shows(POSTS) for one in export.shown),
         notes=tuple(
@@ -65,3 +81,10 @@ def preview_of(export: Export, private_ids: set[str], admitted: int) -> Preview:
         private_sources_withheld=private,
         other_sources_withheld=admitted - len(sources) - private,
     )
+
+
+def _disclosed(summary: SeriesSummary) -> DisclosedSeries:
+    """The series, with the span of the values that an export may show."""
+    history = summary.history
+    about = history.model_dump(include={"name", "source", "is_private"})
+    return DisclosedSeries(first=summary.first_shown, last=summary.latest.day, **about)

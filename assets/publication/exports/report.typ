@@ -1,7 +1,7 @@
 // The report arrives as a tree of plain strings, which are shown and never evaluated.
 #let report = json(bytes(sys.inputs.report))
 #let (ink, quiet, accent, rule) = ("#1d2430", "#566070", "#1f5a8c", "#c9d1da").map(rgb)
-#let cjk = ("Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei", "WenQuanYi Micro Hei")
+#import "parts.typ": chart, cjk
 #let latin = if report.language == "zh" { (name: "Libertinus Serif", covers: "latin-in-cjk") } else { "Libertinus Serif" }
 #let size = if report.is_brief { 10pt } else { 11pt }
 
@@ -48,8 +48,7 @@
   else if kind == "chart" {
     block(breakable: false, above: 1.2em, below: 1.2em, {
       text(0.85em, quiet, weight: "bold", node.text)
-      let svg = node.svg.replace("<svg ", "<svg font-family=\"" + ("Libertinus Serif", ..cjk).join(", ") + "\" ", count: 1)
-      block(above: 0.6em, image(bytes(svg), format: "svg", alt: node.text, width: if report.is_brief { 11cm } else { 13cm }))
+      block(above: 0.6em, chart(node, if report.is_brief { 11cm } else { 13cm }))
     })
   } else if kind == "blockquote" {
     let is_long = node.children.map(length).sum(default: 0) > 1200 // it might not fit a page

@@ -1,4 +1,4 @@
-"""A Word file from the report's Markdown. It has no charts, which could not be edited."""
+"""A Word file from the report's Markdown. Its only chart is a series' fan, as a picture."""
 
 import io
 from collections.abc import Iterable, Sequence
@@ -8,9 +8,10 @@ from typing import Any
 
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
-from docx.shared import Emu, Pt
+from docx.shared import Cm, Emu, Pt
 from docx.text.paragraph import Paragraph
 
+from assets.publication.exports.pdf import png_of
 from assets.publication.exports.tree import Endnote, Node, blocks_of, endnotes_of, printable
 from assets.publication.exports.word_styles import TABLE_STYLE, TEXT_WIDTH, blank_document, element
 from assets.publication.layout.assembly import ReportLayout
@@ -19,6 +20,7 @@ LIST_STYLES = {"bullet_list": "List Bullet", "ordered_list": "List Number"}
 DEEPEST_LIST = 3  # Word has no style for a deeper one
 LONGEST_PROPERTY = 255
 ROWS_KEPT_TOGETHER = 12
+CHART_WIDTH = Cm(13)
 FIRST_COLUMN = 1.5  # its width, if each of the others is 1
 
 
@@ -74,6 +76,8 @@ class WordWriter:
                     self._add_paragraph(block, "Quote Credit")
                 case "table":
                     self._add_table(block)
+                case "paragraph" if charts := _charts_in(block):
+                    self._add_chart(charts[0])
                 case _:
                     self._add_paragraph(block, style)
 
@@ -113,6 +117,13 @@ class WordWriter:
             paragraph.paragraph_format.space_before = Pt(10)  # a table has no space after it
         self._add_inline(paragraph, block, PLAIN)
         return paragraph
+
+    def _add_chart(self, chart: Node) -> None:
+        caption = self.document.add_paragraph()
+        caption.paragraph_format.keep_with_next = True
+        self._add_run(caption, chart.text, Marks(bold=True))
+        picture = self.document.add_picture(io.BytesIO(png_of(chart)), width=CHART_WIDTH)
+        picture._inline.docPr.set("descr", chart.text)
 
     def _add_list(self, listed: Node, depth: int) -> None:
         level = f" {min(depth, DEEPEST_LIST)}" if depth > 1 else ""
@@ -192,6 +203,10 @@ class WordWriter:
         run.bold, run.italic = marks.bold, marks.italic
         if marks.hyperlink is not None:
             marks.hyperlink.append(run._r)
+
+
+def _charts_in(block: Node) -> list[Node]:
+    return [node for inline in block.children for node in inline.children if node.type == "chart"]
 
 
 def _bookmark(number: int) -> str:

@@ -24,6 +24,7 @@ class Checker:
     encoders: Encoders
     # Further text whose figures, dates and names a judgment or a gap may use.
     allowed_text: str = field(default="", kw_only=True)
+    series: Mapping[str, Excerpt] = field(default_factory=dict, kw_only=True)  # its figures, by id
 
     @classmethod
     def of(cls, files: PackFiles, encoders: Encoders) -> "Checker":
@@ -34,6 +35,16 @@ class Checker:
 
     def passages_of(self, claim_ids: Iterable[str]) -> list[CitedPassage]:
         return [self.passages[claim_id] for claim_id in claim_ids if claim_id in self.passages]
+
+    def excerpts_of(self, ids: Iterable[str]) -> list[Excerpt]:
+        """The passages of claims and the figures of the series, in the order of their ids."""
+        found = []
+        for name in ids:
+            if cited := self.passages.get(name):
+                found.append(Excerpt.of(cited.claim, cited.passage, cited.source))
+            elif name in self.series:
+                found.append(self.series[name])
+        return found
 
     def faults(self, statements: Sequence[Statement]) -> list[str | None]:
         """Each statement's fault, if any, by code and the NLI model. Code alone if confirmed."""
@@ -64,10 +75,10 @@ class Checker:
         return fault.reason if fault else None
 
     def _assertions(self, statements: Sequence[Statement]) -> list[Assertion]:
-        return [self._assertion(s.text, s.claim_ids, s.kind) for s in statements]
+        return [self._assertion(s.text, s.cited_ids, s.kind) for s in statements]
 
     def _assertion(self, text: str, claim_ids: Sequence[str], kind: StatementKind) -> Assertion:
-        excerpts = [Excerpt.of(p.claim, p.passage, p.source) for p in self.passages_of(claim_ids)]
+        excerpts = self.excerpts_of(claim_ids)
         allowed = [support.wording_of(self.question)]
         if kind != "fact":
             allowed.append(self.allowed_text)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from assets.common.markdown import CITATION, render
 from assets.publication.findings import Findings
 from assets.publication.grounding.cited_passages import CitedPassage
-from assets.publication.layout import evidence_charts, odds_charts
+from assets.publication.layout import evidence_charts, fan_chart, odds_charts
 from assets.publication.layout.analyst import compared_rows
 from assets.publication.layout.arrangement import Arrangement
 from assets.publication.layout.canvas import Canvas
@@ -23,13 +23,16 @@ from resources.storage.store import Store
 from schemas.intake import Language
 from schemas.prose import Prose
 from schemas.publication import Report
+from schemas.quantities import unit_of_low_end
 
 WHOLE = Extract()
 TEMPLATES = sorted(FOLDER.iterdir())
 DISTRIBUTION = "The distribution of the answer, with its middle 80% shaded"
 ODDS = "The probability of each outcome"
 # Each chart's name, function and title. Of two with one name, the first that has data is drawn.
+# A fan chart takes the place of the scenarios' chart.
 CHARTS = (
+    ("fan", fan_chart.fan, "The series so far, and its statistical forecast"),
     ("scenarios", odds_charts.distribution, DISTRIBUTION),
     ("scenarios", odds_charts.scenarios, ODDS),
     ("history", odds_charts.history, "The probabilities over time"),
@@ -66,9 +69,10 @@ class ReportLayout:
     def charts(self) -> dict[str, Chart]:
         """The charts that have data, by name."""
         charts, w = dict[str, Chart](), self.wording
-        for name, draw, english in CHARTS if self.extract.has_charts else ():
+        for name, draw, english in CHARTS:
             canvas = Canvas(title := w.label(english))
-            if name not in charts and (height := draw(canvas, self.inputs, w)):
+            is_taken = name in charts or (name == "scenarios" and "fan" in charts)
+            if self.extract.draws(name) and not is_taken and (height := draw(canvas, self.inputs, w)):
                 charts[name] = Chart(title, f"charts/{name}-{w.language}.svg", canvas.svg(height))
         return charts
 
@@ -81,6 +85,8 @@ class ReportLayout:
             "charts": self.charts,
             "unanswered": self.inputs.unanswered,
             "compared_rows": compared_rows,
+            "series": self.inputs.series_figures(w),
+            "unit_of_low_end": unit_of_low_end,
         }
         values |= {"shown": outcomes, "arranged": Arrangement(self.inputs, self.prose, outcomes)}
         return render(FOLDER / "report.md.j2", **vars(self.inputs), **values, w=w, say=w.say)

@@ -6,14 +6,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assets.common.markdown import CITATION
+from assets.common.series_summary import SeriesSummary, target_in
 from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from assets.publication.layout import markup
+from assets.publication.layout.series_figures import SeriesFigures
 from assets.publication.layout.wording import Wording
 from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.analyst import Analyst
 from schemas.forecast import Forecast
-from schemas.intake import Language
+from schemas.intake import Language, Question
 from schemas.prose import Prose, Translation
 from schemas.research import ResearchPlan
 from schemas.synthesis import Statement
@@ -52,6 +54,13 @@ class Edition:
     def analyst(self) -> Analyst:
         is_signed = pack.ANALYST in self.files.contents
         return self.files.one(pack.ANALYST, Analyst) if is_signed else Analyst()
+
+    @cached_property
+    def series_figures(self) -> SeriesFigures | None:
+        if not (target := target_in(self.files)):
+            return None
+        question, summary = self.files.one("question.json", Question), SeriesSummary.read(self.files)
+        return SeriesFigures(question, self.forecast, target, summary, self.wording)
 
     @cached_property
     def plan(self) -> ResearchPlan:

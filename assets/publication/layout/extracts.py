@@ -13,6 +13,10 @@ from schemas.synthesis import Statement
 
 # Sections are named by their English headings.
 OPENING = "The forecast"
+COMPARED = "Against the statistical forecast"
+RECENT = "Recent values"
+RECORD = "How far to trust it"
+SERIES = (COMPARED, RECENT, RECORD)
 STATE = "Where things stand"
 FOR = "Why “{name}” leads"
 AGAINST = "The case for “{name}”"
@@ -37,10 +41,14 @@ class Extract:
     points: int = sys.maxsize  # the quotations, paragraphs or list items in a section
     rows: int = sys.maxsize
     has_charts: bool = True
+    keeps_fan: bool = False  # even without the other charts
     is_brief: bool = False  # of all extracts, only a brief has headings and a closing line
 
     def shows(self, section: str) -> bool:
         return self.sections is None or section in self.sections
+
+    def draws(self, chart: str) -> bool:
+        return self.has_charts or (self.keeps_fan and chart == "fan")
 
     def paragraphs(self, sections: Sequence[Section]) -> Sequence[Section]:
         return sections[: self.points]

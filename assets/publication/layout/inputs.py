@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Self
 
+from assets.common.series_summary import SeriesSummary, target_in
 from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from assets.publication.grounding.evidence import ReportEvidence
 from assets.publication.layout.editions import editions_of
+from assets.publication.layout.series_figures import SeriesFigures
 from assets.publication.layout.story import Simulation
+from assets.publication.layout.wording import Wording
 from assets.publication.stored_disclosures import disclosures_in
 from resources.storage.pack_files import PackFiles
 from schemas import pack
@@ -27,6 +30,7 @@ from schemas.markets import MarketSnapshot
 from schemas.priors import ReferenceClass
 from schemas.prose import Prose
 from schemas.research import LeftOut, ResearchPlan, Source
+from schemas.series import Target
 from schemas.synthesis import Facts
 from schemas.web import Receipt, TimedReceipt
 
@@ -82,6 +86,8 @@ class ReportInputs(ReportEvidence):
     search_services: list[str]
     reads_archives: bool
     disclosures: list[Disclosure]
+    target: Target | None = None  # what is asked of a series, if there is one
+    summary: SeriesSummary | None = None  # None too where a client may not see the series
     is_for_client: bool = False
     shows_private: bool = True
     withholds_evidence: bool = False  # then "none was found" could be untrue
@@ -114,4 +120,11 @@ class ReportInputs(ReportEvidence):
             search_services=Lanes(searches=tuple(files.rows("searches.jsonl", Search))).services,
             reads_archives=any(receipt.route == "wayback" for receipt in receipts),
             disclosures=disclosures_in(files),
+            target=target_in(files),
+            summary=SeriesSummary.read(files),
         )
+
+    def series_figures(self, w: Wording) -> SeriesFigures | None:
+        if not self.target:
+            return None
+        return SeriesFigures(self.question, self.forecast, self.target, self.summary, w)

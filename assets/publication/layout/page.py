@@ -46,6 +46,7 @@ def render_page(edition: Edition) -> str:
         w=edition.wording,
         title=edition.parts[0].heading,
         sections=sections,
+        has_series=bool(edition.forecast.baseline),
         notes=[_popover(p, edition) for p in map(edition.passages.get, edition.cited_ids) if p],
     )
 

@@ -77,6 +77,7 @@ class ArgumentWriter:
     writer: ParagraphWriter
     notes: Sequence[str]
     findings: Sequence[str]
+    series_ids: Sequence[str] = ()  # the figures of a series that a client may see
 
     def write(self, claim_ids: Sequence[str]) -> Written:
         """Writes from these claims, of which the last are left out if they do not all fit."""
@@ -87,10 +88,11 @@ class ArgumentWriter:
     def _write(self, offered: list[str]) -> Written:
         passages = self.evidence.passages
         claim_ids = sorted(offered, key=lambda c: _by_date_and_source(passages[c]))
+        ids = [*claim_ids, *self.series_ids]
 
         def accept(reply: Argument) -> tuple[Argument, list[Section]]:
             return reply, [
-                Section(role=role, statements=[one.as_statement(claim_ids) for one in sentences])
+                Section(role=role, statements=[one.as_statement(ids) for one in sentences])
                 for role, sentences in reply.paragraphs()
             ]
 
@@ -118,6 +120,7 @@ class ArgumentWriter:
             question=self.evidence.question,
             forecast=forecast,
             passages=passages,
+            series=self.writer.checker.excerpts_of(self.series_ids),
             shown={cited.passage.evidence_id for cited in passages},
             outcomes=[f"{s.name}: {percent(s.probability)}" for s in forecast.scenarios],
             leader=forecast.ranked[0].name,

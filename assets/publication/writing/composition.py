@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
+from assets.common.series_facts import FACT_PREFIX
 from assets.publication.grounding.prose_lint import lint_error
 from assets.publication.grounding.sentence_check import Checker
 from resources.llm.chat import Bounds, Chat
@@ -35,8 +36,14 @@ class Sentence(BaseModel):
         if not all(1 <= number <= len(claim_ids) for number in self.passages):
             raise ValueError(f"the passages are numbered from 1 to {len(claim_ids)}")
         numbers = self.passages if self.kind in ("fact", "judgment") else ()
-        cited = tuple(claim_ids[number - 1] for number in dict.fromkeys(numbers))
-        return Statement(text=plain(self.text), claim_ids=cited, kind=self.kind, is_claim=False)
+        cited = [claim_ids[number - 1] for number in dict.fromkeys(numbers)]
+        return Statement(
+            text=plain(self.text),
+            claim_ids=[name for name in cited if not name.startswith(FACT_PREFIX)],
+            series_ids=[name for name in cited if name.startswith(FACT_PREFIX)],
+            kind=self.kind,
+            is_claim=False,
+        )
 
 
 class Paragraph(BaseModel):
@@ -104,7 +111,7 @@ class ParagraphWriter:
         return passed, {statement: error for statement, error in errors.items() if error}
 
     def _mend(self, faults: Mapping[Statement, str]) -> dict[Statement, Statement]:
-        claim_ids = list(dict.fromkeys(c for statement in faults for c in statement.claim_ids))
+        claim_ids = list(dict.fromkeys(c for statement in faults for c in statement.cited_ids))
         failed = dict(enumerate(faults, start=1))
 
         def accept(reply: Mended) -> dict[Statement, Statement]:
@@ -121,7 +128,7 @@ class ParagraphWriter:
     def _about(self, claim_ids: Sequence[str]) -> dict[str, object]:
         return {
             "question": self.checker.question,
-            "passages": self.checker.passages_of(claim_ids),
+            "excerpts": self.checker.excerpts_of(claim_ids),
             "language": LANGUAGES[self.language],
         }
 

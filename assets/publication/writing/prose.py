@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from assets.common.series_facts import main_facts
 from assets.publication.writing import selection, translator
 from assets.publication.writing.actor_interviews import hold_interviews
 from assets.publication.writing.argument import ArgumentWriter, Written
+from assets.publication.writing.baseline_reasons import baseline_reasons
 from assets.publication.writing.composition import ParagraphWriter, WritingTask
 from assets.publication.writing.inputs import WriterInputs
 from assets.publication.writing.signposts import quoted_signposts
@@ -17,6 +19,7 @@ from schemas.prose import Exchange, Prose, Section, SectionRole, quoting
 
 MOST_NOTES = 2
 FROM_THE_GRAPH = 4
+FOR_THE_BASELINE = 12  # claims
 PRIVATE_SENTENCES = 5
 PRIVATE_AIMS = {
     "drivers": "Give the main reasons to expect “{}”.",
@@ -47,7 +50,7 @@ class ProseWriter:
         ]
         public = Prose(
             language=language,
-            sections=(*argued.sections, *details),
+            sections=(*argued.sections, *self._baseline_reasons(), *details),
             signposts=argued.signposts,
             branching=argued.branching,
             interviews=self._interviews(),
@@ -62,9 +65,12 @@ class ProseWriter:
     def _argument(self) -> Written:
         """The model's argument. With no usable reply, the passages on each side are quoted."""
         evidence = self.inputs.public_evidence
+        notes, series = self._notes(), main_facts(self.paragraphs.checker.series)
+        if self.inputs.has_private_series:
+            notes, series = [], []
         if evidence.on_the_question:
             try:
-                writer = ArgumentWriter(evidence, self.paragraphs, self._notes(), self._findings())
+                writer = ArgumentWriter(evidence, self.paragraphs, notes, self._findings(), series)
                 return writer.write(self._claims())
             except Unusable:
                 self.paragraphs.chat.account.disclose(disclosure("section_extracted"))
@@ -72,6 +78,15 @@ class ProseWriter:
             selection.quoted_section(r, "", ids) for r, ids in selection.sides(evidence).items()
         ]
         return Written(sides, quoted_signposts(evidence), None, 0)
+
+    def _baseline_reasons(self) -> list[Section]:
+        inputs = self.inputs
+        if not inputs.forecast.baseline or inputs.forecast.is_baseline:
+            return []
+        evidence = inputs.public_evidence
+        read = [*evidence.forecast.drivers, *(claim.claim_id for claim in evidence.on_the_question)]
+        claim_ids = list(dict.fromkeys(read))[:FOR_THE_BASELINE]
+        return [baseline_reasons(inputs.forecast, claim_ids, self._notes(), self.paragraphs)]
 
     def _claims(self) -> list[str]:
         """All that the forecasters read, and a few more that the graph links to the question."""

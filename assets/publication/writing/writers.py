@@ -21,6 +21,7 @@ from schemas.prose import Prose, quoting
 from schemas.synthesis import Statement
 
 CALLS_FOR_THE_ARGUMENT = 4  # a draft and its check, then the mended sentences and theirs
+CALLS_FOR_THE_BASELINE = 2  # a draft and its check
 MOST_OFFERED, MOST_SENTENCES, MOST_QUOTES = 10, 5, 3  # for an answer in chat
 SURE_SCORE = -3  # the reranker's score for a passage that plainly answers
 LEAST_SCORE = -8
@@ -59,12 +60,16 @@ class ModelWriter:
 
     def calls(self, settings: Settings) -> int:
         interviews = 2 * actor_interviews.MOST if settings.simulate else 0
-        return CALLS_FOR_THE_ARGUMENT + interviews
+        of_text = CALLS_FOR_THE_ARGUMENT + interviews if settings.reads_text else 0
+        return of_text + (CALLS_FOR_THE_BASELINE if settings.has_series else 0)
 
 
 class QuotingWriter:
     def prose(self, inputs: WriterInputs, graphs: Graphs, encoders: Encoders, chat: Chat) -> Prose:
         private, notes = inputs.private_evidence, [disclosure("report_extracted")]
+        if not inputs.on_the_question:  # there is only a series, which the layout words
+            language = inputs.report_settings.language
+            return Prose(language=language, sections=(), signposts=(), keeps_private_apart=True)
         texts = [inputs.question.text, *(claim.text for claim in inputs.on_the_question)]
         if "zh" in map(language_of, texts):
             notes.append(disclosure("small_model_on_chinese"))

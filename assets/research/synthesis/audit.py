@@ -10,6 +10,7 @@ from assets.research.exemplars import ExemplarText
 from assets.research.planner import STANDARD_PLAN
 from assets.research.speakers import LABEL
 from assets.research.synthesis import judges
+from assets.research.synthesis.shortfalls import MIN_CLAIMS
 from assets.research.synthesis.texts import SynthesisInputs
 from assets.research.synthesis.waivers import waivable
 from resources.storage.store import Store
@@ -31,7 +32,6 @@ def audit_research(
     settings: GateSettings,
     store: Store,
     exemplar: ExemplarText | None = None,
-    has_series: bool = False,
 ) -> Verdict:
     dossier, principals = inputs.actor_dossier, inputs.actor_dossier.principals
     texts = {"dossier": store.text(dossier.text), "research report": store.text(report.text)}
@@ -47,7 +47,7 @@ def audit_research(
         checks.append(check("exemplar", _copied(exemplar, inputs, report), IMPROVE))
     if not settings.has_judge:
         return Verdict(checks=tuple(checks), disclosures=(disclosure("no_judges"),))
-    blocks = settings.depth in THOROUGH and not has_series
+    blocks = settings.depth in THOROUGH and len(inputs.on_the_question) >= MIN_CLAIMS
     if principals:
         checks.append(_judge_check(dossier, judges.DOSSIER, inputs.closures, blocks))
     if inputs.on_the_question:
