@@ -200,6 +200,10 @@ class Settings(Record):
         return bool(self.docs) or self.searches_web
 
     @property
+    def simulates(self) -> bool:
+        return self.simulate and self.reads_text  # actors come only from text
+
+    @property
     def has_series(self) -> bool:
         """Whether one was given. Otherwise a table among the documents may still serve."""
         return self.series not in (None, NO_SERIES)

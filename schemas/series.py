@@ -2,13 +2,16 @@
 
 import operator
 from bisect import bisect_right
+from collections.abc import Iterable
 from datetime import date
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
 from schemas.base import Artifact, Probability, Record
 from schemas.quantities import spelt
+from schemas.web import Receipt
 from schemas.wording import long_date
 
 Frequency = Literal["daily", "weekly", "monthly", "quarterly", "yearly"]
@@ -31,6 +34,9 @@ class History(Record):
     credit: str | None = Field(default=None, description="Whom the service asks us to name")
     url: str | None = None
     is_private: bool = False
+    is_revised: bool = Field(
+        default=False, exclude_if=not_, description="Read after the as-of date, so maybe revised"
+    )
 
     def until(self, day: date) -> "History":
         """The periods that had ended by the day."""
@@ -42,6 +48,12 @@ class Series(Artifact):
     """The history as it stood on the as-of date. Nothing in it depends on a later row."""
 
     history: History | None = None
+    source_id: str | None = Field(default=None, description="If its file is among the documents")
+    receipt: Receipt | None = Field(default=None, description="Of a service's whole reply")
+
+    @property
+    def objects(self) -> Iterable[str]:
+        return filter(None, [self.receipt and self.receipt.sha256])
 
 
 class Condition(Record):

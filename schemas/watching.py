@@ -1,6 +1,7 @@
 """Questions that are rerun, and what moved between two forecasts."""
 
 from datetime import date, datetime
+from operator import not_
 
 from pydantic import Field
 
@@ -63,6 +64,7 @@ class Comparison(Stored):
     actors_came: tuple[str, ...]
     actors_went: tuple[str, ...]
     notes: tuple[str, ...] = Field(description="What else differs, such as the model or a market")
+    series_change: str | None = Field(default=None, exclude_if=not_)
 
     @property
     def alert_id(self) -> str:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
+from assets.common.series_facts import dated
+from assets.common.series_summary import SeriesSummary
 from resources.storage.pack_files import PackFiles
 from schemas.actors import ActorDossier
 from schemas.forecast import Forecast, ScenarioForecast, percent
 from schemas.quantities import spelt
 from schemas.research import Source
 from schemas.watching import Comparison, Shift
+from schemas.wording import count
 
 T = TypeVar("T")
 
@@ -33,6 +36,24 @@ def compare(before: PackFiles, after: PackFiles, names: tuple[str, str]) -> Comp
         actors_came=tuple(_only_in(*reversed(casts)).values()),
         actors_went=tuple(_only_in(*casts).values()),
         notes=tuple(_notes(old, new)),
+        series_change=_series_change(SeriesSummary.read(before), SeriesSummary.read(after)),
+    )
+
+
+def _series_change(old: SeriesSummary | None, new: SeriesSummary | None) -> str | None:
+    """How the series differs: in its latest value, and in any value that both have."""
+
+    def latest(summary: SeriesSummary | None) -> str:
+        return dated(summary.latest, summary, summary.history.unit) if summary else "none"
+
+    earlier, later = (dict(summary.observations) if summary else {} for summary in (old, new))
+    if earlier == later:
+        return None
+    added = len(later.keys() - earlier.keys())
+    revised = sum(earlier[day] != later[day] for day in earlier.keys() & later.keys())
+    return (
+        f"The series has {count(added, 'new value')} and {revised:,} revised. "
+        f"Its latest was {latest(old)}, and is {latest(new)}."
     )
 
 

@@ -20,11 +20,13 @@ STATISTICS: dict[Statistic, str] = {
 }
 
 
-def series_facts(summary: SeriesSummary, baseline: Distribution, unit: str | None) -> dict[str, str]:
+def series_facts(
+    summary: SeriesSummary, baseline: Distribution, unit: str | None
+) -> dict[str, str]:
     """Each fact by its id. A sealed sentence cites these ids, so an id keeps its figures."""
     facts = dict(_history_facts(summary, unit)) | dict(_baseline_facts(summary, baseline, unit))
     for seen in summary.recent[:-1]:
-        facts[f"value:{seen.day}"] = f"The value was {_dated(seen, summary, unit)}."
+        facts[f"value:{seen.day}"] = f"The value was {dated(seen, summary, unit)}."
     return {FACT_PREFIX + name: text for name, text in facts.items()}
 
 
@@ -49,11 +51,11 @@ def two_figures(number: float) -> float:
 
 def _history_facts(summary: SeriesSummary, unit: str | None) -> Iterator[tuple[str, str]]:
     latest, target = summary.latest, summary.target
-    yield "latest", f"The latest value is {_dated(latest, summary, unit)}."
+    yield "latest", f"The latest value is {dated(latest, summary, unit)}."
     if earlier := summary.year_earlier:
-        yield "year_earlier", f"A year earlier the value was {_dated(earlier, summary, unit)}."
+        yield "year_earlier", f"A year earlier the value was {dated(earlier, summary, unit)}."
     if ends := summary.year_range:
-        low, high = (_dated(end, summary, unit) for end in ends)
+        low, high = (dated(end, summary, unit) for end in ends)
         yield "year_range", f"The last 12 months' low was {low}, and their high was {high}."
     if summary.so_far is not None:
         name, since = STATISTICS[target.statistic], long_date(target.first)
@@ -80,5 +82,5 @@ def _baseline_facts(
         yield "record", "The series is too short for the statistical forecast to be tested on it."
 
 
-def _dated(seen: Observation, summary: SeriesSummary, unit: str | None) -> str:
+def dated(seen: Observation, summary: SeriesSummary, unit: str | None) -> str:
     return f"{spelt(seen.value, unit)} for {period_name(seen.day, summary.history.frequency)}"

@@ -8,7 +8,15 @@ from assets.forecast.ensemble import Ensemble, draw_estimates, pooled
 from assets.forecast.methods import BASELINE, SMALL, Methods, methods_for
 from assets.forecast.task import Task
 from resources.llm.chat_models import ChatModels
-from schemas.forecast import BASELINE_MODEL, BinaryForecast, Draw, Forecast, ScenarioForecast, Settled, odds_of
+from schemas.forecast import (
+    BASELINE_MODEL,
+    BinaryForecast,
+    Draw,
+    Forecast,
+    ScenarioForecast,
+    Settled,
+    odds_of,
+)
 from schemas.intake import ForecastSettings
 from schemas.markets import MarketSnapshot
 from schemas.priors import Recalibration
@@ -31,7 +39,9 @@ def make_forecast(
     chats = [models[name] for name in settings.models]
     ensemble = draw_estimates(task, chats, settings.draws, settings.premortem)
     methods = [methods_for(name, bool(task.series)) for name in settings.models]
-    names = (BASELINE_MODEL if m is BASELINE else c.name for m, c in zip(methods, chats, strict=True))
+    names = (
+        BASELINE_MODEL if m is BASELINE else c.name for m, c in zip(methods, chats, strict=True)
+    )
     model = " + ".join(names)
     odds, distribution = pooled(ensemble.draws, task)
     if settled := _settled(ensemble.draws):  # a known outcome needs no market and no calibration

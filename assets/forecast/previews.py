@@ -12,7 +12,9 @@ def baseline(found: Baseline) -> Preview:
     if not (found.target and (projection := found.projection)):
         return {"series": "none"}
     weights = [(method, percent(round(share, 2))) for method, share in projection.weights.items()]
-    record = projection.record.model_dump(mode="json", exclude_none=True) if projection.record else {}
+    record = (
+        projection.record.model_dump(mode="json", exclude_none=True) if projection.record else {}
+    )
     return {
         "target": f"{found.target.statistic}, {found.target.first} to {found.target.last}",
         **{f"p{n}": f"{projection.percentile(n):.6g}" for n in (10, 50, 90)},

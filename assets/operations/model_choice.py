@@ -60,16 +60,19 @@ def choose_models(saved: dict[str, Any], given: dict[str, Any], config: Config) 
 
 
 def check_models(
-    registration: Registration, known: set[str], config: Config, has_series: bool = False
+    registration: Registration, known: set[str], config: Config, is_framed: bool = False
 ) -> None:
-    """Checks that the models suit the question, and that each new one can be reached."""
+    """Checks that the models suit the question, and that each new one can be reached.
+
+    `is_framed` is whether a series, or a fork's base, gives the question its outcomes.
+    """
     settings = registration.settings
     if settings.fallback_model and is_small(settings.fallback_model):
         raise BadInput(
             "The small local model cannot stand in for another: it cannot do the same tasks.",
             "Name another `fallback_model`.",
         )
-    if not has_series:  # or else its baseline forecasts in the small model's place
+    if not is_framed:
         _check_small_model_can(registration.question, settings)
     if settings.translate and is_small(settings.model_for("report")):
         raise BadInput(

@@ -177,15 +177,17 @@ def _checked(
 ) -> ValidatedRequest:
     """Checks the models, documents and services that are new to the key. The rest may go unused."""
     settings = asked.settings
-    check_models(asked, saved.models if saved else set(), config)
     if not (settings.docs or settings.has_series or settings.searches_web):
         raise BadInput(
             "There is nothing to research.", "Give `docs` or `series`, or leave out `web=false`."
         )
     if settings.docs and not (saved and saved.docs == settings.docs):
         check_documents(settings)
-    if not is_fork(key_folder.key) and (history := history_for(asked)):
+    history = None if is_fork(key_folder.key) else history_for(asked)
+    if history:
         read_target(asked.question, history)
+    is_framed = bool(history) or is_fork(key_folder.key)
+    check_models(asked, saved.models if saved else set(), config, is_framed)
     if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
         read_exemplar(settings.exemplar)
     known = saved.search if saved and saved.searches_web else ()

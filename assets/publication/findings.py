@@ -117,20 +117,24 @@ class Findings(ResearchFindings):
     def records(self) -> dict[str, bytes]:
         forecast = self.forecast.model_copy(update={"rationale": self.report_prose.rationale})
         baseline = {pack.BASELINE: self.baseline.to_bytes()} if self.baseline.target else {}
-        return super().records() | baseline | {
-            "graph/ontology.json": self.ontology.to_bytes(),
-            "graph/seed-manifest.json": self.graph_seed_manifest.to_bytes(),
-            "graph/graph.json": self.knowledge_graph.to_bytes(),
-            "forecast.json": forecast.to_bytes(),
-            "reference-class.json": self.reference_class.to_bytes(),
-            "markets.json": self.market_snapshot.to_bytes(),
-            "simulation/config.json": self.simulation_config.to_bytes(),
-            "simulation/actions.jsonl": json_lines(self.simulation_run.actions),
-            "simulation/roles.json": self.actor_roles.to_bytes(),
-            "simulation/commitments.jsonl": json_lines(self.simulation_run.commitments),
-            "simulation/world-state.json": self.world_state.to_bytes(),
-            pack.PROSE: self.report_prose.to_bytes(),
-            pack.TRANSLATION: self.report_translation.to_bytes(),
-            "fork.json": self.fork_overlay.to_bytes(),
-            "simulation/summary.json": self.run_summary.to_bytes(),
-        }
+        return (
+            super().records()
+            | baseline
+            | {
+                "graph/ontology.json": self.ontology.to_bytes(),
+                "graph/seed-manifest.json": self.graph_seed_manifest.to_bytes(),
+                "graph/graph.json": self.knowledge_graph.to_bytes(),
+                "forecast.json": forecast.to_bytes(),
+                "reference-class.json": self.reference_class.to_bytes(),
+                "markets.json": self.market_snapshot.to_bytes(),
+                "simulation/config.json": self.simulation_config.to_bytes(),
+                "simulation/actions.jsonl": json_lines(self.simulation_run.actions),
+                "simulation/roles.json": self.actor_roles.to_bytes(),
+                "simulation/commitments.jsonl": json_lines(self.simulation_run.commitments),
+                "simulation/world-state.json": self.world_state.to_bytes(),
+                pack.PROSE: self.report_prose.to_bytes(),
+                pack.TRANSLATION: self.report_translation.to_bytes(),
+                "fork.json": self.fork_overlay.to_bytes(),
+                "simulation/summary.json": self.run_summary.to_bytes(),
+            }
+        )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from assets.common.series_summary import target_in
 from assets.engine.run_context import RunContext
 from assets.publication.receipts import read_receipt, seal_problems
 from resources.storage.key_folder import KeyFolder
@@ -35,6 +36,7 @@ def _entry_if_intact(pack: Path) -> Entry | None:
     forecast = files.one("forecast.json", Forecast)
     return Entry(
         question=files.one("question.json", Question),
+        target=target_in(files),
         members=forecast.members(),
         matches=files.one("markets.json", MarketSnapshot).matches,
         **receipt.model_dump(include={"key", "revision", "sealed_at", "seal"}),

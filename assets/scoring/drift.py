@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from assets.common.comparison import compare
+from assets.common.series_summary import SeriesSummary
 from resources.config import Config
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder, find_revision
@@ -46,10 +47,11 @@ def measure_drift(home: Home) -> Drift:
 
 
 def headline(alert: Comparison) -> str:
-    move = alert.moves[0]
+    move, claims = alert.moves[0], count(len(alert.claims_came), "new claim")
+    cause = "new data" if alert.series_change and not alert.claims_came else claims
     return (
         f"{alert.question} “{move.scenario}” moved from {percent(move.before or 0)} to "
-        f"{percent(move.after or 0)}, with {count(len(alert.claims_came), 'new claim')}."
+        f"{percent(move.after or 0)}, with {cause}."
     )
 
 
@@ -81,7 +83,8 @@ def _fit_to_send(alert: Comparison, home: Home) -> Comparison:
     if not any(_may_have_private(name, home) for name in (alert.before, alert.after)):
         return alert
     names = dict.fromkeys(("claims_came", "claims_went", "actors_came", "actors_went"), ())
-    return alert.model_copy(update=names | {"sources_came": {}, "sources_went": {}})
+    others = {"sources_came": {}, "sources_went": {}, "series_change": None}
+    return alert.model_copy(update=names | others)
 
 
 def _may_have_private(name: str, home: Home) -> bool:
@@ -90,7 +93,10 @@ def _may_have_private(name: str, home: Home) -> bool:
         files = PackFiles.opened(key_folder.pack(revision))
         sources = {source.source_id: source for source in files.rows("sources.jsonl", Source)}
         passages = files.rows("evidence.jsonl", Passage)
+        summary = SeriesSummary.read(files)
     except Stop:  # its pack is gone or damaged
+        return True
+    if summary and summary.history.is_private:
         return True
     has_passage = any(is_private(p.quote, sources[p.source_id]) for p in passages)
     return has_passage or any(source.is_private for source in sources.values())

@@ -41,6 +41,6 @@ def methods_for(model: str) -> Methods:
 
 def likely_calls(registration: Registration) -> Calls:
     settings = registration.settings
-    rounds = settings.sizes.rounds * settings.seeds if settings.simulate else 0
+    rounds = settings.sizes.rounds * settings.seeds if settings.simulates else 0
     turns = max(settings.sizes.actors, 2) * rounds
     return methods_for(settings.model_for("simulation")).likely_calls(turns, rounds)

@@ -34,9 +34,13 @@ def _diff_lines(found: Comparison) -> Iterator[str]:
     for shift in found.shifts:
         ends = " → ".join("none" if p is None else percent(p) for p in (shift.before, shift.after))
         how = "beyond" if shift in found.moves else "within"
-        size = f" ({shift.size * 100:+g} points, {how} the draws' spread)"
+        has_draws = shift.spread or not found.series_change  # a baseline is one estimate
+        spread = f", {how} the draws' spread" if has_draws else ""
+        size = f" ({shift.size * 100:+g} points{spread})"
         yield f"  {shift.scenario}: {ends}" + (size if shift.size else "")
     yield from found.notes
+    if found.series_change:
+        yield found.series_change
     changes = {
         "Claims that came": [f"{c.claim_id} {c.origin}: {c.text}" for c in found.claims_came],
         "Claims that went": [f"{c.claim_id} {c.origin}: {c.text}" for c in found.claims_went],
@@ -48,5 +52,5 @@ def _diff_lines(found: Comparison) -> Iterator[str]:
     for title, lines in changes.items():
         if lines:
             yield "\n  ".join([f"\n{title}", *lines])
-    if not any(changes.values()):
+    if not (found.series_change or any(changes.values())):
         yield "The evidence is the same."

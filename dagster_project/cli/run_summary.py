@@ -1,9 +1,14 @@
 """Words how a run ended, in at most ten lines or as JSON."""
 
+from pathlib import Path
+
+from assets.common.series_facts import dated
+from assets.common.series_summary import SeriesSummary
 from dagster_project.cli.advice import with_flags
 from dagster_project.cli.console import labelled
 from dagster_project.cli.question_summary import question_fields, question_object
 from dagster_project.services.runs import RunOutcome
+from resources.storage.pack_files import PackFiles
 from schemas.builds import Spending
 from schemas.forecast import Forecast, percent
 from schemas.quantities import spelt
@@ -79,11 +84,22 @@ def _forecast_fields(outcome: RunOutcome) -> dict[str, str]:
     caveat = ", a small local model: take the numbers as rough" if forecast.small_model else ""
     if forecast.is_prior:
         caveat = ", which could not tell the outcomes apart from these sources"
+    if forecast.is_baseline:
+        caveat = ", from the series' past values alone"
+    elif forecast.baseline:
+        caveat = ", starting from the series' statistical baseline"
     spread = dict(forecast.distribution or ())
     return {
         "Given": " ".join(forecast.conditional_on),
         "Estimate": ", ".join(f"{n.upper()} {spelt(v, forecast.unit)}" for n, v in spread.items()),
         "Forecast": ("; " if spread else ", ").join(odds),
+        "Series": _latest_value(outcome.pack),
         "Model": forecast.model + caveat,
         "Pack": str(outcome.pack),
     }
+
+
+def _latest_value(pack: Path) -> str:
+    if not (summary := SeriesSummary.read(PackFiles.opened(pack))):
+        return ""
+    return f"{summary.history.name}, last {dated(summary.latest, summary, summary.history.unit)}"

@@ -9,7 +9,7 @@ from typer import Argument
 from dagster_project.cli import options
 from dagster_project.cli.console import clear_errors, print_json
 from dagster_project.services import explanations
-from dagster_project.services.explanations import Reason, Why
+from dagster_project.services.explanations import Reason, SeriesBasis, Why
 from resources.text.plain import plain
 from schemas.forecast import percent, percent_range
 
@@ -35,14 +35,18 @@ def _why_lines(found: Why) -> Iterator[str]:
     yield f"{found.key}: {found.question}"
     yield from (f"Given: {condition}" for condition in found.conditional_on)
     yield f"\n“{odds.name}”: {percent(odds.probability)}"
-    if odds.outside_view is not None:
+    if found.series:
+        yield from _series_lines(found.series, odds.outside_view or 0)
+    elif odds.outside_view is not None:
         yield f"  Outside view {percent(odds.outside_view)}, from such questions as:"
         yield from (
             f"    {case.text} ({case.outcome})" for case in found.reference_class.nearest[:3]
         )
     draws = percent_range(odds.lowest_draw, odds.highest_draw).lower()
     spread = f"; the draws gave {draws}" if odds.lowest_draw < odds.highest_draw else ""
-    yield f"  Estimate from the evidence: {percent(odds.from_evidence)}{spread}"
+    if not (found.series and found.series.is_the_forecast):
+        yield f"  Estimate from the evidence: {percent(odds.from_evidence)}{spread}"
+        yield from (f"    {reason}" for reason in (found.series.reasons if found.series else ()))
     if odds.without_market != odds.from_evidence:
         yield f"  Recalibrated {percent(odds.without_market)}"
     yield from (
@@ -56,6 +60,15 @@ def _why_lines(found: Why) -> Iterator[str]:
             yield f"\n{title}"
         for reason in reasons:
             yield from _reason_lines(reason)
+
+
+def _series_lines(series: SeriesBasis, odds: float) -> Iterator[str]:
+    kind = "PRIVATE series" if series.is_private else "series"
+    yield f"  Baseline {percent(odds)}, from the {kind} “{series.name}” ({series.source}):"
+    yield from (f"    {fact}" for fact in series.facts)
+    weights = sorted(series.weights.items(), key=lambda pair: -pair[1])
+    if shares := [f"{name} {weight:.0%}" for name, weight in weights if weight >= 0.005]:
+        yield f"    Its methods: {', '.join(shares)}."
 
 
 def _reason_lines(reason: Reason) -> Iterator[str]:

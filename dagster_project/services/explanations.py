@@ -1,8 +1,13 @@
 """Explains a probability, and compares two forecasts, from sealed files alone."""
 
+from operator import not_
 from pathlib import Path
 
+from pydantic import Field
+
 from assets.common.comparison import compare
+from assets.common.series_facts import main_facts, series_facts
+from assets.common.series_summary import SeriesSummary
 from dagster_project.services.defaults import home_of
 from resources.config import Config
 from resources.storage.home import Home
@@ -10,7 +15,7 @@ from resources.storage.key_folder import find_revision
 from resources.storage.pack_files import PackFiles
 from schemas.base import Record
 from schemas.forecast import Forecast, ScenarioForecast
-from schemas.intake import option_named
+from schemas.intake import Question, option_named
 from schemas.markets import MarketSnapshot, Match
 from schemas.priors import ReferenceClass
 from schemas.research import Passage, Source
@@ -28,12 +33,25 @@ class Reason(Record):
     source: Source
 
 
+class SeriesBasis(Record):
+    """The series that a forecast starts from."""
+
+    name: str
+    source: str
+    is_private: bool
+    is_the_forecast: bool = Field(description="Whether no model moved its baseline")
+    facts: tuple[str, ...]
+    weights: dict[str, float] = Field(description="Of the baseline's methods")
+    reasons: tuple[str, ...] = Field(description="Why a model moved the baseline, or did not")
+
+
 class Why(Record):
     key: str
     question: str
     conditional_on: tuple[str, ...]
     scenario: ScenarioForecast
     reference_class: ReferenceClass
+    series: SeriesBasis | None = Field(default=None, exclude_if=not_)
     markets: tuple[Match, ...]
     drivers: tuple[str, ...]
     claims: tuple[Reason, ...]
@@ -70,9 +88,24 @@ def why(name: str, scenario: str | None = None, config: Config | None = None) ->
         conditional_on=forecast.conditional_on,
         scenario=odds[chosen],
         reference_class=files.one("reference-class.json", ReferenceClass),
+        series=_series_basis(files, forecast),
         markets=files.one("markets.json", MarketSnapshot).matches if forecast.market_weight else (),
         drivers=forecast.drivers,
         claims=tuple(reasons),
+    )
+
+
+def _series_basis(files: PackFiles, forecast: Forecast) -> SeriesBasis | None:
+    if not ((summary := SeriesSummary.read(files)) and forecast.baseline):
+        return None
+    unit = files.one("question.json", Question).unit or summary.history.unit
+    facts = series_facts(summary, forecast.baseline, unit)
+    return SeriesBasis(
+        **summary.history.model_dump(include={"name", "source", "is_private"}),
+        is_the_forecast=forecast.is_baseline,
+        facts=tuple(facts[name] for name in main_facts(facts)),
+        weights=summary.projection.weights,
+        reasons=tuple(said.text for said in forecast.rationale if said.section == "baseline"),
     )
 
 

@@ -87,7 +87,7 @@ def _bring_up_to_date(run: RunContext) -> RunOutcome:
                 log.info("Estimate: about %s, less what is already stored", likely)
             run.tally.reused += [name for name in wanted if name not in stale]
             if stale:
-                stages_off = () if run.registration.settings.simulate else ("simulation",)
+                stages_off = () if run.registration.settings.simulates else ("simulation",)
                 report(RunPlanned(tuple(stale), stages_off))
                 _materialize(stale, run)
             if not (stop := key_folder.stop()) and run.cap:

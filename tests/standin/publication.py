@@ -23,6 +23,10 @@ def facts(prompt):
 
 
 def paragraph(prompt):
+    if "A statistical forecast was made" in prompt.text:
+        view = OWN_WORDS[in_chinese(prompt)].split("|")[0]
+        latest = {"kind": "fact", "text": prompt.items[0][1], "passages": [1]}
+        return {"sentences": [{"kind": "judgment", "text": view, "passages": [1]}, latest]}
     return {
         "sentences": facts(prompt)[: int(re.search(r"at most (\d+) sentences", prompt.text)[1])]
     }

@@ -4,9 +4,20 @@ from dataclasses import replace
 
 from assets.publication.layout import markup
 from assets.publication.layout.assembly import ReportLayout
-from assets.publication.layout.extracts import UNSEEN, Extract
+from assets.publication.layout.extracts import (
+    AGAINST,
+    COMPARED,
+    FOR,
+    METHOD,
+    RECENT,
+    RECORD,
+    UNSEEN,
+    Extract,
+)
 
 MOST_LINES = 16
+# The sections on a series that help to answer for another section.
+WITH_A_SERIES = {FOR: (COMPARED, RECENT, METHOD), AGAINST: (RECORD,), "Limits": (RECORD,)}
 
 CitedLine = tuple[str, tuple[str, ...]]  # its words and claim ids
 
@@ -14,9 +25,12 @@ CitedLine = tuple[str, tuple[str, ...]]  # its words and claim ids
 def lines_of(section: str, whole: ReportLayout) -> list[CitedLine]:
     """The section's lines, after the title and any supposition, which say what they are about."""
     title = _plain_lines(replace(whole, extract=Extract((), has_charts=False)))
-    sections = (UNSEEN, section) if section == "Limits" else (section,)
+    sections: tuple[str, ...] = (UNSEEN, section) if section == "Limits" else (section,)
+    if whole.inputs.target:
+        sections += WITH_A_SERIES.get(section, ())
     lines = _plain_lines(replace(whole, extract=Extract(sections, has_charts=False)))
-    return lines[: len(title) + MOST_LINES]
+    is_absent = whole.inputs.target and len(lines) == len(title)
+    return [] if is_absent else lines[: len(title) + MOST_LINES]
 
 
 def _plain_lines(layout: ReportLayout) -> list[CitedLine]:

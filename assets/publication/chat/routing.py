@@ -2,12 +2,13 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 
 from assets.common.attribution import NAME
 from assets.common.numbers import figures_in
 from assets.publication.layout.assembly import ReportLayout
-from assets.publication.layout.extracts import AGAINST, FOR, OPENING, SIMULATION
+from assets.publication.layout.extracts import AGAINST, FOR, OPENING, RECENT, RECORD, SIMULATION
 from resources.encoders import Encoders
 from resources.text.dates import months_in
 from resources.text.languages import has_chinese
@@ -29,6 +30,7 @@ _SECTIONS = {
     "simulation": SIMULATION,
     "claims": None,
 }
+_SERIES_SECTIONS = _SECTIONS | {"base_rate": RECORD, "values": RECENT, "record": RECORD}
 
 
 def section_asked_for(text: str, layout: ReportLayout, encoders: Encoders) -> str | None:
@@ -39,7 +41,8 @@ def section_asked_for(text: str, layout: ReportLayout, encoders: Encoders) -> st
     has_new_name = any(name not in ours for name in NAME.findall(text[1:]))
     if has_new_name or figures_in(text) - figures_in(ours) or months_in(text) - months_in(ours):
         return None
-    section = _nearest_section(_without_subject(text, ours), encoders)
+    known = _SERIES_SECTIONS if layout.inputs.target else _SECTIONS
+    section = _nearest_section(_without_subject(text, ours), known, encoders)
     others = [re.escape(names[scenario.name]) for scenario in forecast.ranked[1:]]
     names_another_outcome = any(re.search(rf"(?i)(?<![a-z]){name}\W*$", text) for name in others)
     return AGAINST if section == FOR and names_another_outcome else section
@@ -56,11 +59,11 @@ def _without_subject(text: str, ours: str) -> str:
     return re.sub(phrase, "它" if has_chinese(text) else "it", text)
 
 
-def _nearest_section(text: str, encoders: Encoders) -> str | None:
+def _nearest_section(text: str, known: Mapping[str, str | None], encoders: Encoders) -> str | None:
     sections = {
-        example: _SECTIONS[key]
-        for key, examples in _EXAMPLES.items()
-        for example in examples
+        example: section
+        for key, section in known.items()
+        for example in _EXAMPLES[key]
         if has_chinese(text) or not has_chinese(example)
     }
     asked, *vectors = encoders.suited_to(text).embed([text, *sections])

@@ -127,7 +127,9 @@ class Redaction:
         if not (sealed and sealed.history.is_private):  # so the whole argument may draw on it
             return _quoted(inputs)
         proses = (
-            prose.model_copy(update={"sections": tuple(s for s in prose.sections if s.role != "baseline")})
+            prose.model_copy(
+                update={"sections": tuple(s for s in prose.sections if s.role != "baseline")}
+            )
             for prose in inputs.proses
         )
         return replace(inputs, proses=tuple(proses))

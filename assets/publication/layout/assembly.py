@@ -72,7 +72,11 @@ class ReportLayout:
         for name, draw, english in CHARTS:
             canvas = Canvas(title := w.label(english))
             is_taken = name in charts or (name == "scenarios" and "fan" in charts)
-            if self.extract.draws(name) and not is_taken and (height := draw(canvas, self.inputs, w)):
+            if (
+                self.extract.draws(name)
+                and not is_taken
+                and (height := draw(canvas, self.inputs, w))
+            ):
                 charts[name] = Chart(title, f"charts/{name}-{w.language}.svg", canvas.svg(height))
         return charts
 

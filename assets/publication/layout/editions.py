@@ -59,7 +59,10 @@ class Edition:
     def series_figures(self) -> SeriesFigures | None:
         if not (target := target_in(self.files)):
             return None
-        question, summary = self.files.one("question.json", Question), SeriesSummary.read(self.files)
+        question, summary = (
+            self.files.one("question.json", Question),
+            SeriesSummary.read(self.files),
+        )
         return SeriesFigures(question, self.forecast, target, summary, self.wording)
 
     @cached_property

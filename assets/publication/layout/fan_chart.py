@@ -126,7 +126,9 @@ def _draw_fan(canvas: Canvas, plot: Plot, summary: SeriesSummary) -> None:
 def _draw_history(canvas: Canvas, plot: Plot, summary: SeriesSummary) -> None:
     charted = summary.charted
     thinned = charted[::-1][:: math.ceil(len(charted) / MOST_POINTS)]
-    canvas.line((plot.at(*seen) for seen in thinned), INK, stroke_width=1.4, stroke_linejoin="round")
+    canvas.line(
+        (plot.at(*seen) for seen in thinned), INK, stroke_width=1.4, stroke_linejoin="round"
+    )
     x, y = plot.at(*summary.latest)
     canvas.dot((x, y), 3, INK, stroke="#fff")
 

@@ -63,5 +63,10 @@ class WriterInputs(Research):
         summary = SeriesSummary.of(self.series, self.baseline)
         series = series_excerpts(summary, self.forecast, self.question)
         return Checker(
-            passages, self.question, self.actor_dossier, encoders, allowed_text=allowed, series=series
+            passages,
+            self.question,
+            self.actor_dossier,
+            encoders,
+            allowed_text=allowed,
+            series=series,
         )

@@ -40,7 +40,9 @@ def translate_prose(
     written = [s for section in prose.sections for s in section.statements if not s.is_claim]
     private = [s.text for s in written if inputs.all_evidence.private_ids & set(s.claim_ids)]
     if inputs.has_private_series:
-        private += [s.text for part in prose.sections if part.role == "baseline" for s in part.statements]
+        private += [
+            s.text for part in prose.sections if part.role == "baseline" for s in part.statements
+        ]
     public = [s.text for s in written if s.text not in private]
     signs = [signpost.sign for signpost in prose.signposts if not signpost.is_quote]
     signs += [row.condition for row in prose.branching.rows] if prose.branching else []
