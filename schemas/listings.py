@@ -1,6 +1,7 @@
 """What `show` lists."""
 
 from datetime import date
+from operator import not_
 
 from pydantic import Field
 
@@ -22,6 +23,9 @@ class ListedSource(Record):
     later_parts: int = 0
     is_private: bool = False
     notes: tuple[str, ...] = Field(default=(), description="On how it was read")
+    series: str | None = Field(
+        default=None, exclude_if=not_, description="If it is the question's series, what it holds"
+    )
 
 
 class ListedClaim(Record):

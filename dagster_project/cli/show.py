@@ -68,7 +68,9 @@ def _lines(source: ListedSource) -> Iterator[str]:
     if source.title:
         dated = f"{source.published}, {DATED_BY[source.dated_by]}" if source.dated_by else "none"
         yield f"  Date:      {dated}"
-    if source.used:
+    if source.series:
+        yield f"  Used:      as the series {source.series}"
+    elif source.used:
         yield f"  Used:      {count(source.passages, 'passage')} in the evidence"
     else:
         yield f"  Not used:  it {source.cause}"

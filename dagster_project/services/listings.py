@@ -15,6 +15,7 @@ from schemas.lanes import Lanes
 from schemas.ledgers import ClaimReviews, Closures, ReviewedClaims
 from schemas.listings import ListedClaim, ListedSource
 from schemas.research import Claims, Evidence, Source
+from schemas.series import History, Series
 from schemas.wording import count
 
 
@@ -34,7 +35,9 @@ def list_sources(key: str, config: Config | None = None) -> list[ListedSource]:
     quoted = {p.evidence_id: p.source_id for part in parts if part for p in part.passages}
     quotes = Counter(quoted.values())
     unread = {file.name: file.cause for file in (*found.skipped, *lanes.skipped)}
+    series = key_folder.artifact("series", Series)
     return [
+        *([_listed_series(series.history)] if series and series.history else []),
         *(_listed(*pair, quotes) for pair in zip(decided, sources, strict=True)),
         *(ListedSource(name=name, cause=cause) for name, cause in unread.items()),
     ]
@@ -68,6 +71,16 @@ def _researched(key: str, config: Config | None) -> KeyFolder:
     key_folder = KeyFolder.find(home_of(config), key)
     key_folder.registration()
     return KeyFolder(key_folder.home, key_folder.key.partition("~")[0])
+
+
+def _listed_series(history: History) -> ListedSource:
+    values = count(len(history.values), f"{history.frequency} value")
+    return ListedSource(
+        name=history.source,
+        used=True,
+        is_private=history.is_private,
+        series=f"“{history.name}”, {values} from {history.days[0]} to {history.days[-1]}",
+    )
 
 
 def _listed(decided: SourceDecision, source: Source, quotes: Counter[str]) -> ListedSource:

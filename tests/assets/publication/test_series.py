@@ -241,7 +241,7 @@ def test_a_capable_model_sees_the_baseline_and_moves_it_with_a_checked_reason(ca
         assert seen in capable.prompts["Quantiles"]
     assert forecast.distribution.points == (61, 63.46, 66)
     assert f"| Central estimate | {forecast.baseline.p50:g} | 63.46 |" in report
-    assert f"From {LATEST}, the rise seems set to go on [J]." in report
+    assert rf"From {LATEST}, the rise seems set to go on \[J\]." in report
     assert "77.77" not in report
     assert verify_pack(capable.pack).verified
 
