@@ -9,6 +9,7 @@ from assets.engine.recipe import Recipe
 from assets.engine.run_context import RunContext
 from schemas.base import Artifact
 from schemas.builds import Build, changed_inputs
+from schemas.series import Series
 
 
 def stale_assets(recipes: Sequence[Recipe], run: RunContext) -> dict[str, str | None]:
@@ -38,7 +39,7 @@ def why_stale(
     if not run.store.has(build.output):
         return missing
     if not recipe.inputs:
-        return None if root_digest(recipe, run) == build.output else f"{recipe.name} changed"
+        return _why_root_is_stale(recipe, build, run)
     if changed := changed_inputs(build.inputs, builds):
         return f"{recipe.name} was built from an earlier {changed[0]}"
     if build.fingerprint != recipe.fingerprint(build.inputs):
@@ -51,6 +52,15 @@ def why_stale(
     if recipe.still_holds and not recipe.still_holds(artifact, run):
         return "a source was withdrawn or restored" if recipe.name == "source_ledger" else missing
     return None
+
+
+def _why_root_is_stale(recipe: Recipe, build: Build, run: RunContext) -> str | None:
+    fresh = recipe.call({}, recipe.resources_from(run))
+    if fresh.digest == build.output:
+        return None
+    if isinstance(fresh, Series) and fresh.history:
+        return f"the series in {fresh.history.source} changed"
+    return f"{recipe.name} changed"
 
 
 def root_digest(recipe: Recipe, run: RunContext) -> str:

@@ -5,11 +5,12 @@ from assets.engine.decorators import artifact
 from assets.intake import previews
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import store_exemplar
-from assets.intake.series import history_for
+from assets.intake.series import series_for
 from resources.llm.names import is_small
 from resources.storage.key_folder import KeyFolder
 from resources.storage.store import Store
 from resources.text.languages import language_of
+from resources.web.client import Web
 from schemas.forks import ForkOverlay
 from schemas.intake import (
     SIZES,
@@ -44,9 +45,9 @@ def documents(registration: Registration, store: Store) -> Documents:
 
 
 @artifact(previews.series)
-def series(registration: Registration) -> Series:
+def series(registration: Registration, key_folder: KeyFolder, web: Web) -> Series:
     """The history of the question's own number, as it stood on the as-of date, if there is one."""
-    return Series(history=history_for(registration))
+    return series_for(registration, key_folder, web)
 
 
 @artifact()

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from assets.common.targets import read_target
 from assets.intake.documents import store_documents
 from assets.intake.exemplars import read_exemplar
-from assets.intake.series import history_for
+from assets.intake.series import series_for
 from assets.operations.identity import Identifier, saved_question
 from assets.operations.model_choice import check_models, choose_models
 from assets.operations.priors import pin_priors
@@ -28,10 +28,12 @@ from resources.storage.key_folder import KeyFolder
 from resources.storage.signatures import Signatures
 from resources.storage.watchlist import Watchlist
 from resources.web.addresses import web_address
+from resources.web.client import Web
 from schemas.forks import Fork
 from schemas.intake import Question, Registration, Settings, SkippedFile
 from schemas.keys import is_fork
 from schemas.requests import QuestionInput, SettingsOverrides
+from schemas.series import Series, Target
 from schemas.stops import BadInput
 from schemas.watching import Watch
 
@@ -47,6 +49,8 @@ class ValidatedRequest:
     registration: Registration
     fork: Fork | None = None
     watch: Watch | None = None
+    series: Series | None = None  # as it was read, to be shown
+    target: Target | None = None
 
     def watched(self, schedule: Schedule) -> "ValidatedRequest":
         return replace(self, watch=check_watch(schedule, self.key_folder, self.registration))
@@ -183,10 +187,9 @@ def _checked(
         )
     if settings.docs and not (saved and saved.docs == settings.docs):
         check_documents(settings)
-    history = None if is_fork(key_folder.key) else history_for(asked)
-    if history:
-        read_target(asked.question, history)
-    is_framed = bool(history) or is_fork(key_folder.key)
+    series = series_for(asked, key_folder, Web(config))
+    target = read_target(asked.question, series.history) if series.history else None
+    is_framed = bool(series.history) or is_fork(key_folder.key)
     check_models(asked, saved.models if saved else set(), config, is_framed)
     if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
         read_exemplar(settings.exemplar)
@@ -194,7 +197,7 @@ def _checked(
     for service in settings.search if settings.searches_web and config.sends_calls else ():
         if service not in known:
             config.key_of(service)
-    return ValidatedRequest(key_folder, asked)
+    return ValidatedRequest(key_folder, asked, series=series, target=target)
 
 
 def check_documents(settings: Settings) -> None:

@@ -71,7 +71,8 @@ class Reruns:
         if is_scheduled and seen.queued_on != self.today:
             cause = "its schedule"
         elif documents and documents != seen.documents:
-            cause = "a change in its documents"
+            changed = "files" if registration.settings.series_file else "documents"
+            cause = f"a change in its {changed}"
         elif watch.on_market and is_from_before and self._has_moved(watch, markets):
             cause = "a move in its market"
         else:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from assets.common.exclusions import Exclusions
 from assets.common.support import SUPPORT_PROMPTS
 from assets.engine.decorators import artifact
 from assets.research import planner, previews
@@ -19,7 +20,7 @@ from assets.research.passage_index import PassageIndex
 from assets.research.reading.evidence import PROMPTS as READING_PROMPTS
 from assets.research.selection import EvidenceInputs
 from assets.research.sources import admit_sources
-from assets.research.strikes import Exclusions, agrees_with_withdrawals
+from assets.research.strikes import agrees_with_withdrawals
 from assets.research.synthesis import judges, report_writer, texts
 from assets.research.synthesis.audit import audit_research
 from assets.research.synthesis.facts import gather_facts

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from assets.common.exclusions import Exclusions, address_of, source_id_of
 from assets.research.duplicates import find_versions, repeated_offsets
 from assets.research.source_notes import reading_notes
-from assets.research.strikes import Exclusions
 from assets.research.tiers import tier_of
 from resources.storage.store import Store
-from resources.web.addresses import canonical_address
 from schemas.base import content_id
 from schemas.disclosures import disclosure
 from schemas.intake import Document, Documents, Exemplar, SkippedFile
@@ -126,9 +125,8 @@ def as_sources(
     sources: dict[str, Source] = {}
     own = {document.sha256 for document in users_own}
     for document in documents:
-        # An id follows the address, so that it survives an edit to the text.
-        address = canonical_address(document.url) if document.url else document.name
-        if (source_id := content_id("src", address)) in sources:
+        address = address_of(document)
+        if (source_id := source_id_of(document)) in sources:
             source_id = content_id("src", address, document.sha256)
         if source_id in sources:  # the same text at the same address, which is a copy
             source_id = content_id("src", address, len(sources))

@@ -1,28 +1,7 @@
-"""The sources that the user has excluded: struck from this key, or withdrawn from every key."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""Keeps a stored source ledger in step with the home's withdrawals."""
 
 from assets.engine.run_context import RunContext
-from schemas.ledgers import Decision
-from schemas.research import Source, SourceLedger, Strike, Withdrawal
-
-
-@dataclass(frozen=True)
-class Exclusions:
-    decisions: Sequence[Decision] = ()
-    withdrawals: Sequence[Withdrawal] = ()
-
-    def strike_of(self, source: Source) -> Strike | None:
-        about = source.model_dump(include={"source_id", "title", "url"})
-        for decision in {decision.subject: decision for decision in self.decisions}.values():
-            is_about_it = decision.subject == source.source_id or decision.text in source.texts
-            if decision.status == "struck" and is_about_it:
-                return Strike(**about | {"source_id": decision.subject}, reason=decision.reason)
-        for withdrawal in self.withdrawals:
-            if withdrawal.covers(source):
-                return Strike(**about, reason=withdrawal.reason, withdrawal=withdrawal.digest)
-        return None
+from schemas.research import SourceLedger
 
 
 def agrees_with_withdrawals(ledger: SourceLedger, run_context: RunContext) -> bool:

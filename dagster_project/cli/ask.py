@@ -70,10 +70,11 @@ def _ask(typed: QuestionInput, file: Path | None, context: Context, as_json: boo
 
 
 def _show_question(request: ValidatedRequest) -> None:
-    from dagster_project.cli.question_summary import question_fields
+    from dagster_project.cli.question_summary import question_fields, series_fields
 
     question = request.registration.question
     fields = {"Question": question.text} | question_fields(question)
+    fields |= series_fields(request.series, request.target)
     typer.echo("\n".join(labelled(fields)), err=True)
 
 

@@ -4,6 +4,7 @@ from assets.forecast.scenarios import USUAL_HORIZON
 from assets.operations.deadlines import deadline_of, origin_of_deadline
 from schemas.intake import Question
 from schemas.quantities import Quantity, spelt
+from schemas.series import Series, Target
 from schemas.wording import long_date
 
 SHOWN_OPTIONS = 12
@@ -26,6 +27,33 @@ def question_object(question: Question) -> dict[str, object]:
 
 def question_fields(question: Question) -> dict[str, str | None]:
     return {"Kind": _kind_in_full(question), "Deadline": _deadline(question)}
+
+
+def series_object(series: Series | None, target: Target | None) -> dict[str, object] | None:
+    if not (series and (history := series.history)):
+        return None
+    return history.model_dump(include={"name", "source", "unit", "frequency", "is_private"}) | {
+        "rows": len(history.days),
+        "last_day": history.days[-1].isoformat(),
+        "last_value": history.values[-1],
+        "target": target and target.model_dump(mode="json"),
+    }
+
+
+def series_fields(series: Series | None, target: Target | None) -> dict[str, str | None]:
+    notes = {"Note": " ".join(note.text for note in series.disclosures)} if series else {}
+    if not (series and (history := series.history)):
+        return {**notes}
+    unit = f", in {history.unit}" if history.unit else ""
+    private = ", private" if history.is_private else ""
+    last = f"{history.values[-1]:,.12g}, for {long_date(history.days[-1])}"
+    span = f"{len(history.days):,} {history.frequency} values from {long_date(history.days[0])}"
+    return {
+        "Series": f"{history.name}{unit} ({history.source}{private})",
+        "History": f"{span}; the last is {last}",
+        "Target": target.in_full if target else None,
+        **notes,
+    }
 
 
 def _kind(question: Question) -> str:

@@ -6,7 +6,12 @@ from assets.common.series_facts import dated
 from assets.common.series_summary import SeriesSummary
 from dagster_project.cli.advice import with_flags
 from dagster_project.cli.console import labelled
-from dagster_project.cli.question_summary import question_fields, question_object
+from dagster_project.cli.question_summary import (
+    question_fields,
+    question_object,
+    series_fields,
+    series_object,
+)
 from dagster_project.services.runs import RunOutcome
 from resources.storage.pack_files import PackFiles
 from schemas.builds import Spending
@@ -29,13 +34,15 @@ def summary_object(outcome: RunOutcome) -> dict[str, object]:
         "built": outcome.tally.built,
         "reused": outcome.tally.reused,
         "usage": outcome.tally.usage.model_dump(),
+        **({"series": series} if (series := series_object(outcome.series, outcome.target)) else {}),
         **({"estimate": outcome.estimate.as_json()} if outcome.estimate else {}),
     }
 
 
 def summary_lines(outcome: RunOutcome) -> list[str]:
     if outcome.estimate:
-        fields = question_fields(outcome.question) | _estimate_fields(outcome.estimate)
+        fields = question_fields(outcome.question) | series_fields(outcome.series, outcome.target)
+        fields |= _estimate_fields(outcome.estimate)
     else:
         fields = _run_fields(outcome)
     return labelled({_state(outcome).title(): outcome.key, **fields, "Next": _next_action(outcome)})

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from assets.common.decided_quotes import with_quotes
+from assets.common.exclusions import Exclusions
 from assets.common.rejections import rejection_of
 from assets.common.series_summary import SeriesSummary
 from assets.intake.series import history_for
 from assets.publication.client.restrictions import Restrictions
 from assets.publication.grounding.cited_passages import cited_passages_in
 from assets.research.sources import as_sources
-from assets.research.strikes import Exclusions
 from resources.documents.folders import ReadDocument, read_documents
 from resources.documents.markings import is_marked_private
 from resources.storage.key_folder import KeyFolder

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from assets.common.exclusions import Exclusions
 from assets.intake.documents import store_documents
 from assets.research.sources import SourceDecision, as_sources, decide_admissions
-from assets.research.strikes import Exclusions
 from dagster_project.services.defaults import home_of
 from resources.config import Config
 from resources.storage.key_folder import KeyFolder

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import dagster as dg
@@ -28,6 +28,7 @@ from resources.storage.staging import pausing_when_full
 from schemas.builds import Spending
 from schemas.intake import Question
 from schemas.publication import PackKind
+from schemas.series import Series, Target
 from schemas.stop_records import StopRecord
 from schemas.stops import INTERRUPTED, Stop, interruption
 from sensors.jobs import RESEARCH_RECEIPT, forecast_job, research_job
@@ -46,6 +47,8 @@ class RunOutcome:
     kind: PackKind = "forecast"
     stop: StopRecord | None = None
     estimate: Spending | None = None  # only for a dry run
+    series: Series | None = None  # as the request read it
+    target: Target | None = None
 
 
 def run_all(requests: list[ValidatedRequest], config: Config) -> Iterator[RunOutcome]:
@@ -60,7 +63,7 @@ def run_all(requests: list[ValidatedRequest], config: Config) -> Iterator[RunOut
             run = RunContext(gateway, request.key_folder.key)
             run.registration = request.registration
             outcome = _dry_run(run) if config.dry_run else _bring_up_to_date(run)
-            yield outcome
+            yield replace(outcome, series=request.series, target=request.target)
             if outcome.stop and outcome.stop.cause == INTERRUPTED:
                 return
 

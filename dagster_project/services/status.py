@@ -11,7 +11,7 @@ from resources.llm.gateway import Gateway
 from resources.storage.key_folder import KeyFolder
 from schemas.builds import Status
 from schemas.gates import Verdict
-from schemas.stops import BadInput, NewerFormat, Refusal
+from schemas.stops import BadInput, NewerFormat, Pause, Refusal
 from sensors.jobs import RESEARCH_RECEIPT
 
 
@@ -23,7 +23,7 @@ def status_of(key: str, config: Config) -> Status:
         state, cause, next_action = _state(key_folder, stale)
     except NewerFormat:
         raise
-    except BadInput as error:  # its documents have moved, say
+    except (BadInput, Pause) as error:  # its documents have moved, or a service is down
         stale = {"documents": "documents changed" if key_folder.build("documents") else None}
         state, cause, next_action = "stale", error.cause, error.next_actions[0]
     pack = key_folder.latest_pack("research" if state == "researched" else "forecast")

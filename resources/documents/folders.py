@@ -53,6 +53,36 @@ def read_documents(
         yield from FolderReader(assume_date, store, as_evidence).read_files(path, files)
 
 
+class ListedFile(NamedTuple):
+    """A file, and the folder whose manifests describe it."""
+
+    root: Path
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return normal_name(self.path.relative_to(self.root).as_posix())
+
+    def document(self, assume_date: date | None, store: Store) -> Document | None:
+        found = FolderReader(assume_date, store, True).read_files(self.root, [self.path])
+        return next((one.document for one in found if isinstance(one, ReadDocument)), None)
+
+    def visibility(self) -> str:
+        """What a manifest declares, if anything, whether or not the file reads as a document."""
+        row = manifest_rows(self.root, [self.path])[0].get(self.name.casefold(), {})
+        return str(row.get("visibility", "")).casefold()
+
+
+def listed_files(paths: Sequence[str]) -> list[ListedFile]:
+    """The files that `read_documents` would read."""
+    given = (Path(path) for path in paths if not web_address(path))
+    return [
+        ListedFile(path if path.is_dir() else path.parent, file)
+        for path in given
+        for file in _files_under(path)
+    ]
+
+
 def check_count(documents: int) -> None:
     if documents > MAX_DOCUMENTS:
         raise BadInput(

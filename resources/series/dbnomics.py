@@ -35,8 +35,9 @@ def read(body: bytes, as_of: date) -> Published:
 def _copied_on(indexed_at: str, dataset: str) -> date:
     """A release such as WEO:2024-04 knows nothing after its month, whenever it was indexed."""
     indexed = date.fromisoformat(indexed_at[:10])
-    release = re.search(r":(\d{4})-(\d\d)$", dataset)
-    return min(indexed, month_range(int(release[1]), int(release[2]), 1).last) if release else indexed
+    if release := re.search(r":(\d{4})-(\d\d)$", dataset):
+        return min(indexed, month_range(int(release[1]), int(release[2]), 1).last)
+    return indexed
 
 
 PROVIDER = Provider("AMECO/ZUTN/EA19.1.0.0.0.ZUTN", request, read)

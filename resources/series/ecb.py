@@ -32,8 +32,8 @@ def read(body: bytes, as_of: date) -> Published:
         if row["OBS_VALUE"] and row.get("OBS_STATUS") != FORECAST_STATUS
     ]
     first = chosen[0]
-    key, power = first["KEY"], first.get("UNIT_MULT") or "0"
-    unit = [MULTIPLES.get(power, f"10^{power}"), UNITS.get(first.get("UNIT", ""), first.get("UNIT"))]
+    key, power, code = first["KEY"], first.get("UNIT_MULT") or "0", first.get("UNIT", "")
+    unit = [MULTIPLES.get(power, f"10^{power}"), UNITS.get(code, code)]
     return Published(
         name=first.get("TITLE") or first.get("TITLE_COMPL") or key,
         unit=" ".join(filter(None, unit)) or None,

@@ -52,7 +52,15 @@ class SeriesFile:
     @cached_property
     def title(self) -> str:
         titles = (sheet.title for sheet in self._sheets.values() if sheet.has_dates)
-        return next(filter(None, titles), re.sub(r"[-_ ]+", " ", self.path.stem))
+        return next(filter(None, titles), self._stem)
+
+    def name_of(self, column: Column) -> str:
+        return (column.name or self.title)[:MAX_NAME_CHARS]
+
+    def description_of(self, column: Column) -> str:
+        """All that the file says the column is, with no word twice."""
+        words = f"{self._stem} {self.title} {column.name}".replace("_", " ").split()
+        return " ".join({word.casefold().rstrip("s,"): word for word in words}.values())
 
     def column_named(self, name: str | None) -> Column:
         if not self.columns:
@@ -81,7 +89,7 @@ class SeriesFile:
             by_day = one_value_a_period(dated, frequency)
         notes = [line for sheet in self._sheets.values() if sheet.rows for line in sheet.notes]
         return History(
-            name=(column.name or self.title)[:MAX_NAME_CHARS],
+            name=self.name_of(column),
             source=self.path.name,
             unit=column.unit or sign,
             frequency=frequency,
@@ -115,6 +123,10 @@ class SeriesFile:
             f"{self.path.name} has no column of {'numbers' if sheets else 'dates'}.",
             "Give `series` a table with a column of dates, such as 2024-01-31, and one of numbers.",
         )
+
+    @property
+    def _stem(self) -> str:
+        return re.sub(r"[-_ ]+", " ", self.path.stem)
 
     @cached_property
     def _sheets(self) -> dict[str, Sheet]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import filterfalse, islice
 
 from resources.series.numbers import figure_in, is_missing
 from resources.series.periods import is_known, range_of
@@ -154,8 +155,8 @@ class Sheet:
             return [self._headings.index("OBS_VALUE")]
         found = []
         for index, heading in enumerate(self._headings):
-            filled = [row[index] for row in self._known if not is_missing(row[index])]
-            sample = filled[:: len(filled) // SAMPLED_ROWS + 1]
+            cells = dict.fromkeys(row[index] for row in self._known)
+            sample = list(islice(filterfalse(is_missing, cells), SAMPLED_ROWS))
             is_numeric = 2 * sum(bool(figure_in(cell)) for cell in sample) > len(sample)
             is_counter = index < self._date_index and not heading
             is_date = index == self._date_index or _CALENDAR_PART.fullmatch(heading)
@@ -175,7 +176,7 @@ class Sheet:
             return len({tuple(row[n] for n in (self._date_index, *indexes)) for row in self._known})
 
         keys: list[int] = []
-        if distinct() < distinct(*self._value_indexes):
+        if self._text_indexes and distinct() < distinct(*self._value_indexes):
             for index in self._text_indexes:
                 keys += [index] if distinct(*keys, index) > distinct(*keys) else []
         groups = defaultdict(list)

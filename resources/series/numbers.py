@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from resources.text.tables import kind_of_cell
 from schemas.stops import BadInput
 
 DecimalMark = Literal[".", ","]
@@ -59,7 +58,7 @@ def figure_in(cell: str) -> Figure | None:
 def is_missing(cell: str) -> bool:
     """Whether the cell stands for no value, as do N/A, `***` and `#REF!`."""
     text = _without_notes(cell)
-    return kind_of_cell(text) == "blank" or not re.search(r"\d", text) or text.startswith("#")
+    return not re.search(r"\d", text) or text.startswith("#")
 
 
 def proven_mark(cells: Iterable[str]) -> DecimalMark | None:

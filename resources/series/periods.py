@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import pairwise
@@ -41,12 +42,16 @@ _SPELLINGS = [
         (r"^(\d\d?[- ][a-z]{3})[- ]([7-9]\d)$", r"\1-19\2"),
     )
 ]
+_DAY_AND_MONTH = re.compile(r"'?\d\d?\W+\d")
 _STARTS = re.compile(r"(?i)start|begin|commenc|week[ _]of\b|\bw/c\b")
 
 
 @lru_cache(maxsize=50_000)
 def range_of(label: str, day_first: bool | None = None) -> DateRange | None:
     """The days that a cell names. With the order unknown, 01/02/2024 spans both readings."""
+    with suppress(ValueError):  # the usual form, read ten times as fast
+        if label[4:8:3] == "--":
+            return DateRange(day := date.fromisoformat(label), day)
     text = FOOTNOTE.sub("", label)
     for spelling, standard in _SPELLINGS:
         text = spelling.sub(standard, text)
@@ -68,7 +73,8 @@ def period_ends(
     Totals of longer periods, such as years among months, are left out.
     """
     day_first = _day_order([label for label in labels if is_known(label, as_of)])
-    read = {label: range_of(label, day_first) for label in labels}
+    read = {label: range_of(label) for label in labels}
+    read |= {label: range_of(label, day_first) for label in filter(_DAY_AND_MONTH.match, labels)}
     known = {label: days for label, days in read.items() if days and days.last <= as_of}
     lengths = Counter(map(_length_of, known.values()))
     usual = max(lengths, key=lengths.__getitem__, default=None)
@@ -91,7 +97,8 @@ def _length_of(days: DateRange) -> Frequency | None:
 
 def _day_order(labels: Sequence[str]) -> bool | None:
     """Whether the day comes first: as some date proves, or else as makes the dates regular."""
-    unclear = [label for label in labels if range_of(label, True) != range_of(label, False)]
+    numeric = filter(_DAY_AND_MONTH.match, labels)
+    unclear = [label for label in numeric if range_of(label, True) != range_of(label, False)]
     both = [label for label in unclear if range_of(label, True) and range_of(label, False)]
     if (proven := infer_day_first(labels)) is not None or not unclear:
         return proven

@@ -2,58 +2,59 @@
 
 import math
 import re
-from dataclasses import dataclass
 from datetime import date
+from functools import cache
 
 from resources.series import dbnomics, ecb, world_bank
 from resources.series.files import MAX_NAME_CHARS, naming, one_value_a_period
 from resources.series.periods import period_ends
 from resources.series.published import Provider, Published
 from resources.web.client import Web
-from resources.web.transport import Failure, expecting_known_format
-from schemas.series import History
+from resources.web.transport import expecting_known_format
+from schemas.disclosures import disclosure
+from schemas.series import History, Series
 from schemas.stops import BadInput, Pause
-from schemas.web import Receipt
 
 PROVIDERS: dict[str, Provider] = {
     "ecb": ecb.PROVIDER,
     "worldbank": world_bank.PROVIDER,
     "dbnomics": dbnomics.PROVIDER,
 }
+OLD_COPY_DAYS = 45
 # An id goes into an address, so it can hold no query and cannot leave the service's path.
 _CODE = re.compile(r"[A-Za-z0-9][\w.:@-]{0,199}", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Fetched:
-    history: History
-    receipt: Receipt
-    is_revised: bool  # the values are today's, and not those known on the as-of date
-    copied_on: date | None  # when a service that copies its publisher last did so
-
-
-def fetch_series(name: str, as_of: date, web: Web, *, afresh: bool = False) -> Fetched:
+def fetch_series(name: str, as_of: date, web: Web, *, afresh: bool = False) -> Series:
     """The series PROVIDER:ID. The reply is cached for the as-of date, unless asked `afresh`."""
     service, codes = parse_name(name)
     provider = PROVIDERS[service]
-    fetch = web.download(service, *provider.request(codes, as_of), as_of, afresh=afresh)
-    receipt = fetch.receipt
-    try:
-        if not receipt.sha256:
-            raise Failure(receipt.fetch, receipt.cause or "sent nothing")
+
+    @cache
+    def read(body: bytes) -> Published:
         with expecting_known_format():
-            found = provider.read(web.store.get(receipt.sha256), as_of)
-    except Failure as failure:
-        if failure.outcome == "missing":
-            advice = f"Check its id, as in `series={service}:{provider.example}`."
-            raise BadInput(f"{name} was not found: {service} {failure}.", advice) from None
+            return provider.read(body, as_of)
+
+    fetch = web.download(service, provider.request(codes, as_of), as_of, read, afresh=afresh)
+    receipt = fetch.receipt
+    if receipt.fetch == "missing":
+        advice = f"Check its id, as in `series={service}:{provider.example}`."
+        raise BadInput(f"{name} was not found: {service} {receipt.cause}.", advice)
+    if not receipt.sha256:
         raise Pause(
-            f"{name} could not be fetched: {service} {failure}.",
+            f"{name} could not be fetched: {service} {receipt.cause}.",
             "Try again later, or download it and give the file as `series`.",
-        ) from None
+        )
+    found = read(web.store.get(receipt.sha256))
     with naming(name):
         history = _history(found, f"{service}:{'/'.join(codes)}", as_of)
-    return Fetched(history, receipt, fetch.is_late and not found.is_as_known, found.copied_on)
+    is_revised = fetch.is_late and not found.is_as_known and (found.copied_on or date.max) > as_of
+    age = (as_of - (found.copied_on or as_of)).days
+    return Series(
+        history=history.model_copy(update={"is_revised": is_revised}),
+        receipt=receipt,
+        disclosures=(disclosure("series_copy_is_old", days=age),) if age > OLD_COPY_DAYS else (),
+    )
 
 
 def parse_name(name: str) -> tuple[str, list[str]]:

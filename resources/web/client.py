@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from resources.config import Config
 from resources.storage.home import Home
@@ -84,6 +85,38 @@ class Web:
             lambda known: self._is_cacheable(known.receipt, route),
         )
 
+    def download(
+        self,
+        service: str,
+        query: tuple[str, dict[str, str]],
+        as_of: date,
+        check: Callable[[bytes], object],
+        *,
+        afresh: bool = False,
+    ) -> Fetch:
+        """Fetches data from a service, once for each as-of date unless it is wanted `afresh`.
+
+        `check` raises Failure for a body that is of no use, so that it is asked for again later.
+        """
+        (path, params), client = query, self.service(service)
+
+        def get() -> Reply:
+            check((reply := client.get(path, params)).body)
+            return reply
+
+        def ask() -> Fetch:
+            now = datetime.now(UTC)
+            request = receipt_fields(f"{client.url}{path}?{urlencode(params)}") | {"route": "live"}
+            receipt = self._receipt(request, get)
+            self.store.remember("fetch-times", _fetch_time_key(receipt, as_of), now.isoformat())
+            return Fetch(receipt=receipt, is_late=_is_late("live", as_of, now))
+
+        def has_body(known: Fetch) -> bool:
+            return bool(known.receipt.sha256 and self.store.has(known.receipt.sha256))
+
+        cache_key = [service, path, str(as_of)]
+        return ask() if afresh else self.once("fetches", cache_key, Fetch, ask, has_body)
+
     def wikipedia_title(self, url: str) -> str | None:
         return wikipedia.title_in(url, self._config.url_of("wikipedia"))
 
@@ -133,9 +166,10 @@ class Web:
 
     def _fetch(self, link: str, as_of: date, route: str, is_listed: bool, now: datetime) -> Fetch:
         url = fetchable(link)
-        request = receipt_fields(url) | {"route": route}
         captured, modified, is_late = None, None, _is_late(route, as_of, now)
-        try:
+
+        def get() -> Reply:
+            nonlocal captured, modified
             if title := self.wikipedia_title(url):
                 reply, captured = wikipedia.revision(self.service(route), title, as_of)
             elif route == "wayback":
@@ -144,14 +178,21 @@ class Web:
             else:
                 reply = self._sites.get(url)
                 modified = _last_modified(reply) if is_late else None
-            digest = self.store.put(reply.body)
-            found = {"size": len(reply.body), "sha256": digest, "fetch": "fetched"}
-            receipt = Receipt.model_validate(request | _response_fields(reply) | found)
-        except Failure as failure:
-            failed = {"fetch": failure.outcome, "cause": str(failure)}
-            receipt = Receipt.model_validate(request | _response_fields(failure.reply) | failed)
+            return reply
+
+        receipt = self._receipt(receipt_fields(url) | {"route": route}, get)
         self.store.remember("fetch-times", _fetch_time_key(receipt, as_of), now.isoformat())
         return Fetch(receipt=receipt, captured=captured, is_late=is_late, modified=modified)
+
+    def _receipt(self, request: dict[str, Any], get: Callable[[], Reply]) -> Receipt:
+        """Stores the reply's body, or says why there is none."""
+        try:
+            reply = get()
+        except Failure as failure:
+            failed = {"fetch": failure.outcome, "cause": str(failure)}
+            return Receipt.model_validate(request | _response_fields(failure.reply) | failed)
+        found = {"size": len(reply.body), "sha256": self.store.put(reply.body), "fetch": "fetched"}
+        return Receipt.model_validate(request | _response_fields(reply) | found)
 
     def service(self, name: str) -> Service:
         with self._lock:

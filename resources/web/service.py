@@ -46,6 +46,13 @@ class Service:
             cause = "sent something other than JSON"
         raise Failure("unavailable", cause + self._error_detail(reply), reply)
 
+    def get(self, path: str, params: Fields = None) -> Reply:
+        """A successful reply. One redirect is followed, if it stays within the service."""
+        reply = self.send(path, params)
+        if reply.redirect and reply.redirect.startswith(f"{self.url}/"):
+            reply = self.send(reply.redirect.removeprefix(self.url).partition("?")[0], params)
+        return reply.checked()
+
     def send(
         self, path: str, params: Fields = None, body: object = None, headers: Fields = None
     ) -> Reply:

@@ -52,6 +52,9 @@ class WebConfig(BaseModel):
     polymarket_url: Url = "https://gamma-api.polymarket.com"
     polymarket_prices_url: Url = "https://clob.polymarket.com"
     manifold_url: Url = "https://api.manifold.markets"
+    ecb_url: Url = "https://data-api.ecb.europa.eu"
+    worldbank_url: Url = "https://api.worldbank.org"
+    dbnomics_url: Url = "https://api.db.nomics.world"
 
     _own: Self | None = PrivateAttr(None)
 

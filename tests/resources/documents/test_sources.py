@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from assets.common.exclusions import Exclusions
 from assets.research import candidates
 from assets.research.candidates import Shortlist
 from assets.research.sources import UNDATED, admit_sources
-from assets.research.strikes import Exclusions
 from resources.documents.folders import ReadDocument, read_documents
 from schemas.intake import YES_NO, Documents, Link, Question
 from schemas.lanes import Lanes
