@@ -209,8 +209,13 @@ class Settings(Record):
         return self.series not in (None, NO_SERIES)
 
     @property
+    def series_id(self) -> str | None:
+        """PROVIDER:ID, if the series is a service's."""
+        return self.series if SERVICE_SERIES.match(self.series or "") else None
+
+    @property
     def series_file(self) -> SeriesPath | None:
-        if not self.series or self.series == NO_SERIES or SERVICE_SERIES.match(self.series):
+        if not self.series or self.series == NO_SERIES or self.series_id:
             return None
         path, _, column = self.series.rpartition("#")  # a path with its own # ends in another
         return SeriesPath(path or column, column.replace("%23", "#") if path else None)

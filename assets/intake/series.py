@@ -37,35 +37,37 @@ def series_for(registration: Registration, key_folder: KeyFolder, web: Web) -> S
     """The series that was given, or else the table among the documents that plainly matches."""
     if is_fork(key_folder.key):  # it inherits its base's, unless the base had none
         return Series()
-    as_of = registration.question.as_of
-    found = _SeriesReader(registration, key_folder, web, as_of).series()
+    as_of, service = registration.question.as_of, registration.settings.series_id
+    tables = _Tables(registration, key_folder, as_of)
+    found = fetch_series(service, as_of, web) if service else tables.series()
     notes = _notes_on(found.history, as_of) if found.history else []
     return found.model_copy(update={"disclosures": (*found.disclosures, *notes)})
 
 
 def latest_history(key_folder: KeyFolder, web: Web) -> History | None:
     """The key's series as it stands today, for resolving it. A service is asked afresh."""
-    reader = _SeriesReader(key_folder.registration(), key_folder, web, date.today(), afresh=True)
-    return reader.series(key_folder.artifact("series", Series) or Series()).history
+    if service := key_folder.registration().settings.series_id:
+        return fetch_series(service, date.today(), web, afresh=True).history
+    return history_on_disk(key_folder, date.today())
+
+
+def history_on_disk(key_folder: KeyFolder, until: date) -> History | None:
+    """The file that the key's series came from, read again. None if it came from none."""
+    tables = _Tables(key_folder.registration(), key_folder, until)
+    return tables.series(key_folder.artifact("series", Series) or Series()).history
 
 
 @dataclass(frozen=True)
-class _SeriesReader:
+class _Tables:
     registration: Registration
     key_folder: KeyFolder
-    web: Web
     until: date
-    afresh: bool = False
 
     def series(self, earlier: Series | None = None) -> Series:
         """Given the `earlier` series, a table is found by its name, and not matched again."""
         settings = self.registration.settings
-        if settings.series == NO_SERIES:
-            return Series()
-        if settings.series_file:
-            return self._given_file(settings.series_file)
         if settings.series:
-            return fetch_series(settings.series, self.until, self.web, afresh=self.afresh)
+            return self._given_file(settings.series_file) if settings.series_file else Series()
         return self._same_table(earlier) if earlier else self._matching_table()
 
     def _given_file(self, given: SeriesPath) -> Series:
@@ -81,7 +83,7 @@ class _SeriesReader:
         return self._of_file(history, file, document)
 
     def _matching_table(self) -> Series:
-        question, store = self.registration.question, self.web.store
+        question, store = self.registration.question, self.key_folder.home.store
         if not subject_of(question):
             return Series()
         columns = dated_columns(self._files, question.as_of, store)
@@ -136,7 +138,7 @@ class _SeriesReader:
         return Series(history=history.model_copy(update=facts), source_id=source_id)
 
     def _document(self, file: ListedFile) -> Document | None:
-        return file.document(self.registration.settings.assume_date, self.web.store)
+        return file.document(self.registration.settings.assume_date, self.key_folder.home.store)
 
     def _is_excluded(self, document: Document | None) -> bool:
         withdrawals = self.key_folder.home.ledger.standing_withdrawals()

@@ -7,7 +7,7 @@ from assets.common.decided_quotes import with_quotes
 from assets.common.exclusions import Exclusions
 from assets.common.rejections import rejection_of
 from assets.common.series_summary import SeriesSummary
-from assets.intake.series import history_for
+from assets.intake.series import history_on_disk
 from assets.publication.client.restrictions import Restrictions
 from assets.publication.grounding.cited_passages import cited_passages_in
 from assets.research.sources import as_sources
@@ -22,6 +22,7 @@ from schemas.keys import id_of, is_fork
 from schemas.ledgers import ON_SOURCES, Decision
 from schemas.prose import Prose
 from schemas.research import Passage, Source, Strike
+from schemas.series import Series
 from schemas.stops import BadInput
 
 
@@ -42,11 +43,14 @@ def restrictions_on(files: PackFiles, key_folder: KeyFolder) -> Restrictions:
     strikes = [d for k in later for d in KeyFolder(home, k).decisions() if d.status in ON_SOURCES]
     own = _set_aside(files, _decisions(key_folder), key_folder)
     since = _set_aside(files, strikes, key_folder)
+    struck = own.struck_sources | since.struck_sources
+    series = files.one(pack.SERIES, Series) if pack.SERIES in files.contents else Series()
     return replace(
         own,
-        struck_sources=own.struck_sources | since.struck_sources,
+        struck_sources=struck,
         private_sources=_marked_private(files, key_folder),
-        is_series_private=pack.SERIES in files.contents and _is_series_private(key_folder),
+        is_series_private=series.source_id in struck
+        or bool(series.history and _is_series_private(key_folder)),
     )
 
 
@@ -123,9 +127,8 @@ def _is_series_private(key_folder: KeyFolder) -> bool:
     if latest and latest.history.is_private:
         return True
     with suppress(BadInput):  # the key was removed, or its file has moved
-        registration = key_folder.registration()
-        is_from_a_file = registration.settings.series_file or not registration.settings.has_series
-        return bool(is_from_a_file and (now := history_for(registration)) and now.is_private)
+        now = history_on_disk(key_folder, key_folder.registration().question.as_of)
+        return bool(now and now.is_private)
     return False
 
 

@@ -23,6 +23,7 @@ MIN_VALUES = 5
 MAX_ROWS = 200_000
 MAX_NAME_CHARS = 200
 SHOWN_CHOICES = 45
+_RECORD = re.compile(r'(?m)^"?\d.*(\n(?!"?\d).*)*')  # a dated line, and any that continue it
 
 
 def read_series(path: Path, column: str | None = None, as_of: date | None = None) -> History:
@@ -196,7 +197,13 @@ def _text_rows(text: str) -> list[Cells]:
     """Splits delimited or aligned text. A stray quotation mark spoils only its own row."""
     from resources.documents.formats.plain_text import csv_rows
 
-    closed = re.sub(r'(?m)^"?\d.*', lambda line: line[0] + '"' * (line[0].count('"') % 2), text)
+    closed = _RECORD.sub(_with_quotes_closed, text)
     rows = list(islice(csv_rows(closed, strict=False), MAX_ROWS + 1))
     is_aligned = 2 * sum(len(row) == 1 and " " in row[0].strip() for row in rows) > len(rows)
     return [line.split() for line in text.split("\n")] if is_aligned else rows
+
+
+def _with_quotes_closed(record: re.Match[str]) -> str:
+    first, newline, rest = record[0].partition("\n")
+    is_open = first.count('"') % 2 and record[0].count('"') % 2
+    return f'{first}"{newline}{rest}' if is_open else record[0]

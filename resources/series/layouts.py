@@ -199,7 +199,7 @@ class Sheet:
         unit = next(filter(None, [self._stated(_UNIT, index), *under, *beside, *bracketed]), "")
         if (multiplier := self._stated(_MULTIPLIER, index)) not in (None, "", "1", "One", "one"):
             unit = f"{unit} × {multiplier}"
-        return " ".join(unit.replace(":_", " ").replace("_", " ").split()) or None
+        return " ".join(unit.replace(":_", " ").replace("_", " ").strip("()[]-").split()) or None
 
     def _check_rows(self) -> None:
         """Refuses a known row that would be misread or lost: too wide, or with a mistyped date."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -42,7 +43,7 @@ class Figure(NamedTuple):
 
 
 def figure_in(cell: str) -> Figure | None:
-    text = re.sub("[−–]", "-", _without_notes(cell))
+    text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", _without_notes(cell)))
     is_bracketed = text.startswith("(") and text.endswith(")")
     if not (found := _NUMBER.fullmatch(text[1:-1] if is_bracketed else text)):
         return None
