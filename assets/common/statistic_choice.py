@@ -11,7 +11,7 @@ from schemas.series import Condition, Frequency, History, Statistic
 # In lower case only, since the Dow Jones Industrial Average is a name.
 _NAMED: dict[Statistic, str] = {
     "mean": r"average|mean",
-    "sum": r"total|sum|cumulative",
+    "sum": r"total|sum",
     "highest": r"highest|maximum|peak|high(?= ?(?:of\b|for\b|$))",
     "lowest": r"lowest|minimum|trough|low(?= ?(?:of\b|for\b|$))",
 }
@@ -23,6 +23,7 @@ _FREQUENCY = re.compile(rf"\b(?:{'|'.join(_DAYS_IN)}|annual)\b", re.I)
 _DERIVED = re.compile(
     r"\b(?:change|growth|inflation|return|gain|loss|rise|fall|drop|increase|decrease|decline|move"
     r"|difference|gap|spread|premium|discount|ratio|share(?= of)|percentage|median|volatility|range"
+    r"|deviation|variance|percentile|cumulative"
     r"|moving|rolling|trailing|annuali[sz]ed|intraday|record|real|(?<!seasonally )adjusted|second"
     r"|\w+-(?:on|over|to)-(?:year|quarter|month|week|date)|[ymq][o/][ymq]|ytd"
     r"|\w+-(?:day|week|month) (?:average|mean|total|high|low))(?=s?\b)",

@@ -87,14 +87,24 @@ _VERBS: dict[str, tuple[Verb, Statistic | None]] = {
     r"stay|remain|hold|keep": ("stay", None),
     rf"{_UP}|{_DOWN}|go|get|move|break|cross|reach|hit|touch": ("move", None),
 }
-_VERB = rf"\b(?P<verb>{'|'.join(_VERBS)})(?:e?s)?(?: back| up| down)?(?P<join> at| to)?"
+_VERB = rf"\b(?P<verb>{'|'.join(_VERBS)})(?:e?s)?(?: back)?(?P<join> at| to)?"
 _ENDS_IN_A_VERB = re.compile(rf"{_VERB} ?$", re.I)
 _ENDS_IN_A_NEGATION = re.compile(r"\b(?:(?:does |do )?not|fails? to|never)(?: still)? ?$", re.I)
 _UNREAD_LOGIC = re.compile(
     r"\b(?:no|not|never|nor|neither|fails?|avoids?|without|stops?|ceases?|unless|or|either"
     r"|both|if|while|when|after|before|until|than|between|within|consecutive|straight|row|twice"
-    r"|times|again|first time|higher|lower|above|below|more|less|apart)\b|n't\b",
+    r"|times|again|first time|higher|lower|above|below|more|less|apart|assuming|given|provided"
+    r"|minus|plus|versus|vs)\b|n't\b",
     re.I,
+)
+# A subject is a noun phrase: it has no clause of its own, and no adverb before the verb.
+_AROUND_A_SUBJECT = re.compile(r"^(?:.*[:.] )?(?:will|is|are|does|do) | will$| going to$", re.I)
+_NO_NOUN_PHRASE = re.compile(
+    r"\b(?:will|would|is|are|that|to be)\b|\b(?:first|almost|often|[a-z]+(?<!pp)ly)$"
+)
+_PERFECT = re.compile(
+    r"\bha(?:ve|s) (?:(rise|fall|go)[ne]{1,2}|(hit)|(reach|touch|exceed|climb|surpass)ed"
+    r"|(close|trade|settle|average)d|(drop|dip|top)ped)\b"
 )
 _QUANTIFIERS: dict[Quantifier, re.Pattern[str]] = {
     "any": re.compile(
@@ -162,7 +172,8 @@ def plain(text: str, today: date) -> str:
 
 def parse_terms(text: str, today: date, is_yes_no: bool) -> Terms:
     """Parses a question, or a clause of its criteria. It may turn out to have no threshold."""
-    text, quantifier, step = without_quantifier(plain(text, today))
+    text = _PERFECT.sub(lambda found: found[found.lastindex or 0], plain(text, today))
+    text, quantifier, step = without_quantifier(text)
     times = read_times(re.sub(r"(?i)\b(?:not )?seasonally adjusted", "", text), today)
     asides = re.findall(r"\(([^()]*)\)", times.rest)
     if any(map(_UNREAD_LOGIC.search, asides)):
@@ -193,7 +204,7 @@ def _comparisons(text: str) -> list[re.Match[str]]:
     """Each number that is compared with. One in a name, as in "S&P 500", is not."""
 
     def is_compared(found: re.Match[str]) -> bool:
-        follows_a_move = re.search(rf"\b({_UP}|{_DOWN})s?( back)? $", text[: found.start()], re.I)
+        follows_a_move = re.search(rf"\b({_UP}|{_DOWN})s?(?: back)? $", text[: found.start()], re.I)
         is_a_way = found["past"] or (found["to"] and follows_a_move)
         return bool(found["before"] or found["reach"] or found["after"] or is_a_way)
 
@@ -219,9 +230,11 @@ def _with_threshold(terms: Terms, text: str) -> Terms:
         lead, is_negated = lead[: negation.start()], not is_negated
         if negation[0].lower().startswith("never"):
             terms = replace(terms, quantifier="any")
-    if unread := _UNREAD_LOGIC.search(f"{lead} {tail}") or re.search(r"\band\b", tail):
+    subject = _AROUND_A_SUBJECT.sub("", lead.strip())
+    unread = _UNREAD_LOGIC.search(f"{lead} {tail}") or re.search(r"\band\b", tail)
+    if unread := unread or _NO_NOUN_PHRASE.search(subject):
         raise UnclearTerms(f"its “{unread[0]}” may add a condition")
-    if re.search(r"\bby$", lead.strip(), re.I):
+    if re.search(r"\b(?:by|up|down)$", subject, re.I):
         raise UnclearTerms("it asks about a change, and not a level")
     threshold = Threshold(_comparison(found, verb), _amount(found), bool(is_negated))
     return replace(terms, subject=lead, threshold=threshold, tail=tail.strip())

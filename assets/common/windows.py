@@ -46,7 +46,7 @@ _NOW = re.compile(
     re.I,
 )
 _COMPARED = re.compile(
-    r"\b(?<!later )(?<!earlier )(?<!sooner )(?:than|above|below|exceeds?) "
+    r"\b(?<!later )(?<!earlier )(?<!sooner )(?<!or )(?:than|above|below|exceeds?) "
     rf"(?P<words>(?:(?:where )?(?:it|they) \w+ |(?:its|their|the) (?:{_LEVEL} )?)?"
     r"(?P<preposition>(?:on|in|at|of|as of) )?)$",
     re.I,
