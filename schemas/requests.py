@@ -119,7 +119,7 @@ class ReviewRequest(Record):
 
 class ResolveRequest(Record):
     key: str | None = Field(default=None, description="Leave it out to list what is due.")
-    outcome: str | None = Field(default=None, description="A scenario's name, a number or a date.")
+    outcome: str | None = Field(default=None, description="A scenario's name, a value or a date.")
     known_on: Annotated[str | None, Spelling(flag="on", metavar="DATE")] = Field(
         default=None, description="When it became known."
     )

@@ -1,4 +1,4 @@
-"""Outcomes: from the Launchpad and from matched markets. The ledgers are then scored."""
+"""Outcomes: from the Launchpad, from series and from matched markets. The ledgers are then scored."""
 
 import time
 from datetime import date
@@ -6,9 +6,9 @@ from datetime import date
 import dagster as dg
 
 from assets.engine.orphans import RETRY_IF_KILLED
-from assets.operations.outcomes import poll_markets, record_outcomes
+from assets.operations.outcomes import poll, record_outcomes
+from assets.operations.series_outcomes import files_signature, poll_series
 from resources.config import load_config
-from resources.markets.client import Markets
 from resources.storage.home import Home
 from resources.web.client import Web
 from schemas.base import digest_of
@@ -44,16 +44,26 @@ def resolve_job() -> None:
     job=score_job, minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING
 )
 def resolve_and_score(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-    """Asks the matched markets every 15 minutes, and scores the ledgers when they have news."""
+    """Settles questions by their series and markets, and scores the ledgers when they have news.
+
+    Services and markets are asked every 15 minutes. A file is also read as soon as it changes.
+    """
     config = load_config()
-    ledger = Home(config.home).ledger
-    if time.time() - float(context.cursor or 0) >= POLL_SECONDS:
-        context.update_cursor(str(time.time()))
-        recorded, failures = poll_markets(ledger, Markets(Web(config)), TICK_SECONDS)
+    home = Home(config.home)
+    polled_at, _, seen = (context.cursor or "0").partition(" ")
+    is_time, files = time.time() - float(polled_at) >= POLL_SECONDS, files_signature(home)
+    if is_time or files != seen:
+        context.update_cursor(f"{time.time() if is_time else polled_at} {files}")
+        recorded, failures = (
+            poll(home, Web(config), TICK_SECONDS)
+            if is_time
+            else poll_series(home, None, TICK_SECONDS)
+        )
         for outcome in recorded:
             context.log.info("%s resolved %s as %s", outcome.by, outcome.key, outcome.scenario)
         for failure in failures:
             context.log.warning("%s It will be tried again.", failure)
+    ledger = home.ledger
     outcomes, due = len(ledger.outcomes.rows()), [due.key for due in ledger.due(date.today())]
     if not (outcomes or due):
         return dg.SkipReason("Nothing is resolved or due.")

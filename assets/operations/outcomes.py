@@ -1,17 +1,20 @@
-"""Records outcomes, from the user and from matched markets."""
+"""Records outcomes, from the user, from series and from matched markets."""
 
 import math
 import random
-from datetime import UTC, date, datetime, time
+import re
+from datetime import UTC, date, datetime
 from itertools import takewhile
 from time import monotonic
 
 from assets.common.quantities import quantity_for
 from assets.operations.questions import check_date
+from assets.operations.series_outcomes import poll_series
+from assets.operations.threshold_values import answer_for, threshold_of, typed_value
 from resources.config import Config
 from resources.markets.client import Markets
 from resources.storage.home import Home
-from resources.storage.ledger import Ledger, band_of
+from resources.storage.ledger import Ledger, band_of, end_of
 from resources.web.client import Web
 from resources.web.transport import Failure
 from schemas.intake import option_named
@@ -25,17 +28,25 @@ MAX_SCALE_FACTOR = 500  # beyond so many times the forecast's own size, the unit
 
 
 def record_outcomes(request: ResolveRequest, config: Config) -> tuple[list[Outcome], list[str]]:
-    """Records the user's outcome, or the markets'. Gives the new rows and any markets' failures."""
+    """Records the user's outcome, or those that a poll finds. Gives the rows and any failures."""
     if bool(request.key) != (request.outcome is not None) + request.annul + request.reopen:
         raise BadInput(
             "It needs a key, with just one of these: an outcome, annul or reopen.",
             "Give the key and its outcome, or neither to list what is due.",
         )
     home = Home(config.home)
-    polled = poll_markets(home.ledger, Markets(Web(config))) if request.poll else ([], [])
+    polled = poll(home, Web(config)) if request.poll else ([], [])
     if not request.key:
         return polled
     return polled[0] + resolve(home.find_key(request.key), request, home.ledger), polled[1]
+
+
+def poll(home: Home, web: Web, seconds: float = math.inf) -> tuple[list[Outcome], list[str]]:
+    """Reads each question's own series, and then asks the matched markets about the rest."""
+    start = monotonic()
+    by_series, unread = poll_series(home, web, seconds / 2)
+    by_markets, unasked = poll_markets(home.ledger, Markets(web), seconds - (monotonic() - start))
+    return by_series + by_markets, unread + unasked
 
 
 def entry_of(name: str, ledger: Ledger) -> Entry:
@@ -53,12 +64,13 @@ def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
     entry, now, standing = entry_of(key, ledger), datetime.now(UTC), ledger.standing_outcomes()
     answer = request.outcome
     scenario, value = (None, None) if answer is None else _scenario_and_value(answer, entry)
+    target = None if value is None else threshold_of(entry)
     if known_on := check_date("known-on", request.known_on):
         _check_has_come(known_on, entry, "`known_on`")
     alike = ledger.alike(entry)
     earlier = [row.known_at for e in alike if (row := standing.get(e.key)) and row.scenario]
     day = known_on or (value if isinstance(value, date) else entry.resolves)
-    by_then = min(now, _end_of(day), *(() if known_on else earlier))
+    by_then = min(now, end_of(day), *(() if known_on else earlier))
     outcome = Outcome(
         key=entry.key,
         scenario=scenario,
@@ -66,7 +78,7 @@ def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
         known_at=by_then,
         recorded_at=now,
         by="user",
-        reason=request.reason,
+        reason=request.reason or (target and f"Taken as {target}"),
         reopens=request.reopen,
     )
     rows = _rows_for([entry] if request.only else alike, outcome)
@@ -78,7 +90,11 @@ def _rows_for(entries: list[Entry], outcome: Outcome) -> list[Outcome]:
     """The outcome as a row for each key. A band's name settles only the keys with that band."""
     rows, value = [], outcome.value
     for entry in entries:
-        name = outcome.scenario if value is None else band_of(as_number(value), entry)
+        name = outcome.scenario
+        if value is not None and entry.edges:
+            name = band_of(as_number(value), entry)
+        elif value is not None and (target := threshold_of(entry)):
+            name = answer_for(as_number(value), target, entry)
         if name is None or name in entry.names:
             rows.append(outcome.model_copy(update={"key": entry.key, "scenario": name}))
     return rows
@@ -93,6 +109,8 @@ def _repeats(row: Outcome, standing: Outcome | None) -> bool:
 
 
 def _scenario_and_value(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
+    if (target := threshold_of(entry)) and (typed := typed_value(answer, target, entry)) is not None:
+        return answer_for(typed, target, entry), typed
     if not entry.distribution or option_named(answer, entry.names):
         return scenario_named(answer, entry), None
     if entry.question.kind == "date" and answer.casefold() == "never":
@@ -120,15 +138,13 @@ def _check_has_come(day: date, entry: Entry, role: str) -> None:
         )
 
 
-def _end_of(day: date) -> datetime:
-    return datetime.combine(day, time.max, UTC)
-
-
 def scenario_named(text: str, entry: Entry) -> str:
     if name := option_named(text, entry.names):
         return name
+    is_a_value = entry.question.is_yes_no and re.search(r"\d", text)
+    why = ", whose words set no one threshold for a value to pass" if is_a_value else ""
     raise BadInput(
-        f"{text!r} is not an outcome of {entry.key}.",
+        f"{text!r} is not an outcome of {entry.key}{why}.",
         f"Give one of: {', '.join(map(repr, entry.names))}.",
     )
 
@@ -167,7 +183,7 @@ def _outcome_by(match: Match, entry: Entry, markets: Markets) -> Outcome | None:
     return Outcome(
         key=entry.key,
         scenario=left[0],
-        known_at=min(now, settlement.at or now, _end_of(entry.resolves)),
+        known_at=min(now, settlement.at or now, end_of(entry.resolves)),
         recorded_at=now,
         by=match.market.exchange,
         reason=match.market.url,

@@ -12,6 +12,7 @@ from dagster_project.services import outcomes
 from schemas.analyst import AnalystView
 from schemas.forecast import percent
 from schemas.inputs import inputs_of
+from schemas.intake import YES_NO
 from schemas.quantities import spelt
 from schemas.record import Due, Outcome, OwnForecast
 from schemas.requests import ResolveRequest
@@ -79,6 +80,9 @@ def _resolution_lines(recorded: Sequence[Outcome], due: Sequence[Due]) -> Iterat
         value = "" if row.value is None else f" ({spelt(row.value)})"
         undone = f"{'Reopened' if row.reopens else 'Annulled'} {row.key}"
         yield f"Resolved {row.key}: {row.scenario}{value}" if row.scenario else undone
+        is_by_threshold = row.value is not None and (row.scenario or "").casefold() in YES_NO
+        if row.reason and (row.by == "series" or is_by_threshold):
+            yield f"  {row.reason}"
     for waiting in () if recorded else due:
         yield f"Due {waiting.resolves}  {waiting.key}: {' | '.join(waiting.scenarios)}"
     if recorded:

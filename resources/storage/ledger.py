@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time
 from pathlib import Path
 
 from resources.storage.journal import Journal, S
@@ -158,6 +158,10 @@ class Ledger:
     def _own_by(self, key: str, cutoff: datetime) -> OwnForecast | None:
         logged = [row for row in self.own.rows() if row.key == key and row.logged_at <= cutoff]
         return logged[-1] if logged else None
+
+
+def end_of(day: date) -> datetime:
+    return datetime.combine(day, time.max, UTC)
 
 
 def band_of(value: float, entry: Entry) -> str:
