@@ -17,7 +17,6 @@ from assets.common.statistic_choice import statistic_of
 from assets.common.thresholds import (
     OPPOSITE,
     Terms,
-    Threshold,
     UnclearTerms,
     has_threshold,
     parse_condition,
@@ -94,8 +93,9 @@ def _read(question: Question, history: History | None) -> Target:
     }
     with suppress(UnclearTerms):  # criteria may settle what the words leave open
         targets.add(_target(asked, question, history))
-    amounts = {_number(t.threshold, question, history, t) for t in (asked, *clauses) if t.threshold}
-    if len(targets) > 1 or len(amounts) > 1:
+    stated = _condition(asked, question, history)
+    conditions = {_with_negation(stated, asked)} if stated else set()
+    if len(targets) > 1 or conditions - {target.condition for target in targets}:
         raise UnclearTerms("its words and its criteria set different terms")
     return targets.pop()
 
@@ -138,7 +138,7 @@ def _target(terms: Terms, question: Question, history: History | None) -> Target
     if history and terms.times.doubt:
         raise UnclearTerms(terms.times.doubt)
     window = _window(terms, question, history)
-    condition = terms.threshold and _condition(terms.threshold, terms, question, history)
+    condition = _condition(terms, question, history)
     if question.condition and terms.statistic:
         statistic = terms.statistic
         if window.shape == "day":
@@ -151,14 +151,11 @@ def _target(terms: Terms, question: Question, history: History | None) -> Target
         statistic=statistic,
         first=window.last if statistic == "last" else window.first,
         last=window.last,
-        condition=condition,
-        unit=(history and history.unit) or question.unit,
+        condition=condition and _with_negation(condition, terms),
+        unit=(history.unit if history else None) or question.unit,
     )
     if history and not question.condition:
         _check_threshold(target, terms, question, history)
-    if condition and terms.threshold and terms.threshold.is_negated:
-        opposite = condition.model_copy(update={"comparison": OPPOSITE[condition.comparison]})
-        return target.model_copy(update={"condition": opposite})
     return target
 
 
@@ -188,11 +185,20 @@ def _check_day(window: Window, history: History) -> None:
         raise UnclearTerms(f"the series is {frequency}, and none of its periods ends on {day}")
 
 
-def _condition(
-    threshold: Threshold, terms: Terms, question: Question, history: History | None
-) -> Condition:
+def _with_negation(condition: Condition, terms: Terms) -> Condition:
+    if terms.threshold and terms.threshold.is_negated:
+        return condition.model_copy(update={"comparison": OPPOSITE[condition.comparison]})
+    return condition
+
+
+def _condition(terms: Terms, question: Question, history: History | None) -> Condition | None:
     """The condition, before any negation."""
-    number = _number(threshold, question, history, terms)
+    if not (threshold := terms.threshold):
+        return None
+    if threshold.amount == EARLIER_VALUE:
+        number = _earlier_value(terms, question, history)
+    else:
+        number = _number(threshold.amount, question, history)
     if threshold.comparison:
         return Condition(comparison=threshold.comparison, threshold=number)
     latest = history.until(question.counts_from).values[-1:] if history else ()
@@ -201,20 +207,16 @@ def _condition(
     return Condition(comparison=">=" if latest[0] < number else "<=", threshold=number)
 
 
-def _number(
-    threshold: Threshold, question: Question, history: History | None, terms: Terms
-) -> float:
-    if threshold.amount == EARLIER_VALUE:
-        return _earlier_value(terms, question, history)
+def _number(amount: str, question: Question, history: History | None) -> float:
     try:
-        return as_number(quantity_for(threshold.amount, question, history and history.unit))
+        return as_number(quantity_for(amount, question, history.unit if history else None))
     except BadInput as error:
         raise UnclearTerms(error.cause.rstrip(".")) from None
 
 
 def _earlier_value(terms: Terms, question: Question, history: History | None) -> float:
     period, today = terms.times.compared_with, question.counts_from
-    known = history and history.until(today)
+    known = history.until(today) if history else None
     if not (period and known and known.days) or period.last > today:
         raise UnclearTerms("it compares with a value that is not yet known")
     if period.day == today and (
@@ -242,8 +244,8 @@ def _check_threshold(target: Target, terms: Terms, question: Question, history: 
         *values_in(history, target.first, today),
         *(history.until(today).values[-1:] if is_a_crossing else ()),
     ]
-    if touched := next(filter(target.is_touched_by, seen), None):
-        raise UnclearTerms(f"the series has already been at {spelt(touched, history.unit)}")
+    if touches := list(filter(target.is_touched_by, seen)):
+        raise UnclearTerms(f"the series has already been at {spelt(touches[-1], history.unit)}")
 
 
 def _is_out_of_scale(number: float, target: Target, history: History) -> bool:

@@ -10,7 +10,7 @@ from time import monotonic
 from assets.common.quantities import quantity_for
 from assets.operations.questions import check_date
 from assets.operations.series_outcomes import poll_series
-from assets.operations.threshold_values import answer_for, threshold_of, typed_value
+from assets.operations.threshold_values import answer_for, note_on_value, threshold_of, typed_value
 from resources.config import Config
 from resources.markets.client import Markets
 from resources.storage.home import Home
@@ -64,7 +64,6 @@ def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
     entry, now, standing = entry_of(key, ledger), datetime.now(UTC), ledger.standing_outcomes()
     answer = request.outcome
     scenario, value = (None, None) if answer is None else _scenario_and_value(answer, entry)
-    target = None if value is None else threshold_of(entry)
     if known_on := check_date("known-on", request.known_on):
         _check_has_come(known_on, entry, "`known_on`")
     alike = ledger.alike(entry)
@@ -78,7 +77,7 @@ def resolve(key: str, request: ResolveRequest, ledger: Ledger) -> list[Outcome]:
         known_at=by_then,
         recorded_at=now,
         by="user",
-        reason=request.reason or (target and f"Taken as {target}"),
+        reason=request.reason or (None if value is None else note_on_value(entry)),
         reopens=request.reopen,
     )
     rows = _rows_for([entry] if request.only else alike, outcome)
@@ -109,7 +108,9 @@ def _repeats(row: Outcome, standing: Outcome | None) -> bool:
 
 
 def _scenario_and_value(answer: str, entry: Entry) -> tuple[str, Quantity | None]:
-    if (target := threshold_of(entry)) and (typed := typed_value(answer, target, entry)) is not None:
+    if (target := threshold_of(entry)) and (
+        typed := typed_value(answer, target, entry)
+    ) is not None:
         return answer_for(typed, target, entry), typed
     if not entry.distribution or option_named(answer, entry.names):
         return scenario_named(answer, entry), None

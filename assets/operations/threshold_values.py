@@ -23,6 +23,12 @@ def answer_for(value: float, target: Target, entry: Entry) -> str:
     return option_named(answer, entry.names) or answer
 
 
+def note_on_value(entry: Entry) -> str | None:
+    """Says what a typed value stood for, where the last value could be given by mistake."""
+    target = threshold_of(entry)
+    return f"Taken as {target}" if target and target.statistic != "last" else None
+
+
 def typed_value(text: str, target: Target, entry: Entry) -> float | None:
     """The value, or None if the text names an outcome. Before the end only a touch can settle."""
     threshold = target.condition.threshold if target.condition else 0
