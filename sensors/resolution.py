@@ -57,7 +57,7 @@ def resolve_and_score(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg
         recorded, failures = (
             poll(home, Web(config), TICK_SECONDS)
             if is_time
-            else poll_series(home, None, TICK_SECONDS)
+            else poll_series(home, Web(config), TICK_SECONDS, only_files=True)
         )
         for outcome in recorded:
             context.log.info("%s resolved %s as %s", outcome.by, outcome.key, outcome.scenario)

@@ -28,9 +28,11 @@ def certain_of(answer):
     return fault
 
 
-def tick(user, sensor):
+def tick(user, sensor, cursor=None):
     with user.acting(), open_instance(Home(user.home)) as instance:
-        context = dg.build_sensor_context(instance_ref=instance.get_ref(), definitions=defs)
+        context = dg.build_sensor_context(
+            instance_ref=instance.get_ref(), definitions=defs, cursor=cursor
+        )
         with context:
             return defs.resolve_sensor_def(sensor).evaluate_tick(context)
 
