@@ -1,4 +1,4 @@
-"""Outcomes: from the Launchpad, from series and from matched markets. The ledgers are then scored."""
+"""Outcomes: from the Launchpad, series and matched markets. The ledgers are then scored."""
 
 import time
 from datetime import date

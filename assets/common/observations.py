@@ -30,6 +30,8 @@ def value_of(target: Target, history: History) -> float | None:
         return None
     value = float(f"{_STATISTICS[target.statistic](values):.12g}")  # so that a tie stays a tie
     is_settled = target.is_touched_by(value) or _covers(history, target.first, target.last)
+    if target.statistic == "sum" and _lacks_a_day(history, target):
+        return None
     return value if is_settled else None
 
 
@@ -47,6 +49,14 @@ def period_ends(first: date, last: date, history: History) -> list[date]:
         return [day for day in days if day.weekday() == latest.weekday()]
     ends = (day for day in days if day == day + relativedelta(day=31))
     return [day for day in ends if (day.month - latest.month) % MONTHS_IN[history.frequency] == 0]
+
+
+def _lacks_a_day(history: History, target: Target) -> bool:
+    """Whether a series that had a row for every day before the window skips one in it."""
+    month = timedelta(days=30)
+    is_unbroken = len(values_in(history, target.first - month, target.first)) > month.days
+    days = (target.last - target.first).days + 1
+    return is_unbroken and len(values_in(history, target.first, target.last)) < days
 
 
 def _covers(history: History, first: date, last: date) -> bool:

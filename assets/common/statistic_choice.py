@@ -18,6 +18,7 @@ _NAMED: dict[Statistic, str] = {
 _STEPS: dict[str, Frequency] = {"day": "daily", "week": "weekly", "month": "monthly"}
 _STEPS |= {"quarter": "quarterly", "year": "yearly", "annual": "yearly"}
 _DAYS_IN = {"daily": 1, "weekly": 7, "monthly": 30, "quarterly": 91, "yearly": 365}
+LENGTH_TOLERANCE = 2  # February has 28 days
 _FREQUENCY = re.compile(rf"\b(?:{'|'.join(_DAYS_IN)}|annual)\b", re.I)
 # Each makes another number out of the series, unless it is in the series' own name.
 _DERIVED = re.compile(
@@ -82,9 +83,11 @@ def _path(terms: Terms, window: Window, condition: Condition | None) -> Statisti
         if quantifier == "any" or (window.shape == "by" and terms.times.window):
             raise UnclearTerms("it may ask about every value, or only the last")
         quantifier = "every" if window.shape != "day" else quantifier
-    elif terms.verb == "move" or (terms.verb == "pass" and window.shape in ("by", "before")):
-        quantifier = quantifier or "any"
-    elif terms.verb == "be" and window.shape == "before" and not terms.statistic:
+    elif (
+        terms.verb == "move"
+        or (terms.verb == "pass" and window.shape in ("by", "before"))
+        or (terms.verb == "be" and window.shape == "before" and not terms.statistic)
+    ):
         quantifier = quantifier or "any"
     if not quantifier:
         return None
@@ -125,10 +128,12 @@ def _check_words(terms: Terms, window: Window, history: History) -> None:
             f"it asks about each {terms.step}, and the series is {history.frequency}"
         )
     length = (window.last - window.first).days + 1
+    if window.shape == "period" and length < _DAYS_IN[history.frequency] - LENGTH_TOLERANCE:
+        raise UnclearTerms(f"it asks about a shorter time than a {history.frequency} row covers")
     for word in map(str.lower, _FREQUENCY.findall(words)):
         frequency = _STEPS.get(word, word)
-        is_the_window = window.shape == "period" and abs(length - _DAYS_IN[frequency]) <= 2
-        is_the_window &= bool(_named(terms, history))
+        is_as_long = abs(length - _DAYS_IN[frequency]) <= LENGTH_TOLERANCE
+        is_the_window = window.shape == "period" and is_as_long and _named(terms, history)
         if not (frequency == history.frequency or word in own or is_the_window):
             raise UnclearTerms(f"it says “{word}”, and the series is {history.frequency}")
 

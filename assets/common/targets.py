@@ -11,7 +11,7 @@ from statistics import median
 
 from dateutil.relativedelta import relativedelta
 
-from assets.common.observations import MONTHS_IN, period_ends, value_of, values_in
+from assets.common.observations import MAX_DAYS_APART, MONTHS_IN, period_ends, value_of, values_in
 from assets.common.quantities import is_in_unit, quantity_for
 from assets.common.statistic_choice import statistic_of
 from assets.common.thresholds import (
@@ -147,6 +147,8 @@ def _target(terms: Terms, question: Question, history: History | None) -> Target
         statistic = statistic_of(terms, window, condition, history)
     if history and statistic == "last":
         _check_day(window, history)
+    if history and statistic in ("highest", "lowest") and window.shape != "period":
+        window = window._replace(first=_first_unseen_day(question.counts_from, history))
     target = Target(
         statistic=statistic,
         first=window.last if statistic == "last" else window.first,
@@ -173,6 +175,14 @@ def _window(terms: Terms, question: Question, history: History | None) -> Window
         ends = period_ends(window.first, window.last, history)
         return window._replace(last=max(ends, default=window.last))
     return window
+
+
+def _first_unseen_day(today: date, history: History) -> date:
+    """Where a path starts. Today's close, or last month's figure, counts if it is still to come."""
+    lag = 0 if history.frequency == "daily" else MAX_DAYS_APART[history.frequency]
+    recent = period_ends(today - timedelta(days=lag), today, history)[-1:]
+    unseen = [day for day in recent if not values_in(history, day, today)]
+    return unseen[0] if unseen else today + timedelta(days=1)
 
 
 def _check_day(window: Window, history: History) -> None:

@@ -64,7 +64,8 @@ _AFTER_AMOUNT: dict[str, Comparison] = {f"{_MORE}|above|over": ">=", f"{_LESS}|b
 _AMOUNT = (
     rf"(?:[-−+]|minus )?(?:{MONEY}|(?-i:USD|EUR|GBP|CNY) ?)?[-−]?(?:{DIGITS}|\.\d+|zero\b)"
     rf"(?:[ -]?{SCALE}| ?{SCALE_LETTER})?"
-    r"(?: ?(?:%|美元|欧元|英镑|(?:per ?cent|bps?|basis points|dollars|euros|pounds|USD|EUR|GBP)\b))?"
+    r"(?: ?(?:%|美元|欧元|英镑"
+    r"|(?:per ?cent|bps?|basis points|dollars|euros|pounds|USD|EUR|GBP)\b))?"
 )
 _COMPARISON = re.compile(
     rf"(?<![a-z])(?:(?P<before>{_one_of(_BEFORE_AMOUNT)})|(?P<reach>(?:reach|hit|touch)(?:e?s)?)"
@@ -109,7 +110,8 @@ _PERFECT = re.compile(
 _QUANTIFIERS: dict[Quantifier, re.Pattern[str]] = {
     "any": re.compile(
         r"\b(?:at (?:any|some) (?:time|point|stage)|any ?time|ever|(?:at least|even) once"
-        r"|(?:[oi]n |for )?any (?:single |one |trading )?(?P<step>day|week|month|quarter)(?: of)?)\b",
+        r"|(?:[oi]n |for )?any (?:single |one |trading )?(?P<step>day|week|month|quarter)"
+        r"(?: of)?)\b",
         re.I,
     ),
     "every": re.compile(

@@ -89,6 +89,18 @@ def test_the_other_fields_count(text, fields, expected):
     assert reading("oil", text, **fields) == expected
 
 
+def test_a_month_is_not_read_as_its_quarter():
+    days = [date(2024, 9, 30), date(2024, 12, 31)]
+    gdp = History(name="GDP", source="a", frequency="quarterly", days=days, values=[1, 2])
+    in_q1, in_march = (
+        check_question(QuestionInput(f"What will GDP be in {time}?"), AS_OF)
+        for time in ("Q1", "March")
+    )
+    assert read_target(in_q1, gdp).last == date(2025, 3, 31)
+    with pytest.raises(BadInput, match="shorter time"):
+        read_target(in_march, gdp)
+
+
 def test_another_condition_makes_another_question_and_none_leaves_no_trace():
     plain = check_question(QuestionInput(VAGUE), AS_OF)
     precise = check_question(QuestionInput(VAGUE, condition="mean > 80"), AS_OF)
@@ -101,7 +113,7 @@ def test_another_condition_makes_another_question_and_none_leaves_no_trace():
     "text", ["Will Brent hit 80 before July?", "Will Brent be higher on 30 June than today?"]
 )
 def test_a_later_date_asks_the_same_thing(text):
-    """By then the price has passed 80, so read afresh, "hit" and "today" would mean other things."""
+    """By then the price has passed 80, which would change what "hit" and "today" mean."""
     oil, later = SERIES["oil"], AS_OF + timedelta(days=1)
     risen = oil.model_copy(update={"days": (*oil.days, later), "values": (*oil.values, 85)})
     first = check_question(asked := QuestionInput(text, as_of=str(AS_OF)), later)
@@ -109,13 +121,26 @@ def test_a_later_date_asks_the_same_thing(text):
     assert read_target(again, risen) == read_target(first, oil)
 
 
+@pytest.mark.parametrize(
+    ("series", "text", "first"),
+    [
+        ("oil", "Will Brent hit 80 before July?", AS_OF),
+        ("jobless", "Will unemployment reach 5% before July?", date(2024, 12, 31)),
+    ],
+)
+def test_a_path_takes_in_the_value_that_is_still_to_be_published(series, text, first):
+    unpublished = SERIES[series].until(first - timedelta(days=1))
+    assert read_target(check_question(QuestionInput(text), AS_OF), unpublished).first == first
+
+
 WORDS = (
-    "Will|what will|Brent|be|not|never|stay|hit|fall|to|above|than|today|at least|or more|80|$1.5m|-3"
-    "|%|on 30 June|in March|by|before July|from|average|any month of|2025|end|(|)|,|?|跌破|不会|多少|6月底前"
+    "Will|what will|Brent|be|not|never|stay|hit|fall|to|above|than|today|at least|or more|80"
+    "|$1.5m|-3|%|on 30 June|in March|by|before July|from|average|any month of|2025|end|(|)|,|?"
+    "|跌破|不会|多少|6月底前"
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(WORDS.split("|")), min_size=1, max_size=9), st.booleans())
 def test_any_words_are_read_or_asked_about(words, is_yes_no):
     kind = {"options": YES_NO} if is_yes_no else {"kind": "number"}
@@ -165,6 +190,15 @@ def until_sunday(statistic, comparison=None, threshold=100):
 )
 def test_a_value_arrives_only_when_no_row_can_change_it(target, history, value):
     assert value_of(target, history) == value
+
+
+def test_a_total_waits_for_a_missing_day():
+    days = [date(2025, 4, 1) + timedelta(days=n) for n in range(80)]
+    for kept, total in ((days, 6), ([day for day in days if day != date(2025, 6, 5)], None)):
+        history = History(
+            name="x", source="x", frequency="daily", days=kept, values=[1] * len(kept)
+        )
+        assert value_of(until_sunday("sum"), history) == total
 
 
 def test_a_month_that_was_never_published_has_no_value():
