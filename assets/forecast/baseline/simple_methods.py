@@ -43,7 +43,11 @@ class SimpleMethods:
         """Possible futures, one a row, from the values up to the origin."""
         errors = self.errors(name, origin, steps)
         paths = self.by_name[name](np.array([[origin]]), steps) + errors
-        return np.exp(paths.clip(max=self._values.max() + 50)) if self._is_in_logs else paths
+        if not self._is_in_logs:
+            return paths
+        # Past the record so far growth is linear, or one steep season compounds to an absurdity.
+        record = self._values[: origin + 1].max()
+        return np.asarray(np.exp(paths.clip(max=record)) * (1 + (paths - record).clip(min=0)))
 
     def errors(self, name: str, origin: int, steps: Steps) -> Floats:
         """Paths of past errors at today's volatility. Short ones are chained to reach further."""
