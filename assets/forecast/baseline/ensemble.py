@@ -11,6 +11,7 @@ from scipy.special import ndtri, stdtrit
 from assets.forecast.baseline import pretrained
 from assets.forecast.baseline.combination import LEVELS, P50, Combination, Hindcasts
 from assets.forecast.baseline.pretrained import CHRONOS
+from assets.forecast.baseline.scale import Scale
 from assets.forecast.baseline.simple_methods import RANDOM_WALK, SimpleMethods
 from assets.forecast.baseline.support import Support
 from assets.forecast.baseline.timeline import Floats, Steps, Timeline
@@ -19,7 +20,7 @@ from schemas.series import Statistic
 
 TESTS, TEST_YEARS = 40, 4  # at most so many origins, over at least so many years
 LEAST_CONTEXT = 8  # the values that an origin needs before it, and that Chronos needs
-FAVOURED, FAVOUR = (RANDOM_WALK, CHRONOS), 3  # their weight before any test, against 1
+WALK_PRIOR = 3  # the random walk's weight before any test, against 1 for each other method
 # A sum is forecast as a mean, and multiplied out afterwards.
 REDUCE: dict[Statistic, Callable[..., Floats]] = {
     "last": np.mean,
@@ -38,9 +39,12 @@ class Ensemble:
     statistic: Statistic
     steps: Steps
     store: Store
+    is_walk_alone: bool = False
 
     @cached_property
     def names(self) -> list[str]:
+        if self.is_walk_alone:
+            return [RANDOM_WALK]
         has_context = len(self.timeline.observed) >= LEAST_CONTEXT
         return [*self._simple.by_name, *([CHRONOS] if has_context else [])]
 
@@ -50,7 +54,7 @@ class Ensemble:
 
     @cached_property
     def prior(self) -> Floats:
-        return np.array([FAVOUR if name in FAVOURED else 1 for name in self.names], dtype=float)
+        return np.array([WALK_PRIOR if name == RANDOM_WALK else 1.0 for name in self.names])
 
     @cached_property
     def combination(self) -> Combination:
@@ -98,17 +102,23 @@ class Ensemble:
 
     def _paths(self, origins: list[int], steps: Steps) -> Iterator[list[Floats]]:
         """For each origin, each method's paths."""
-        line, has_chronos = self.timeline, CHRONOS in self.names
-        deciles = pretrained.deciles(line, origins, steps[-1], self.store) if has_chronos else []
+        stride, scale = pretrained.stride_for(self.timeline, int(steps[-1])), self._scale
+        asked = origins if CHRONOS in self.names else []
+        deciles = pretrained.deciles(scale.values, asked, stride, self.store)
+        simple = [name for name in self.names if name != CHRONOS]
         for place, origin in enumerate(origins):
-            paths = [self._simple.paths(name, origin, steps) for name in self._simple.by_name]
-            if has_chronos:
-                paths.append(pretrained.paths(line, deciles[place], steps, template=paths[0]))
-            yield [self.support.bounded(each) for each in paths]
+            paths = [self._simple.paths(name, origin, steps) for name in simple]
+            if deciles:
+                paths.append(pretrained.paths(deciles[place], stride, steps, template=paths[0]))
+            yield [self.support.bounded(scale.restored(each, origin)) for each in paths]
+
+    @cached_property
+    def _scale(self) -> Scale:
+        return Scale.of(self.timeline.values)
 
     @cached_property
     def _simple(self) -> SimpleMethods:
-        return SimpleMethods(self.timeline)
+        return SimpleMethods(self.timeline, self._scale.values)
 
 
 def _quantiles(samples: Floats, horizons_seen: Floats) -> Floats:

@@ -23,13 +23,18 @@ LEAST_TESTS = 5  # before a back-test's forecast counts in the record, and in a 
 EXTRA_DECIMALS = 2  # for a mean, which falls between the series' own values
 
 
-def project(history: History, target: Target, as_of: date, store: Store) -> Projection:
-    """Uses only the periods that had ended by the as-of date. The store caches Chronos's work."""
+def project(
+    history: History, target: Target, as_of: date, store: Store, *, walk_alone: bool = False
+) -> Projection:
+    """Uses only the periods that had ended by the as-of date. The store caches Chronos's work.
+
+    `walk_alone` leaves out every method but the random walk, for a back-test to compare with.
+    """
     timeline = _timeline(history.until(as_of), as_of)
     window = Window(timeline, target, Support.of(timeline.values))
     if not len(window.steps):
         return _already_known(window)
-    ensemble = Ensemble(timeline, target.statistic, window.steps, store)
+    ensemble = Ensemble(timeline, target.statistic, window.steps, store, walk_alone)
     quantiles = ensemble.quantiles()
     weights = ensemble.combination.weights.round(3).tolist()
     return Projection(

@@ -26,6 +26,7 @@ class SimpleMethods:
     """A point forecast takes a column of origins and a row of steps ahead of them."""
 
     timeline: Timeline
+    values: Floats  # the timeline's, on the scale of the forecast
 
     @cached_property
     def by_name(self) -> dict[str, PointForecast]:
@@ -41,21 +42,15 @@ class SimpleMethods:
 
     def paths(self, name: str, origin: int, steps: Steps) -> Floats:
         """Possible futures, one a row, from the values up to the origin."""
-        errors = self.errors(name, origin, steps)
-        paths = self.by_name[name](np.array([[origin]]), steps) + errors
-        if not self._is_in_logs:
-            return paths
-        # Past the record so far growth is linear, or one steep season compounds to an absurdity.
-        record = self._values[: origin + 1].max()
-        return np.asarray(np.exp(paths.clip(max=record)) * (1 + (paths - record).clip(min=0)))
+        return self.by_name[name](np.array([[origin]]), steps) + self._errors(name, origin, steps)
 
-    def errors(self, name: str, origin: int, steps: Steps) -> Floats:
+    def _errors(self, name: str, origin: int, steps: Steps) -> Floats:
         """Paths of past errors at today's volatility. Short ones are chained to reach further."""
         reach = min(int(steps[-1]), max(origin // 4, 1))
         starts = self._starts(origin, reach)[:, None]
         links, within = np.divmod(steps - 1, reach)
         needed, columns = np.unique(np.append(within + 1, reach), return_inverse=True)
-        errors = self._values[starts + needed] - self.by_name[name](starts, needed)
+        errors = self.values[starts + needed] - self.by_name[name](starts, needed)
         errors *= self._volatility[origin] / self._volatility[starts]
         if name == RANDOM_WALK:
             errors = np.vstack([errors, -errors])
@@ -77,12 +72,12 @@ class SimpleMethods:
         return known[spread.round().astype(np.intp)]
 
     def _last_value(self, origins: Steps, steps: Steps) -> Floats:
-        return self._values[origins] + np.zeros(len(steps))
+        return self.values[origins] + np.zeros(len(steps))
 
     def _trend(self, origins: Steps, steps: Steps) -> Floats:
         span = np.minimum(origins, max(self.timeline.year, RECENT_STEPS))
-        slope = (self._values[origins] - self._values[origins - span]) / np.maximum(span, 1)
-        return np.asarray(self._values[origins] + slope * steps)
+        slope = (self.values[origins] - self.values[origins - span]) / np.maximum(span, 1)
+        return np.asarray(self.values[origins] + slope * steps)
 
     def _recent_level(self, origins: Steps, steps: Steps) -> Floats:
         """The median of the latest values: of those on the same weekday, in a daily series."""
@@ -90,7 +85,7 @@ class SimpleMethods:
         back = np.arange(1, RECENT_STEPS + 1)[:, None, None] * week
         rows = origins + np.arange(1, week + 1) - back
         rows = np.where(rows < 0, rows % np.maximum((origins + 1) // week * week, 1), rows)
-        return np.asarray(np.median(self._values[rows], axis=0)[:, (steps - 1) % week])
+        return np.asarray(np.median(self.values[rows], axis=0)[:, (steps - 1) % week])
 
     def _seasonal_change(self, origins: Steps, steps: Steps) -> Floats:
         """The last value, plus the median change over the same stretch of earlier years."""
@@ -99,15 +94,15 @@ class SimpleMethods:
 
         def change(ahead: Steps) -> Floats:
             later = np.minimum(then + ahead, origins)
-            return np.asarray(np.median(self._values[later] - self._values[then], axis=0))
+            return np.asarray(np.median(self.values[later] - self.values[then], axis=0))
 
         yearly = change(np.array([self.timeline.year]))
-        return np.asarray(self._values[origins] + change(within + 1) + years * yearly)
+        return np.asarray(self.values[origins] + change(within + 1) + years * yearly)
 
     def _seasonal_level(self, origins: Steps, steps: Steps) -> Floats:
         """The median value at that time of earlier years."""
         rows = self._same_time_in_earlier_years(origins) + (steps - 1) % self.timeline.year + 1
-        return np.asarray(np.median(self._values[np.minimum(rows, origins)], axis=0))
+        return np.asarray(np.median(self.values[np.minimum(rows, origins)], axis=0))
 
     def _same_time_in_earlier_years(self, origins: Steps) -> Steps:
         """One layer a year. Where the history is shorter, its years are repeated."""
@@ -117,24 +112,9 @@ class SimpleMethods:
         return np.where(origins < self.timeline.year, origins, rows.clip(min=0))
 
     @cached_property
-    def _is_in_logs(self) -> bool:
-        """Whether the series moves by proportions: its changes are likelier in logarithms."""
-        values = self.timeline.values
-        if values.min() <= 0:
-            return False
-        logs = np.log(values)
-        return bool(
-            np.abs(np.diff(logs)).sum() * np.exp(logs.mean()) < np.abs(np.diff(values)).sum()
-        )
-
-    @cached_property
-    def _values(self) -> Floats:
-        return np.log(self.timeline.values) if self._is_in_logs else self.timeline.values
-
-    @cached_property
     def _volatility(self) -> Floats:
         """At each step, the mean size of recent changes plus that of changes over a longer time."""
-        moved = np.abs(np.diff(self._values, prepend=self._values[0])).cumsum()
+        moved = np.abs(np.diff(self.values, prepend=self.values[0])).cumsum()
         steps = np.arange(len(moved))
         recent = max(self.timeline.year // 4, RECENT_STEPS)
         sizes = [
