@@ -1,6 +1,7 @@
 """Reads ForecastBench's question and resolution sets as backtest trials."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
@@ -9,12 +10,13 @@ from typing import Any
 
 from resources.documents.decoding import Unreadable, read_text
 from resources.text.dates import try_parse_date
-from schemas.backtest import Trial
+from schemas.backtest import FrozenValue, Trial
 from schemas.intake import YES_NO, Question
 from schemas.stops import BadInput
 
 ORIGIN = "ForecastBench (Forecasting Research Institute, CC BY-SA 4.0)"
 EXCLUDED_SOURCE = "metaculus"  # its terms forbid the evaluation of models
+RISE_SOURCES = ("dbnomics", "fred", "yfinance")  # each asks whether its frozen number will rise
 MARKET, SERIES = "market questions", "data-series questions"
 
 
@@ -74,9 +76,18 @@ def _trials(row: dict[str, Any], as_of: date, outcomes: dict[date, str]) -> Iter
             gist=row["question"].partition("\n\n")[0],
             group=SERIES if is_series else MARKET,
             price=None if is_series else _price(row.get("freeze_datetime_value")),
+            frozen=_frozen(row) if row["source"] in RISE_SOURCES and due > as_of else None,
             outcome=outcomes[known_on] if known_on else None,
             known_on=known_on,
         )
+
+
+def _frozen(row: dict[str, Any]) -> FrozenValue | None:
+    with suppress(KeyError, ValueError):  # a missing value is "N/A"
+        day = date.fromisoformat(str(row["freeze_datetime"])[:10])
+        value = float(str(row["freeze_datetime_value"]))
+        return FrozenValue(row["source"], day, value) if math.isfinite(value) else None
+    return None
 
 
 def _price(text: object) -> float | None:

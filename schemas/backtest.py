@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal, get_args
+from operator import not_
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field
 
@@ -12,8 +13,25 @@ from schemas.intake import Question
 from schemas.priors import Case
 from schemas.record import TrackRecord
 
-Arm = Literal["base-rate", "reference-class", "market", "one-prompt", "evidence", "blend"]
+Arm = Literal[
+    "base-rate",
+    "reference-class",
+    "random-walk",
+    "series",
+    "market",
+    "one-prompt",
+    "evidence",
+    "blend",
+]
 ARMS: tuple[Arm, ...] = get_args(Arm)
+
+
+class FrozenValue(NamedTuple):
+    """A series' value shortly before ForecastBench asked whether it would rise."""
+
+    source: str
+    day: date
+    value: float
 
 
 @dataclass(frozen=True)
@@ -26,8 +44,14 @@ class Trial:
     group: str | None = None
     price: float | None = None
     docs: tuple[str, ...] = ()
-    outcome: str | None = None
+    series: str | None = None
+    frozen: FrozenValue | None = None
+    outcome: str | None = None  # an option, or a number's digits
     known_on: date | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return self.question.kind == "number"
 
     @property
     def due(self) -> date:
@@ -55,7 +79,28 @@ class Prediction(Record):
     arm: Arm
     as_of: date
     resolves: date
-    probabilities: dict[str, Probability]
+    probabilities: dict[str, Probability] = Field(default_factory=dict, exclude_if=not_)
+    quantiles: dict[str, float] = Field(
+        default_factory=dict, exclude_if=not_, description="A number's p10, p50 and p90"
+    )
+
+
+class Losses(Record):
+    """An arm's mean scores on the numbers of one series, or of one unit."""
+
+    forecasts: int
+    pinball: float = Field(description="At P10, P50 and P90")
+    crps: float
+    coverage: Probability = Field(description="The share of outcomes from P10 to P90")
+    loss_ratio: float | None = Field(description="Its pinball loss over the random-walk arm's")
+
+
+class NumberScore(Record):
+    arm: Arm
+    forecasts: int
+    coverage: Probability
+    loss_ratio: float | None = Field(description="The geometric mean of its groups'")
+    groups: dict[str, Losses]
 
 
 class Backtest(Stored):
@@ -63,5 +108,6 @@ class Backtest(Stored):
     since: date | None
     model: str | None = Field(description="Null when no arm called one")
     groups: dict[str, TrackRecord] = Field(description="`all`, and each kind of question")
+    numbers: tuple[NumberScore, ...] = Field(default=(), exclude_if=not_)
     usage: dict[str, Usage] = Field(description="What each arm takes, stored calls included")
     warnings: tuple[str, ...]

@@ -1,5 +1,6 @@
 """The commands that read questions with known outcomes: backtest and import-history."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +9,10 @@ from typer import Argument, Context, Option
 
 from assets.operations.questions import check_date
 from dagster_project.cli import options
-from dagster_project.cli.console import clear_errors, print_json, working
+from dagster_project.cli.console import clear_errors, print_json, table, working
 from dagster_project.cli.track_record import record_lines
-from schemas.backtest import ARMS
+from schemas.backtest import ARMS, Losses, NumberScore
+from schemas.quantities import spelt
 from schemas.wording import count
 
 Questions = Annotated[
@@ -19,7 +21,7 @@ Questions = Annotated[
 
 
 @options.with_caps
-@options.with_settings("docs", "web", "search", "markets", "assume_date")
+@options.with_settings("docs", "series", "web", "search", "markets", "assume_date")
 @options.with_settings("model", "fast_model", "ensemble", "premortem", "depth")
 def backtest(
     context: Context,
@@ -47,9 +49,23 @@ def backtest(
     lines = [
         line for name, r in result.groups.items() for line in record_lines(name.capitalize(), r)
     ]
+    lines += _number_lines(result.numbers) if result.numbers else ()
     lines += [f"Usage of {name}: {usage}" for name, usage in result.usage.items()]
     lines += [f"Warning: {warning}" for warning in result.warnings]
     typer.echo("\n".join([*lines, f"Predictions: {out / 'predictions.jsonl'}"]))
+
+
+def _number_lines(scores: Sequence[NumberScore]) -> Iterator[str]:
+    def row(name: str, arm: str, own: NumberScore | Losses) -> list[str]:
+        losses = (own.pinball, own.crps) if isinstance(own, Losses) else ()
+        shown = [spelt(float(f"{loss:.3g}")) for loss in losses] or ["", ""]
+        ratio = "" if own.loss_ratio is None else f"{own.loss_ratio:.2f}"
+        return [name, arm, f"{own.forecasts:,}", f"{own.coverage:.0%}", *shown, ratio]
+
+    rows = [row(name, s.arm, losses) for s in scores for name, losses in s.groups.items()]
+    rows = sorted(rows, key=lambda cells: cells[0]) + [row("All", s.arm, s) for s in scores]
+    header = ["", "Arm", "Forecasts", "In P10-P90", "Pinball", "CRPS", "Over the random walk's"]
+    yield from ["Numbers:", *table(header, rows, indent=2), ""]
 
 
 def import_history(path: Questions, as_json: options.Json = False) -> None:

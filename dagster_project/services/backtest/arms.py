@@ -1,4 +1,7 @@
-"""Each arm's odds on each trial, day by day. No arm is given an outcome that was not yet known."""
+"""Each arm's answer to each trial, day by day. No arm is given an outcome that was not yet known.
+
+An answer is the odds of each option, or for a number its percentiles from P1 to P99.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,18 +12,21 @@ from assets.common.probabilities import blended, publishable
 from assets.scoring.calibration import CalibrationCase, recalibrate
 from assets.scoring.metrics import Graded
 from dagster_project.services.backtest.baselines import History, Odds, Past
-from dagster_project.services.backtest.trial import TrialRunner
+from dagster_project.services.backtest.frozen_values import FrozenValues
+from dagster_project.services.backtest.trial import TrialRunner, percentiles_of
+from resources.forecastbench import SERIES
 from schemas.backtest import Arm, Trial
 from schemas.builds import Usage
 from schemas.forecast import Forecast
 from schemas.priors import Recalibration, option_set
 
 Results = list[tuple[Trial, dict[Arm, Odds]]]
+Ways = dict[Arm, Callable[[], Odds | None]]
 USES: dict[Arm, tuple[str, ...]] = {
     "market": ("market",),
-    "one-prompt": ("one-prompt",),
-    "evidence": ("research", "evidence"),
-    "blend": ("research", "market", "blend"),
+    "one-prompt": ("frame", "one-prompt"),
+    "evidence": ("frame", "research", "evidence"),
+    "blend": ("frame", "research", "market", "blend"),
 }
 
 
@@ -28,6 +34,7 @@ USES: dict[Arm, tuple[str, ...]] = {
 class Arms:
     names: Sequence[Arm]
     history: History
+    frozen: FrozenValues
     runner_for: Callable[[Trial], TrialRunner]
     usage: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     votes: dict[str, dict[tuple[str, str], Graded]] = field(default_factory=dict)
@@ -43,20 +50,20 @@ class Arms:
                 alike[option_set(trial.question.options)].append(trial)
             for group in alike.values():
                 past, fits = Past(group, self.history), self._recalibrations(group[0])
-                yield from ((trial, self._odds_by_arm(trial, past, fits)) for trial in group)
+                yield from ((trial, self._answers(trial, past, fits)) for trial in group)
 
-    def _odds_by_arm(self, trial: Trial, past: Past, fits: list[Recalibration]) -> dict[Arm, Odds]:
+    def _answers(self, trial: Trial, past: Past, fits: list[Recalibration]) -> dict[Arm, Odds]:
         runner = self.runner_for(replace(trial, outcome=None, known_on=None))
-        even = (1 / len(trial.question.options),) * len(trial.question.options)
-        ways: dict[Arm, Callable[[], Odds | None]] = {
-            "base-rate": lambda: past.base_rate(trial),
-            "reference-class": lambda: past.outside_view(trial) or even,
-            "market": lambda: _market(runner, even),
+        ways: Ways = {
+            "random-walk": runner.random_walk,
+            "series": runner.baseline,
             "one-prompt": runner.one_prompt,
-            "evidence": lambda: self._recorded(trial, runner.forecast("evidence")) or even,
-            "blend": lambda: self._blend(trial, runner, past.outside_view(trial), fits) or even,
         }
-        found = {arm: odds for arm in self.names if (odds := ways[arm]())}
+        if trial.is_number:
+            ways |= self._for_a_number(trial, runner)
+        else:
+            ways |= self._for_options(trial, runner, past, fits)
+        found = {arm: odds for arm in self.names if arm in ways and (odds := ways[arm]())}
         if {"market", "blend"} & set(self.names):
             self.gaps |= {note.text for note in runner.snapshot.disclosures}
         for arm in self.names:
@@ -64,6 +71,41 @@ class Arms:
                 filter(None, map(runner.demand.get, USES.get(arm, ()))), self.usage[arm]
             )
         return found
+
+    def _for_a_number(self, trial: Trial, runner: TrialRunner) -> Ways:
+        def researched(arm: Arm) -> Odds | None:
+            if not (runner.can_research and runner.can_frame(arm)):
+                return None
+            if not (made := runner.forecast(arm)):
+                self.refused.add(trial.item)
+            return percentiles_of(made and made.distribution)
+
+        return {
+            "evidence": lambda: researched("evidence"),
+            "blend": lambda: researched("blend") or runner.baseline(),
+        }
+
+    def _for_options(
+        self, trial: Trial, runner: TrialRunner, past: Past, fits: list[Recalibration]
+    ) -> Ways:
+        even = (1 / len(trial.question.options),) * len(trial.question.options)
+
+        def from_series() -> Odds | None:
+            if trial.group == SERIES:
+                return self.frozen.odds(trial, past.outside_view(trial) or even)
+            return runner.baseline()
+
+        def outside() -> Odds | None:
+            return from_series() if trial.series or trial.frozen else past.outside_view(trial)
+
+        return {
+            "base-rate": lambda: past.base_rate(trial),
+            "reference-class": lambda: past.outside_view(trial) or even,
+            "series": from_series,
+            "market": lambda: _market(runner, even),
+            "evidence": lambda: self._recorded(trial, runner.forecast("evidence")) or even,
+            "blend": lambda: self._blend(trial, runner, outside(), fits) or even,
+        }
 
     def _blend(
         self, trial: Trial, runner: TrialRunner, outside: Odds | None, fits: list[Recalibration]

@@ -5,25 +5,31 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from assets.common.quantities import quantity_for
 from assets.operations.identity import default_id
 from assets.operations.kinds import UnclearKind
 from assets.operations.questions import check_question, gather_questions
+from assets.operations.series_names import absolute_series
 from dagster_project.services.defaults import home_of
 from resources.config import Config
 from resources.encoders import Encoders
 from resources.forecastbench import ORIGIN, read_forecastbench
 from schemas.backtest import Trial
-from schemas.intake import YES_NO, Question, option_named
+from schemas.intake import NO_SERIES, YES_NO, Question, option_named
 from schemas.priors import Case
+from schemas.quantities import as_number
 from schemas.requests import QuestionInput
 from schemas.stops import BadInput
 
 
-def read_trials(path: Path) -> list[Trial]:
-    """The questions of a file or a ForecastBench folder, in the order in which they were asked."""
+def read_trials(path: Path, series: str | None = None) -> list[Trial]:
+    """The questions of a file or a ForecastBench folder, in the order in which they were asked.
+
+    A given `series` replaces those of a file's questions.
+    """
     if not path.exists():
         raise BadInput(f"{path} does not exist.", "Give a question file or a ForecastBench folder.")
-    trials = read_forecastbench(path) if path.is_dir() else _from_file(path)
+    trials = read_forecastbench(path) if path.is_dir() else _from_file(path, series)
     distinct: dict[object, Trial] = {}
     for trial in trials:
         if distinct.setdefault(trial.item, trial) != trial:
@@ -32,7 +38,8 @@ def read_trials(path: Path) -> list[Trial]:
 
 
 def cases_of(trials: list[Trial], path: Path) -> list[Case]:
-    return [t.as_case(ORIGIN if path.is_dir() else "an imported file") for t in trials if t.outcome]
+    origin = ORIGIN if path.is_dir() else "an imported file"
+    return [trial.as_case(origin) for trial in trials if trial.outcome and not trial.is_number]
 
 
 class Imported(NamedTuple):
@@ -46,7 +53,10 @@ def import_history(path: Path, config: Config | None = None) -> Imported:
 
     home, cases = home_of(config), cases_of(read_trials(path), path)
     if not cases:
-        raise BadInput(f"No question in {path} has an outcome.", "Add an “outcome” to each.")
+        raise BadInput(
+            f"No question in {path} has an outcome among its options.",
+            "Add an “outcome” to each. Numbers make no reference class.",
+        )
     home.create()
     Neighbours(cases, Encoders(home.store))
     known = set(home.ledger.cases())
@@ -55,11 +65,12 @@ def import_history(path: Path, config: Config | None = None) -> Imported:
     return Imported(len(new), len(cases) - len(new))
 
 
-def _from_file(path: Path) -> list[Trial]:
+def _from_file(path: Path, series: str | None) -> list[Trial]:
     trials = []
     for number, asked in enumerate(gather_questions(QuestionInput(""), path), start=1):
         try:
-            trials.append(_trial(asked))
+            given = {"series": absolute_series(series)} if series else {}
+            trials.append(_trial(replace(asked, settings=asked.settings | given)))
         except BadInput as error:
             raise BadInput(
                 f"In entry {number} of {path}: {error.cause}", *error.next_actions
@@ -75,13 +86,18 @@ def _trial(asked: QuestionInput) -> Trial:
     resolves = question.resolves
     if not (asked.as_of and resolves):
         raise BadInput("It lacks a date.", "Give each question “as_of” and “resolves”.")
-    if not question.options:
-        raise BadInput("It has no options.", "Give it “options”: arms are compared on those.")
+    if not (question.options or question.kind == "number"):
+        raise BadInput(
+            "It has no options, and asks for no number.",
+            "Give it “options”: arms are compared on those.",
+        )
+    series = None if asked.settings.get("series") == NO_SERIES else asked.settings.get("series")
     trial = Trial(
         question_id=asked.id or default_id(question),
         question=question,
         gist=question.text,
         docs=asked.settings.get("docs", ()),
+        series=series,
     )
     if asked.outcome is None:
         return trial
@@ -102,6 +118,8 @@ def _question(asked: QuestionInput) -> Question:
 
 
 def _outcome(text: str, question: Question) -> str:
+    if question.kind == "number":
+        return str(as_number(quantity_for(text, question)))
     if name := option_named(text, question.options):
         return name
     raise BadInput(f"The outcome {text!r} is not one of its options.", "Correct it.")

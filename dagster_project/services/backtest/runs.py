@@ -10,11 +10,12 @@ from typing import Any
 from assets.operations.registration import check_documents, first_settings
 from assets.scoring.plot import reliability_plot
 from dagster_project.services.backtest.arms import Arms, Results
-from dagster_project.services.backtest.baselines import History
+from dagster_project.services.backtest.baselines import History, Odds
+from dagster_project.services.backtest.frozen_values import FrozenValues
 from dagster_project.services.backtest.history import cases_of, read_trials
 from dagster_project.services.backtest.submission import forecast_sets
 from dagster_project.services.backtest.summary import summarise
-from dagster_project.services.backtest.trial import TrialRunner
+from dagster_project.services.backtest.trial import Histories, TrialRunner
 from resources.config import Config, load_config
 from resources.encoders import Encoders
 from resources.llm.budget import require_price
@@ -26,7 +27,10 @@ from schemas.backtest import ARMS, Arm, Backtest, Prediction, Trial
 from schemas.base import json_lines
 from schemas.intake import Settings
 from schemas.requests import SettingsOverrides
+from schemas.series import PERCENTILES
 from schemas.stops import INTERRUPTED, BadInput, Pause
+
+SEE_SERIES = {"random-walk", "series", "blend"}
 
 
 @dataclass(frozen=True)
@@ -41,14 +45,15 @@ class BacktestRequest:
 def backtest(request: BacktestRequest, config: Config | None = None, **settings: Any) -> Backtest:
     """Forecasts past questions in time order, and scores each arm (way of forecasting)."""
     config, overrides = config or load_config(), SettingsOverrides.of_arguments(settings)
-    every = read_trials(request.path)
+    every = read_trials(request.path, _series_given(request, overrides))
     trials = _to_forecast(every, request)
 
     @cache
-    def settings_for(docs: tuple[str, ...]) -> Settings:
+    def settings_for(docs: tuple[str, ...], series: str | None) -> Settings:
         """A trial's settings. Unlike a forecast, it reaches the web only when told to."""
         web = bool(overrides.get("web") or overrides.get("search"))
-        asked = SettingsOverrides(web=web).over(overrides.over(SettingsOverrides(docs=docs)))
+        own = SettingsOverrides(docs=docs, series=series)
+        asked = SettingsOverrides(web=web).over(overrides.over(own))
         settings = first_settings(asked, config)
         if settings.docs:
             check_documents(settings)
@@ -56,9 +61,8 @@ def backtest(request: BacktestRequest, config: Config | None = None, **settings:
             require_price(model, config)
         return settings
 
-    names = _arms(
-        request, trials, [settings_for(docs) for docs in {trial.docs for trial in trials}]
-    )
+    each_settings = [settings_for(trial.docs, trial.series) for trial in trials]
+    names = _arms(request, trials, each_settings)
     home = Home(config.home)
     home.create()
     _make_folder(request.out)
@@ -66,17 +70,35 @@ def backtest(request: BacktestRequest, config: Config | None = None, **settings:
         cases_of(every, request.path), trials[-1].question.as_of, Encoders(home.store)
     )
     with home.in_use(), closing(Gateway(config)) as gateway:
-        arms = Arms(
-            names, history, lambda trial: TrialRunner(trial, settings_for(trial.docs), gateway)
-        )
+        histories: Histories = {}
+
+        def runner_for(trial: Trial) -> TrialRunner:
+            return TrialRunner(trial, settings_for(trial.docs, trial.series), gateway, histories)
+
+        for trial in trials if SEE_SERIES & set(names) else ():
+            _check_series(runner_for(trial))
+        arms = Arms(names, history, FrozenValues(every), runner_for)
         results = _predict(arms, trials, request.out)
-    summary = summarise(
-        request.path.name, request.since, results, arms, settings_for(trials[0].docs), config
-    )
+    summary = summarise(request.path.name, request.since, results, arms, each_settings[0], config)
     _write_results(request, results, summary)
     if summary not in home.ledger.backtests.rows():
         home.ledger.backtests.append(summary)
     return summary
+
+
+def _series_given(request: BacktestRequest, overrides: SettingsOverrides) -> str | None:
+    if "series" in overrides and request.path.is_dir():
+        raise BadInput("ForecastBench's questions share no one series.", "Leave out `series`.")
+    return str(overrides["series"]) if "series" in overrides else None
+
+
+def _check_series(runner: TrialRunner) -> None:
+    """Reads the trial's series and target, so that a bad one stops the back-test at its start."""
+    try:
+        runner.history_and_target()
+    except BadInput as error:
+        cause = f"For {runner.trial.question_id}: {error.cause}"
+        raise BadInput(cause, *error.next_actions) from None
 
 
 def _to_forecast(trials: list[Trial], request: BacktestRequest) -> list[Trial]:
@@ -101,7 +123,17 @@ def _arms(request: BacktestRequest, trials: list[Trial], settings: list[Settings
     has_prices = settings[0].reads_markets or any(trial.price is not None for trial in trials)
     if "market" in request.arms and not has_prices:
         raise BadInput("The market arm has no prices.", "Give `markets` to look them up.")
-    usual = {"base-rate", "reference-class", "blend"}
+    has_files = any(trial.series for trial in trials)
+    has_series = has_files or any(trial.frozen for trial in trials)
+    for arm, can_run in {"series": has_series, "random-walk": has_files}.items():
+        if arm in request.arms and not can_run:
+            raise BadInput(f"The {arm} arm has no series.", "Give each question a `series`.")
+    has_options = any(trial.question.options for trial in trials)
+    if not (request.arms or has_options or has_series or can_research):
+        raise BadInput("There is nothing to forecast a number from.", "Give `series` or `docs`.")
+    usual = {"base-rate", "reference-class", "blend"} if has_options else {"blend"}
+    usual |= {"series"} if has_series else set()
+    usual |= {"random-walk"} if has_files else set()
     usual |= {"market"} if has_prices else set()
     usual |= {"evidence"} if can_research else set()
     wanted = {*(request.arms or usual), *(["blend"] if request.organization else [])}
@@ -130,16 +162,21 @@ def _predict(arms: Arms, trials: list[Trial], out: Path) -> Results:
 
 
 def _predictions(results: Results) -> list[Prediction]:
+    def stated(trial: Trial, answer: Odds) -> dict[str, dict[str, float]]:
+        if trial.is_number:
+            return {"quantiles": {f"p{n}": answer[PERCENTILES.index(n)] for n in (10, 50, 90)}}
+        return {"probabilities": dict(zip(trial.question.options, answer, strict=True))}
+
     return [
         Prediction(
             id=trial.question_id,
             arm=arm,
             as_of=trial.question.as_of,
             resolves=trial.known_on or trial.due,
-            probabilities=dict(zip(trial.question.options, odds, strict=True)),
+            **stated(trial, answer),
         )
         for trial, by_arm in results
-        for arm, odds in by_arm.items()
+        for arm, answer in by_arm.items()
     ]
 
 

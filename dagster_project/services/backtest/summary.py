@@ -5,6 +5,7 @@ from datetime import date
 from assets.scoring.ensembles import audit_ensemble
 from assets.scoring.metrics import track_record
 from dagster_project.services.backtest.arms import Arms, Results, graded
+from dagster_project.services.backtest.number_scores import number_scores
 from resources.config import Config
 from resources.llm.names import DEFAULT_RELEASED, display_name
 from schemas.backtest import Backtest
@@ -16,8 +17,10 @@ from schemas.wording import count
 def summarise(
     name: str, since: date | None, results: Results, arms: Arms, settings: Settings, config: Config
 ) -> Backtest:
+    with_options = [result for result in results if not result[0].is_number]
+
     def record(group: str) -> TrackRecord:
-        chosen = [r for r in results if r[0].outcome and group in ("all", r[0].group)]
+        chosen = [r for r in with_options if r[0].outcome and group in ("all", r[0].group)]
         return track_record(
             [graded(t, arm, odds[arm]) for arm in arms.names for t, odds in chosen if arm in odds]
         )
@@ -44,6 +47,7 @@ def summarise(
         since=since,
         model=" + ".join(map(display_name, models)) or None,
         groups={group: found for group, found in groups.items() if found.arms},
+        numbers=number_scores(results, arms.names),
         usage={arm: arms.usage[arm] for arm in arms.names},
         warnings=tuple(warnings),
     )
