@@ -22,9 +22,7 @@ class Combination:
 
     def of(self, quantiles: Floats) -> Floats:
         """Averages the methods' quantiles (the last two axes), and stretches them about P50."""
-        mean = self.weights @ quantiles
-        median = mean[..., [P50]]
-        return np.asarray(median + self.width * (mean - median))
+        return stretched(self.weights @ quantiles, np.array(self.width))
 
 
 @dataclass(frozen=True)
@@ -71,6 +69,14 @@ class Hindcasts:
         needed = np.quantile(errors[room != 0] / room[room != 0], 0.8).clip(*WIDTH_LIMITS)
         trust = self.independent / (self.independent + WIDTH_PSEUDO_COUNT)
         return round(float(needed**trust), 2)
+
+
+def stretched(quantiles: Floats, factor: Floats) -> Floats:
+    """Widens about P50. Positive quantiles below it fall by proportions, and so stay positive."""
+    median = quantiles[..., [P50]]
+    is_falling = (quantiles[..., [0]] > 0) & (quantiles < median)
+    shares = np.divide(quantiles, median, out=np.ones_like(quantiles), where=is_falling)
+    return np.where(is_falling, median * shares**factor, median + factor * (quantiles - median))
 
 
 def pinball(quantiles: Floats, outcomes: Floats, levels: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from assets.forecast.baseline import pretrained
-from assets.forecast.baseline.combination import LEVELS, P50, Combination, Hindcasts
+from assets.forecast.baseline.combination import LEVELS, Combination, Hindcasts, stretched
 from assets.forecast.baseline.pretrained import CHRONOS
 from assets.forecast.baseline.scale import Scale
 from assets.forecast.baseline.simple_methods import RANDOM_WALK, SimpleMethods
@@ -68,7 +68,7 @@ class Ensemble:
         """Of the series itself, one row a step."""
         now = self.timeline.now
         (paths,) = self._paths([now], steps)
-        by_method = [_quantiles(each, now / steps[:, None]) for each in paths]
+        by_method = [_quantiles(each, self._known(now) / steps[:, None]) for each in paths]
         return self.combination.of(np.stack(by_method, axis=1))
 
     @cached_property
@@ -88,14 +88,13 @@ class Ensemble:
         span = min(max(TEST_YEARS * line.year, TESTS * horizon // 4), line.now - earliest)
         spacing = max(round(span / TESTS / line.week), 1) * line.week
         wanted = np.arange(line.now - ceil(horizon / spacing) * spacing, earliest - 1, -spacing)
-        latest = np.searchsorted(line.observed, wanted[:TESTS], side="right") - 1
-        return np.unique(line.observed[latest[latest >= LEAST_CONTEXT - 1]])
+        return np.sort(wanted[line.is_covered[wanted] & line.is_covered[wanted + horizon]][:TESTS])
 
     def _by_method(self, origins: list[int], steps: Steps) -> Floats:
         """The statistic's quantiles, by origin, method and level."""
         reduce = REDUCE[self.statistic]
         found = [
-            [_quantiles(reduce(each, axis=1), np.array(origin / steps[-1])) for each in paths]
+            [_quantiles(reduce(each, axis=1), self._known(origin) / steps[-1:]) for each in paths]
             for origin, paths in zip(origins, self._paths(origins, steps), strict=True)
         ]
         return np.array(found).reshape(len(origins), len(self.names), len(LEVELS))
@@ -112,6 +111,9 @@ class Ensemble:
                 paths.append(pretrained.paths(deciles[place], stride, steps, template=paths[0]))
             yield [self.support.bounded(scale.restored(each, origin)) for each in paths]
 
+    def _known(self, origin: int) -> int:
+        return int(self.timeline.is_covered[:origin].sum())
+
     @cached_property
     def _scale(self) -> Scale:
         return Scale.of(self.timeline.values)
@@ -125,5 +127,4 @@ def _quantiles(samples: Floats, horizons_seen: Floats) -> Floats:
     """Quantiles down the first axis, widened as Student's t is when the history is short."""
     found = np.quantile(samples, LEVELS, axis=0).T
     levels = np.where(LEVELS == 0.5, 0.51, LEVELS)
-    widening = stdtrit(horizons_seen + 2, levels) / ndtri(levels)
-    return np.asarray(found[..., [P50]] + widening * (found - found[..., [P50]]))
+    return stretched(found, stdtrit(horizons_seen + 2, levels) / ndtri(levels))

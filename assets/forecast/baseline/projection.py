@@ -137,7 +137,10 @@ def _odds_of_yes(window: Window, quantiles: Floats) -> float | None:
             return float(condition.holds_for(so_far))
     outcomes = window.statistic(np.interp((np.arange(1000) + 0.5) / 1000, LEVELS, quantiles))
     share = sum(map(condition.holds_for, outcomes.tolist())) / len(outcomes)
-    return min(max(share, LEAST_ODDS), 1 - LEAST_ODDS)
+    least = LEAST_ODDS
+    if np.allclose(quantiles, quantiles[P50], atol=0):  # no error yet: the rule of succession
+        least = max(least, round(0.5 / (window.timeline.now / int(window.steps[-1]) + 2), 3))
+    return min(max(share, least), round(1 - least, 3))
 
 
 def _fan(ensemble: Ensemble) -> tuple[FanPoint, ...]:

@@ -46,7 +46,7 @@ class SimpleMethods:
 
     def _errors(self, name: str, origin: int, steps: Steps) -> Floats:
         """Paths of past errors at today's volatility. Short ones are chained to reach further."""
-        reach = min(int(steps[-1]), max(origin // 4, 1))
+        reach = min(int(steps[-1]), max(int(self.timeline.is_covered[:origin].sum()) // 4, 1))
         starts = self._starts(origin, reach)[:, None]
         links, within = np.divmod(steps - 1, reach)
         needed, columns = np.unique(np.append(within + 1, reach), return_inverse=True)
@@ -65,7 +65,9 @@ class SimpleMethods:
     def _starts(self, origin: int, reach: int) -> Steps:
         """Earlier origins whose outcomes were known at this one."""
         line = self.timeline
-        known = line.observed[line.observed <= origin - reach]
+        known = np.flatnonzero(line.is_covered[: origin - reach + 1])
+        if line.is_covered[known + reach].any():
+            known = known[line.is_covered[known + reach]]
         memory = max(MEMORY_YEARS * line.year, MEMORY_STEPS)
         earliest = max(min(line.year, len(known) // 3), len(known) - memory)
         spread = np.linspace(earliest, len(known) - 1, min(PATHS, len(known) - earliest))
@@ -114,16 +116,18 @@ class SimpleMethods:
     @cached_property
     def _volatility(self) -> Floats:
         """At each step, the mean size of recent changes plus that of changes over a longer time."""
-        moved = np.abs(np.diff(self.values, prepend=self.values[0])).cumsum()
+        is_covered = self.timeline.is_covered
+        moved = np.abs(np.diff(self.values[is_covered], prepend=self.values[0])).cumsum()
         steps = np.arange(len(moved))
         recent = max(self.timeline.year // 4, RECENT_STEPS)
         sizes = [
             (moved - moved[(steps - span).clip(min=0)]) / steps.clip(1, span)
             for span in (recent, recent * MEMORY_YEARS)
         ]
-        # Until the series first moves it has no scale of its own, and takes the next one.
-        total = np.asarray(sum(sizes))
+        # A time with no change has no scale of its own, and takes the one before, or the first.
+        total = np.asarray(sum(sizes))[is_covered.cumsum() - 1]
         moving = np.flatnonzero(total > 0)
         if not len(moving):
             return np.ones(len(total))
-        return np.asarray(total[moving[(np.searchsorted(moving, steps, "right") - 1).clip(min=0)]])
+        latest = np.searchsorted(moving, np.arange(len(total)), side="right") - 1
+        return np.asarray(total[moving[latest.clip(min=0)]])

@@ -16,6 +16,7 @@ Steps = NDArray[np.intp]
 MONTHS = {"monthly": 1, "quarterly": 3, "yearly": 12}
 WEEKS_A_YEAR = 365.25 / 7
 RECENT_DAYS = 120  # the rows that show on which weekdays a daily series has values
+LONG_GAP = 5  # so many times the usual wait for a value
 FEW_DAYS = 8  # too few rows to tell a closed day from a missing one
 
 
@@ -33,6 +34,13 @@ class Timeline:
     @cached_property
     def observed(self) -> Steps:
         return np.unique(self._rows)
+
+    @cached_property
+    def is_covered(self) -> NDArray[np.bool_]:
+        """False in a long gap, where a carried value would look like calm."""
+        steps = np.arange(self.now + 1)
+        waited = steps - self.observed[np.searchsorted(self.observed, steps, side="right") - 1]
+        return np.asarray(waited < LONG_GAP * np.median(np.diff(self.observed)))
 
     @property
     def now(self) -> int:
