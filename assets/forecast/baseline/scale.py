@@ -1,29 +1,42 @@
-"""The scale on which a series is forecast: its logarithms, if it moves by proportions."""
+"""The scale on which a series is forecast: its values, their square roots or their logarithms."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.special import boxcox, inv_boxcox
 
 from assets.forecast.baseline.timeline import Floats
+
+POWERS = (1, 0.5, 0)  # of the Box-Cox transformation
 
 
 @dataclass(frozen=True)
 class Scale:
-    values: Floats
-    is_in_logs: bool
+    original: Floats
+    power: float
 
     @classmethod
     def of(cls, values: Floats) -> "Scale":
-        """Takes whichever scale makes the changes likelier, as a Box-Cox fit does."""
-        if values.min() > 0:
-            logs = np.log(values)
-            if np.abs(np.diff(logs)).sum() * np.exp(logs.mean()) < np.abs(np.diff(values)).sum():
-                return cls(logs, is_in_logs=True)
-        return cls(values, is_in_logs=False)
+        """For a positive series, takes the power under which its changes are likeliest."""
+        if values.min() <= 0 or not np.ptp(values):
+            return cls(values, 1)
+        relative = values / np.exp(np.log(values).mean())
+        return cls(
+            values, min(POWERS, key=lambda p: np.abs(np.diff(boxcox(relative, p))).sum().round(9))
+        )
+
+    @cached_property
+    def values(self) -> Floats:
+        if self.power == 1:
+            return self.original
+        return np.asarray(boxcox(self.original / self.original[0], self.power))
 
     def restored(self, paths: Floats, origin: int) -> Floats:
         """Past the record so far, growth is linear: a steep season would compound absurdly."""
-        if not self.is_in_logs:
+        if self.power == 1:
             return paths
-        record = self.values[: origin + 1].max()
-        return np.asarray(np.exp(paths.clip(max=record)) * (1 + (paths - record).clip(min=0)))
+        record, zero = self.values[: origin + 1].max(), boxcox(0, self.power)
+        within = inv_boxcox(paths.clip(zero, record), self.power)
+        beyond = (paths - record).clip(min=0) * within ** (1 - self.power)
+        return np.asarray((within + beyond) * self.original[0])
