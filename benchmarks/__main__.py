@@ -13,7 +13,7 @@ OUT = Path("benchmarks.json")
 BENCHMARKS = (
     *("local_run", "hosted_run", "more_documents", "web_pages", "claim_checks", "draft_audit"),
     *("planted_faults", "backtests", "large_simulation", "large_graph", "watchlist", "workers"),
-    *("large_documents", "later_parts", "event_log", "reading", "local_forecast"),
+    *("large_documents", "later_parts", "event_log", "reading", "local_forecast", "series"),
 )
 
 

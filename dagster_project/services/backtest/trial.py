@@ -7,10 +7,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from assets.common.series_summary import SeriesSummary
-from assets.forecast.series_view import with_series
-
 from assets.common.probabilities import publishable
+from assets.common.series_summary import SeriesSummary
 from assets.common.targets import read_target
 from assets.engine.reuse import produce
 from assets.engine.run_context import RunContext
@@ -21,6 +19,7 @@ from assets.forecast.ensemble import pooled
 from assets.forecast.estimators import estimator_for
 from assets.forecast.markets import take_snapshot
 from assets.forecast.scenarios import frame_from_series, frame_scenarios
+from assets.forecast.series_view import with_series
 from assets.forecast.task import Task
 from assets.intake.series import series_for
 from dagster_project.services.backtest.baselines import Odds
