@@ -56,6 +56,7 @@ def test_a_series_forecasts_numbers_and_thresholds_with_no_chat_model(user, stan
     assert backtest(user, path)[1] == rows
 
 
+@pytest.mark.slow
 def test_a_model_forecasts_a_number_with_or_without_its_series(user):
     question = "What will Microsoft pay for Activision Blizzard in June 2024?"
     path = write_questions(user, SALES | {"question": question, "condition": "last"})
