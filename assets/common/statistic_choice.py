@@ -49,7 +49,8 @@ def statistic_of(
     path = _path(terms, window, condition)
     if not history:
         return terms.statistic or (path if window.first < window.last else None) or "last"
-    _check_words(terms, window, history)
+    _check_words(terms, history)
+    _check_frequency(terms, window, history)
     named = _named(terms, history)
     is_one_row = window.shape == "period" and len(period_ends(*window[1:], history)) == 1
     if is_one_row or window.shape == "week ending" or window.first == window.last:
@@ -108,7 +109,7 @@ def _named(terms: Terms, history: History) -> set[Statistic]:
     return named | ({terms.statistic} if terms.statistic else set())
 
 
-def _check_words(terms: Terms, window: Window, history: History) -> None:
+def _check_words(terms: Terms, history: History) -> None:
     """Refuses words that may make it a question on something other than the series' own values."""
     own, words = _own_words(history), f"{terms.subject} {terms.tail}"
     if not terms.verb:
@@ -123,6 +124,10 @@ def _check_words(terms: Terms, window: Window, history: History) -> None:
         strays.append(terms.tail)
     if strays:
         raise UnclearTerms(f"its “{strays[0]}” may add a condition")
+
+
+def _check_frequency(terms: Terms, window: Window, history: History) -> None:
+    """Refuses a question on days, months or years that the series' rows are not."""
     if terms.step and _STEPS[terms.step] != history.frequency:
         raise UnclearTerms(
             f"it asks about each {terms.step}, and the series is {history.frequency}"
@@ -130,11 +135,11 @@ def _check_words(terms: Terms, window: Window, history: History) -> None:
     length = (window.last - window.first).days + 1
     if window.shape == "period" and length < _DAYS_IN[history.frequency] - LENGTH_TOLERANCE:
         raise UnclearTerms(f"it asks about a shorter time than a {history.frequency} row covers")
-    for word in map(str.lower, _FREQUENCY.findall(words)):
+    for word in map(str.lower, _FREQUENCY.findall(f"{terms.subject} {terms.tail}")):
         frequency = _STEPS.get(word, word)
         is_as_long = abs(length - _DAYS_IN[frequency]) <= LENGTH_TOLERANCE
         is_the_window = window.shape == "period" and is_as_long and _named(terms, history)
-        if not (frequency == history.frequency or word in own or is_the_window):
+        if not (frequency == history.frequency or word in _own_words(history) or is_the_window):
             raise UnclearTerms(f"it says “{word}”, and the series is {history.frequency}")
 
 

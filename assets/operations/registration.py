@@ -190,6 +190,11 @@ def _checked(
     series = series_for(asked, key_folder, Web(config))
     target = read_target(asked.question, series.history) if series.history else None
     is_framed = bool(series.history) or is_fork(key_folder.key)
+    if asked.question.condition and not is_framed:  # no forecaster would see it
+        raise BadInput(
+            "The question has a condition, and no series.",
+            "Give `series`, or leave out `condition` and give the terms as `criteria`.",
+        )
     check_models(asked, saved.models if saved else set(), config, is_framed)
     if settings.exemplar and settings.exemplar != (saved and saved.exemplar):
         read_exemplar(settings.exemplar)

@@ -89,6 +89,11 @@ def test_the_other_fields_count(text, fields, expected):
     assert reading("oil", text, **fields) == expected
 
 
+def test_a_condition_needs_a_series(user):
+    asked = user.cli("ask", VAGUE, "--condition", "mean > 80", "--docs", user.notes, "--dry-run")
+    assert (asked.exit_code, "no series" in asked.stderr) == (2, True)
+
+
 def test_a_month_is_not_read_as_its_quarter():
     days = [date(2024, 9, 30), date(2024, 12, 31)]
     gdp = History(name="GDP", source="a", frequency="quarterly", days=days, values=[1, 2])
