@@ -10,7 +10,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from schemas.base import Record
+from schemas.base import Probability, Record
 from schemas.wording import long_date
 
 Quantity = float | date
@@ -47,10 +47,6 @@ def unit_of_low_end(unit: str | None) -> str | None:
     return unit if unit in (*CURRENCY_SIGNS, "%") else None
 
 
-def _is_none(value: object) -> bool:
-    return value is None
-
-
 class Distribution(Record):
     """Each side of the median is half a logistic curve, whose tail is longer than a bell's.
 
@@ -70,11 +66,10 @@ class Distribution(Record):
     step: float | None = Field(
         default=None, gt=0, exclude_if=not_, description="The answer is a multiple of it"
     )
-    at_least: float | None = Field(
-        default=None, exclude_if=_is_none, description="A band's edge that is already reached"
-    )
-    under: float | None = Field(
-        default=None, exclude_if=_is_none, description="One that can no longer be reached"
+    known_odds: tuple[tuple[float, Probability], ...] = Field(
+        default=(),
+        exclude_if=not_,
+        description="Bands' edges, each with the odds under it, where a series gives those",
     )
 
     @model_validator(mode="after")
@@ -128,23 +123,21 @@ class Distribution(Record):
 
     def bands(self, edges: Sequence[Quantity]) -> list[float]:
         """Returns the probability below the first edge, between each two, and above the last."""
-        shares = [0, *map(self._below_edge, edges), 1]
+        shares = [0, *map(self.below_edge, edges), 1]
         return [high - low for low, high in pairwise(shares)]
+
+    def below_edge(self, edge: Quantity) -> float:
+        """The odds under a band's edge. A step of 0.1 puts all that rounds to 4.2 above 4.2."""
+        number = edge_at(edge)
+        if number in (known := dict(self.known_odds)):
+            return known[number]
+        if self.step:
+            number = (math.ceil(round(number / self.step, 6)) - 0.5) * self.step
+        return self.below(number)
 
     @property
     def _half_step(self) -> float:
         return 0.5 if self.is_count or isinstance(self.p50, date) else (self.step or 0) / 2
-
-    def _below_edge(self, edge: Quantity) -> float:
-        """The odds under a band's edge. A step of 0.1 puts all that rounds to 4.2 above 4.2."""
-        number = edge_at(edge)
-        if self.at_least is not None and number <= self.at_least:
-            return 0
-        if self.under is not None and number >= self.under:
-            return 1
-        if self.step:
-            number = (math.ceil(round(number / self.step, 6)) - 0.5) * self.step
-        return self.below(number)
 
     def _scale(self, side: float) -> float:
         low, middle, high = map(self._to_curve, self.points)

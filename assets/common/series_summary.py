@@ -8,8 +8,10 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
+from assets.common.numbers import AMOUNT, CURRENCY_SIGNS, value_of
 from resources.storage.pack_files import PackFiles
 from schemas import pack
+from schemas.intake import Question
 from schemas.series import Baseline, Frequency, History, Projection, Series, Target
 
 MAX_DECIMALS = 6
@@ -18,7 +20,7 @@ YEAR = timedelta(days=365)
 # A chart shows at least this much history, and at least so many times as far back as ahead.
 CHARTED_DAYS: dict[Frequency, int] = {
     "daily": 90,
-    "weekly": 190,
+    "weekly": 380,
     "monthly": 560,
     "quarterly": 1_500,
     "yearly": 5_500,
@@ -121,6 +123,14 @@ class SeriesSummary:
     def is_non_negative(self) -> bool:
         return min(*self.history.values, self.projection.percentile(1)) >= 0
 
+    @property
+    def is_decided(self) -> bool:
+        """Whether the values so far have settled a yes/no question."""
+        return self.projection.yes in (0, 1)
+
+    def unit_for(self, question: Question) -> str | None:
+        return question.unit or self.history.unit or threshold_sign(question, self.target)
+
     def rounded(self, value: float) -> float:
         """A value with no more precision than the series has."""
         if self.step:
@@ -140,6 +150,20 @@ class SeriesSummary:
 
     def _since(self, day: date) -> list[Observation]:
         return self.observations[bisect_left(self.history.days, day) :]
+
+
+def threshold_sign(question: Question, target: Target) -> str | None:
+    """The currency or per cent sign with which a yes/no question writes its threshold."""
+    for found in AMOUNT.finditer(question.text):
+        is_plain = not (found["scale"] or found["letter"] or found["fraction"])
+        if (
+            is_plain
+            and target.condition
+            and value_of(found["digits"]) == target.condition.threshold
+        ):
+            sign = found["currency"] or question.text[found.end() : found.end() + 1]
+            return sign if sign in (*CURRENCY_SIGNS, "%") else None
+    return None
 
 
 def target_in(files: PackFiles) -> Target | None:

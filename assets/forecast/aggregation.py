@@ -47,6 +47,8 @@ def make_forecast(
     if settled := _settled(ensemble.draws):  # a known outcome needs no market and no calibration
         snapshot, recalibrations = MarketSnapshot(), ()
         odds = _following(settled, odds, task.framed.names)
+    if task.series and task.series.is_decided and task.outside_view:  # likewise, by the series
+        snapshot, recalibrations, odds = MarketSnapshot(), (), list(task.outside_view)
     calibration = next((r for r in recalibrations if r.model == model and not distribution), None)
     own = publishable(tempered(publishable(odds), calibration.exponent) if calibration else odds)
     prices, weight = snapshot.prices(task.framed.names), _market_weight(snapshot, methods)

@@ -60,8 +60,11 @@ def band_edges(
         cuts = [low + (high - low) * part // DATE_BANDS for part in range(1, DATE_BANDS + 1)]
         return [*sorted({day + DAY for day in thresholds or cuts if isinstance(day, date)})]
     low, high = as_number(low), as_number(high)
-    cut = _round_powers if spans_powers_of_ten(low, high) else _round_numbers
-    usual = [edge for edge in cut(low, high) if not edge == low == 0]
+    if spans_powers_of_ten(low, high):
+        round_edges = _round_powers(low, high)
+    else:
+        round_edges = _round_numbers(low, high, series.step if series else None)
+    usual = [edge for edge in round_edges if not edge == low == 0]
     edges = [as_number(edge) for edge in thresholds] or usual
     if is_a_count(question, series):
         return [*sorted({max(math.ceil(edge), 1) - 0.5 for edge in edges})]
@@ -69,8 +72,10 @@ def band_edges(
 
 
 def span_of(series: SeriesSummary) -> tuple[float, float]:
-    """The baseline's middle 90%, widened if need be so that each band holds a possible value."""
-    low, high = (denoised(series.projection.percentile(percent)) for percent in (5, 95))
+    """The baseline's middle 80%, widened if need be so that each band holds a possible value."""
+    low, middle, high = map(series.projection.percentile, (10, 50, 90))
+    if middle in (low, high):  # one value has most of the odds, so the bands are for the rest
+        low, high = map(series.projection.percentile, (3, 97))
     least = MIN_STEPS * (series.step or max(abs(low), abs(high)) / 1e4 or 1)
     if (lacking := least - (high - low)) > 0:
         low = max(low - lacking / 2, 0 if series.is_non_negative else -math.inf)
@@ -106,9 +111,15 @@ def band_scenarios(
     return scenarios, propositions
 
 
-def _round_numbers(low: float, high: float) -> list[float]:
+def _round_numbers(low: float, high: float, series_step: float | None) -> list[float]:
+    """Bands of 0.25 would hold unequal shares of a series in tenths, so it gets none."""
     magnitudes = count(math.floor(math.log10(high - low)) - 1)
-    steps = (factor * 10.0**magnitude for magnitude in magnitudes for factor in (1, 2, 2.5, 5))
+    steps = (
+        factor * 10.0**magnitude
+        for magnitude in magnitudes
+        for factor in (1, 2, 2.5, 5)
+        if not (factor == 2.5 and math.isclose(series_step or 0, 10.0**magnitude))
+    )
     while True:
         step = next(steps)
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)

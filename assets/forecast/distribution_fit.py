@@ -1,6 +1,7 @@
 """Fits a distribution to three percentiles, or to the probabilities of a question's bands."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import date
 from itertools import accumulate
@@ -31,7 +32,10 @@ def from_percentiles(percentiles: Sequence[float], task: Task) -> Distribution:
     low, middle, high = (denoised(p) if abs(p) >= SMALLEST else 0 for p in ordered)
     fitted = Distribution(p10=low, p50=middle, p90=high, is_count=is_count)
     if task.series:
-        fitted = fitted.model_copy(update=_limits(task.series, task.framed.edges))
+        if task.baseline and task.baseline.percentiles == fitted.percentiles:
+            return task.baseline
+        decided = _decided_edges(task.series, task.framed.edges)
+        fitted = fitted.model_copy(update={"step": task.series.step, "known_odds": decided})
     if low < 0 or not _is_non_negative(task):
         return fitted
     if low > 0 and high >= LOG_SCALE_RATIO * low and high - middle > middle - low:
@@ -39,12 +43,30 @@ def from_percentiles(percentiles: Sequence[float], task: Task) -> Distribution:
     return fitted.model_copy(update={"cut_at_zero": fitted.below(fitted.zero) > NEGLIGIBLE})
 
 
+def from_projection(series: SeriesSummary, task: Task) -> Distribution:
+    """The baseline, rounded. The odds at the edges come from all its percentiles, since no curve
+    through three of them has its ties and its tails.
+    """
+    every = series.projection.percentiles
+    low, middle, high = map(series.projection.percentile, (10, 50, 90))
+    fitted = from_percentiles([_rounded(p, high - low) for p in (low, middle, high)], task)
+
+    def odds_under(edge: float) -> float:
+        share, on_curve = bisect_left(every, edge) / 100, fitted.below_edge(edge)
+        if edge <= every[0]:
+            return round(min(on_curve, 0.01), 6)
+        return round(max(on_curve, share), 6) if edge > every[-1] else share
+
+    known = tuple((edge, odds_under(edge)) for edge in map(as_number, task.framed.edges))
+    return fitted.model_copy(update={"known_odds": known})
+
+
 def from_band_odds(odds: Sequence[float], task: Task) -> Distribution:
     """The distribution that fits the bands' probabilities, rounded to avoid false precision."""
     percentiles = quantiles_of(odds, task)
     if task.question.kind == "number":
         width = percentiles[2] - percentiles[0]
-        percentiles = [rounded_to_width(p, width) for p in percentiles]
+        percentiles = [_rounded(p, width) for p in percentiles]
     return from_percentiles(percentiles, task)
 
 
@@ -83,15 +105,16 @@ def _possible(value: float, series: SeriesSummary) -> float:
     return series.rounded(value)
 
 
-def _limits(series: SeriesSummary, edges: Sequence[Quantity]) -> dict[str, float | None]:
-    """The series' step, and the edges that its high or low so far has decided."""
-    limits, so_far = {"step": series.step}, series.so_far
-    numbers = list(map(as_number, edges))
+def _decided_edges(
+    series: SeriesSummary, edges: Sequence[Quantity]
+) -> tuple[tuple[float, float], ...]:
+    """The edges that the high or low so far has already passed, each with the odds under it."""
+    numbers, so_far = map(as_number, edges), series.so_far
     if so_far is not None and series.target.statistic == "highest":
-        limits["at_least"] = max((edge for edge in numbers if edge <= so_far), default=None)
+        return tuple((edge, 0.0) for edge in numbers if edge <= so_far)
     if so_far is not None and series.target.statistic == "lowest":
-        limits["under"] = min((edge for edge in numbers if edge > so_far), default=None)
-    return limits
+        return tuple((edge, 1.0) for edge in numbers if edge > so_far)
+    return ()
 
 
 def _is_non_negative(task: Task) -> bool:
@@ -108,7 +131,7 @@ def _log_odds(share: float) -> float:
     return math.log(share / (1 - share))
 
 
-def rounded_to_width(number: float, width: float) -> float:
+def _rounded(number: float, width: float) -> float:
     """Rounds to three significant digits of the number or of the width, whichever is smaller."""
     size = min(abs(number), width)
     return round(number, 2 - math.floor(math.log10(size))) if size else number

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from assets.common.probabilities import publishable
 from assets.common.series_facts import series_facts
 from assets.common.series_summary import SeriesSummary
-from assets.forecast.distribution_fit import from_percentiles, rounded_to_width
+from assets.forecast.distribution_fit import from_projection
 from assets.forecast.task import Task
 from resources.llm.chat import Chat
 from schemas.base import Disclosure
@@ -18,14 +18,12 @@ from schemas.stops import BadInput
 def with_series(task: Task, summary: SeriesSummary) -> Task:
     """The task with the baseline as its outside view, and with the series' figures to read."""
     task = replace(task, series=summary)
-    low, middle, high = map(summary.projection.percentile, (10, 50, 90))
-    percentiles = [rounded_to_width(value, high - low) for value in (low, middle, high)]
-    baseline = from_percentiles(percentiles, task)
+    baseline = from_projection(summary, task)
     if (yes := summary.projection.yes) is None:
         odds = baseline.bands(task.framed.edges)
     else:
         odds = [yes if name.casefold() == "yes" else 1 - yes for name in task.framed.names]
-    facts = series_facts(summary, baseline, task.question.unit or summary.history.unit)
+    facts = series_facts(summary, baseline, summary.unit_for(task.question))
     return replace(task, baseline=baseline, outside_view=publishable(odds), series_facts=facts)
 
 

@@ -98,7 +98,7 @@ def why(name: str, scenario: str | None = None, config: Config | None = None) ->
 def _series_basis(files: PackFiles, forecast: Forecast) -> SeriesBasis | None:
     if not ((summary := SeriesSummary.read(files)) and forecast.baseline):
         return None
-    unit = files.one("question.json", Question).unit or summary.history.unit
+    unit = summary.unit_for(files.one("question.json", Question))
     facts = series_facts(summary, forecast.baseline, unit)
     return SeriesBasis(
         **summary.history.model_dump(include={"name", "source", "is_private"}),

@@ -22,7 +22,6 @@ from schemas.keys import id_of, is_fork
 from schemas.ledgers import ON_SOURCES, Decision
 from schemas.prose import Prose
 from schemas.research import Passage, Source, Strike
-from schemas.series import Series
 from schemas.stops import BadInput
 
 
@@ -44,13 +43,11 @@ def restrictions_on(files: PackFiles, key_folder: KeyFolder) -> Restrictions:
     own = _set_aside(files, _decisions(key_folder), key_folder)
     since = _set_aside(files, strikes, key_folder)
     struck = own.struck_sources | since.struck_sources
-    series = files.one(pack.SERIES, Series) if pack.SERIES in files.contents else Series()
     return replace(
         own,
         struck_sources=struck,
         private_sources=_marked_private(files, key_folder),
-        is_series_private=series.source_id in struck
-        or bool(series.history and _is_series_private(key_folder)),
+        is_series_private=pack.SERIES in files.contents and _is_series_private(key_folder),
     )
 
 

@@ -19,12 +19,14 @@ from assets.publication.layout.wording import is_standard
 from assets.publication.writing.selection import extracted_prose
 from resources.storage.pack_files import PackFiles
 from resources.web.addresses import grants_access
+from schemas import pack
 from schemas.disclosures import disclosure
 from schemas.intake import Exemplar
 from schemas.ledgers import is_private
 from schemas.prose import Prose
 from schemas.publication import Provenance
 from schemas.research import LeftOut, Passage, Source
+from schemas.series import Series
 from schemas.stops import Refusal
 
 UNTITLED = "Further evidence"
@@ -42,7 +44,7 @@ class Redaction:
     def inputs(self) -> ReportInputs:
         """Removes what is hidden, then narrows the claims to those that the report cites."""
         shown = self._without_decisions(self._sealed)
-        if shown.summary and shown.summary.history.is_private and not shown.shows_private:
+        if self._hides_series:
             shown = self._without_series(shown)
         if self._hidden_passages:
             shown = self._without_hidden_passages(shown)
@@ -88,6 +90,14 @@ class Redaction:
         evidence = self.whole.rows("evidence.jsonl", Passage)
         private = [p for p in evidence if is_private(p.quote, self._sources[p.source_id])]
         return {*self._set_aside_passages, *(() if self.restrictions.include_private else private)}
+
+    @property
+    def _hides_series(self) -> bool:
+        if not (summary := self._sealed.summary):
+            return False
+        if self.whole.one(pack.SERIES, Series).source_id in self.restrictions.struck_sources:
+            return True
+        return summary.history.is_private and not self.restrictions.include_private
 
     @cached_property
     def _source_texts(self) -> dict[Source, str]:

@@ -15,7 +15,7 @@ def series_excerpts(
     if not (summary and forecast.baseline):
         return {}
     history = summary.history
-    facts = series_facts(summary, forecast.baseline, question.unit or history.unit)
+    facts = series_facts(summary, forecast.baseline, summary.unit_for(question))
     return {
         name: Excerpt(text, ORIGIN, title=history.name, is_private=history.is_private)
         for name, text in facts.items()

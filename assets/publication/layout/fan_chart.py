@@ -9,7 +9,7 @@ from assets.common.series_summary import SeriesSummary
 from assets.publication.layout.canvas import WIDTH, Canvas, Point, scaled, width_of
 from assets.publication.layout.inputs import ReportInputs
 from assets.publication.layout.palette import BLUE, INK, ORANGE, PALE, QUIET, RULE
-from assets.publication.layout.series_figures import SeriesFigures
+from assets.publication.layout.series_figures import PERIOD_MONTHS, SeriesFigures
 from assets.publication.layout.wording import Wording
 from schemas.quantities import as_number, spelt
 from schemas.series import Statistic
@@ -19,6 +19,7 @@ OUTER = "#d5e3f0"
 MOST_POINTS = 800
 MOST_GRID_LINES = 6
 LABEL_GAP = 14
+TICK_MONTHS, TICK_WIDTH = (1, 2, 3, 4, 6, 12, 24, 60, 120, 600), 70
 MARKERS: dict[Statistic, str] = {
     "last": "Forecast, with its 80% range",
     "highest": "Forecast of the high, with its 80% range",
@@ -95,21 +96,41 @@ def _grid_levels(low: float, high: float) -> list[float]:
 def _draw_axes(
     canvas: Canvas, plot: Plot, levels: list[float], figures: SeriesFigures, summary: SeriesSummary
 ) -> None:
-    """Draws the unit, the grid, the first and last periods, and a line at the latest value."""
+    """Draws the unit, the grid, the dates, and a line at the latest value."""
     if figures.unit:
         canvas.text((0, 7), figures.unit, WIDTH * 0.38, fill=QUIET)
     for level in levels:
         y = plot.y(level)
         canvas.line([(plot.left, y), (plot.right, y)], stroke_width=0.6)
         canvas.text((plot.left - 6, y), spelt(level), fill=QUIET, text_anchor="end")
-    first, last = map(figures.period, plot.days)
+    last = figures.period(plot.days[1])
     end = min(plot.right + width_of(last) / 2, WIDTH)
-    canvas.text((plot.left, BOTTOM + 13), first, fill=QUIET)
-    canvas.text((end, BOTTOM + 13), last, fill=QUIET, text_anchor="end")
-    for x in (plot.left, plot.right):
-        canvas.line([(x, BOTTOM), (x, BOTTOM + 4)], QUIET)
+    canvas.text((end, BOTTOM + 13), last, text_anchor="end")
+    canvas.line([(plot.right, BOTTOM), (plot.right, BOTTOM + 4)], QUIET)
+    for day, name in _ticks(plot, figures, summary).items():
+        x, half = plot.x(day), width_of(name) / 2
+        if half <= x <= end - width_of(last) - half:
+            canvas.text((x, BOTTOM + 13), name, fill=QUIET, text_anchor="middle")
+            canvas.line([(x, BOTTOM), (x, BOTTOM + 4)], QUIET)
     x = plot.x(summary.latest.day)
-    canvas.line([(x, TOP - 12), (x, BOTTOM)], RULE, stroke_dasharray="2 2")
+    canvas.line([(x, TOP - 9), (x, BOTTOM)], RULE, stroke_dasharray="2 2")
+
+
+def _ticks(plot: Plot, figures: SeriesFigures, summary: SeriesSummary) -> dict[date, str]:
+    """The first values of evenly spaced months, quarters or years, as many as have room."""
+    months = PERIOD_MONTHS.get(summary.history.frequency, 1)
+    firsts = {12 * day.year + day.month - 1: day for day, _ in reversed(summary.charted[1:])}
+    month_width = 30 * (plot.right - plot.left) / max((plot.days[1] - plot.days[0]).days, 1)
+    apart = next((n for n in TICK_MONTHS if n * month_width >= TICK_WIDTH), TICK_MONTHS[-1])
+    started = summary.charted[0].day.replace(day=1)  # a month that is only partly charted
+
+    def name(day: date) -> str:
+        if months > 1:
+            return figures.period(day)
+        return f"{day:%b %Y}" if figures.w.language == "en" else figures.w.period(f"{day:%Y-%m}")
+
+    days = [day for month, day in firsts.items() if month % apart < months]
+    return {day: name(day) for day in days if day.replace(day=1) != started}
 
 
 def _draw_fan(canvas: Canvas, plot: Plot, summary: SeriesSummary) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assets.common.series_facts import period_name, two_figures
-from assets.common.series_summary import Observation, SeriesSummary
+from assets.common.series_summary import Observation, SeriesSummary, threshold_sign
 from assets.publication.layout.analyst import PERCENTILES
 from assets.publication.layout.wording import Wording
 from schemas.forecast import Forecast, percent
@@ -53,8 +53,8 @@ class SeriesFigures:
 
     @property
     def unit(self) -> str | None:
-        own = self.summary.history.unit if self.summary else None
-        return self.forecast.unit or self.question.unit or own
+        own = self.summary.unit_for(self.question) if self.summary else None
+        return self.forecast.unit or own or threshold_sign(self.question, self.target)
 
     @property
     def spread(self) -> Distribution:

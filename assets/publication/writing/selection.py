@@ -28,9 +28,12 @@ def extracted_prose(evidence: ReportEvidence, language: Language) -> Prose:
 
 def _latest_state(evidence: ReportEvidence, taken: list[str]) -> list[str]:
     """The newest passages that were read, unless a newer one is quoted on either side."""
-    if evidence.forecast.is_baseline:  # none was read, so the most relevant give the background
-        best = evidence.on_the_question[:MOST_IN_A_SECTION]
-        return evidence.newest_first(claim.claim_id for claim in best)
+    if evidence.forecast.is_baseline:  # none was read, so each key question's best gives background
+        best = {c.key_question_id: c.claim_id for c in reversed(evidence.on_the_question)}
+        asked = (question.key_question_id for question in evidence.plan.every_question)
+        return evidence.newest_first(
+            [best[key] for key in asked if key in best][:MOST_IN_A_SECTION]
+        )
     read = evidence.newest_first(
         dict.fromkeys(claim_id for draw in evidence.forecast.draws for claim_id in draw.claim_ids)
     )

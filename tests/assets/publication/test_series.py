@@ -256,7 +256,7 @@ def test_a_private_series_stays_out_of_exports_unless_asked_for(capable, tmp_pat
     assert LATEST not in capable.prompts["Argument"]
     capable.json("export", KEY, "--format", "client", "--out", out := tmp_path / "client")
     assert not re.search(rf"{re.escape(LATEST)}|Zorblax|CONFIDENTIAL|fan-en", text_of(out))
-    assert "The series is private, so its values are not shown." in text_of(out)
+    assert "The series and its chart cannot be shown in this copy." in text_of(out)
     assert verify_pack(out).verified
     assert "Kept back: the private series" in capable.cli("export", KEY, "--preview").stdout
     arguments = ("export", KEY, "--format", "client", "--include-private")
