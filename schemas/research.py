@@ -65,6 +65,9 @@ class Source(Record):
     is_declared_public: bool = Field(
         default=False, exclude_if=not_, description="By the analyst, so no passage of it is private"
     )
+    is_series: bool = Field(
+        default=False, exclude_if=not_, description="It is read as the series, and not as text"
+    )
     page_starts: tuple[int, ...] = Field(default=(), description="Offsets of a PDF's pages")
     ocr_pages: tuple[int, ...] = Field(default=(), exclude_if=not_)
     language: str = Field(default="en", exclude_if="en".__eq__)

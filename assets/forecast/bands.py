@@ -16,6 +16,7 @@ from schemas.stops import BadInput
 
 MAX_EDGES = 5
 MIN_STEPS = 4.9  # of a series, in its range: then no round band is narrower than a step
+MAX_TAIL = 0.2  # of the distance from P10 to P90
 DATE_BANDS = 4
 WIDE_RATIO = 100  # of a range's ends, beyond which its bands grow by a factor
 DAY = timedelta(days=1)
@@ -72,10 +73,11 @@ def band_edges(
 
 
 def span_of(series: SeriesSummary) -> tuple[float, float]:
-    """The baseline's middle 80%, widened if need be so that each band holds a possible value."""
-    low, middle, high = map(series.projection.percentile, (10, 50, 90))
-    if middle in (low, high):  # one value has most of the odds, so the bands are for the rest
-        low, high = map(series.projection.percentile, (3, 97))
+    """The baseline's middle 90%, widened if need be so that each band holds a possible value."""
+    low, p10, p50, p90, high = map(series.projection.percentile, (5, 10, 50, 90, 95))
+    if p10 < p50 < p90:  # a long tail would leave most of the odds in one band
+        reach = MAX_TAIL * (p90 - p10)
+        low, high = max(low, p10 - reach), min(high, p90 + reach)
     least = MIN_STEPS * (series.step or max(abs(low), abs(high)) / 1e4 or 1)
     if (lacking := least - (high - low)) > 0:
         low = max(low - lacking / 2, 0 if series.is_non_negative else -math.inf)

@@ -57,6 +57,7 @@ from schemas.ledgers import (
 )
 from schemas.priors import Priors
 from schemas.research import Claims, Evidence, ResearchPlan, SourceLedger
+from schemas.series import Series
 from schemas.synthesis import Facts, ResearchReport, Synthesis
 
 
@@ -110,6 +111,7 @@ def lanes(
 def source_ledger(
     question: Question,
     documents: Documents,
+    series: Series,
     lanes: Lanes,
     exemplar: Exemplar,
     source_decisions: Decisions,
@@ -119,9 +121,8 @@ def source_ledger(
     exclusions = Exclusions(
         source_decisions.decisions, tuple(key_folder.home.ledger.standing_withdrawals())
     )
-    return admit_sources(
-        documents, lanes, question.as_of, key_folder.home.store, exemplar, exclusions
-    )
+    as_of, store = question.as_of, key_folder.home.store
+    return admit_sources(documents, lanes, as_of, store, exemplar, exclusions, series.source_id)
 
 
 @artifact(previews.evidence, files=READING_PROMPTS, likely_calls=partial(calls_of, "evidence"))

@@ -39,8 +39,8 @@ class PassageIndex:
         return cls(Shortlist(question), store, encoders).plus(sources)
 
     def plus(self, sources: Sequence[Source]) -> "PassageIndex":
-        """A new index with these sources too, except anonymous ones (tier S4)."""
-        citable = [source for source in sources if source.tier != "S4"]
+        """A new index with these sources too, except anonymous ones (tier S4) and the series."""
+        citable = [source for source in sources if source.tier != "S4" and not source.is_series]
         if not citable:
             return self
         shortlist = self.shortlist.plus(citable, self.store)

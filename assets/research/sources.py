@@ -36,8 +36,12 @@ def admit_sources(
     store: Store,
     exemplar: Exemplar | None = None,
     exclusions: Exclusions = NO_EXCLUSIONS,
+    series_id: str | None = None,
 ) -> SourceLedger:
-    """Builds the source ledger, which also says what was left out and why."""
+    """Builds the source ledger, which also says what was left out and why.
+
+    The table with `series_id` is a source, so that it can be struck, but its rows are not quoted.
+    """
     admissions = decide_admissions(found, lanes, as_of, store, exemplar, exclusions)
     admitted = [document for document, cause, strike in admissions if not (cause or strike)]
     struck = {one.strike.source_id: one.strike for one in admissions if one.strike}.values()
@@ -50,11 +54,15 @@ def admit_sources(
         for one in admissions
         if one.cause and one.cause != LATER
     ]
+    sources = with_series_marked(as_sources(admitted, as_of, found.documents), series_id)
+    texts = [d for d, source in zip(admitted, sources, strict=True) if not source.is_series]
+    if len(texts) < len(admitted):
+        notes.append(disclosure("table_read_as_series"))
     return SourceLedger(
-        sources=tuple(sorted(as_sources(admitted, as_of, found.documents), key=_newest_first)),
+        sources=tuple(sorted(sources, key=_newest_first)),
         later=sum(one.cause == LATER for one in admissions),
         left_out=(*found.skipped, *lanes.skipped, *left_out),
-        disclosures=(*reading_notes(admitted), *(exemplar.disclosures if exemplar else ()), *notes),
+        disclosures=(*reading_notes(texts), *(exemplar.disclosures if exemplar else ()), *notes),
         struck=tuple(struck),
     )
 
@@ -140,6 +148,10 @@ def as_sources(
             **described,
         )
     return list(sources.values())
+
+
+def with_series_marked(sources: Iterable[Source], series_id: str | None) -> list[Source]:
+    return [s.model_copy(update={"is_series": s.source_id == series_id}) for s in sources]
 
 
 def _oldest_first(document: Document) -> date:

@@ -35,10 +35,11 @@ def list_sources(key: str, config: Config | None = None) -> list[ListedSource]:
     quoted = {p.evidence_id: p.source_id for part in parts if part for p in part.passages}
     quotes = Counter(quoted.values())
     unread = {file.name: file.cause for file in (*found.skipped, *lanes.skipped)}
-    series = key_folder.artifact("series", Series)
+    series = key_folder.artifact("series", Series) or Series()
+    listed = (_listed(*pair, quotes) for pair in zip(decided, sources, strict=True))
     return [
-        *([_listed_series(series.history)] if series and series.history else []),
-        *(_listed(*pair, quotes) for pair in zip(decided, sources, strict=True)),
+        *([_listed_series(series.history, series.source_id)] if series.history else []),
+        *(one for one in listed if not (one.used and one.source_id == series.source_id)),
         *(ListedSource(name=name, cause=cause) for name, cause in unread.items()),
     ]
 
@@ -73,10 +74,11 @@ def _researched(key: str, config: Config | None) -> KeyFolder:
     return KeyFolder(key_folder.home, key_folder.key.partition("~")[0])
 
 
-def _listed_series(history: History) -> ListedSource:
+def _listed_series(history: History, source_id: str | None) -> ListedSource:
     values = count(len(history.values), f"{history.frequency} value")
     return ListedSource(
         name=history.source,
+        source_id=source_id,
         used=True,
         is_private=history.is_private,
         series=f"“{history.name}”, {values} from {history.days[0]} to {history.days[-1]}",

@@ -71,7 +71,7 @@ class Redaction:
             claim_id: replace(cited, source=self._sources[cited.source.source_id])
             for claim_id, cited in sealed.passages.items()
         }
-        counts = EvidenceCounts.of(passages.values(), len(self._sources), self.whole)
+        counts = EvidenceCounts.of(passages.values(), sealed.counts.admitted, self.whole)
         if (summary := sealed.summary) and self.restrictions.is_series_private:
             history = summary.history.model_copy(update={"is_private": True})
             summary = replace(summary, history=history)
@@ -148,7 +148,8 @@ class Redaction:
         self._check_frame()
         hidden = {c for c, p in inputs.passages.items() if p.passage in self._hidden_passages}
         rest = inputs.apart_from(hidden)
-        admitted = sum(inputs.shows_private or not s.is_private for s in self._sources.values())
+        texts = [source for source in self._sources.values() if not source.is_series]
+        admitted = sum(inputs.shows_private or not source.is_private for source in texts)
         counts = replace(
             EvidenceCounts.of(rest.passages.values(), admitted, self.whole),
             private_sources=inputs.counts.private_sources,

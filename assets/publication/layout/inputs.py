@@ -100,7 +100,7 @@ class ReportInputs(ReportEvidence):
             receipts = files.rows("receipts.jsonl", TimedReceipt)
         passages, closures = cited_passages_in(files), files.closures()
         standing = closures.standing(files.rows("contradictions.jsonl", Contradiction), passages)
-        admitted = len(files.rows("sources.jsonl", Source))
+        admitted = sum(not source.is_series for source in files.rows("sources.jsonl", Source))
         has_left_out = pack.LEFT_OUT in files.contents
         return cls(
             question=files.one("question.json", Question),

@@ -11,7 +11,7 @@ from assets.research.lanes.lane import Lane
 from assets.research.lanes.results import merge_lanes
 from assets.research.lanes.web_search import WebSearch
 from assets.research.passage_index import PassageIndex
-from assets.research.sources import as_sources
+from assets.research.sources import as_sources, with_series_marked
 from resources.encoders import Encoders
 from resources.graph.search import search
 from resources.graph.servers import Graphs
@@ -27,6 +27,7 @@ from schemas.knowledge import KnowledgeGraph
 from schemas.lanes import LANES, Lanes
 from schemas.priors import Priors
 from schemas.research import ResearchPlan
+from schemas.series import Series
 
 PAGES_PER_ACTOR = 2
 PASSAGES_NAMING_ACTORS = 15
@@ -40,6 +41,7 @@ class LaneInputs:
     question: Question
     research_plan: ResearchPlan
     documents: Documents
+    series: Series
     lane_settings: LaneSettings
     priors: Priors
 
@@ -91,7 +93,7 @@ def run_lanes(
     listed = web_search(0).read(inputs.documents.links)
     given = [*inputs.documents.documents, *filter(None, (reading.document for reading in listed))]
     known = [document for document in given if document.is_known_by(question.as_of)]
-    sources = as_sources(known, question.as_of, given)
+    sources = with_series_marked(as_sources(known, question.as_of, given), inputs.series.source_id)
     aged_from = _aged_from(inputs, known, web.store)
     index = PassageIndex.of(question, sources, web.store, encoders, aged_from)
     _ = index.topical  # cached here, so that the lanes do not each embed the passages

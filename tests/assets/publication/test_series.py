@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -79,7 +80,7 @@ def test_with_no_key_and_no_documents_the_baseline_is_the_forecast(no_key, seale
     below = 0
     for edge, band in zip(forecast.edges, forecast.scenarios, strict=False):
         below += band.probability
-        assert below == pytest.approx(sum(value < edge for value in exact) / 100, abs=0.1)
+        assert below == pytest.approx(sum(value < edge for value in exact) / 100, abs=0.011)
     assert verify_pack(sealed).verified
 
 
@@ -102,6 +103,20 @@ def test_rows_after_the_as_of_date_move_no_byte(no_key, tmp_path):
     pack, first = seal(other, series=str(series), simulate=True), no_key.packs(KEY)[0]
     for name in ("forecast.json", "series.json", "baseline.json", "report.md", "report.html"):
         assert (pack / name).read_bytes() == (first / name).read_bytes()
+
+
+def test_a_table_among_the_documents_is_not_quoted_and_its_later_rows_move_no_byte(
+    no_key, tmp_path
+):
+    packs, question = [], f"What will the {NAME} be in November 2023?"
+    for later in ((), (9000.125, 3, 7)):
+        (folder := tmp_path / str(len(later))).mkdir()
+        user = User(folder, CLOSED_PORT, no_key.variables)
+        packs.append(seal(user, question, docs=str(write_series(folder / "widgets.csv", later))))
+    for name in ("forecast.json", "series.json", "baseline.json", "report.md", "report.html"):
+        assert (packs[0] / name).read_bytes() == (packs[1] / name).read_bytes()
+    assert forecast_in(packs[0]).scenarios == forecast_in(no_key.packs(KEY)[0]).scenarios
+    assert (packs[0] / "evidence.jsonl").read_text() == ""
 
 
 @pytest.mark.parametrize(
@@ -252,6 +267,17 @@ def test_verify_checks_a_written_sentence_against_the_series(capable, tmp_path):
     assert "series does not have the 59" in problems_after(pack, dict.fromkeys(names, edit))
 
 
+@pytest.mark.slow
+def test_a_capable_model_weighs_a_supposition(capable, tmp_path, standin):
+    user = User(tmp_path, standin.url)
+    shutil.copytree(capable.home, user.home)
+    pack = Path(user.json("fork", KEY, "fire", "--event", "The only factory burns")["pack"])
+    asked = [str(one.request) for one in standin.exchanges if task_of(one.request) == "Quantiles"]
+    assert asked
+    assert all("The only factory burns" in prompt and LATEST in prompt for prompt in asked)
+    assert forecast_in(pack).baseline == forecast_in(capable.pack).baseline
+
+
 def test_a_private_series_stays_out_of_exports_unless_asked_for(capable, tmp_path):
     assert LATEST not in capable.prompts["Argument"]
     capable.json("export", KEY, "--format", "client", "--out", out := tmp_path / "client")
@@ -266,6 +292,16 @@ def test_a_private_series_stays_out_of_exports_unless_asked_for(capable, tmp_pat
     assert verify_pack(out).verified
 
 
+def test_a_series_marked_private_since_sealing_stays_out_too(user, tmp_path):
+    series = write_series(tmp_path / "widgets.csv")
+    assert LATEST in (seal(user, series=str(series)) / "report.json").read_text()
+    series.write_text(f"CONFIDENTIAL\n{series.read_text()}")
+    user.json("export", KEY, "--format", "client", "--out", out := tmp_path / "client")
+    assert not re.search(rf"{re.escape(LATEST)}|Zorblax|widgets\.csv", text_of(out))
+    assert verify_pack(out).verified
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("has_documents", [False, True])
 def test_a_capable_model_seals_with_no_claim(user, standin, has_documents):
     """The example's notes are about a merger. With no documents, nothing is researched."""
