@@ -15,6 +15,7 @@ from assets.publication.layout import markup
 from assets.publication.layout.editions import Edition
 from assets.publication.layout.extracts import COMPARED, RECENT, RECORD
 from assets.publication.layout.series_figures import SLOTS, SeriesFigures
+from resources.text.dates import dates_in_english
 from schemas import pack
 from schemas.quantities import as_number
 from schemas.synthesis import Statement
@@ -101,6 +102,7 @@ def _unfounded_figures(said: Statement, figures: SeriesFigures) -> Iterator[str]
     elif said.series_ids and not said.claim_ids:
         known = [excerpts[name].with_context for name in said.series_ids]
         known += [wording_of(figures.question), published_terms(figures.forecast)]
-        text = without_known_durations(said.text, durations_of(figures.question, ()))
+        durations = durations_of(figures.question, ())
+        text = without_known_durations(dates_in_english(said.text), durations)
         if added := [f for f in unmatched_figures(text, " ; ".join(known)) if not f.is_small_word]:
             yield f"The sealed series does not have the {added[0].written} in: {said.text[:60]}"

@@ -66,7 +66,7 @@ def _compiled(document: str, template: Path = TEMPLATE) -> bytes:
         import typst
     except ImportError:
         raise BadInput(
-            "PDF support is not installed.",
+            "PDF support is not installed. It also draws the chart in a Word file.",
             "In Forecastle's folder, run `pip install '.[pdf]'`; or run `pip install typst`.",
         ) from None
     fonts = typst.Fonts()

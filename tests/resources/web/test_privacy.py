@@ -20,6 +20,7 @@ from resources.web.link_reader import read_link
 from schemas.intake import Document, Documents, LaneSettings, Link, Question
 from schemas.knowledge import Edge, GraphSeedManifest, KnowledgeGraph
 from schemas.priors import Earlier, Priors
+from schemas.series import Series
 from schemas.stops import BadInput
 from schemas.web import Hit
 from tests.assets.research.builder import PLAN
@@ -268,7 +269,7 @@ def test_a_rerun_remembers_only_names_that_public_claims_spell_out(tmp_path, enc
     )
     settings = LaneSettings(services=["searxng"], passes=1, pages=1, actors=1, is_thorough=False)
     question, documents = Question(text=MERGER, as_of=DAY), Documents(documents=notes)
-    brief = LaneInputs(question, PLAN, documents, settings, Priors(earlier=earlier))
+    brief = LaneInputs(question, PLAN, documents, Series(), settings, Priors(earlier=earlier))
     assert remembered_names(brief, Graphs(Home(tmp_path / "home")), encoders) == ["Oliver Plainman"]
 
 
