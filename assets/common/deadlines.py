@@ -51,6 +51,7 @@ _INCLUSIVE = _ending(
 _EXCLUSIVE = _ending(r"\b(?:before|prior to|ahead of|(?:earlier|sooner) than)")
 _SETTING = _ending(
     r"\b(?:in|on|at|during|throughout|within|as (?:of|at)|later)"
+    r"|\b[io]n (?:any|every|each) (?:day|week|month|quarter) of"
     r"|\b(?:(?:\w+ months|year|quarter|week) )?ending(?: in| on)?|\b(?:\w+ months|year|quarter) to"
 )
 _AT_AN_EVENT = _ending(rf"\bat {_DETERMINER}")
