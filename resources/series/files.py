@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from itertools import islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
 from resources.documents.decoding import Unreadable, catch_parser_errors, decode, read_bytes
 from resources.documents.markings import is_marked_private
 from resources.series.layouts import Column, Sheet
 from resources.series.numbers import DecimalMark, proven_mark, read_numbers
-from resources.series.periods import is_known, period_ends
-from resources.text.tables import Cells
+from resources.series.periods import is_known, period_ends, range_of
+from resources.text.tables import SAMPLED_ROWS, Cells
 from schemas.series import Frequency, History
 from schemas.stops import BadInput
 
@@ -23,7 +23,7 @@ MIN_VALUES = 5
 MAX_ROWS = 200_000
 MAX_NAME_CHARS = 200
 SHOWN_CHOICES = 45
-_RECORD = re.compile(r'(?m)^"?\d.*(\n(?!"?\d).*)*')  # a dated line, and any that continue it
+_DATED_LINE = re.compile(r'(?m)^(?="?\d[-\d/.: QMT]{3,}"?[,;\t|])')
 
 
 def read_series(path: Path, column: str | None = None, as_of: date | None = None) -> History:
@@ -135,7 +135,11 @@ class SeriesFile:
 
         with catch_parser_errors():
             text = self._text
-            grids = {"": _text_rows(text)} if text else OfficeFile(read_bytes(self.path)).sheets()
+            grids = (
+                {"": _text_rows(text, self._delimiter)}
+                if text
+                else OfficeFile(read_bytes(self.path)).sheets()
+            )
         if sum(map(len, grids.values())) > MAX_ROWS:
             raise BadInput(f"has more than the limit of {MAX_ROWS:,} rows.", "Keep one series.")
         return {name: Sheet.of(rows, self.as_of) for name, rows in grids.items()}
@@ -154,7 +158,15 @@ class SeriesFile:
     def _delimiter(self) -> str | None:
         from resources.documents.formats.plain_text import delimiter_of
 
-        return self._text and delimiter_of(self._text)
+        def is_later(line: str) -> bool:
+            days = range_of(re.split(r'[,;\t|"]', line.lstrip('"'))[0])
+            return bool(days and days.first > self.as_of)
+
+        if not self._text:
+            return None
+        lines = self._text.split("\n")
+        earlier = list(islice(filterfalse(is_later, lines), SAMPLED_ROWS))
+        return delimiter_of("\n".join(earlier if len(earlier) > MIN_VALUES else lines))
 
 
 def one_value_a_period(
@@ -193,17 +205,13 @@ def _on_sheet(column: Column, sheet: str) -> Column:
     return replace(column, name=name, aliases=(*column.aliases, sheet))
 
 
-def _text_rows(text: str) -> list[Cells]:
+def _text_rows(text: str, delimiter: str | None) -> list[Cells]:
     """Splits delimited or aligned text. A stray quotation mark spoils only its own row."""
     from resources.documents.formats.plain_text import csv_rows
 
-    closed = _RECORD.sub(_with_quotes_closed, text)
-    rows = list(islice(csv_rows(closed, strict=False), MAX_ROWS + 1))
-    is_aligned = 2 * sum(len(row) == 1 and " " in row[0].strip() for row in rows) > len(rows)
-    return [line.split() for line in text.split("\n")] if is_aligned else rows
-
-
-def _with_quotes_closed(record: re.Match[str]) -> str:
-    first, newline, rest = record[0].partition("\n")
-    is_open = first.count('"') % 2 and record[0].count('"') % 2
-    return f'{first}"{newline}{rest}' if is_open else record[0]
+    records = (csv_rows(part, delimiter, strict=False) for part in _DATED_LINE.split(text))
+    rows = list(islice(chain.from_iterable(records), MAX_ROWS + 1))
+    aligned = sum(len(row) == 1 and bool(re.match(r" *\d\S* +\S", row[0])) for row in rows)
+    if aligned > sum(len(row) > 1 for row in rows):
+        return [line.split() for line in text.split("\n")]
+    return rows

@@ -5,14 +5,15 @@ Rows dated after the as-of date are set aside first, so that they decide nothing
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import filterfalse, islice
 
 from resources.series.numbers import figure_in, is_missing
-from resources.series.periods import is_known, range_of
+from resources.series.periods import is_known, period_ends, range_of
 from resources.series.reshaping import with_dates_down
 from resources.text.tables import Cells, kind_of_cell
 from schemas.stops import BadInput
@@ -25,6 +26,7 @@ _CALENDAR_PART = re.compile(r"(?i)year|quarter|month|week|day|decimal([ _]date)?
 _DESCRIPTION = re.compile(r"(?i)(series )?(description|title):?")
 _UNIT = re.compile(r"(?i)(units?|unit of measure|uom):?")
 _MULTIPLIER = re.compile(r"(?i)(unit )?multiplier:?")
+_NAMING = re.compile(r"(?i)(.*[ _])?(name|title)|entity|country|indicator")
 _PLAIN_VALUE = re.compile(r"(?i)(obs_)?values?|")
 
 
@@ -78,33 +80,48 @@ class Sheet:
         heading, dates = self._heading(index), self._date_index_for(index)
         described = self._stated(_DESCRIPTION, index)
         own = described or ("" if _PLAIN_VALUE.fullmatch(heading) else heading)
-        shared = [rows[0][n] for n in self._text_indexes if len({row[n] for row in rows}) == 1]
+        known = [row for row in rows if row[self._date_index] in self._ended] or rows
+        if dates != self._date_index:  # its table may be the longer one
+            rows = [row for row in self.rows[self._start :] if range_of(row[dates])]
+        shared = {n: known[0][n] for n in self._text_indexes if len({r[n] for r in known}) == 1}
+        names = [cell for n, cell in shared.items() if _NAMING.fullmatch(self._headings[n])]
         return Column(
-            name=", ".join(filter(None, [*keys, own])),
-            aliases=tuple(filter(None, [heading, own, *keys, *shared])),
-            unit=self._unit(index, rows),
+            name=", ".join(filter(None, dict.fromkeys([*keys, *names, own]))),
+            aliases=tuple(
+                filter(
+                    None, [heading, *(row[index] for row in self._head), *keys, *shared.values()]
+                )
+            ),
+            unit=self._unit(index, known),
             date_heading=self._headings[dates],
             cells=tuple((row[dates], row[index]) for row in rows),
         )
 
     @cached_property
     def _date_index(self) -> int:
-        """The column with the most distinct dates. Of equals, an end date or else the first."""
+        """Of the columns with the finest dates, one that is headed as such, or else the first.
+
+        Values such as 1950 look like dates too, and so do the days on which they were released.
+        """
         sample = self.rows[:: len(self.rows) // SAMPLED_ROWS + 1]
-        dated = [[c for c in column if range_of(c)] for column in zip(*sample, strict=True)]
-        most = max(map(len, dated), default=0)
-        likely = [n for n, cells in enumerate(dated) if 2 * len(cells) >= most]
-        # Values such as 1950 or 202401 look like dates, so only the first such column is one.
-        likely = likely[:1] + [n for n in likely[1:] if not all(map(str.isdecimal, dated[n]))]
+        dated = [sum(bool(range_of(c)) for c in column) for column in zip(*sample, strict=True)]
+        likely = [n for n, count in enumerate(dated) if count and 2 * count >= max(dated)]
+        if len(likely) < 2:
+            return next(iter(likely), 0)
+        known = {n: {row[n] for row in self.rows if is_known(row[n], self.as_of)} for n in likely}
 
-        def merit(index: int) -> tuple[bool, int, bool]:
-            column = [row[index] for row in self.rows]
-            known = {cell for cell in column if is_known(cell, self.as_of)}
-            is_end = any(re.search(r"(?i)(?<![a-z])end", cell) for cell in column[:SAMPLED_ROWS])
-            is_left = not any(figure_in(c) for c in sample[len(sample) // 2][likely[0] + 1 : index])
-            return is_left, len(known), is_end
+        def merit(index: int) -> tuple[bool, ...]:
+            top = [row[index] for row in self.rows[:SAMPLED_ROWS]]
+            is_numbers = all(map(str.isdecimal, known[index]))
+            rivals = (cells for cells in known.values() if not all(map(str.isdecimal, cells)))
+            return (
+                2 * len(known[index]) > max(map(len, rivals), default=0),
+                any(map(_DATE_HEADING.fullmatch, top)),
+                not is_numbers,
+                any(re.search(r"(?i)(?<![a-z])end", cell) for cell in top),
+            )
 
-        return max(likely, key=merit) if len(likely) > 1 else next(iter(likely), 0)
+        return max(likely, key=merit)
 
     def _date_index_for(self, index: int) -> int:
         """Tables that stand side by side each have their own dates, under the same heading."""
@@ -128,7 +145,15 @@ class Sheet:
 
     @cached_property
     def _known(self) -> list[Cells]:
-        return [row for row in self._body if is_known(row[self._date_index], self.as_of)]
+        return [row for row in self._body if row[self._date_index] in self._ended]
+
+    @cached_property
+    def _ended(self) -> Collection[str]:
+        """The dates whose periods had ended, as far as the whole sheet tells."""
+        labels = list(dict.fromkeys(row[self._date_index] for row in self._body))
+        with suppress(BadInput):  # it is raised again for the column that is chosen
+            return period_ends(labels, self._headings[self._date_index], self.as_of)[1]
+        return {label for label in labels if is_known(label, self.as_of)}
 
     @cached_property
     def _headings(self) -> Cells:
@@ -137,7 +162,8 @@ class Sheet:
         labelled = [row for row in wide if not any(map(figure_in, row[: self._date_index + 1]))]
         named = [row for row in labelled if _DATE_HEADING.fullmatch(row[self._date_index])]
         blank = [""] * len(self.rows[0])
-        return max(reversed(named or labelled), key=lambda row: sum(map(bool, row)), default=blank)
+        fullest = sorted(named or labelled, key=lambda row: (sum(map(bool, row)), not row[0]))
+        return fullest[-1] if fullest else blank
 
     def _heading(self, index: int) -> str:
         """A heading that several columns share is told apart by the one above, or by its place."""
@@ -155,11 +181,11 @@ class Sheet:
             return [self._headings.index("OBS_VALUE")]
         found = []
         for index, heading in enumerate(self._headings):
-            cells = dict.fromkeys(row[index] for row in self._known)
+            cells = (row[index] for row in self._known)
             sample = list(islice(filterfalse(is_missing, cells), SAMPLED_ROWS))
-            is_numeric = 2 * sum(bool(figure_in(cell)) for cell in sample) > len(sample)
+            is_numeric = 2 * sum(map(_is_figure, sample)) > len(sample)
             is_counter = index < self._date_index and not heading
-            is_date = index == self._date_index or _CALENDAR_PART.fullmatch(heading)
+            is_date = index == self._date_index_for(index + 1) or _CALENDAR_PART.fullmatch(heading)
             if is_numeric and not (is_date or is_counter):
                 found.append(index)
         return found
@@ -216,7 +242,7 @@ class Sheet:
         ):
             if range_of(label) or not any(figure_in(row[n]) for n in self._value_indexes):
                 continue
-            neighbours = is_known(before, self.as_of) + is_known(after, self.as_of)
+            neighbours = (before in self._ended) + (after in self._ended)
             year = re.search(r"\d{4}", label)
             is_early = year and int(year[0]) <= self.as_of.year and kind_of_cell(label) != "text"
             is_beside_later = bool(range_of(before)) + bool(range_of(after)) > neighbours
@@ -225,3 +251,8 @@ class Sheet:
                 raise BadInput(
                     f"has {label[:40]!r}, which is not a date.", "Write it as YYYY-MM-DD."
                 )
+
+
+def _is_figure(cell: str) -> bool:
+    """A date such as “2024 Jan” also has the form of a number and its unit."""
+    return bool(figure := figure_in(cell)) and not (figure and figure.unit and range_of(cell))

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from schemas.stops import BadInput
@@ -56,6 +57,7 @@ def figure_in(cell: str) -> Figure | None:
     return figure if figure.marks else None
 
 
+@lru_cache(maxsize=256)
 def is_missing(cell: str) -> bool:
     """Whether the cell stands for no value, as do N/A, `***` and `#REF!`."""
     text = _without_notes(cell)

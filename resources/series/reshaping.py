@@ -18,7 +18,7 @@ _PARTS = {
     "week": re.compile(r"(?i)week|wk"),
     "day": re.compile(r"(?i)day|tag|jour|día|日"),
 }
-_PART_OF_YEAR = re.compile(r"(?i)(?:Q|Qtr ?)([1-4])|M?(0?[1-9]|1[0-2])月?")
+_PART_OF_YEAR = re.compile(r"(?i)(?:Q0?|Qtr ?)([1-4])|M?(0?[1-9]|1[0-2])月?")
 
 
 def with_dates_down(sheet: Sequence[Cells]) -> list[Cells]:
@@ -78,6 +78,9 @@ def _join_date_parts(header: Cells, body: list[Cells]) -> list[Cells] | None:
     within = next((part for part in ("month", "quarter", "week") if part in places), None)
     if "year" not in places or not within:
         return None
+    numbers = {row[places[within]] for row in body if row[places[within]].isdecimal()}
+    if header[places[within]].lower() == "period" and numbers and max(map(int, numbers)) <= 4:
+        within, places["quarter"] = "quarter", places[within]
     day = places.get("day") if within == "month" else None
     others = [n for n in range(len(header)) if n not in (places["year"], places[within], day)]
     rows: list[Cells] = [["Date", *(header[n] for n in others)]]

@@ -28,9 +28,10 @@ def read_csv(text: str) -> Extract:
     return Extract(text=paragraphs(table_lines(csv_rows(text), has_header=True)), is_table=True)
 
 
-def csv_rows(text: str, *, strict: bool = True) -> Iterator[Cells]:
+def csv_rows(text: str, delimiter: str | None = None, *, strict: bool = True) -> Iterator[Cells]:
     try:
-        lines, delimiter = io.StringIO(_DECLARED_DELIMITER.sub("", text)), delimiter_of(text)
+        delimiter = delimiter or delimiter_of(text)
+        lines = io.StringIO(_DECLARED_DELIMITER.sub("", text))
         yield from csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     except csv.Error as error:
         raise Unreadable(f"is not a valid CSV file ({error}); check its quotation marks") from None
