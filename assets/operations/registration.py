@@ -135,6 +135,8 @@ def amended(
 ) -> ValidatedRequest:
     """A request for a saved key, with some settings changed."""
     settings = _apply(overrides, saved.settings.model_dump(), config)
+    if settings.web is None and settings.searches_web and not saved.settings.searches_web:
+        settings = settings.model_copy(update={"web": False})  # dropping a series asks for no web
     before, after = (each.model_dump(exclude=FORK_SETTINGS) for each in (saved.settings, settings))
     if is_fork(key_folder.key) and before != after:
         raise BadInput(

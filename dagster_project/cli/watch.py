@@ -23,7 +23,7 @@ def watch(
         float | None, Option(metavar="DOLLARS", help="The most that all reruns may cost.")
     ] = None,
     on_documents: Annotated[
-        bool, Option("--on-documents", help="Also rerun when its documents change.")
+        bool, Option("--on-documents", help="Also rerun when its documents or series change.")
     ] = False,
     on_market: Annotated[
         bool, Option("--on-market", help="Also rerun when its market moves.")

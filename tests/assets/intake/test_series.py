@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -161,3 +162,20 @@ def test_new_rows_start_a_watched_rerun(tmp_path, request_for, config):
     assert rerun() is None
     write_prices(path, today)
     assert rerun() == (request.key_folder.key, "a change in its files")
+
+
+def test_dropping_the_series_does_not_turn_the_web_on(tmp_path, request_for):
+    request_for(series=write_prices(tmp_path / "oil.csv")).save()
+    with pytest.raises(BadInput, match="nothing to research"):
+        request_for(series="none")
+
+
+@pytest.mark.slow
+def test_a_fork_keeps_its_bases_series(user):
+    path = write_prices(user.folder / "oil.csv", AS_OF - timedelta(1))
+    base = user.json("ask", BRENT, "--as-of", AS_OF, "--series", path)
+    write_prices(path, level=90)
+    fork = user.json("fork", base["key"], "cut", "--event", "OPEC cuts its output.")
+    sealed = [Path(each["pack"], "series.json").read_bytes() for each in (base, fork)]
+    assert sealed[0] == sealed[1]
+    assert (user.state(base["key"]), user.state(fork["key"])) == ("stale", "sealed")
