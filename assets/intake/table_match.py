@@ -22,6 +22,7 @@ from schemas.stops import BadInput
 
 MIN_RELEVANCE = -2.0
 MIN_ENTAILMENT = 0.25
+MAX_CONTRADICTION = 0.02
 MAX_CHECKED = 12
 # What a name says of the file, and not of the number: its frequency, version, dates and units.
 _OF_THE_FILE = re.compile(
@@ -66,7 +67,7 @@ def plain_matches(question: Question, descriptions: Sequence[str], encoders: Enc
     """
     subject, asked = subject_of(question), " ".join(without_dates(question.text).split())
     subjects = [subject, f"the {subject} price"] if re.search(MONEY, asked) else [subject]
-    names = {text: " ".join(_OF_THE_FILE.sub(" ", text).split()) for text in descriptions}
+    names = {text: _name_in(text, asked) for text in descriptions}
     distinct = list(filter(None, dict.fromkeys(names.values()))) if subject else []
     scores = dict(zip(distinct, encoders.rank(asked, distinct), strict=True))
     likely = sorted(distinct, key=scores.__getitem__, reverse=True)[:MAX_CHECKED]
@@ -74,11 +75,19 @@ def plain_matches(question: Question, descriptions: Sequence[str], encoders: Enc
     def means_the_same(*two: str | None) -> bool:
         one, other = (f"The question is about {words}." for words in two)
         odds = encoders.check([(one, other), (other, one)])
-        return min(each.entailment for each in odds) >= MIN_ENTAILMENT
+        is_doubted = all(each.contradiction > MAX_CONTRADICTION for each in odds)
+        return min(each.entailment for each in odds) >= MIN_ENTAILMENT and not is_doubted
 
     found = (name for name in likely if encoders.rank(name, [asked])[0] >= MIN_RELEVANCE)
     same = {name for name in found if any(means_the_same(name, words) for words in subjects)}
     return {text for text, name in names.items() if name in same}
+
+
+def _name_in(description: str, asked: str) -> str:
+    """A word that the question also has stays, as in “monthly active users”."""
+    words = re.findall(r"\w+", asked.casefold())
+    kept = _OF_THE_FILE.sub(lambda m: m[0] if m[0].casefold() in words else " ", description)
+    return " ".join(kept.split())
 
 
 def _cached_columns(file: ListedFile, as_of: date, store: Store) -> dict[str, str]:
