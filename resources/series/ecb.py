@@ -8,7 +8,7 @@ from urllib.parse import quote
 from resources.series.published import Provider, Published, Query
 from resources.web.transport import Failure
 
-CREDIT = "European Central Bank, where the data is free of charge. Cut at the as-of date."
+CREDIT = "European Central Bank (free of charge there; cut here at the as-of date)"
 UNITS = {"PC": "%", "PCCH": "%", "PCPA": "%", "IX": "index", "PURE_NUMB": ""}
 MULTIPLES = {"0": "", "3": "thousand", "6": "million", "9": "billion"}
 FORECAST_STATUS = "F"
