@@ -78,7 +78,7 @@ def _earlier(key: str, registration: Registration, home: Home) -> Earlier | None
     except Refusal:
         return None
     theirs, ours = previous.registration(), registration.question
-    dates = {"as_of": ours.as_of, "resolves": ours.resolves}
+    dates = {"as_of": ours.as_of, "resolves": ours.resolves, "first_asked": ours.first_asked}
     has_same_deadline = ours.resolves in (theirs.question.resolves, resolves)
     has_same_terms = has_same_deadline and theirs.question.model_copy(update=dates) == ours
     carried = [*CARRIED, *(["scenarios"] if has_same_terms and resolves >= ours.as_of else [])]

@@ -83,7 +83,7 @@ def _fit_to_send(alert: Comparison, home: Home) -> Comparison:
     if not any(_may_have_private(name, home) for name in (alert.before, alert.after)):
         return alert
     names = dict.fromkeys(("claims_came", "claims_went", "actors_came", "actors_went"), ())
-    others = {"sources_came": {}, "sources_went": {}, "series_change": None}
+    others: dict[str, object] = {"sources_came": {}, "sources_went": {}, "series_change": None}
     return alert.model_copy(update=names | others)
 
 

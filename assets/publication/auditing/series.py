@@ -63,6 +63,8 @@ def _misstated_phrases(lines: Sequence[Line], figures: SeriesFigures) -> Iterato
     """Words each of our phrases anew from the pack. Their sections may hold no other figure."""
     told = set[str]()
     for line in lines:
+        if line.part.label == "Limits":  # where a model's assumption may read like a phrase of ours
+            continue
         if line.phrase and (slots := line.phrase.slots.keys() & SLOTS):
             told |= slots
             if not (slots <= figures.slots.keys() and line.words == _worded(line, figures)):

@@ -20,6 +20,10 @@ MOST_POINTS = 800
 MOST_GRID_LINES = 6
 LABEL_GAP = 14
 TICK_MONTHS, TICK_WIDTH = (1, 2, 3, 4, 6, 12, 24, 60, 120, 600), 70
+SCALES = {
+    "en": ((1e12, "tn"), (1e9, "bn"), (1e6, "m")),
+    "zh": ((1e12, "万亿"), (1e8, "亿"), (1e6, "百万")),
+}
 MARKERS: dict[Statistic, str] = {
     "last": "Forecast, with its 80% range",
     "highest": "Forecast of the high, with its 80% range",
@@ -62,7 +66,7 @@ def fan(canvas: Canvas, inputs: ReportInputs, w: Wording) -> float:
     plot = Plot(
         days=(summary.charted[0].day, max(target.last, summary.latest.day)),
         values=(levels[0], levels[-1]),
-        left=max(width_of(spelt(level)) for level in levels) + 6,
+        left=max(map(width_of, _level_names(levels, w))) + 6,
         right=WIDTH - max(map(width_of, labels)) - 22,
     )
     _draw_axes(canvas, plot, levels, figures, summary)
@@ -93,16 +97,23 @@ def _grid_levels(low: float, high: float) -> list[float]:
             return [float(f"{n * step:.12g}") for n in multiples]
 
 
+def _level_names(levels: list[float], w: Wording) -> list[str]:
+    """Shortens millions and more, so that the axis leaves room for the plot."""
+    largest = max(map(abs, levels))
+    size, suffix = next((s for s in SCALES[w.language] if largest >= s[0]), (1, ""))
+    return [spelt(level / size) + (suffix if level else "") for level in levels]
+
+
 def _draw_axes(
     canvas: Canvas, plot: Plot, levels: list[float], figures: SeriesFigures, summary: SeriesSummary
 ) -> None:
     """Draws the unit, the grid, the dates, and a line at the latest value."""
     if figures.unit:
         canvas.text((0, 7), figures.unit, WIDTH * 0.38, fill=QUIET)
-    for level in levels:
+    for level, name in zip(levels, _level_names(levels, figures.w), strict=True):
         y = plot.y(level)
         canvas.line([(plot.left, y), (plot.right, y)], stroke_width=0.6)
-        canvas.text((plot.left - 6, y), spelt(level), fill=QUIET, text_anchor="end")
+        canvas.text((plot.left - 6, y), name, fill=QUIET, text_anchor="end")
     last = figures.period(plot.days[1])
     end = min(plot.right + width_of(last) / 2, WIDTH)
     canvas.text((end, BOTTOM + 13), last, text_anchor="end")

@@ -30,14 +30,14 @@ def write_series(path, later=(61.5, 62.5)):
     return path
 
 
-def seal(user, question=NUMBER, **settings):
+def seal(user, question=NUMBER, as_of=AS_OF, **settings):
     """Builds every asset of the key, and gives its latest pack."""
-    asked = QuestionInput(question, id="widgets", as_of=AS_OF)
+    asked = QuestionInput(question, id="widgets", as_of=as_of)
     overrides = SettingsOverrides.of_arguments({"depth": "quick", "simulate": False} | settings)
     with user.acting(), closing(Gateway(config := load_config())) as gateway:
         (request,) = validate_questions([asked], overrides, config)
         request.save()
-        run = RunContext(gateway, KEY)
+        run = RunContext(gateway, request.key_folder.key)
         for recipe in recipes():
             produce(recipe, run, recipe.resources_from(run) | {"oasis": None})
-    return user.packs(KEY)[-1]
+    return request.key_folder.latest_pack()

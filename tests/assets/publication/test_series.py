@@ -204,6 +204,14 @@ def test_documents_do_not_move_it_with_no_key_and_diff_names_a_revision(no_key, 
     assert "The evidence is the same" not in shown
 
 
+def test_a_later_date_keeps_the_bands_and_shows_what_moved(no_key, tmp_path):
+    user = User(tmp_path, CLOSED_PORT, no_key.variables)
+    shutil.copytree(no_key.home, user.home)
+    pack = seal(user, as_of="2023-10-31", series=str(no_key.series))
+    assert forecast_in(pack).edges == forecast_in(no_key.packs(KEY)[0]).edges
+    assert "Since the last forecast" in headings_of(pack)
+
+
 def test_a_level_in_chinese(no_key, tmp_path):
     user = User(tmp_path, CLOSED_PORT, no_key.variables)
     pack = seal(user, LEVEL, series=str(write_series(tmp_path / "widgets.csv")), language="zh")
