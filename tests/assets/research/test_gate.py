@@ -15,6 +15,7 @@ from schemas.actors import ActorLane, Member
 from schemas.intake import GateSettings
 from schemas.lanes import Lanes
 from schemas.ledgers import ClaimTriage, Closures, Decision, Decisions, Waiver
+from schemas.series import Series
 from schemas.stops import Refusal
 from tests.assets.research.builder import PLAN, research_from, widened
 from tests.resources.llm.asking import saying
@@ -30,9 +31,8 @@ def research(store):
 
 def gate(research, store, depth="quick", own_documents=True, plan=PLAN):
     settings = GateSettings(depth=depth, has_own_documents=own_documents, has_judge=False)
-    inputs = widened(
-        research, GateInputs, research_plan=plan, lanes=Lanes(), gate_settings=settings
-    )
+    others = {"research_plan": plan, "lanes": Lanes(), "series": Series()}
+    inputs = widened(research, GateInputs, gate_settings=settings, **others)
     return check_research(inputs, store)
 
 
