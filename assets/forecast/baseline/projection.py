@@ -17,6 +17,7 @@ from schemas.stops import BadInput
 from schemas.wording import count
 
 LEAST_VALUES = 3
+MAX_YEARS = 100
 FAN_POINTS, FAN_PERCENTILES = 60, (10, 25, 50, 75, 90)
 LEAST_ODDS = 0.01  # percentiles say nothing of what is rarer
 LEAST_TESTS = 5  # before a back-test's forecast counts in the record, and in a record
@@ -31,6 +32,11 @@ def project(
     `walk_alone` leaves out every method but the random walk, for a back-test to compare with.
     """
     timeline = _timeline(history.until(as_of), as_of)
+    if target.last.year - timeline.history.days[-1].year > MAX_YEARS:
+        raise BadInput(
+            f"{target.last} is over {MAX_YEARS} years after the last value of {history.source}.",
+            "Ask about an earlier time, or leave out `series`.",
+        )
     window = Window(timeline, target, Support.of(timeline.values))
     if not len(window.steps):
         return _already_known(window)
@@ -126,15 +132,10 @@ def _already_known(window: Window) -> Projection:
 
 
 def _odds_of_yes(window: Window, quantiles: Floats) -> float | None:
-    condition, kind = window.target.condition, window.target.statistic
-    if not condition:
+    if not (condition := window.target.condition):
         return None
-    if kind in ("highest", "lowest") and len(window.seen):
-        so_far, limit = (
-            (max(window.seen), np.inf) if kind == "highest" else (min(window.seen), -np.inf)
-        )
-        if condition.holds_for(so_far) == condition.holds_for(limit):
-            return float(condition.holds_for(so_far))
+    for touch in filter(window.target.is_touched_by, window.seen.tolist()):
+        return float(condition.holds_for(touch))
     outcomes = window.statistic(np.interp((np.arange(1000) + 0.5) / 1000, LEVELS, quantiles))
     share = sum(map(condition.holds_for, outcomes.tolist())) / len(outcomes)
     least = LEAST_ODDS

@@ -137,7 +137,9 @@ def test_the_horizon_runs_from_the_last_value_not_the_as_of_date(store):
     assert late == fresh
 
 
-def test_too_short_a_history_is_refused(alone):
+def test_too_short_a_history_or_too_long_a_horizon_is_refused(alone):
+    with pytest.raises(BadInput, match="over 100 years"):
+        alone(history(walk(30), "daily"), target("highest", last=date.max))
     with pytest.raises(BadInput, match="has 2 values"):
         alone(history([1, 2]), target())
 
