@@ -23,9 +23,9 @@ PROCESSES: tuple[Variogram, ...] = (
     lambda years: years,
     lambda years: years + years**2,
     lambda years: years + 10 * years**2,
-    lambda years: 1.0 * (years > 0),
-    lambda years: (years > 0) + 1 - np.cos(2 * np.pi * years),
-    lambda years: (years > 0) + 10 * (1 - np.cos(2 * np.pi * years)),
+    lambda years: np.sign(years),
+    lambda years: np.sign(years) + 1 - np.cos(2 * np.pi * years),
+    lambda years: np.sign(years) + 10 * (1 - np.cos(2 * np.pi * years)),
 )
 EM_ROUNDS = 20
 

@@ -85,8 +85,8 @@ class Timeline:
             return _month_end(_month(last) + ahead * months)
         if self.history.frequency == "weekly":
             return last + timedelta(weeks=ahead)
-        found: date = np.busday_offset(last, ahead, "backward", weekmask=self._weekmask).item()
-        return found
+        found = np.busday_offset(last, ahead, "backward", weekmask=self._weekmask)
+        return date.fromisoformat(str(found))
 
     @cached_property
     def _days(self) -> NDArray[np.datetime64]:

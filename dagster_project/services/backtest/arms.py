@@ -78,7 +78,7 @@ class Arms:
                 return None
             if not (made := runner.forecast(arm)):
                 self.refused.add(trial.item)
-            return percentiles_of(made and made.distribution)
+            return percentiles_of(made.distribution if made else None)
 
         return {
             "evidence": lambda: researched("evidence"),

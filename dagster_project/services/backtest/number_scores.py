@@ -28,8 +28,10 @@ def number_scores(results: Results, arms: Sequence[Arm]) -> tuple[NumberScore, .
     """Losses are in the number's own unit, so they are averaged only within a series or a unit."""
     scored: dict[Arm, Groups] = {arm: defaultdict(dict) for arm in arms}
     for trial, by_arm in results:
-        for arm, percentiles in by_arm.items() if trial.is_number and trial.outcome else ():
-            scored[arm][_group_of(trial)][trial.item] = _scored(percentiles, float(trial.outcome))
+        if trial.is_number and trial.outcome:
+            value, group = float(trial.outcome), _group_of(trial)
+            for arm, percentiles in by_arm.items():
+                scored[arm][group][trial.item] = _scored(percentiles, value)
     return tuple(
         _summary(arm, groups, scored.get(REFERENCE, {})) for arm, groups in scored.items() if groups
     )
