@@ -33,6 +33,7 @@ MULTILINGUAL = {
     CHECKER: "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
 }
 BATCH = 32
+PADDED_TOGETHER = 8  # of a batch, whose shorter pairs would otherwise be mostly padding
 _model_lock = threading.Lock()  # a tokenizer cannot be shared, and one batch takes every core
 
 
@@ -134,14 +135,14 @@ def _embed(model: str, texts: list[str]) -> list[str]:
 
 def _rank(model: str, pairs: list[tuple[str, str]]) -> list[float]:
     scores = _cross_encoder(model).predict(
-        pairs, activation_fct=lambda logits: logits, show_progress_bar=False
+        pairs, PADDED_TOGETHER, activation_fct=lambda logits: logits, show_progress_bar=False
     )
     return [round(float(score), 2) for score in scores]
 
 
 def _infer(model: str, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
     checker = _cross_encoder(model)
-    odds = checker.predict(pairs, apply_softmax=True, show_progress_bar=False)
+    odds = checker.predict(pairs, PADDED_TOGETHER, apply_softmax=True, show_progress_bar=False)
     labels = checker.config.label2id
     return [{label: float(f"{row[n]:.3g}") for label, n in labels.items()} for row in odds]
 

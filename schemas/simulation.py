@@ -39,6 +39,12 @@ class Role(Record):
     in_own_words: bool
     system_message: str
 
+    @property
+    def quotes(self) -> tuple[str, ...]:
+        """The statements that the actor made. Any before them are what a fork supposes."""
+        supposed = len(self.statements) + len(self.secrets) - len(self.claim_ids)
+        return self.statements[supposed:] if self.in_own_words else ()
+
 
 class ActorRoles(SimulationArtifact):
     contexts: tuple[ActorContext, ...] = ()

@@ -30,7 +30,7 @@ CAPABLE = Methods(
 SMALL = Methods(
     policy=SeededPolicy,
     reader=commitments.NliReader,
-    likely_calls=lambda turns, rounds: Calls(turns * 2 // 3, 140, 40),  # only to write posts
+    likely_calls=lambda turns, rounds: Calls(turns // 2, 140, 40),  # only to word some posts
     disclosures=(disclosure("actions_by_chance"), disclosure("commitments_by_wording")),
 )
 

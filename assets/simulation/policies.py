@@ -21,6 +21,7 @@ from schemas.simulation import Action, Decision, Post, Role, Round, SimulationCo
 TURN = Prompt.beside(__file__, "turn")
 SMALL_POST = Prompt.beside(__file__, "small_post")
 MAX_TEXT_CHARACTERS = 1_000
+POST_CHARACTERS = 280
 MIN_ANSWER_RANK = -9
 NOTHING_TO_SAY = "I have said nothing on that."
 POLICY_WEIGHTS = {"create_comment": 2, "create_post": 1, "like_post": 6, "do_nothing": 1}
@@ -130,10 +131,14 @@ class SeededPolicy:
 
 
 def _reworded(role: Role, statement: str, topic: str, draw: int, chat: Chat) -> str:
+    """The statement as a post. The model would only copy a short sentence of the actor's own."""
     if language_of(statement) == "zh":  # which the small model cannot write
         return statement
+    sentence = _main_sentence(statement, topic)
+    if statement in role.quotes and len(sentence) <= POST_CHARACTERS:
+        return sentence
     request = ChatRequest(
-        messages=SMALL_POST.messages(role=role, statement=_main_sentence(statement, topic)),
+        messages=SMALL_POST.messages(role=role, statement=sentence),
         max_tokens=60,
         temperature=0.3,
         draw=draw,

@@ -17,7 +17,7 @@ from resources.storage.staging import Staging
 from schemas.chat import ChatReply, ChatRequest
 from schemas.stops import BadInput
 
-SMALL_CONTEXT_TOKENS = 4_096
+SMALL_CONTEXT_TOKENS = 2_048
 CONTEXT_TOKENS = 8_192
 MAX_THREADS = 8
 
@@ -71,6 +71,8 @@ def start_server(file: Path, context_tokens: int, api_key: str) -> Any:
 
     settings = xllamacpp.CommonParams()
     settings.model.path = str(file)
+    # The weights are repacked as they load, so a mapped file would be a second copy in memory.
+    settings.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     settings.n_ctx = context_tokens
     settings.n_parallel = 1
     settings.cache_ram_mib = 0  # its prompt cache would grow to gigabytes

@@ -71,16 +71,11 @@ def read_for_options(
     passages: Sequence[str], statements: Mapping[str, str], encoders: Encoders
 ) -> dict[str, list[float]]:
     """Each passage's support for an option less its mean support for the others, from -1 to 1."""
-    support = {
-        option: [
-            r.entailment - r.contradiction for r in encoders.check([(p, text) for p in passages])
-        ]
-        for option, text in statements.items()
-    }
-    totals, others = (
-        [sum(column) for column in zip(*support.values(), strict=True)],
-        len(support) - 1,
-    )
+    pairs = [(passage, text) for passage in passages for text in statements.values()]
+    scores = [ruling.entailment - ruling.contradiction for ruling in encoders.check(pairs)]
+    support = {option: scores[n :: len(statements)] for n, option in enumerate(statements)}
+    totals = [sum(column) for column in zip(*support.values(), strict=True)]
+    others = len(support) - 1
     return {
         option: [(one - (total - one) / others) / 2 for one, total in zip(own, totals, strict=True)]
         for option, own in support.items()

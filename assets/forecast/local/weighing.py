@@ -52,9 +52,8 @@ def weigh(
     """Moves the prior by the evidence. If that hardly separates the outcomes, the prior stands."""
     pulls = {signals.change: _pulls(signals, parameters)} if signals.change else signals.by_option
     shares = {option: lasting_shares(own) for option, own in pulls.items()}
-    shifts = [parameters.shift * sum(shares.get(option, ())) for option in signals.options]
-    if not signals.change:  # each option was read, so a difference between two would count twice
-        shifts = [shift / 2 for shift in shifts]
+    full_shift = parameters.shift if signals.change else _for_options(parameters.shift, len(pulls))
+    shifts = [full_shift * sum(shares.get(option, ())) for option in signals.options]
     prior = outside_view or normalise(
         [math.exp(parameters.prior * (option == signals.change)) for option in signals.options]
     )
@@ -62,6 +61,14 @@ def weigh(
         return Weighed(list(prior), True, pulls, shares)
     odds = normalise([p * math.exp(shift) for p, shift in zip(prior, shifts, strict=True)])
     return Weighed(odds, False, pulls, shares)
+
+
+def _for_options(shift: float, options: int) -> float:
+    """The shift that gives a sure option the same odds over all the others, however many they are.
+
+    Its pull is 1, and they share a pull of -1.
+    """
+    return (shift + math.log(options - 1)) * (options - 1) / options
 
 
 def lasting_shares(pulls: Sequence[float]) -> list[float]:
