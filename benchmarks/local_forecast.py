@@ -27,7 +27,7 @@ NEWS = "news-questions"
 FITTED_ON = ("plain-cases", "tuning", "unclear", NEWS)
 NOTE = (
     "Fitted by `python -m benchmarks.local_forecast --write`, for the least log loss on 92 "
-    "questions with news (ForecastBench's outcomes), 48 plain questions and 12 unclear ones "
+    "questions with news (ForecastBench's outcomes), 48 plain questions and 16 unclear ones "
     "(both model-labelled). The prior is the share of changes that happened among the 92."
 )
 # Each parameter's start, and its bounds.
@@ -35,6 +35,7 @@ SEARCH = {
     "opposite_share": (0.5, (0, 1)),
     "deadline_weight": (1, (0, 3)),
     "half_relevance": (0, (-12, 6)),
+    "half_news": (3, (0, 6)),
     "shift": (2, (0, 5)),
 }
 

@@ -12,7 +12,8 @@ from assets.common.periods import periods_in
 from assets.forecast.local.statements import Statements, denial_of
 from resources.encoders import Encoders, Odds
 
-MIN_IN_FAVOUR = 0.1  # a passage with less support is not asked whether it is likely, or done
+MIN_IN_FAVOUR = 0.1  # a passage with less support is not asked whether it is news, or done
+NEWS = "This is news of a recent development."
 
 
 class Reading(NamedTuple):
@@ -22,7 +23,7 @@ class Reading(NamedTuple):
     against_denial: float
     with_deadline: float  # from -1, for a passage that puts it past the deadline, to 0
     has_happened: float  # a probability
-    likelihood: float  # the log odds of "it is likely" over "it is unlikely"
+    is_news: float  # the log odds that it reports a development, and does not only describe
 
 
 def read_for_change(
@@ -36,20 +37,17 @@ def read_for_change(
     by_opposite = _contrasts(passages, outcome, opposite, encoders)
     by_denial = _contrasts(passages, present, denial_of(present), encoders)
     by_deadline = _contrasts(timed, *statements, encoders)
-    in_favour = [p for p in passages if by_opposite[p] > MIN_IN_FAVOUR]
+    in_favour = [p for p in passages if max(by_opposite[p], by_denial[p]) > MIN_IN_FAVOUR]
     done = _rulings(in_favour if past != outcome else [], past, encoders)
-    likely = _rulings(in_favour, f"It is likely that {outcome}", encoders)
-    unlikely = _rulings(in_favour, f"It is unlikely that {outcome}", encoders)
+    news = _rulings(in_favour, NEWS, encoders)
     readings = []
     for passage in passages:
         has_happened = done[passage].entailment if passage in done else 0
         is_late = (1 - has_happened) * _is_too_late(passage, statements.outcome, as_of, encoders)
         in_time = min(by_deadline.get(passage, 0), -is_late)
-        likelihood = (
-            likely[passage].log_odds - unlikely[passage].log_odds if passage in likely else 0
-        )
+        is_news = news[passage].log_odds if passage in news else 0
         contrasts = by_opposite[passage], by_denial[passage]
-        readings.append(Reading(*contrasts, in_time, has_happened, likelihood))
+        readings.append(Reading(*contrasts, in_time, has_happened, is_news))
     return readings
 
 

@@ -19,8 +19,7 @@ RELEVANCE_SCALE = 3.0  # in the reranker's units
 FEW_PASSAGES = 4
 HIGHEST_BAR = 0.85  # the strength that a reading needs among the most passages; a plain one has it
 BAR_STEEPNESS = 25
-HALF_LIKELIHOOD = 3.0  # support for a change counts half here; any lower, and background counts
-LIKELIHOOD_SCALE = 0.5
+NEWS_SCALE = 0.4  # in log odds
 MIN_SHIFT = 0.4  # in log odds; a smaller one is within the readings' noise
 
 
@@ -29,7 +28,8 @@ class Parameters(NamedTuple):
     opposite_share: float  # of the two comparisons, the weight of that with the opposite
     deadline_weight: float  # how much it counts against a change to be put past the deadline
     half_relevance: float  # the reranker's score at which a passage counts half
-    shift: float  # the log odds that full belief in an outcome adds
+    half_news: float  # the log odds of being news at which indirect support counts half
+    shift: float  # the log odds of an outcome that is fully believed
 
     @classmethod
     def fitted(cls) -> "Parameters":
@@ -52,15 +52,22 @@ def weigh(
     """Moves the prior by the evidence. If that hardly separates the outcomes, the prior stands."""
     pulls = {signals.change: _pulls(signals, parameters)} if signals.change else signals.by_option
     shares = {option: lasting_shares(own) for option, own in pulls.items()}
-    full_shift = parameters.shift if signals.change else _for_options(parameters.shift, len(pulls))
-    shifts = [full_shift * sum(shares.get(option, ())) for option in signals.options]
+    beliefs = [sum(shares.get(option, ())) for option in signals.options]
+    shift = parameters.shift if signals.change else _for_options(parameters.shift, len(pulls))
     prior = outside_view or normalise(
         [math.exp(parameters.prior * (option == signals.change)) for option in signals.options]
     )
-    if max(shifts) - min(shifts) < min_shift:
+    if shift * (max(beliefs) - min(beliefs)) < min_shift:
         return Weighed(list(prior), True, pulls, shares)
-    odds = normalise([p * math.exp(shift) for p, shift in zip(prior, shifts, strict=True)])
-    return Weighed(odds, False, pulls, shares)
+    return Weighed(_moved(prior, beliefs, shift), False, pulls, shares)
+
+
+def _moved(prior: Sequence[float], beliefs: list[float], shift: float) -> list[float]:
+    """The prior counts for less as the belief grows. Evidence for an outcome never lowers it."""
+    doubt = 1 - max(map(abs, beliefs))
+    odds = normalise([p**doubt * math.exp(shift * b) for p, b in zip(prior, beliefs, strict=True)])
+    favoured = beliefs.index(max(beliefs))
+    return odds if odds[favoured] >= prior[favoured] else list(prior)
 
 
 def _for_options(shift: float, options: int) -> float:
@@ -92,11 +99,15 @@ def _pulls(signals: Signals, parameters: Parameters) -> list[float]:
 
 
 def _support(reading: Reading, parameters: Parameters) -> float:
-    """From -1 to 1. A mere mention seems to support a change, so it must also make it likely."""
+    """From -1 to 1. A passage that does not entail the change counts for it only if it is news.
+
+    To the NLI model, any description of a thing contradicts its not coming about.
+    """
     share = parameters.opposite_share
     support = share * reading.against_opposite + (1 - share) * reading.against_denial
     if support > 0:
-        support *= _sigmoid((reading.likelihood - HALF_LIKELIHOOD) / LIKELIHOOD_SCALE)
+        entails = 2 * reading.against_opposite - 1  # beyond contradicting the opposite
+        support *= max(entails, _sigmoid((reading.is_news - parameters.half_news) / NEWS_SCALE))
     return max(support - parameters.deadline_weight * reading.with_deadline**2, -1)
 
 

@@ -80,6 +80,11 @@ def test_evidence_that_does_not_discriminate_leaves_the_prior_and_says_so(encode
     assert yes_of(forecast_from(encoders, *BACKGROUND, outside=(0.6, 0.4))) == 0.6
 
 
+def test_evidence_for_an_outcome_never_lowers_its_outside_view(encoders):
+    forecast = forecast_from(encoders, PLANNED, outside=(0.95, 0.05))
+    assert yes_of(forecast) == 0.95 and not forecast.is_prior
+
+
 def test_what_a_fork_supposes_is_the_newest_word(encoders):
     assert yes_of(forecast_from(encoders, PLANNED, conditions=(CANCELLED,))) <= 0.2
 
@@ -88,7 +93,7 @@ def test_among_options_the_one_that_the_evidence_names_leads(encoders):
     question = asked("Who will win the race?", options=["Ann", "Bo", "Cy"])
     chat = scripted("local", restates=lambda asked: f"{asked.split()[-1]} will win the race.")
     forecast = forecast_of(question, chat, claims=notes("Bo won the race."), encoders=encoders)
-    assert forecast.ranked[0].name == "Bo" and forecast.ranked[0].probability > 0.7
+    assert forecast.ranked[0].name == "Bo" and forecast.ranked[0].probability > 0.8
     assert forecast.leans[0].towards == ("Bo",)
 
 
