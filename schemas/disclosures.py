@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     client: Literal["same", "summary", "count", "ledger"]
     summary: str | None = None
     is_decision: bool = False
+    is_retired: bool = False  # it is only in packs that an earlier release sealed
 
 
 @cache

@@ -53,7 +53,7 @@ class Series(Artifact):
 
     @property
     def objects(self) -> Iterable[str]:
-        return filter(None, [self.receipt and self.receipt.sha256])
+        return filter(None, [self.receipt.sha256] if self.receipt else [])
 
 
 class Condition(Record):

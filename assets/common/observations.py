@@ -1,6 +1,7 @@
 """Finds in a series the value that a question waits for."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from itertools import pairwise
 from math import fsum
@@ -14,6 +15,7 @@ MONTHS_IN: dict[Frequency, int] = {"monthly": 1, "quarterly": 3, "yearly": 12}
 # With rows further apart than this, some are missing. A market may shut for over a week.
 MAX_DAYS_APART: dict[Frequency, int] = {"daily": 11, "weekly": 10, "monthly": 31}
 MAX_DAYS_APART |= {"quarterly": 92, "yearly": 366}
+_STATISTICS: dict[str, Callable[[Sequence[float]], float]]
 _STATISTICS = {"highest": max, "lowest": min, "mean": fmean, "sum": fsum}
 
 

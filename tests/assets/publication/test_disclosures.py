@@ -49,7 +49,8 @@ def test_every_code_is_used():
     """This also finds a code that is misspelt where it is passed in a variable."""
     used = {node.value for node in NODES if isinstance(node, ast.Constant)}
     summaries = {entry.summary for entry in catalogue().values()} - {None}
-    assert catalogue().keys() - used == summaries
+    retired = {code for code, entry in catalogue().items() if entry.is_retired}
+    assert catalogue().keys() - used == summaries | retired
 
 
 @pytest.mark.parametrize("code", catalogue())

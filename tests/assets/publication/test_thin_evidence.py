@@ -11,12 +11,12 @@ from resources.storage.pack_files import PackFiles
 
 @pytest.mark.parametrize(
     ("sources", "warnings"),
-    [(1, ["only one source bears"]), (2, ["only two sources bear"]), (3, [])],
+    [(1, ["only one source was"]), (2, ["only two sources were"]), (3, [])],
 )
 def test_thin_evidence_is_flagged(pack, sources, warnings):
     inputs = ReportInputs.read(PackFiles.opened(pack))
     inputs = replace(inputs, counts=replace(inputs.counts, sources=sources))
     lines = layouts_of(inputs)["en"].markdown.split("\n")
     assert [line for line in lines if "evidence is thin" in line] == [
-        f"**The evidence is thin: {words} on the question.**" for words in warnings
+        f"**The evidence is thin: {words} found to bear on the question.**" for words in warnings
     ]
