@@ -62,7 +62,10 @@ class StatedRelation(NamedTuple):
 def relations_by_nli(
     actors: Sequence[Identity], passages: Iterable[Passage], encoders: Encoders
 ) -> Iterator[PassageRelation]:
-    """For each two actors in a sentence, the relation that it most surely entails, if any."""
+    """For each two actors in a sentence, the relation that it most surely entails, if any.
+
+    A mutual one must be entailed both ways round.
+    """
     for evidence_id, sentence, one, other, names in _pairs(actors, passages):
         hypotheses = {
             kind: rule.hypothesis.format(*names)
@@ -71,6 +74,9 @@ def relations_by_nli(
         }
         scores = entailment([(sentence, text) for text in hypotheses.values()], encoders)
         score, kind = max(zip(scores, hypotheses, strict=True))
+        rule = RULES[kind]
+        if score >= MIN_ENTAILMENT and rule.hypothesis and rule.polarity == "mutual":
+            (score,) = entailment([(sentence, rule.hypothesis.format(*names[::-1]))], encoders)
         if score >= MIN_ENTAILMENT:
             yield PassageRelation(
                 source=one.actor_id, kind=kind, target=other.actor_id, evidence_id=evidence_id

@@ -123,7 +123,7 @@ def test_no_free_text_of_any_disclosure_reaches_a_client(findings, publication):
     told = client_notes(whole, ReportInputs.read(whole, []), Restrictions(), allowed=())
     assert b"marker" not in json_lines(told)
     assert {sample("read_by_ocr"), disclosure("some_search_failed")} <= set(told)
-    assert disclosure("notes_withheld", notes=6) in told
+    assert disclosure("notes_withheld", notes=7) in told
 
 
 def test_a_share_link_is_not_passed_on(findings, shown):

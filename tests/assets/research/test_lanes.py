@@ -202,10 +202,10 @@ def test_with_the_small_model_each_dimension_has_a_quote_or_a_real_gap(user, sta
     built = user.research("research_audit", model="local")
     actors = {actor.name: actor for actor in built.actor_dossier.actors}
     claims = {claim.claim_id: claim.text for claim in built.claims.claims}
-    spencer = actors["Phil Spencer"]
-    assert tuple(spencer.dimensions) == DIMENSIONS
-    assert "who leads" in claims[spencer.dimensions["identity_history"].claim_id]
-    gap = spencer.dimensions["red_lines"].gap
+    regulator = actors["Competition and Markets Authority"]
+    assert tuple(regulator.dimensions) == DIMENSIONS
+    assert "stays blocked" in claims[regulator.dimensions["current_actions"].claim_id]
+    gap = regulator.dimensions["red_lines"].gap
     assert (len(set(gap.attempted_queries)), gap.attempt_count, gap.exhausted) == (2, 2, True)
     assert gap.result_ids
     ties = {(tie.source, tie.kind, tie.target) for tie in built.actor_dossier.relationships}
@@ -214,6 +214,7 @@ def test_with_the_small_model_each_dimension_has_a_quote_or_a_real_gap(user, sta
         "acquires",
         actors["Activision Blizzard"].actor_id,
     ) in ties
+    assert not [tie for tie in ties if "partners_with" in tie and regulator.actor_id in tie]
     assert "thin on" in built.actor_dossier.disclosures[-1].text
     assert "Only checks by code" in built.research_audit.disclosures[0].text
     assert not standin.exchanges
