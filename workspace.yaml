@@ -1,1 +1,1 @@
-dagster_project/workspace.yaml
+dagster_project/deploy/workspace.yaml
