@@ -26,6 +26,9 @@ MIN_CONTRADICTION_OF_CERTAINTY = 0.2
 
 _PROBES = ("Something has happened.", "This is an opinion.")
 _CONDITION_PROBE = "This depends on a condition."
+_CHINESE_CONDITION_PROBE = (
+    "如果条件满足，某事就会发生。"  # that model cannot tell by the English one
+)
 _BETWEEN_CLAUSES = re.compile(
     r";\s|\s[—–]\s|:\s|,\s(?=(?:and|but|so|which|who|while|where|with|when|as|after|before|\w+ing)\b)"
     r"|\s(?:and|but|while|although)\s(?=[a-z“\"])"
@@ -81,7 +84,8 @@ def drops_a_condition(text: str, excerpts: Sequence[Excerpt], encoders: Encoders
     """
 
     def conditional(sentence: str) -> float:
-        return encoders.check([(sentence, _CONDITION_PROBE)])[0].entailment
+        probe = _CHINESE_CONDITION_PROBE if has_chinese(sentence) else _CONDITION_PROBE
+        return encoders.check([(sentence, probe)])[0].entailment
 
     if _only_quotes(text, excerpts):
         return False

@@ -136,7 +136,7 @@ def test_naming_a_local_model_leaves_no_hosted_one_in_use(user):
 @pytest.mark.slow
 def test_any_gguf_file_runs_and_its_path_stays_out_of_the_pack(user, standin):
     file = user.folder / "my model.gguf"
-    shutil.copyfile(converted_model("HuggingFaceTB/SmolLM2-135M-Instruct", 8), file)
+    shutil.copyfile(converted_model("HuggingFaceTB/SmolLM2-135M-Instruct"), file)
     assert user.ask("--model", file, "--no-simulation", "--max-cost", "0")["usage"]["model_calls"]
     texts = [path.read_text() for path in user.packs()[0].rglob("*") if path.is_file()]
     assert any("my_model.gguf" in text for text in texts)
