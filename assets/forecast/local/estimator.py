@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from statistics import fmean
 
 from assets.forecast.distribution_fit import from_band_odds
 from assets.forecast.local.signals import MAX_PASSAGES, DatedText, Signals, gather_signals
@@ -49,13 +50,15 @@ class LocalEstimator:
         return []  # the small model cannot criticise an estimate
 
     def leans(self) -> list[Lean]:
-        """Each claim's outcomes. One that favours every outcome alike favours none."""
-        pulls = {name: self._by_claim(self._weighed.pulls, name) for name in self.task.framed.names}
+        """Each claim's outcomes. Ruling out only a long shot favours none of the rest."""
+        names = self.task.framed.names
+        pulls = {name: self._by_claim(self._weighed.pulls, name) for name in names}
+        odds = dict(zip(names, self._weighed.odds, strict=True))
         found = []
         for claim in self._claims.values():
             own = {name: by_claim[claim] for name, by_claim in pulls.items()}
-            least = max(min(own.values()), 0) + MIN_PULL
-            towards = sorted((name for name in own if own[name] >= least), key=lambda n: -own[n])
+            favoured = [name for name in names if _is_favoured(name, own, odds)]
+            towards = sorted(favoured, key=lambda name: -own[name])
             found.append(Lean(claim_id=claim.claim_id, towards=tuple(towards)))
         return found
 
@@ -95,3 +98,10 @@ class LocalEstimator:
                 claim_id = self._claims[passage].claim_id
                 return Settled(claim_id=claim_id, quote=passage.text, scenario=change)
         return None
+
+
+def _is_favoured(option: str, pulls: dict[str, float], odds: dict[str, float]) -> bool:
+    """Whether a passage pulls towards the option more than towards its likely rivals."""
+    rivals = [name for name in pulls if name != option]
+    usual = fmean([pulls[name] for name in rivals], [odds[name] for name in rivals])
+    return pulls[option] >= max(usual, 0) + MIN_PULL

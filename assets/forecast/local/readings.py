@@ -31,7 +31,7 @@ def read_for_change(
 ) -> list[Reading]:
     """Reads each passage. The deadline is left out at first, as few passages repeat it."""
     outcome, opposite = (without_deadline(text, as_of) for text in statements)
-    present = _tenseless(outcome)
+    present = outcome.replace(" will be ", " is ").replace(" will ", " ")  # fits done and planned
     past = outcome.replace(" will be ", " has been ").replace(" will ", " did ")
     timed = [p for p in passages if outcome != statements.outcome and periods_in(p, as_of)]
     by_opposite = _contrasts(passages, outcome, opposite, encoders)
@@ -68,8 +68,11 @@ def _is_too_late(passage: str, statement: str, as_of: date, encoders: Encoders) 
 def read_for_options(
     passages: Sequence[str], statements: Mapping[str, str], encoders: Encoders
 ) -> dict[str, list[float]]:
-    """Each passage's support for an option less its mean support for the others, from -1 to 1."""
-    pairs = [(passage, _tenseless(text)) for passage in passages for text in statements.values()]
+    """Each passage's support for an option less its mean support for the others, from -1 to 1.
+
+    The statements keep their future tense, or the last meeting's decision would pass for the next.
+    """
+    pairs = [(passage, text) for passage in passages for text in statements.values()]
     scores = [ruling.entailment - ruling.contradiction for ruling in encoders.check(pairs)]
     support = {option: scores[n :: len(statements)] for n, option in enumerate(statements)}
     totals = [sum(column) for column in zip(*support.values(), strict=True)]
@@ -78,11 +81,6 @@ def read_for_options(
         option: [(one - (total - one) / others) / 2 for one, total in zip(own, totals, strict=True)]
         for option, own in support.items()
     }
-
-
-def _tenseless(statement: str) -> str:
-    """The statement without its future tense, so that it fits both what is done and planned."""
-    return statement.replace(" will be ", " is ").replace(" will ", " ")
 
 
 def _contrasts(

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assets.common.deadlines import without_deadline
+from assets.forecast.local.estimator import _is_favoured
 from assets.forecast.local.readings import Reading
 from assets.forecast.local.signals import DatedText, Signals
 from assets.forecast.local.statements import for_options, for_yes
@@ -93,8 +94,16 @@ def test_among_options_the_one_that_the_evidence_names_leads(encoders):
     question = asked("Who will win the race?", options=["Ann", "Bo", "Cy"])
     chat = scripted("local", restates=lambda asked: f"{asked.split()[-1]} will win the race.")
     forecast = forecast_of(question, chat, claims=notes("Bo won the race."), encoders=encoders)
-    assert forecast.ranked[0].name == "Bo" and forecast.ranked[0].probability > 0.8
+    assert forecast.ranked[0].name == "Bo" and forecast.ranked[0].probability > 0.6
     assert forecast.leans[0].towards == ("Bo",)
+
+
+def test_ruling_out_a_long_shot_favours_none_of_the_rest():
+    odds = {"raise": 0.02, "hold": 0.49, "cut": 0.49}
+    no_rise = {"raise": -0.5, "hold": 0.25, "cut": 0.25}
+    no_hold = {"raise": 0.25, "hold": -0.5, "cut": 0.25}
+    assert [name for name in odds if _is_favoured(name, no_rise, odds)] == []
+    assert [name for name in odds if _is_favoured(name, no_hold, odds)] == ["raise", "cut"]
 
 
 def test_a_reversed_restatement_is_put_right_and_a_useless_one_is_not_used(encoders):
