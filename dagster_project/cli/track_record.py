@@ -23,7 +23,7 @@ def record_lines(title: str, record: TrackRecord) -> Iterator[str]:
     )
     for arm in record.arms:
         yield from (f"  CRPS of {arm.arm}, in {unit}: {crps}" for unit, crps in arm.crps.items())
-    for audit in record.ensembles:
+    for audit in (each for each in record.ensembles if len(each.members) > 1):
         worth = (
             f"errors correlate at {audit.error_correlation}, so they are worth "
             f"{audit.effective_votes} votes"
