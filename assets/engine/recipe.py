@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,7 @@ class Recipe:
     def name(self) -> str:
         return self.function.__name__
 
-    @property
+    @cached_property
     def output(self) -> type[Artifact]:
         contract: type[Artifact] = self.function.__annotations__["return"]
         return contract
@@ -93,6 +93,7 @@ def _is_artifact(kind: object) -> bool:
     return isinstance(kind, type) and issubclass(kind, Artifact)
 
 
+@cache
 def _bundled(kind: Any) -> dict[str, Any]:
     """The fields of a dataclass that holds only artifacts. Empty for any other type."""
     members = {member.name: member.type for member in fields(kind)} if is_dataclass(kind) else {}

@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from resources.storage.home import Home
 from resources.storage.in_flight import InFlight
 from resources.storage.journal import Journal
+from resources.storage.locks import is_locked
 from resources.storage.pack_files import PackFiles
 from schemas.activity import Activity
 from schemas.approvals import Approval
@@ -189,7 +190,7 @@ class KeyFolder:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Holds the key for one run. The system frees the lock if the process dies."""
-        lock = self._lock()
+        lock = FileLock(self.path / "lock", thread_local=False)
         try:
             lock.acquire(timeout=LOCK_WAIT_SECONDS)
         except Timeout:
@@ -212,13 +213,7 @@ class KeyFolder:
         self.home.staging.sweep()
 
     def is_running(self) -> bool:
-        if not (self.path / "lock").exists():
-            return False
-        try:
-            with self._lock().acquire(timeout=0):
-                return False
-        except Timeout:
-            return True
+        return is_locked(self.path / "lock")
 
     def pack(self, revision: int, kind: PackKind = "forecast") -> Path:
         area = "packs" if kind == "forecast" else "research"
@@ -269,9 +264,6 @@ class KeyFolder:
 
     def _build_files(self) -> list[str]:
         return sorted(name for name in _names_in(self.path / "assets") if name.endswith(".json"))
-
-    def _lock(self) -> FileLock:
-        return FileLock(self.path / "lock", thread_local=False)
 
     def _read(self, name: str, contract: type[S]) -> S | None:
         return read_record(f"{self.path}/{name}", contract)

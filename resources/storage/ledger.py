@@ -97,7 +97,8 @@ class Ledger:
         return sorted(rows, key=lambda entry: (entry.key, entry.revision))
 
     def revisions_of(self, key: str) -> set[int]:
-        return {entry.revision for entry in self.entries() if entry.key == key}
+        rows = (*self.live.rows(), *self.evaluation.rows())
+        return {entry.revision for entry in rows if entry.key == key}
 
     def latest_entries(self) -> dict[str, Entry]:
         rows = sorted([*self.live.rows(), *self.evaluation.rows()], key=lambda row: row.revision)
