@@ -6,7 +6,6 @@ The English models are faster, so a multilingual one is used only for other lang
 import base64
 import math
 import os
-import struct
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +21,7 @@ from resources.text.chinese_names import chinese_names
 from resources.text.languages import is_english, language_of
 
 if TYPE_CHECKING:
+    from resources.inference.graph import Array
     from resources.inference.models import Embedder, PairClassifier, Tagger
 
 Item = TypeVar("Item")
@@ -73,11 +73,13 @@ class Encoders:
     def multilingual(self) -> "Encoders":
         return Encoders(self.store, is_multilingual=True)
 
-    def embed(self, texts: Sequence[str]) -> list[tuple[float, ...]]:
-        """Returns unit vectors, so that a dot product is a cosine similarity."""
+    def embed(self, texts: Sequence[str]) -> "Array":
+        """Returns a unit vector in each row, so that a dot product is a cosine similarity."""
+        import numpy as np
+
         model = MULTILINGUAL[EMBEDDER] if self.is_multilingual else EMBEDDER
         packed = self._cached_batches(model, "Embedding passages", texts, _embed)
-        return [struct.unpack(f"<{len(b) // 2}e", b) for b in map(base64.b64decode, packed)]
+        return np.array([np.frombuffer(base64.b64decode(one), "<f2") for one in packed], float)
 
     def rank(self, query: str, texts: Sequence[str]) -> list[float]:
         """Scores how directly each text answers the query, from about -11 to 11."""

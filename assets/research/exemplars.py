@@ -37,8 +37,8 @@ class ExemplarText:
 
         passages = [self.text[start:end] for start, end in cut_passages(self.text)[:MAX_PASSAGES]]
         encoders = encoders.suited_to(self.text)
-        vectors = np.array(encoders.embed(passages or [self.text[:OUTLINE_CHARACTERS]]))
-        similarity = [(vectors @ np.array(encoders.embed(own)).T).max(axis=1) for own in cues]
+        vectors = encoders.embed(passages or [self.text[:OUTLINE_CHARACTERS]])
+        similarity = [(vectors @ encoders.embed(own).T).max(axis=1) for own in cues]
         return [int(n) for n in np.bincount(np.argmax(similarity, axis=0), minlength=len(cues))]
 
     def copied_in(self, written: Iterable[str], allowed: Iterable[str] = ()) -> list[str]:

@@ -75,9 +75,7 @@ class PassageIndex:
         return [topical.passages[n] for n in topical.answering(key_question, cues, self.encoders)]
 
     def similarity(self, cue: str, passages: Sequence[Candidate]) -> dict[Candidate, float]:
-        import numpy as np
-
-        cue_vector = np.array(self.encoders.embed([cue])[0])
+        (cue_vector,) = self.encoders.embed([cue])
         return {passage: float(self._vectors[passage] @ cue_vector) for passage in passages}
 
     @cached_property
@@ -98,8 +96,6 @@ class PassageIndex:
     @cached_property
     def _vectors(self) -> dict[Candidate, "Vector"]:
         """Embeds each passage without its context, since that is how a profile quotes it."""
-        import numpy as np
-
         passages = self.shortlist.passages
-        vectors = np.array(self.encoders.embed([passage.text for passage in passages]))
+        vectors = self.encoders.embed([passage.text for passage in passages])
         return dict(zip(passages, vectors, strict=True))

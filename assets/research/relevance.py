@@ -80,7 +80,7 @@ class TopicalPassages:
         """The indexes of the passages that resemble any one of the cues, the best first."""
         if asked.lane == "analogues" and asked.cues:  # a query on the topic would match anything
             cues = asked.cues
-        similarity = (self.vectors @ np.array(encoders.embed(cues)).T).max(axis=1)
+        similarity = (self.vectors @ encoders.embed(cues).T).max(axis=1)
         best_first = np.argsort(-(self.base_scores + CUE_WEIGHT * similarity), kind="stable")
         return [int(index) for index in best_first if similarity[index] >= ANSWER_SIMILARITY]
 
@@ -90,7 +90,7 @@ def find_topical(
 ) -> TopicalPassages | None:
     """Finds and scores the passages on the topic. None if nothing plainly matches the question."""
     vectors = _embed_passages(passages, encoders)
-    question_vector = np.array(encoders.embed([question.with_options])[0])
+    question_vector = encoders.embed([question.with_options])[0]
     anchors = _anchors(question, passages, vectors @ question_vector, encoders)
     if not anchors:
         return None
@@ -116,12 +116,12 @@ def find_topical(
 
 def _embed_passages(passages: Sequence[Candidate], encoders: Encoders) -> Vector:
     """Embeds the passages. A short one's vector is blended with its context's, if they relate."""
-    vectors = np.array(encoders.embed([passage.text for passage in passages]))
+    vectors = encoders.embed([passage.text for passage in passages])
     short = [index for index, passage in enumerate(passages) if passage.context]
     contexts = encoders.embed([passages[index].context for index in short])
     for index, context in zip(short, contexts, strict=True):
         weight = np.clip(CONTEXT_GAIN * vectors[index] @ context, 0, MAX_CONTEXT_WEIGHT)
-        vectors[index] = _normalised(vectors[index] + weight * np.array(context))
+        vectors[index] = _normalised(vectors[index] + weight * context)
     return vectors
 
 

@@ -123,7 +123,7 @@ class NliReader(CommitmentReader):
     def _is_on_topic(self, post: str) -> bool:
         texts = [post, self.config.topic]
         one, other = self.encoders.suited_to(*texts).embed(texts)
-        return sum(a * b for a, b in zip(one, other, strict=True)) >= MIN_SIMILARITY
+        return float(one @ other) >= MIN_SIMILARITY
 
     def _scores(self, post: str) -> list[float]:
         """How surely the post backs each scenario.

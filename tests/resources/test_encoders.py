@@ -84,4 +84,4 @@ def test_a_vector_depends_on_neither_its_batch_nor_the_threads(tmp_path, monkeyp
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     vectors = together.embed([*ENGLISH, LONG])
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    assert [alone.embed([text])[0] for text in [*ENGLISH, LONG]] == vectors
+    assert np.array_equal([alone.embed([text])[0] for text in [*ENGLISH, LONG]], vectors)

@@ -67,9 +67,6 @@ def _nearest_section(text: str, known: Mapping[str, str | None], encoders: Encod
         if has_chinese(text) or not has_chinese(example)
     }
     asked, *vectors = encoders.suited_to(text).embed([text, *sections])
-    similarity = {
-        example: sum(a * b for a, b in zip(asked, vector, strict=True))
-        for example, vector in zip(sections, vectors, strict=True)
-    }
+    similarity = {one: vector @ asked for one, vector in zip(sections, vectors, strict=True)}
     nearest = max(similarity, key=similarity.__getitem__)
     return sections[nearest] if similarity[nearest] >= MIN_SIMILARITY else None

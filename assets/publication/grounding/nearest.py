@@ -15,9 +15,6 @@ def nearest_claims(
     """The claims most similar to a text, by cosine similarity, with one for each passage."""
     claims = {cited.quote: claim_id for claim_id, cited in passages.items()}
     wanted, *vectors = encoders.suited_to(text, *claims).embed([text, *claims])
-    similarity = {
-        claim_id: sum(a * b for a, b in zip(wanted, vector, strict=True))
-        for claim_id, vector in zip(claims.values(), vectors, strict=True)
-    }
+    similarity = {c: vector @ wanted for c, vector in zip(claims.values(), vectors, strict=True)}
     alike = [c for c in similarity if similarity[c] >= MIN_SIMILARITY]
     return sorted(alike, key=lambda claim_id: -similarity[claim_id])[:NEAREST]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from assets.research.actors.references import name_pattern, speakers_in, subject_match
 from assets.research.candidates import Candidate
@@ -12,6 +13,9 @@ from assets.research.passage_index import PassageIndex
 from resources.text.sentences import Span, sentences_of
 from schemas.actors import POSITION_STATEMENTS, Member
 from schemas.research import KeyQuestion, Passage, SourceLedger
+
+if TYPE_CHECKING:
+    from assets.research.relevance import Vector
 
 MIN_RELEVANCE = 0.2
 MIN_POSITION_RELEVANCE = 0.4
@@ -61,12 +65,11 @@ class PassagePool:
         found = self.index.similarity(cue, [p for p in passages if p not in self._recut])
         (cue_vector,) = self.index.encoders.embed([cue])
         for passage in self._recut.keys() & passages:
-            pairs = zip(self._recut[passage], cue_vector, strict=True)
-            found[passage] = sum(one * other for one, other in pairs)
+            found[passage] = float(self._recut[passage] @ cue_vector)
         return found
 
     @cached_property
-    def _recut(self) -> dict[Candidate, tuple[float, ...]]:
+    def _recut(self) -> dict[Candidate, "Vector"]:
         """The embeddings of the evidence that the index does not have."""
         recut = [passage for passage in self.evidence if passage not in self.index.relevance]
         return dict(zip(recut, self.index.encoders.embed([p.text for p in recut]), strict=True))

@@ -79,13 +79,9 @@ def _similar_sentences(
     pairs: Sequence[tuple[str, str]], encoders: Encoders
 ) -> list[dict[SentencePair, float]]:
     """For each pair of texts, their most similar pairs of sentences, with the cosine similarity."""
-    import numpy as np
-
     sentences = {text: sentences_of(text) for text in {text for pair in pairs for text in pair}}
     distinct = sorted({sentence for own in sentences.values() for sentence in own})
-    vectors = dict(
-        zip(distinct, np.array(encoders.suited_to(*distinct).embed(distinct)), strict=True)
-    )
+    vectors = dict(zip(distinct, encoders.suited_to(*distinct).embed(distinct), strict=True))
 
     def most_similar(one: str, other: str) -> dict[SentencePair, float]:
         every = product(sentences[one], sentences[other])
