@@ -23,6 +23,8 @@ STAGE_WORDS = {
     "forecast": "Forecasting",
     "publication": "Preparing the report",
 }
+# Dagster runs a step as soon as it can, and these come long before the rest of their stages.
+EARLY_STEPS = ("baseline", "research_receipt")
 SET_DEADLINE = " Set it with --resolves."
 
 
@@ -80,7 +82,7 @@ class ProgressLines(logging.Handler):
                 self._steps, self._begun, self._stages = assets, set(), set(stages_off)
             case (StepStarted(asset, stage),):
                 self._begun.add(asset)
-                if stage not in self._stages:
+                if stage not in self._stages and asset not in EARLY_STEPS:
                     self._stages.add(stage)
                     self._print(STAGE_WORDS.get(stage, stage.title()))
             case _:

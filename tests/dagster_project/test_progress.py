@@ -5,8 +5,9 @@ import pytest
 pytestmark = pytest.mark.slow
 
 
-def test_a_stage_that_is_switched_off_is_not_announced(user):
+def test_a_stage_is_announced_when_its_work_starts_and_never_if_it_is_off(user):
     asked = user.cli("ask", "--file", user.question, "--depth", "quick", "--no-simulation")
     assert asked.exit_code == 0
-    assert "Forecasting" in asked.stderr
+    stages = ("Researching the", "Building the knowledge", "Forecasting", "Preparing the report")
+    assert sorted(stages, key=asked.stderr.index) == list(stages)
     assert "Preparing the simulation" not in asked.stderr
