@@ -50,10 +50,11 @@ class Imported(NamedTuple):
     already_known: int
 
 
-def import_history(path: Path, config: Config | None = None) -> Imported:
+def import_history(path: str | Path, config: Config | None = None) -> Imported:
     """Adds resolved questions to the home. They are embedded now, so that no forecast waits."""
     from assets.forecast.neighbours import Neighbours
 
+    path = Path(path)
     home, cases = home_of(config), cases_of(read_trials(path), path)
     if not cases:
         raise BadInput(

@@ -1,7 +1,7 @@
 """Runs a back-test and writes its results. Run again, it repeats no finished call."""
 
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -46,6 +46,7 @@ class BacktestRequest:
 
 def backtest(request: BacktestRequest, config: Config | None = None, **settings: Any) -> Backtest:
     """Forecasts past questions in time order, and scores each arm (way of forecasting)."""
+    request = replace(request, path=Path(request.path), out=Path(request.out))  # if given as text
     config, overrides = config or load_config(), SettingsOverrides.of_arguments(settings)
     every = read_trials(request.path, _series_given(request, overrides), request.include_metaculus)
     trials = _to_forecast(every, request)

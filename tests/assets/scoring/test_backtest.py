@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
+import dagster_project
 from assets.forecast.outside_view import find_reference_class
 from assets.operations.priors import gather_priors
 from resources.encoders import Encoders
@@ -203,3 +204,14 @@ def test_imported_history_gives_a_new_key_its_outside_view(user):
 def test_bad_input_is_named(user, row, arguments, words):
     refusal, _ = backtest(user, write_questions(user, row), *arguments, exit_code=2)
     assert words in refusal["error"]
+
+
+def test_python_takes_its_paths_as_text(user):
+    (path := user.folder / "past.csv").write_text(
+        "question,as_of,resolves,outcome\nWill the dam be finished?,2024-01-01,2024-06-30,yes\n"
+    )
+    request = dagster_project.BacktestRequest(str(path), str(user.folder / "out"), ("base-rate",))
+    with user.acting():
+        assert dagster_project.import_history(str(path)).added == 1
+        dagster_project.backtest(request)
+    assert (user.folder / "out" / "summary.json").exists()
