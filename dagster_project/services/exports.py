@@ -22,13 +22,15 @@ from assets.publication.verification import open_verified
 from dagster_project.services.defaults import home_of
 from resources.config import Config, load_config
 from resources.storage.key_folder import KeyFolder, find_revision
+from resources.storage.pack_files import PackFiles
 from schemas import pack
 from schemas.analyst import Analyst, paragraphs_of
 from schemas.base import sha256
 from schemas.intake import Language
 from schemas.keys import is_fork
+from schemas.ledgers import is_private
 from schemas.publication import ExportRecord
-from schemas.research import Source
+from schemas.research import Passage, Source
 from schemas.stops import BadInput, Refusal
 
 
@@ -103,8 +105,8 @@ def export(request: ExportRequest, config: Config | None = None) -> ExportResult
     made = make_export(
         whole, restrictions, analyst, receipt, request.form, suffix, request.language
     )
-    private = {source.source_id for source in sources if source.is_private}
-    preview = preview_of(made, private | restrictions.private_sources, len(sources))
+    private = private_source_ids(whole) | restrictions.private_sources
+    preview = preview_of(made, private, len(sources))
     if request.only_preview:
         return ExportResult(key_folder.key, revision, None, preview, pending)
     write_whole(target, made.content)
@@ -120,6 +122,14 @@ def export(request: ExportRequest, config: Config | None = None) -> ExportResult
         )
     )
     return ExportResult(key_folder.key, revision, target, preview, pending)
+
+
+def private_source_ids(whole: PackFiles) -> set[str]:
+    """The pack's sources that are private, or that have a private passage in the evidence."""
+    sources = {source.source_id: source for source in whole.rows("sources.jsonl", Source)}
+    passages = whole.rows("evidence.jsonl", Passage)
+    confided = {p.source_id for p in passages if is_private(p.quote, sources[p.source_id])}
+    return confided | {name for name, source in sources.items() if source.is_private}
 
 
 def _analyst_of(key_folder: KeyFolder, config: Config) -> Analyst:

@@ -15,6 +15,7 @@ from assets.publication.verification import verify_pack
 from dagster_project.services import exploration
 from dagster_project.services.defaults import home_of
 from dagster_project.services.explanations import Why, why_in
+from dagster_project.services.exports import private_source_ids
 from resources.config import load_config
 from resources.graph.search import Hit
 from resources.storage.key_folder import find_revision
@@ -23,7 +24,6 @@ from schemas.base import Disclosure, Record, content_id
 from schemas.forecast import Forecast, Reason, ScenarioForecast, Settled
 from schemas.knowledge import Edge, GraphSeedManifest
 from schemas.quantities import Distribution
-from schemas.research import Source
 from schemas.stops import Refusal
 
 
@@ -76,8 +76,7 @@ class SharedPack:
     def forecast(self) -> SharedForecast:
         files = client_files(self.whole, self.restrictions)
         forecast, cited = files.one("forecast.json", Forecast), cited_passages_in(files)
-        private = {s.source_id for s in self.whole.rows("sources.jsonl", Source) if s.is_private}
-        private |= self.restrictions.private_sources
+        private = private_source_ids(self.whole) | self.restrictions.private_sources
         return SharedForecast(
             key=self.name,
             **forecast.model_dump(include=set(SharedForecast.model_fields)),

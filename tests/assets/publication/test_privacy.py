@@ -15,9 +15,11 @@ from assets.operations.alerts import send_alerts
 from assets.research.ledgers.closures import close_ledgers
 from dagster_project import load_forecast
 from dagster_project.services.explanations import diff
+from dagster_project.services.exports import private_source_ids
 from resources.config import load_config
 from resources.storage.home import Home
 from resources.storage.key_folder import KeyFolder
+from resources.storage.pack_files import PackFiles
 from schemas.intake import Question
 from schemas.ledgers import ClaimReviews, ClaimTriage, Contradictions, Decisions, Review
 from schemas.research import Claims, Evidence, SourceLedger, Withdrawal
@@ -359,3 +361,15 @@ def test_an_alert_tells_a_webhook_nothing_private(reviewed, user, internet):
     (sent,) = (json.dumps(asked.params) for asked in internet.asked)
     assert "from 10% to 90%" in sent
     assert not PRIVATE.search(sent) and not ANALYSTS_OWN.search(sent)
+
+
+def test_a_source_with_one_confided_passage_is_counted_as_private(reviewed):
+    pack = reviewed.packs(KEY)[0]
+    files = dict(PackFiles.opened(pack).contents)
+    board = row_with("privatetitle", pack, "sources.jsonl")["source_id"]
+    assert private_source_ids(PackFiles(files)) == {board}
+    files["evidence.jsonl"] = files["evidence.jsonl"].replace(
+        b"Ingrid Sand, who", b"Sand, privately,"
+    )
+    progress = row_with("nears completion", pack, "sources.jsonl")["source_id"]
+    assert private_source_ids(PackFiles(files)) == {board, progress}
