@@ -67,11 +67,14 @@ def findings_of(key_folder):
 
 
 def wait_for(condition, seconds=400):
+    """A costly condition is tried less often, so that it leaves the processor to what it awaits."""
     deadline = time.monotonic() + seconds
-    while not (result := condition()):
+    while True:
+        began = time.thread_time()
+        if result := condition():
+            return result
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return result
+        time.sleep(min(0.05 + 20 * (time.thread_time() - began), 2))
 
 
 @dataclass

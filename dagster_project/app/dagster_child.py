@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 import psutil
 
@@ -26,21 +27,34 @@ GRACE_SECONDS = 30
 @dataclass(frozen=True)
 class DagsterChild:
     process: subprocess.Popen[bytes]
-    group: ProcessGroup
+    log: ProcessGroup | None  # None if it writes to this process's own output
 
     def failure(self) -> Stop:
+        why = self.log.last_output() if self.log else "see its output above."
         return Stop(
-            f"Dagster's daemon has stopped: {self.group.last_output()}",
-            "Start the app again. Its runs go on from where they were.",
+            f"Dagster's daemon has stopped: {why}",
+            "Start it again. Its runs go on from where they were.",
         )
 
 
 @contextmanager
-def running_dagster(home: Home, access: Access, listener: socket.socket) -> Iterator[DagsterChild]:
-    """The group's watchdog kills the daemon and its runs if this process is killed."""
+def running_dagster(
+    home: Home,
+    listener: socket.socket,
+    access: Access | None = None,
+    public_origin: str | None = None,
+) -> Iterator[DagsterChild]:
+    """With the app's `access` it needs the token, links to the app, and keeps off its terminal.
+
+    The group's watchdog kills the daemon and its runs if this process is killed.
+    """
     prepare(home)
     variables = {name: v for name, v in environment(home).items() if name != TOKEN_VARIABLE}
-    variables["FORECASTLE_APP_URL"] = f"http://{HOST}:{access.port}"
+    sign_in = None
+    streams: dict[str, Any] = {"stdout": None, "stderr": None}
+    if access:
+        variables["FORECASTLE_APP_URL"] = f"http://{HOST}:{access.port}"
+        sign_in, streams = [access.token, access.port], {}
     with processes() as group:
         child = group.start(
             [sys.executable, "-m", "dagster_project.app.dagster_server"],
@@ -48,12 +62,13 @@ def running_dagster(home: Home, access: Access, listener: socket.socket) -> Iter
             env=variables,
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
+            **streams,
         )
         assert child.stdin
         with child.stdin:
-            child.stdin.write(json.dumps([access.token, access.port, listener.fileno()]).encode())
+            child.stdin.write(json.dumps([listener.fileno(), sign_in, public_origin]).encode())
         try:
-            yield DagsterChild(child, group)
+            yield DagsterChild(child, group if access else None)
         finally:
             _interrupt_runs(child, home)
 
@@ -73,7 +88,7 @@ def _interrupt_runs(child: subprocess.Popen[bytes], home: Home) -> None:
             run.send_signal(signal.SIGINT)
     if runs:
         with suppress(OSError):  # the terminal may be gone
-            print("Stopping the runs. They go on when the app is next started.", flush=True)
+            print("Stopping the runs. Their work so far is kept.", flush=True)
     deadline = time.monotonic() + GRACE_SECONDS
     while any(map(_is_alive, runs)) and time.monotonic() < deadline:
         time.sleep(0.1)

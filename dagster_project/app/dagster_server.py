@@ -1,4 +1,4 @@
-"""The app's child process: Dagster's daemon, and its UI behind the app's guard.
+"""The child process of `app` and `ui`: Dagster's daemon, and its UI behind the guard.
 
 `dagster dev` would serve the UI to any host name and any site's websocket, with no token, and the
 UI can read every document and launch any job. So it is put together here from Dagster's own parts.
@@ -25,7 +25,7 @@ CHECK_SECONDS = 10
 LOCATION = "forecastle"
 
 
-def serve(access: Access, listener: socket.socket) -> None:
+def serve(listener: socket.socket, access: Access | None, public_origin: str | None) -> None:
     target = WorkspaceFileTarget([str(WORKSPACE)])
     with (
         dg.DagsterInstance.get() as instance,
@@ -33,8 +33,9 @@ def serve(access: Access, listener: socket.socket) -> None:
             instance, target, dg.__version__, code_server_log_level="WARNING"
         ) as workspace,
     ):
-        guarded = Guard(create_app_from_workspace_process_context(workspace), access)
+        guarded = Guard(create_app_from_workspace_process_context(workspace), access, public_origin)
         server = uvicorn.Server(uvicorn.Config(guarded, log_level="warning"))
+        listener.listen()  # here, so that a port taken meanwhile ends the process
         Thread(target=server.run, args=([listener],), daemon=True).start()
         with DagsterDaemonController(workspace, create_daemons_from_instance(instance)) as daemon:
             while True:
@@ -54,5 +55,6 @@ def _keep_code_loaded(workspace: WorkspaceProcessContext) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING)
-    token, port, descriptor = json.load(sys.stdin)  # not in the environment, which runs inherit
-    serve(Access(token, port), socket.socket(fileno=descriptor))
+    # The token is not in the environment, which runs inherit.
+    descriptor, sign_in, origin = json.load(sys.stdin)
+    serve(socket.socket(fileno=descriptor), Access(*sign_in) if sign_in else None, origin)

@@ -1,13 +1,15 @@
 """Lets in only the holder of the token, at this machine's own name, and not from another site.
 
 Any web page can make a browser send requests to 127.0.0.1, or point a name of its own there. So
-listening on loopback is not enough: the token, the Host and the Origin are all checked.
+listening on loopback is not enough: the Host and the Origin are checked, even with no token.
 """
 
 import hmac
+import logging
 import re
 import secrets
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -17,7 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from resources.documents.decoding import MAX_BYTES
 
 TOKEN_VARIABLE = "FORECASTLE_APP_TOKEN"
-OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")  # at any port, as through an SSH tunnel
 MAX_BODY_BYTES = MAX_BYTES + 100_000  # the largest document, in a form
 # Vue compiles its templates in the browser, and both UIs start from an inline script.
 POLICY = (
@@ -32,9 +34,16 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+DAGSTER_SCRIPTS = "/_next/static/"  # megabytes, named by their content
 REFUSALS = {
     "host": (403, "This server answers only to its own name.", "Use 127.0.0.1 or localhost."),
     "origin": (403, "The request came from another site.", "Open the app at its own address."),
+    "address": (
+        403,
+        "The request names another host, or came from another site.",
+        "Use 127.0.0.1 or localhost. Behind a proxy, start `forecastle ui` with "
+        "`--public-url URL`, where URL is the proxy's address.",
+    ),
     "token": (
         401,
         "The token is missing or wrong.",
@@ -83,12 +92,14 @@ class Guard:
     """ASGI middleware, so that it covers pages, files, websockets and the API alike."""
 
     app: ASGIApp
-    access: Access
+    access: Access | None  # None asks for no token
+    public_origin: str | None = None  # a proxy's, as a browser writes it
+    _has_warned: bool = field(default=False, init=False)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
-        request, send = HTTPConnection(scope), _with_headers(send)
+        request, send = HTTPConnection(scope), _with_headers(send, scope["path"])
         if not (answer := self._own_answer(request)):
             return await self.app(scope, receive, send)
         if scope["type"] == "websocket":
@@ -97,34 +108,59 @@ class Guard:
 
     def _own_answer(self, request: HTTPConnection) -> Response | None:
         """A refusal or a sign-in. None lets the request through."""
-        if not OWN_HOST.fullmatch(request.headers.get("host", "")):
-            return _refusal("host", request)
-        if _is_from_another_site(request):
-            return _refusal("origin", request)
+        if not (origins := self._own_origins(request.headers.get("host", "").lower())):
+            return self._foreign("host", request)
+        if _is_from_another_site(request, origins):
+            return self._foreign("origin", request)
+        if not (access := self.access):
+            return None
         token = request.query_params.get("token")
         if token and request.scope.get("method") == "GET" and not _is_for_api(request):
-            is_known = self.access.signs_in(token) or self.access.admits(request)
-            return self._signed_in(request) if is_known else _refusal("token", request)
-        if not self.access.admits(request):
+            is_known = access.signs_in(token) or access.admits(request)
+            return _signed_in(request, access) if is_known else _refusal("token", request)
+        if not access.admits(request):
             return _refusal("token", request)
         if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return _refusal("size", request)
         return None
 
-    def _signed_in(self, request: HTTPConnection) -> Response:
-        """Swaps the token in the address for a cookie, so that it stays in no history."""
-        response = RedirectResponse(request.url.remove_query_params("token"), 303)
-        name, value = self.access.cookie_name, self.access.cookie
-        response.set_cookie(name, value, httponly=True, samesite="strict")
-        return response
+    def _own_origins(self, host: str) -> list[str]:
+        """Where this server's pages may be, or nowhere if the Host is not its own.
+
+        A proxy may pass its own name on, with or without its port, or put loopback's in its place.
+        """
+        public = [self.public_origin] if self.public_origin else []
+        if _without_port(host) in LOOPBACK_NAMES:
+            return [f"http://{host}", *public]
+        return [url for url in public if _without_port(urlsplit(url).netloc) == _without_port(host)]
+
+    def _foreign(self, reason: str, request: HTTPConnection) -> Response:
+        if self.access:
+            return _refusal(reason, request)
+        if not self._has_warned:  # Dagster's pages do not show why their requests fail
+            self._has_warned = True
+            logging.getLogger(__name__).warning("Refused. %s %s", *REFUSALS["address"][1:])
+        return _refusal("address", request)
 
 
-def _is_from_another_site(request: HTTPConnection) -> bool:
+def _without_port(host: str) -> str:
+    return re.sub(r":\d+$", "", host)
+
+
+def _signed_in(request: HTTPConnection, access: Access) -> Response:
+    """Swaps the token in the address for a cookie, so that it stays in no history."""
+    response = RedirectResponse(request.url.remove_query_params("token"), 303)
+    response.set_cookie(access.cookie_name, access.cookie, httponly=True, samesite="strict")
+    return response
+
+
+def _is_from_another_site(request: HTTPConnection, own_origins: list[str]) -> bool:
     """Another port of this machine counts as one. It may link to a page, and do no more."""
-    own, headers = f"http://{request.headers['host']}", request.headers
+    headers = request.headers
+    if "origin" in headers and headers["origin"].lower() not in own_origins:
+        return True
     is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-    is_a_link = headers.get("sec-fetch-dest") == "document"
-    return headers.get("origin", own).lower() != own.lower() or (is_foreign and not is_a_link)
+    return is_foreign and headers.get("sec-fetch-dest") != "document"
 
 
 def _is_for_api(request: HTTPConnection) -> bool:
@@ -139,13 +175,14 @@ def _refusal(reason: str, request: HTTPConnection) -> Response:
     return PlainTextResponse(f"{cause}\n{next_action}\n", status, headers)
 
 
-def _with_headers(send: Send) -> Send:
+def _with_headers(send: Send, path: str) -> Send:
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
             headers.update(HEADERS)
             headers.append("Content-Security-Policy", POLICY)  # Dagster's own holds as well
-            headers.setdefault("Cache-Control", "no-store")
+            is_fixed = path.startswith(DAGSTER_SCRIPTS) and "etag" in headers
+            headers.setdefault("Cache-Control", "max-age=86400" if is_fixed else "no-store")
         await send(message)
 
     return sending

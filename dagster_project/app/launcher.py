@@ -1,4 +1,4 @@
-"""Runs the app, with Dagster's UI and daemon beside it, until it is stopped."""
+"""Runs the app with Dagster's UI and daemon beside it, or those two alone, until stopped."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from threading import Thread
 
 import uvicorn
+from pydantic import HttpUrl, ValidationError
 
 from dagster_project.app.dagster_child import DagsterChild, running_dagster
 from dagster_project.app.guard import TOKEN_VARIABLE, Access
@@ -23,10 +24,7 @@ CLOSING_SECONDS = 2
 
 def serve(config: Config, port: int, dagster_port: int | None, opens_browser: bool) -> None:
     """With no `dagster_port`, Dagster is not started. A port of 0 is any free one."""
-    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's `&` would ignore the first
-        signal.signal(stop, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # its terminal closes, with no `nohup`
-        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    _interrupt_on_signals()
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         home, token = Home(config.home), _token()
         child, dagster_url = None, None
@@ -39,7 +37,7 @@ def serve(config: Config, port: int, dagster_port: int | None, opens_browser: bo
             with bind(dagster_port, "dagster_port") as its_listener:
                 its_listener.listen()  # so that an early click on its link waits for it
                 dagster_url = _url_of(its_listener)
-                child = stack.enter_context(running_dagster(home, access, its_listener))
+                child = stack.enter_context(running_dagster(home, its_listener, access))
 
         from dagster_project.app.server import create_app  # slow, so Dagster is started first
 
@@ -50,6 +48,38 @@ def serve(config: Config, port: int, dagster_port: int | None, opens_browser: bo
             app, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=CLOSING_SECONDS
         )
         _run(uvicorn.Server(settings), listener, child)
+
+
+def serve_dagster(home: Home, port: int, public_url: str | None) -> None:
+    """Dagster alone. Its UI needs no token, for the sake of GraphQL clients and login proxies."""
+    public_origin = _origin_of(public_url) if public_url else None
+    _interrupt_on_signals()
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        stack.callback(os.close, claim(home, f"http://{HOST}:{port}" if port else ""))
+        with bind(port) as listener:
+            print(f"Dagster will be at {_url_of(listener)}\nThe inbox is {home.inbox}", flush=True)
+            child = stack.enter_context(running_dagster(home, listener, None, public_origin))
+        child.process.wait()
+        raise child.failure()
+
+
+def _interrupt_on_signals() -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's `&` would ignore the first
+        signal.signal(stop, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # its terminal closes, with no `nohup`
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
+def _origin_of(public_url: str) -> str:
+    """As a browser writes it: in lower case and ASCII, and without the scheme's usual port."""
+    with suppress(ValidationError):
+        url = HttpUrl(public_url)
+        if url.path == "/" and not (url.username or url.password or url.query or url.fragment):
+            return str(url).removesuffix("/")
+    raise BadInput(
+        "The public URL must be http:// or https:// and a host, with at most a port after it.",
+        "Give one like `--public-url https://forecasts.example.com`.",
+    )
 
 
 def _token() -> str:

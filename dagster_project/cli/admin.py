@@ -12,12 +12,17 @@ from dagster_project.services.defaults import home_of
 from schemas.wording import count
 
 
-def ui(port: Annotated[int, Option(help="The port to listen on, at 127.0.0.1.")] = 3000) -> None:
+def ui(
+    port: Annotated[int, Option(help="The port to listen on, at 127.0.0.1.")] = 3000,
+    public_url: Annotated[
+        str | None, Option(metavar="URL", help="The address of a login proxy in front of it.")
+    ] = None,
+) -> None:
     """Start Dagster's web UI, with the sensors that watch the inbox, reruns and outcomes."""
-    from dagster_project.deploy.ui import serve
+    from dagster_project.app.launcher import serve_dagster
 
     with clear_errors(as_json=False):
-        serve(home_of(), port)
+        serve_dagster(home_of(), port, public_url)
 
 
 def cluster(

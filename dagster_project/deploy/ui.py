@@ -1,31 +1,16 @@
-"""Starts Dagster's web UI and daemon on the home."""
+"""What Dagster's web UI and daemon need: the home's lock, a port, an instance and variables."""
 
 import fcntl
 import os
-import signal
 import socket
 import sys
 from pathlib import Path
-from typing import NoReturn
 
 from resources.storage.home import Home
 from schemas.stops import BadInput
 
 HOST = "127.0.0.1"
 WORKSPACE = Path(__file__).with_name("workspace.yaml")
-
-
-def serve(home: Home, port: int) -> NoReturn:
-    """Replaces this process with `dagster dev`, which then gets its signals and holds the lock."""
-    os.set_inheritable(claim(home, f"http://{HOST}:{port}"), True)
-    bind(port).close()
-    prepare(home)
-    print(f"Dagster will be at http://{HOST}:{port}\nThe inbox is {home.inbox}", flush=True)
-    where = ["--workspace", str(WORKSPACE), "--host", HOST, "--port", str(port)]
-    command = [sys.executable, "-m", "dagster", "dev", *where, "--log-level", "warning"]
-    # A script's `&` ignores SIGINT. Dagster would then ignore SIGTERM too, and never stop.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.execve(sys.executable, command, environment(home))
 
 
 def bind(port: int, setting: str = "port") -> socket.socket:
@@ -59,7 +44,6 @@ def environment(home: Home) -> dict[str, str]:
         "DAGSTER_HOME": str(home.dagster),
         "PATH": f"{tools}{os.pathsep}{os.environ.get('PATH', '')}",
         "PYTHONSAFEPATH": "1",  # an assets.py in the working folder would hide our package
-        "PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:Function `dev_command`"),
     }
 
 

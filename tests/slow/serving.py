@@ -1,11 +1,15 @@
 """`forecastle ui` and `forecastle app`, each in a process of its own."""
 
 import socket
+import threading
 from contextlib import contextmanager, suppress
 
-from tests.support import wait_for
+import psutil
+
+from tests.support import still_running, wait_for
 
 TOKEN = "the-tests-own-token"
+RUN_SECONDS = 900
 
 
 def is_listening(port):
@@ -20,9 +24,13 @@ def free_port():
 
 
 @contextmanager
-def serving(user):
-    with started(user, "ui", free_port()) as (url, _):
+def serving(user, *flags):
+    """Asserts at the end that it stopped cleanly, and left no process behind."""
+    with started(user, "ui", free_port(), *flags) as (url, server):
         yield url
+        family = psutil.Process(server.pid).children(recursive=True)
+    assert server.returncode == 0
+    wait_for(lambda: not still_running(family))
 
 
 @contextmanager
@@ -48,3 +56,20 @@ def started(user, command, port, *flags):
     finally:
         server.terminate()
         server.wait(120)
+
+
+@contextmanager
+def model_held(standin):
+    """The model answers only once the block has ended. Gives a way to wait for a call to it."""
+    is_held, may_go_on = threading.Event(), threading.Event()
+
+    def hold(_):
+        is_held.set()
+        may_go_on.wait(RUN_SECONDS)
+
+    standin.fault = hold
+    try:
+        yield lambda: wait_for(is_held.is_set, RUN_SECONDS)
+    finally:
+        standin.fault = None
+        may_go_on.set()

@@ -2,7 +2,6 @@
 
 import signal
 import socket
-import threading
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
@@ -27,12 +26,11 @@ from tests.slow.app_pages import (
     visit,
     without_faults,
 )
-from tests.slow.serving import TOKEN, free_port, started_app
+from tests.slow.serving import RUN_SECONDS, TOKEN, free_port, model_held, started_app
 from tests.support import API_KEY, read_jsonl, still_running, wait_for
 
 pytestmark = pytest.mark.slow
 QUESTION = "Will Microsoft complete its acquisition of Activision Blizzard by 18 October 2023?"
-RUN_SECONDS = 900
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 RUNS = {"query": "{ runsOrError { ... on Runs { results { jobName status } } } }"}
 
@@ -46,23 +44,6 @@ def open_app(user, browser):
     ):
         dagster = f"http://127.0.0.1:{port}"
         yield SimpleNamespace(url=url, page=page, process=process, dagster=dagster)
-
-
-@contextmanager
-def model_held(standin):
-    """The model answers only once the block has ended. Gives a way to wait for a call to it."""
-    is_held, may_go_on = threading.Event(), threading.Event()
-
-    def hold(_):
-        is_held.set()
-        may_go_on.wait(RUN_SECONDS)
-
-    standin.fault = hold
-    try:
-        yield lambda: wait_for(is_held.is_set, RUN_SECONDS)
-    finally:
-        standin.fault = None
-        may_go_on.set()
 
 
 @contextmanager

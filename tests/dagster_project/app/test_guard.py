@@ -10,6 +10,7 @@ from starlette.websockets import WebSocketDisconnect
 from dagster_project.app.guard import MAX_BODY_BYTES, Access, Guard
 
 OWN = "http://127.0.0.1:8300"
+PROXY = "https://desk.example:8443"
 BEARER = {"Authorization": "Bearer secret"}
 FOREIGN = [
     {"Host": "elsewhere.example:8300"},
@@ -29,10 +30,12 @@ async def greet(socket):
     await socket.close()
 
 
-def client_of(access):
+def client_of(access, public_origin=None):
     page = Route("/{path:path}", lambda _: PlainTextResponse("inside"), methods=["GET", "POST"])
-    app = Guard(Starlette(routes=[WebSocketRoute("/ws", greet), page]), access)
-    return TestClient(app, base_url=f"http://127.0.0.1:{access.port}", follow_redirects=False)
+    app = Guard(Starlette(routes=[WebSocketRoute("/ws", greet), page]), access, public_origin)
+    return TestClient(
+        app, base_url=f"http://127.0.0.1:{access.port if access else 8300}", follow_redirects=False
+    )
 
 
 @pytest.fixture
@@ -66,6 +69,40 @@ def test_another_host_or_site_is_refused_even_with_the_token(client, foreign):
     assert "set-cookie" not in client.get("/?token=secret", headers=foreign).headers
     with pytest.raises(WebSocketDisconnect):
         over_websocket(client, BEARER | foreign)
+
+
+@pytest.mark.parametrize("public_origin", [None, PROXY])
+@pytest.mark.parametrize("foreign", FOREIGN, ids=str)
+def test_with_no_token_another_host_or_site_is_refused_and_the_option_is_named(
+    foreign, public_origin, caplog
+):
+    response = (client := client_of(None, public_origin)).post("/", headers=foreign)
+    assert response.status_code == 403 and "--public-url" in response.text
+    with pytest.raises(WebSocketDisconnect):
+        over_websocket(client, foreign)
+    assert caplog.text.count("--public-url") == 1
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:8300", "localhost:9000", "[::1]:9000", "localhost"])
+def test_with_no_token_a_script_or_a_tunnel_gets_in(host):
+    for headers in ({"Host": host}, {"Host": host, "Origin": f"http://{host}"}):
+        assert client_of(None).post("/", headers=headers).text == "inside"
+        assert over_websocket(client_of(None), headers) == "inside"
+
+
+@pytest.mark.parametrize("host", ["desk.example:8443", "Desk.example", "127.0.0.1:8300"])
+def test_a_named_proxy_gets_in_whatever_host_it_passes_on(host):
+    client, headers = client_of(None, PROXY), {"Host": host, "Origin": PROXY}
+    assert client.post("/", headers=headers).text == over_websocket(client, headers) == "inside"
+    assert client_of(None).post("/", headers=headers).status_code == 403
+    for near in ("http://desk.example:8443", "https://desk.example", "https://a.desk.example:8443"):
+        assert client.post("/", headers=headers | {"Origin": near}).status_code == 403
+
+
+@pytest.mark.parametrize("url", ["desk.example", "ftp://desk.example", f"{PROXY}/dagster"])
+def test_a_public_url_that_is_no_origin_is_refused(user, url):
+    result = user.cli("ui", "--public-url", url)
+    assert result.exit_code == 2 and "--public-url https://" in result.stderr
 
 
 def test_the_token_in_an_address_becomes_a_cookie_at_once(client):
