@@ -74,7 +74,7 @@ def wait_for(condition, seconds=400):
         if result := condition():
             return result
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(min(0.05 + 20 * (time.thread_time() - began), 2))
+        time.sleep(min(max(0.05, 10 * (time.thread_time() - began)), 2))
 
 
 @dataclass
