@@ -1,8 +1,10 @@
 """A browser tab on the app, which notes every script error and every request that leaves it."""
 
+import shutil
 from contextlib import contextmanager
 
-from playwright.sync_api import expect
+import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tests.slow.serving import TOKEN
 from tests.support import User
@@ -10,6 +12,23 @@ from tests.support import User
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 PATIENCE = 240_000  # milliseconds
 expect.set_options(timeout=PATIENCE / 2)
+
+
+@contextmanager
+def chromium():
+    """Never for the whole session: while it is open, no other test can run an event loop."""
+    program = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not program:
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        # Dagster's UI would ask outside hosts for news and fonts.
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        flags = [only_loopback, "--disable-gpu"]  # an emulated one costs processor time
+        browser = playwright.chromium.launch(executable_path=program, args=flags)
+        yield browser
+        browser.close()
 
 
 def new_user(folder, model_url):
@@ -20,7 +39,7 @@ def new_user(folder, model_url):
 
 @contextmanager
 def app_tab(browser, url):
-    """Signed in, with `url` as its base. A module's tests share one, since it is slow to open."""
+    """Signed in, with `url` as its base. Tests share one, since it is slow to open."""
     with browser.new_page(base_url=url, viewport=LAPTOP, reduced_motion="reduce") as page:
         page.set_default_timeout(PATIENCE)
         page.request.get(f"/favicon.ico?token={TOKEN}")

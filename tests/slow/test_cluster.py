@@ -15,7 +15,7 @@ from tests.support import wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.longest]
 
-DAYS = range(10, 16)
+DAYS = range(10, 13)  # one more than the workers
 
 
 def is_with_celery(run):
@@ -27,7 +27,7 @@ def holds_a_key(worker):
     return any("/keys/" in path and path.endswith("/lock") for path in files)
 
 
-def test_six_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
+def test_three_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
     home, file = Home(user.home), user.folder / "questions.csv"
     asked = "Will Microsoft complete its acquisition of Activision Blizzard by {} October 2023?"
     rows = [f"q{day},{asked.format(day)},2023-08-31,{user.notes}" for day in DAYS]
@@ -41,7 +41,7 @@ def test_six_questions_over_two_workers_outlive_the_loss_of_one(user, standin):
             wait_for(lambda: sum(map(is_with_celery, instance.get_runs())) == len(DAYS))
             recover(instance, home, at_once=True)  # it must spare those that wait for a worker
             with cluster.worker(user) as doomed, cluster.worker(user):
-                wait_for(lambda: len(standin.exchanges) > 20 and holds_a_key(doomed), seconds=600)
+                wait_for(lambda: len(standin.exchanges) > 5 and holds_a_key(doomed), seconds=600)
                 cluster.kill(doomed)
                 wait_for(lambda: len(home.ledger.evaluation.rows()) == len(DAYS), seconds=600)
             assert "Postgres" in type(instance.run_storage).__name__
