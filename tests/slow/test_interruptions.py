@@ -37,7 +37,7 @@ def test_nothing_outlives_a_run(returning_user, standin, scratch, ending, exit_c
 
     standin.fault = hold_the_simulation
     before = set(user.folder.iterdir())
-    with user.start("forecastle", "run", KEY, "--seed", "5") as process:
+    with user.start("forecastle", "run", KEY, "--seed", "5", "--rounds", "1") as process:
         wait_for(simulating.is_set)
         children = psutil.Process(process.pid).children(recursive=True)
         assert any("resources.oasis.child" in child.cmdline() for child in children)
