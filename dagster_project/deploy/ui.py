@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from resources.storage.home import Home
+from resources.storage.locks import is_locked
 from schemas.stops import BadInput
 
 HOST = "127.0.0.1"
@@ -66,12 +67,7 @@ def claim(home: Home, url: str) -> int:
 
 def has_daemon(home: Home) -> bool:
     """Whether `forecastle app` or `forecastle ui` is running a daemon on the home."""
-    try:
-        with _lock_of(home).open() as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except (BlockingIOError, FileNotFoundError) as error:
-        return isinstance(error, BlockingIOError)
-    return False
+    return is_locked(_lock_of(home))
 
 
 def _lock_of(home: Home) -> Path:
