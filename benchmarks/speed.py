@@ -13,6 +13,7 @@ from resources.storage.home import Home
 from tests.standin import StandIn
 
 ASK = [*COMMAND_LINE, *ask_on_real_documents("quick")[1:]]
+PAIRS = 3  # the versions take turns, since a shared processor's speed drifts
 
 
 def hosted_run(source: Path, home: Path, server: StandIn) -> Cost:
@@ -31,15 +32,20 @@ def with_states(cost: Cost) -> dict[str, object]:
 
 def main(scratch: Path, server: StandIn) -> dict[str, object]:
     sources = both_versions(scratch)
-    homes = {name: scratch / f"home-of-{name}" for name in sources}
-    runs = {name: hosted_run(sources[name], homes[name], server) for name in sources}
+    pairs = []
+    for number in range(PAIRS):
+        homes = {name: scratch / f"home-{number}-of-{name}" for name in sources}
+        runs = {name: hosted_run(sources[name], homes[name], server) for name in sources}
+        pairs.append(
+            {name: cost.figures() for name, cost in runs.items()}
+            | {"ratios": ratios(runs["this_one"], runs["first_release"])}
+        )
     for home in homes.values():
         list(copied_keys(Home(home)))
     first, unchanged = (first_status(sources[name], homes[name], server) for name in sources)
     upgraded = first_status(sources["this_one"], homes["first_release"], server)
     return {
-        "hosted_run": {name: cost.figures() for name, cost in runs.items()}
-        | {"ratios": ratios(runs["this_one"], runs["first_release"])},
+        "hosted_runs": pairs,
         "first_status": {
             "first_release": with_states(first),
             "after_upgrading_from_it": with_states(upgraded) | {"ratios": ratios(upgraded, first)},

@@ -99,9 +99,11 @@ def figures_allowed_by(text: str) -> set[float]:
 
 def unmatched_figures(text: str, source: str) -> list[Figure]:
     """Returns the text's figures whose values the source does not state in any form."""
+    if not (stated := list(_figures(text))):
+        return []  # the source may be long, and need not be parsed
     allowed = figures_allowed_by(source)
     allowed |= {value for found in _figures(source) for value in (found.value, *found.other_values)}
-    return [f for f in _figures(text) if allowed.isdisjoint((f.value, *f.other_values))]
+    return [f for f in stated if allowed.isdisjoint((f.value, *f.other_values))]
 
 
 def with_figures_as_in(text: str, source: str) -> str:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from assets.research.passages import PassageSpan, passages_with_headings
 from assets.research.prompt_injection import addresses_a_model
@@ -120,10 +120,9 @@ class Shortlist:
     def cut(self, source: Source, store: Store) -> tuple[list[Candidate], int, int]:
         """A source's quotable passages, how many it has in all, and how many address a model."""
         text = store.text(source.sha256)
-        cuts = list(passages_with_headings(text, source.language))
-        safe = [cut for cut in cuts if not addresses_a_model(text, cut.span)]
+        safe, total = _safe_passages(store, source.sha256, source.language)
         quotable = [cut for cut in safe if cut.span.start not in source.withheld]
-        return list(self._scored(source, text, quotable)), len(cuts), len(cuts) - len(safe)
+        return list(self._scored(source, text, quotable)), total, total - len(safe)
 
     def _scored(self, source: Source, text: str, cuts: list[PassageSpan]) -> Iterator[Candidate]:
         min_share = FOREIGN_SHARE * (source.language != language_code(self.question.text))
@@ -166,6 +165,14 @@ class Shortlist:
             re.compile(rf"(?<![a-z0-9]){re.escape(stem(word))}"): 2 if word in named else 1
             for word in content_words(self.question.with_options)
         }
+
+
+@lru_cache(maxsize=256)  # several assets of one run index the same sources
+def _safe_passages(store: Store, digest: str, language: str) -> tuple[list[PassageSpan], int]:
+    """A text's passages that do not address a model, and how many it has in all."""
+    text = store.text(digest)
+    cuts = list(passages_with_headings(text, language))
+    return [cut for cut in cuts if not addresses_a_model(text, cut.span)], len(cuts)
 
 
 def _best(passages: list[Candidate]) -> list[Candidate]:

@@ -5,29 +5,35 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import safe_open
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
 from resources.downloads import WEIGHTS
 from resources.inference.graph import Array
 
+HEADER_SIZE_BYTES = 8
+PRECISIONS = {"F16": "<f2", "F32": "<f4"}
+
 
 class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._file: Any = safe_open(folder / WEIGHTS, framework="numpy")
-        stored: list[str] = self._file.keys()  # type: ignore[no-untyped-call]
+        # The file is mapped, which the safetensors library cannot do for NumPy. So nothing is
+        # copied, and only the rows of a vocabulary that are used are read.
+        file = np.asarray(np.memmap(folder / WEIGHTS, mode="r"))
+        start = HEADER_SIZE_BYTES + int.from_bytes(file[:HEADER_SIZE_BYTES], "little")
+        self._data = file[start:]
         # The encoder's weights are named after the architecture, if the model also has a head.
-        self._names = {
-            name.removeprefix("bert.").removeprefix("roberta.").removeprefix("deberta."): name
-            for name in stored
+        self._entries = {
+            name.removeprefix("bert.").removeprefix("roberta.").removeprefix("deberta."): entry
+            for name, entry in json.loads(file[HEADER_SIZE_BYTES:start].tobytes()).items()
         }
         self.config = self.json("config.json")
 
     def stored(self, name: str) -> Array:
         """A tensor in the precision that it was saved in."""
-        tensor: Array = self._file.get_tensor(self._names[name])
-        return tensor
+        entry = self._entries[name]
+        data = self._data[slice(*entry["data_offsets"])]
+        return data.view(PRECISIONS[entry["dtype"]]).reshape(entry["shape"])
 
     def weights(self, name: str) -> Array:
         return self.stored(name).astype(np.float32, copy=False)

@@ -29,8 +29,11 @@ class Graph:
         self._nodes.append(helper.make_node(operation, names, [result], **attributes))
         return result
 
-    def session(self, output: Value) -> Any:
-        """A session that computes on the calling thread, and that threads may share."""
+    def session(self, output: Value, *, keeps_memory: bool) -> Any:
+        """A session that computes on the calling thread, and that threads may share.
+
+        With `keeps_memory` it is a little faster, and holds on to what its longest text needed.
+        """
         # Weights are handed over as they are. Inside the model they would be copied three times.
         weights = {name: array for name, array in self._constants.items() if array.ndim > 1}
         constants = [
@@ -50,7 +53,7 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it plans for one shape, and every text has its own
-        options.enable_cpu_mem_arena = False  # each session would keep its largest text's memory
+        options.enable_cpu_mem_arena = keeps_memory
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
         options.add_external_initializers(list(weights), values)
         return onnxruntime.InferenceSession(

@@ -43,7 +43,8 @@ class Layers:
     def linear(self, states: Value, *layers: str) -> Value:
         """The results of one or more linear layers, side by side."""
         weights, biases = zip(*map(self._checkpoint.weight_and_bias, layers), strict=True)
-        weight, bias = np.vstack(weights), np.hstack(biases)
+        weight = np.vstack(weights) if len(layers) > 1 else weights[0]  # stacking would copy it
+        bias = np.hstack(biases)
         if self._is_quantised:
             return self.graph.apply("Add", self._quantised_product(states, weight), bias)
         return self.graph.apply("Gemm", states, weight, bias, transB=1)

@@ -16,7 +16,10 @@ Head = Literal["embedding", "text", "tokens"]
 
 
 class Bert:
-    """Each layer is a session of its own, so that loading copies only one layer at a time."""
+    """Each layer is a session of its own, so that loading copies only one layer at a time.
+
+    A quantised model is small enough to be one session, which is faster.
+    """
 
     LAYERS = Layers
     TABLES: tuple[str, ...] = ("word", "token_type", "position")
@@ -27,14 +30,16 @@ class Bert:
         self._config = checkpoint.config
         self._tables = [checkpoint.stored(f"embeddings.{t}_embeddings.weight") for t in self.TABLES]
         self._sessions = []
-        last = self._config["num_hidden_layers"] - 1
-        for number in range(last + 1):
-            layers = self.LAYERS(checkpoint, is_quantised)
-            states = STATES if number else layers.normalised(STATES, "embeddings.LayerNorm")
-            first_token_only = number == last and head == "text"
-            states = layers.encoder_layer(states, f"encoder.layer.{number}", first_token_only)
-            output = self._head(head, layers, states) if number == last else states
-            self._sessions.append(layers.graph.session(output))
+        count = self._config["num_hidden_layers"]
+        per_session = count if is_quantised else 1
+        for first in range(0, count, per_session):
+            layers, end = self.LAYERS(checkpoint, is_quantised), first + per_session
+            states = STATES if first else layers.normalised(STATES, "embeddings.LayerNorm")
+            for number in range(first, end):
+                first_token_only = number == count - 1 and head == "text"
+                states = layers.encoder_layer(states, f"encoder.layer.{number}", first_token_only)
+            output = self._head(head, layers, states) if end == count else states
+            self._sessions.append(layers.graph.session(output, keeps_memory=is_quantised))
 
     def __call__(self, tokens: Any) -> Array:
         """Reads a tokenizer's encoding of a text, or of a pair."""

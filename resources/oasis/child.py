@@ -1,6 +1,7 @@
 """The child's entry point: checks the config's digest, then runs the rounds it is sent."""
 
 import asyncio
+import gc
 import json
 import logging
 import random
@@ -15,11 +16,12 @@ from dagster_pipes import PipesContext, open_dagster_pipes
 from schemas.base import sha256
 from schemas.simulation import PLATFORMS, Action, Decision, SimulationConfig
 
-# OASIS imports these for recommenders and a database that we do not use: 8 seconds and 400 MB.
+# OASIS imports these for recommenders, databases and tools that we do not use, and they are slow.
 UNUSED_BY_OASIS = (
-    *("torch", "transformers", "sentence_transformers", "neo4j"),
+    *("torch", "transformers", "sentence_transformers", "neo4j", "pandas"),
     *("sklearn", "sklearn.feature_extraction.text", "sklearn.metrics.pairwise"),
 )
+DRAWING_LIBRARIES = ("matplotlib", "cairocffi")  # igraph loads them if it can
 
 
 def read_sealed(path: Path, seal: str) -> SimulationConfig:
@@ -31,7 +33,7 @@ def read_sealed(path: Path, seal: str) -> SimulationConfig:
 
 async def serve(config: SimulationConfig, parent: Connection, pipes: PipesContext) -> None:
     sys.modules.update({name: MagicMock() for name in UNUSED_BY_OASIS})
-    sys.modules["matplotlib"] = None  # type: ignore[assignment]  # igraph loads it if it can
+    sys.modules.update(dict.fromkeys(DRAWING_LIBRARIES))  # type: ignore[arg-type]
     from resources.oasis.platforms import SimulatedSite  # slow, and pointless if the seal is broken
 
     def exchange(reply: object) -> Any:
@@ -56,6 +58,8 @@ async def serve(config: SimulationConfig, parent: Connection, pipes: PipesContex
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # the imports make many objects, and little garbage
     with open_dagster_pipes() as context:
         sealed = read_sealed(Path("config.json"), context.get_extra("seal"))
         asyncio.run(serve(sealed, Connection(int(sys.argv[1])), context))
+    gc.freeze()  # so that it exits without a last collection
