@@ -111,6 +111,11 @@ class Arrangement:
         newest = max(filter(None, days("drivers")), default=date.min)
         return all(day and day < newest for day in days("against"))
 
+    def drivers_also_favour(self, outcome: str) -> bool:
+        """Whether evidence quoted for the leader points to this outcome too."""
+        said = (s for part in self.paragraphs("drivers") for s in part.statements)
+        return any(outcome in self.leans.get(c, ()) for s in said for c in s.claim_ids)
+
     @property
     def events_ahead(self) -> list[Event]:
         """The days up to the deadline that a passage names, if it is no signpost already."""

@@ -19,7 +19,7 @@ from resources.storage.pack_files import PackFiles
 from schemas.actors import RelationKind
 from schemas.forecast import Lean
 from schemas.priors import Waypoint
-from schemas.prose import Prose, Section, Signpost
+from schemas.prose import Prose, Section, Signpost, quoting
 from schemas.world import WorldState
 from tests.assets.publication.spoiling import failed_checks
 from tests.assets.publication.writing import inputs_of, write_prose
@@ -145,6 +145,26 @@ def test_the_case_for_the_runner_up_has_no_passage_that_favours_only_a_third(fir
     forecast = evidence.forecast.model_copy(update={"scenarios": scenarios, "leans": leans})
     argued = sides(replace(evidence, forecast=forecast, passages=passages))
     assert (argued["drivers"], set(argued["against"])) == ([ids[0]], {ids[1], ids[3]})
+
+
+def test_evidence_for_both_leaders_is_not_called_missing_for_the_runner_up(publication):
+    findings, store = publication
+    leader, runner_up = (scenario.name for scenario in findings.forecast.ranked[:2])
+    shared = findings.on_the_question[0].claim_id
+    drivers = Section(role="drivers", title="", statements=(quoting(shared),))
+
+    def report(*towards):
+        leans = (Lean(claim_id=shared, towards=towards),)
+        changed = replace(
+            findings,
+            forecast=findings.forecast.model_copy(update={"leans": leans}),
+            report_prose=Prose(language="en", sections=(drivers,), signposts=()),
+        )
+        return drafted(changed, store).text("report.md")
+
+    as_well = f"points to “{runner_up}” as well"
+    assert as_well in report(leader, runner_up)
+    assert as_well not in report(leader)
 
 
 @pytest.mark.parametrize("kind", get_args(RelationKind))
