@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from collections.abc import Callable
 from importlib import metadata
 from typing import Annotated
@@ -69,4 +70,6 @@ def main() -> None:
     # Imports make a million lasting objects, which the collector would scan again and again.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # By default NumPy's threads spin for 2**28 cycles after each product, waiting for another.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     app(prog_name="forecastle")

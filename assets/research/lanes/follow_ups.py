@@ -88,12 +88,14 @@ def _coverage(lane: Lane, key_question: KeyQuestion) -> dict[str, object]:
     found = lane.found_for(key_question)
     sources = {passage.source for passage in found}
     days = [passage.source.published for passage in found if _is_public(passage)]
+    # On the web a name leads to new pages. Among the documents it leads back to these passages.
+    named = found[:NAMED_PASSAGES] if lane.web_search.services else []
     return {
         "text": key_question.text,
         "passages": len(found),
         "sources": len(sources),
         "newest": max(filter(None, days), default=None),
-        "names": recurring_names(found[:NAMED_PASSAGES], lane.passage_index.encoders)[:SHOWN_NAMES],
+        "names": recurring_names(named, lane.passage_index.encoders)[:SHOWN_NAMES],
     }
 
 
