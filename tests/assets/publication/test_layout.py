@@ -160,7 +160,9 @@ def test_evidence_for_both_leaders_is_not_called_missing_for_the_runner_up(publi
             forecast=findings.forecast.model_copy(update={"leans": leans}),
             report_prose=Prose(language="en", sections=(drivers,), signposts=()),
         )
-        return drafted(changed, store).text("report.md")
+        files = drafted(changed, store)
+        assert failed_checks(files, store) == set()
+        return files.text("report.md")
 
     as_well = f"points to “{runner_up}” as well"
     assert as_well in report(leader, runner_up)
