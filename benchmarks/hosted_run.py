@@ -19,7 +19,7 @@ STAGES = {
     **dict.fromkeys(("Design", "Extraction"), "knowledge"),
     **dict.fromkeys(("tools", "Stances"), "simulation"),
     **dict.fromkeys(("Frame", "Estimate", "Leans"), "forecast"),
-    **dict.fromkeys(("Argument", "Mended", "Interview", None), "publication"),
+    **dict.fromkeys(("Argument", "Mended", "Interviews", None), "publication"),
 }
 INPUT_TOKEN_BUDGETS = {"quick": 100_000, "standard": 250_000}
 LATENCY_SECONDS = 1

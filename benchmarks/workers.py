@@ -21,7 +21,7 @@ from tests.standin import StandIn
 from tests.support import User, wait_for
 
 LATENCY_SECONDS = 1
-CALLS_AT_ONCE = "16"  # no run makes more than 8, so a worker never waits for the other's seats
+CALLS_AT_ONCE = "20"  # no run makes more than 10, so a worker never waits for the other's seats
 QUESTION = "Will Microsoft complete its acquisition of Activision Blizzard by {}?"
 
 

@@ -92,7 +92,7 @@ class Config(BaseSettings, WebConfig):
     input_price: Dollars | None = None
     output_price: Dollars | None = None
     cached_input_price: Dollars | None = None
-    concurrency: int = Field(default=8, ge=1)
+    concurrency: int = Field(default=10, ge=1)  # a standard simulation makes nine calls a round
     models: dict[str, ModelConfig] = Field(default_factory=dict)
 
     # Each replaces a provider's usual address.

@@ -69,7 +69,7 @@ class Sizes(NamedTuple):
 
 SIZES: dict[Depth, Sizes] = {
     # key questions, actors, rounds, draws, passes, pages, sections, reading tokens, passages
-    "quick": Sizes(3, 5, 3, 3, 1, 8, 2, 15_000, 20),
+    "quick": Sizes(3, 5, 3, 3, 1, 8, 2, 20_000, 20),
     "standard": Sizes(6, 8, 8, 5, 2, 16, 4, 54_000, 48),
     "deep": Sizes(10, 12, 16, 7, 4, 32, 6, 160_000, 80),
     "ultradeep": Sizes(14, 20, 24, 9, 6, 60, 8, 400_000, 120),

@@ -12,6 +12,7 @@ from schemas.web import TEMPORARY_OUTCOMES, Receipt
 
 LaneName = Literal["base", "analogues", "incentives", "actors"]
 LANES: tuple[LaneName, ...] = ("base", "analogues", "incentives")
+# Only research stored by the first release has "over budget".
 SearchOutcome = Literal["searched", "repeated", "empty", "over budget"]
 
 

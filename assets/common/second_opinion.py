@@ -1,6 +1,8 @@
 """Asks a capable model to rule on the sentences that code and the NLI model cannot settle."""
 
 from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -10,7 +12,6 @@ from resources.llm.errors import TooLong, Unusable
 from resources.llm.prompts import Prompt
 from resources.text.plain import plain
 from schemas.chat import ChatRequest
-from schemas.intake import Question
 
 PROMPT = Prompt.beside(__file__, "support")
 MAX_REASON_CHARACTERS = 200
@@ -26,6 +27,13 @@ Doubted = tuple[Assertion, Fault | None]
 Rulings = dict[Assertion, Fault | None]
 
 
+class Topic(NamedTuple):
+    """What the writer was told beside the passages. A ruling with no date is reused by reruns."""
+
+    question: str
+    as_of: date | None = None
+
+
 class SupportRuling(BaseModel):
     sentence: int
     passes: bool
@@ -36,26 +44,26 @@ class SupportRulings(BaseModel):
     rulings: list[SupportRuling]
 
 
-def second_opinions(cases: Sequence[Doubted], question: Question | None, chat: Chat) -> Rulings:
+def second_opinions(cases: Sequence[Doubted], topic: Topic | None, chat: Chat) -> Rulings:
     """The model's ruling on each sentence, if it gave one. Private passages are sent apart."""
     public = [case for case in cases if not case[0].is_private]
     private = [case for case in cases if case[0].is_private]
-    return _rulings(public, question, chat) | _rulings(private, question, chat)
+    return _rulings(public, topic, chat) | _rulings(private, topic, chat)
 
 
-def _rulings(cases: Sequence[Doubted], question: Question | None, chat: Chat) -> Rulings:
+def _rulings(cases: Sequence[Doubted], topic: Topic | None, chat: Chat) -> Rulings:
     """Asks in one call, or by halves if that is too long for the model."""
     try:
-        return _ask(cases, question, chat) if cases else {}
+        return _ask(cases, topic, chat) if cases else {}
     except TooLong:
         if not (half := len(cases) // 2):
             return {}
-        return _rulings(cases[:half], question, chat) | _rulings(cases[half:], question, chat)
+        return _rulings(cases[:half], topic, chat) | _rulings(cases[half:], topic, chat)
     except Unusable:
         return {}
 
 
-def _ask(cases: Sequence[Doubted], question: Question | None, chat: Chat) -> Rulings:
+def _ask(cases: Sequence[Doubted], topic: Topic | None, chat: Chat) -> Rulings:
     assertions = [assertion for assertion, _ in cases]
 
     def accept(reply: SupportRulings) -> Rulings:
@@ -65,7 +73,7 @@ def _ask(cases: Sequence[Doubted], question: Question | None, chat: Chat) -> Rul
         return {a: _fault(a, ruling) for a, ruling in zip(assertions, rulings, strict=True)}
 
     messages = PROMPT.messages(
-        question=question,
+        topic=topic,
         cases=cases,
         kinds={assertion.kind for assertion in assertions},
         excerpts=list(dict.fromkeys(e for assertion in assertions for e in assertion.excerpts)),

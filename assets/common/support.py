@@ -47,14 +47,14 @@ def review(
     assertions: Sequence[Assertion],
     encoders: Encoders,
     chat: Chat | None = None,
-    question: Question | None = None,
+    topic: second_opinion.Topic | None = None,
 ) -> list[Verdict]:
     """Checks each sentence by every means at hand. With no ruling, a doubt counts as a fault."""
     faults = local_faults(assertions, encoders)
     unsettled = [(a, fault) for a, fault in faults.items() if _needs_a_ruling(a, fault)]
     rulings: second_opinion.Rulings = {}
     if chat and not chat.is_small:
-        rulings = second_opinion.second_opinions(unsettled, question, chat)
+        rulings = second_opinion.second_opinions(unsettled, topic, chat)
 
     def verdict(assertion: Assertion) -> Verdict:
         if assertion in rulings:

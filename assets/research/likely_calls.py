@@ -16,7 +16,7 @@ def with_capable_model(registration: Registration) -> dict[str, Calls]:
     profiles = math.ceil(sizes.actors / ACTORS_PER_CALL)
     return {
         "research_plan": Calls(1, 600, 90 * sizes.key_questions),
-        "lanes": Calls(len(LANES) * max(sizes.passes + 1, 3), 450, 50),
+        "lanes": Calls(len(LANES) * sizes.passes, 450, 50),
         "evidence": Calls(batches + 1, (sizes.reading_tokens * 4 // 3 + 3_000) // batches, 400),
         "actor_lane": Calls(1, 400 * sizes.actors, 70 * sizes.actors),
         "claims": Calls(sizes.key_questions, 1_100, 350),

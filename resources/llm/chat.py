@@ -22,6 +22,7 @@ from schemas.disclosures import disclosure
 Shape = TypeVar("Shape", bound=BaseModel)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 Bounds = Mapping[str, dict[str, Any]]
 
 ATTEMPTS = 3
@@ -120,6 +121,14 @@ class Chat:
         width = self.gateway.config.concurrency_of(self.route.model)
         return in_parallel(label, task, items, width, self.gateway.halt)
 
+    def both(
+        self, label: str, first: Callable[[], Result], second: Callable[[], Other]
+    ) -> tuple[Result, Other]:
+        """Runs two independent tasks, at once if the model allows."""
+        tasks: list[Callable[[], Any]] = [first, second]
+        one, other = self.each(label, lambda task: task(), tasks)
+        return one, other
+
     def _retry_until_valid(
         self, request: ChatRequest, read: Callable[[ChatReply], Result], wanted: str
     ) -> Result:
@@ -152,9 +161,13 @@ class Chat:
 
 
 def _with_bounds(schema: dict[str, Any], bounds: Bounds) -> dict[str, Any]:
-    for part in (schema, *schema.get("$defs", {}).values()):
+    """Adds the bounds, and drops the titles that only repeat a name."""
+    definitions = schema.get("$defs", {}).values()
+    for definition in definitions:
+        definition.pop("title", None)
+    for part in (schema, *definitions):
         for name, field in part["properties"].items():
-            field.pop("title", None)  # it only repeats the name
+            field.pop("title", None)
             field.update(bounds.get(name, {}))
     return schema
 

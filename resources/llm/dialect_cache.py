@@ -61,19 +61,18 @@ class DialectCache:
         self._cache_key = _cache_key(model, config, declared_dialect(model, config))
         self._provider = provider
         self.current = self._last_working = known_dialect(model, config)
-        self._proven: set[tuple[bool, ...]] = set()
+        self._has_succeeded = False
         self._refused_schemas: set[str] = set()
         self._tool_misses = 0
         self._trial_lock = threading.Lock()
 
     @contextmanager
-    def trial(self, request: ChatRequest) -> Iterator[None]:
-        """Sends the first request of each form alone, or every worker would hit the same error."""
-        form = (bool(request.tools), bool(request.json_schema))
+    def trial(self) -> Iterator[None]:
+        """Sends requests one at a time until one succeeds, or all would hit the same errors."""
         with self._trial_lock:
-            if form not in self._proven:
+            if not self._has_succeeded:
                 yield
-                self._proven.add(form)
+                self._has_succeeded = True
                 return
         yield
 

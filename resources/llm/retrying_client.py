@@ -80,7 +80,7 @@ class RetryingClient:
         log.info("%s %s; trying again", self.backend.provider, state.outcome.exception())
 
     def _send_in_dialect(self, request: ChatRequest, account: Account) -> ChatReply:
-        with self._dialect.trial(request):
+        with self._dialect.trial():
             for _ in range(MAX_ADAPTATIONS):
                 dialect = self._dialect.for_request(request)
                 try:

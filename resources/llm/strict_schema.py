@@ -11,11 +11,12 @@ LIMITS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"
 def strict(schema: Schema, keeps_limits: bool) -> Schema:
     """Requires every field, and allows no other.
 
-    A keyword that the server would refuse moves into the description, where the model still reads
+    A limit that the server would refuse moves into the description, where the model still reads
     it. The reply is validated against the original.
     """
-    refused = ("default",) if keeps_limits else ("default", *LIMITS)
+    refused = () if keeps_limits else LIMITS
     result = {keyword: value for keyword, value in schema.items() if keyword not in refused}
+    result.pop("default", None)  # a required field has no use for one
     if hints := [f"{name}: {json.dumps(schema[name])}" for name in refused if name in schema]:
         result["description"] = " ".join([schema.get("description", ""), *hints]).strip()
     for keyword in result.keys() & {"properties", "$defs"}:

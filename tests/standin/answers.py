@@ -17,7 +17,6 @@ from tests.standin import (
 from tests.standin.prompt import Prompt
 
 CHARACTERS_A_TOKEN = 4
-TOOL_TASKS = {"search": "Search", "interview": "Interview"}
 WRITERS = {
     **actors.WRITERS,
     **checks.WRITERS,
@@ -55,7 +54,7 @@ def tokens(text):
 def task_of(request):
     """Which of the product's requests this is: a reply's title, "tools", or None."""
     if request.get("tools"):
-        return TOOL_TASKS.get(request["tools"][0]["function"]["name"], "tools")
+        return "Search" if request["tools"][0]["function"]["name"] == "search" else "tools"
     # A request that was adapted to a plainer server says what it wants only in its prompt.
     opening = request["messages"][0].get("content") or ""
     in_prompt = re.search(r'"title": "(\w+)", "type": "object"\}$', opening, re.M)
@@ -69,9 +68,7 @@ def answer(request):
     prompt = Prompt(request)
     tool_turns = sum(message["role"] == "tool" for message in request["messages"])
     task = task_of(request)
-    if task == "tools" and tool_turns < tools.TOOL_TURNS:
-        return {"tool_calls": [tools.tool_call(request["tools"], prompt)]}
-    if task in TOOL_TASKS.values():
+    if task == "Search" or (task == "tools" and tool_turns < tools.TOOL_TURNS):
         return {"tool_calls": [tools.tool_call(request["tools"], prompt)]}
     if task in WRITERS:
         return {"content": json.dumps(WRITERS[task](prompt))}

@@ -59,6 +59,13 @@ def argument(prompt):
     }
 
 
+def interviews(prompt):
+    actors = [int(number) for number in re.findall(r"^Actor (\d+):", prompt.text, re.M)]
+    asked = "你为什么这样看？" if in_chinese(prompt) else "Why do you take that view?"
+    chosen = prompt.chance.sample(actors, min(2, len(actors)))
+    return {"interviews": [{"actor": actor, "question": asked} for actor in chosen]}
+
+
 def translated(prompt):
     """It knows only its own words."""
     pairs = [*zip(*(words.split("|") for words in OWN_WORDS), strict=True)]
@@ -75,6 +82,7 @@ def translated(prompt):
 
 WRITERS = {
     "Argument": argument,
+    "Interviews": interviews,
     "Mended": lambda prompt: {"sentences": []},
     "Paragraph": paragraph,
     "Translated": translated,

@@ -1,10 +1,7 @@
-"""The stand-in's tool calls: searches, interviews and actions in the simulation."""
+"""The stand-in's tool calls: searches, and actions in the simulation."""
 
 import json
 import re
-from functools import partial
-
-from tests.standin.prompt import in_chinese
 
 TOOL_TURNS = 2
 
@@ -19,10 +16,7 @@ def text_tool_call(prompt):
 def tool_call(tools, prompt):
     functions = [tool["function"] for tool in tools]
     parameters = {f["name"]: f.get("parameters", {}).get("properties", {}) for f in functions}
-    choose = {"search": next_search, "interview": next_interview}.get(
-        functions[0]["name"], partial(action, parameters)
-    )
-    name, arguments = choose(prompt)
+    name, arguments = next_search(prompt) if "search" in parameters else action(parameters, prompt)
     function = {"name": name, "arguments": json.dumps(arguments)}
     return {"id": f"call_{prompt.chance.getrandbits(32)}", "type": "function", "function": function}
 
@@ -30,17 +24,9 @@ def tool_call(tools, prompt):
 def next_search(prompt):
     openings = len(re.findall(r"^Key question \d", prompt.text, re.M))
     made = len(re.findall(r"^search\(", prompt.text, re.M)) - openings
-    if made >= TOOL_TURNS and "Searches left: 0" in prompt.text:
-        return "finish", {}
     words = re.findall(r"\w{4,}", re.search(r"^Question: (.*)", prompt.text, re.M)[1])[1:4]
     angle = ["outlook", "doubts", "timing", "figures", "reaction", "review"][made % 6]
     return "search", {"key_question": made % openings + 1, "query": " ".join([*words, angle])}
-
-
-def next_interview(prompt):
-    actors = re.findall(r"^Actor (\d+):", prompt.text, re.M)
-    asked = "你为什么这样看？" if in_chinese(prompt) else "Why do you take that view?"
-    return "interview", {"actor": int(prompt.chance.choice(actors)), "question": asked}
 
 
 def action(parameters, prompt):

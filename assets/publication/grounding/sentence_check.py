@@ -6,6 +6,7 @@ from functools import cached_property
 
 from assets.common import details, support
 from assets.common.assertions import Assertion, Excerpt
+from assets.common.second_opinion import Topic
 from assets.publication.grounding.cited_passages import CitedPassage, cited_passages_in
 from resources.encoders import Encoders
 from resources.llm.chat import Chat
@@ -60,7 +61,8 @@ class Checker:
         self, statements: Sequence[Statement], chat: Chat
     ) -> list[tuple[Statement, str | None]]:
         """Each statement and its fault, once a capable model has ruled on what is in doubt."""
-        verdicts = support.review(self._assertions(statements), self.encoders, chat, self.question)
+        topic = Topic(self.question.text, self.question.as_of)
+        verdicts = support.review(self._assertions(statements), self.encoders, chat, topic)
         return [
             (
                 statement.model_copy(update={"is_confirmed": is_confirmed}),

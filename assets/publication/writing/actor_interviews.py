@@ -1,13 +1,11 @@
 """Lets the writer interview simulated actors. The answers are shown, and never evidence."""
 
-from functools import partial
-from typing import Any
+from pydantic import BaseModel
 
 from assets.publication.writing.inputs import WriterInputs
-from resources.llm.chat import Chat
+from resources.llm.chat import Bounds, Chat
 from resources.llm.prompts import Prompt
 from resources.llm.replies import one_line_of_prose
-from resources.llm.tools import tool
 from resources.oasis.interviews import interview
 from schemas.chat import ChatRequest
 from schemas.intake import LANGUAGES
@@ -19,40 +17,46 @@ MOST = 2
 OFFERED = 20
 
 
+class Interview(BaseModel):
+    actor: int
+    question: str
+
+
+class Interviews(BaseModel):
+    interviews: list[Interview]
+
+
 def hold_interviews(inputs: WriterInputs, chat: Chat) -> tuple[Exchange, ...]:
-    config, held = inputs.simulation_config, list[Exchange]()
-    roles = config.roles[:OFFERED]
-    tools = (
-        tool(
-            "interview",
-            "Ask one simulated actor one question.",
-            actor={"type": "integer", "minimum": 1, "maximum": len(roles)},
-            question={"type": "string", "maxLength": 200},
-        ),
-        tool("finish", "Hold no more interviews."),
-    )
-    for _ in range(min(MOST, len(roles))):
-        messages = PROMPT.messages(
-            question=inputs.question,
-            roles=roles,
-            moves=inputs.run_summary.moves,
-            held=held,
-            language=LANGUAGES[inputs.report_settings.language],
-        )
-        request = ChatRequest(messages=messages, tools=tools, max_tokens=200)
-        if not (chosen := chat.call_tool(request, partial(_choice, roles))):
-            break
+    config, actions = inputs.simulation_config, inputs.simulation_run.actions
+
+    def hold(chosen: tuple[Role, str]) -> Exchange:
         role, question = chosen
-        answer = interview(role, question, config, inputs.simulation_run.actions, chat)
-        held.append(Exchange(actor_id=role.actor_id, question=question, answer=answer))
-    return tuple(dict.fromkeys(held))
+        answer = interview(role, question, config, actions, chat)
+        return Exchange(actor_id=role.actor_id, question=question, answer=answer)
+
+    return tuple(chat.each("Interviewing", hold, _questions(inputs, chat))) if config.roles else ()
 
 
-def _choice(roles: tuple[Role, ...], name: str, given: dict[str, Any]) -> tuple[Role, str] | None:
-    if name == "finish":
-        return None
-    numbered = {str(number): role for number, role in enumerate(roles, start=1)}
-    role, question = numbered.get(str(given.get("actor"))), given.get("question")
-    if name != "interview" or not (role and isinstance(question, str) and question.strip()):
-        raise ValueError(f"call finish, or interview with a question and an actor to {len(roles)}")
-    return role, one_line_of_prose(question)
+def _questions(inputs: WriterInputs, chat: Chat) -> list[tuple[Role, str]]:
+    roles = dict(enumerate(inputs.simulation_config.roles[:OFFERED], start=1))
+
+    def accept(reply: Interviews) -> list[tuple[Role, str]]:
+        if not all(one.actor in roles and one.question.strip() for one in reply.interviews):
+            raise ValueError(f"give each interview a question, and an actor from 1 to {len(roles)}")
+        asked = dict.fromkeys((i.actor, one_line_of_prose(i.question)) for i in reply.interviews)
+        return [(roles[number], question) for number, question in asked][:MOST]
+
+    messages = PROMPT.messages(
+        question=inputs.question,
+        roles=roles.values(),
+        moves=inputs.run_summary.moves,
+        most=MOST,
+        language=LANGUAGES[inputs.report_settings.language],
+    )
+    bounds: Bounds = {
+        "interviews": {"maxItems": MOST},
+        "actor": {"minimum": 1, "maximum": len(roles)},
+        "question": {"maxLength": 200},
+    }
+    request = ChatRequest(messages=messages, max_tokens=200 * MOST)
+    return chat.structured(request, Interviews, accept, bounds)

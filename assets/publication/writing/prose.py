@@ -1,6 +1,7 @@
 """Has a capable model write the report's prose, from public and private evidence apart."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from assets.common.series_facts import main_facts
 from assets.publication.writing import selection, translator
@@ -40,7 +41,9 @@ class ProseWriter:
         So a client's report can leave out whatever cites a private claim, and keep all the rest.
         """
         inputs, chat, language = self.inputs, self.paragraphs.chat, self.paragraphs.language
-        argued, private = self._argument(), inputs.private_evidence
+        argue = partial(self._argument, self._claims())
+        argued, interviews = chat.both("Writing the argument", argue, self._interviews)
+        private = inputs.private_evidence
         parts = list(selection.private_parts(private).items())
         written = chat.each("Writing from private sources", lambda p: self._private(*p), parts)
         said = [statement for section in argued.sections for statement in section.statements]
@@ -53,7 +56,7 @@ class ProseWriter:
             sections=(*argued.sections, *self._baseline_reasons(), *details),
             signposts=argued.signposts,
             branching=argued.branching,
-            interviews=self._interviews(),
+            interviews=interviews,
             glossary=translator.glossary(inputs, language, chat),
         )
         quoted = sum(s.is_claim for one in (*argued.sections, *written) for s in one.statements)
@@ -62,16 +65,16 @@ class ProseWriter:
             notes.append(disclosure("sentences_dropped", sentences=argued.dropped))
         return selection.with_private(public, written, private, notes)
 
-    def _argument(self) -> Written:
+    def _argument(self, claim_ids: list[str]) -> Written:
         """The model's argument. With no usable reply, the passages on each side are quoted."""
         evidence = self.inputs.public_evidence
         notes, series = self._notes(), main_facts(self.paragraphs.checker.series)
         if self.inputs.has_private_series:
             notes, series = [], []
-        if evidence.on_the_question:
+        if claim_ids:
             try:
                 writer = ArgumentWriter(evidence, self.paragraphs, notes, self._findings(), series)
-                return writer.write(self._claims())
+                return writer.write(claim_ids)
             except Unusable:
                 self.paragraphs.chat.account.disclose(disclosure("section_extracted"))
         sides = [
@@ -91,6 +94,8 @@ class ProseWriter:
     def _claims(self) -> list[str]:
         """All that the forecasters read, and a few more that the graph links to the question."""
         evidence, encoders = self.inputs.public_evidence, self.paragraphs.checker.encoders
+        if not evidence.on_the_question:
+            return []
         forecast = evidence.forecast
         read = [claim_id for draw in forecast.draws for claim_id in draw.claim_ids]
         read = [*forecast.drivers, *(claim.claim_id for claim in evidence.on_the_question), *read]

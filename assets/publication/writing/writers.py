@@ -43,8 +43,8 @@ class Writer(Protocol):
     def answer(self, asked: ReaderQuestion, checker: Checker, chat: Chat) -> Sequence[Statement]:
         """Answers a reader's question from its claims, or gives nothing if none will do."""
 
-    def calls(self, settings: Settings) -> int:
-        """Estimates how many chat calls `prose` makes."""
+    def calls(self, settings: Settings) -> Calls:
+        """Estimates the chat calls that `prose` makes."""
 
 
 class ModelWriter:
@@ -58,10 +58,12 @@ class ModelWriter:
         paragraphs = ParagraphWriter(checker, language_of(asked.text), chat)
         return paragraphs.compose(task) if offered else ()
 
-    def calls(self, settings: Settings) -> int:
-        interviews = 2 * actor_interviews.MOST if settings.simulate else 0
-        of_text = CALLS_FOR_THE_ARGUMENT + interviews if settings.reads_text else 0
-        return of_text + (CALLS_FOR_THE_BASELINE if settings.has_series else 0)
+    def calls(self, settings: Settings) -> Calls:
+        long = CALLS_FOR_THE_ARGUMENT * settings.reads_text
+        long += CALLS_FOR_THE_BASELINE * settings.has_series
+        short = 1 + actor_interviews.MOST if settings.simulates else 0
+        number = long + short
+        return Calls(number, (2_200 * long + 600 * short) // max(number, 1), 400)
 
 
 class QuotingWriter:
@@ -83,8 +85,8 @@ class QuotingWriter:
         sure = [c for c, score in asked.scores.items() if score >= SURE_SCORE or c in views]
         return list(map(quoting, sure[:MOST_QUOTES]))
 
-    def calls(self, settings: Settings) -> int:
-        return 0
+    def calls(self, settings: Settings) -> Calls:
+        return Calls(0, 0, 0)
 
 
 def writer_for(model: str) -> Writer:
@@ -93,4 +95,4 @@ def writer_for(model: str) -> Writer:
 
 def likely_calls(asked: Registration) -> Calls:
     """Estimates the chat calls of `report_prose`, with sizes from the benchmarks."""
-    return Calls(writer_for(asked.settings.model_for("report")).calls(asked.settings), 2_200, 500)
+    return writer_for(asked.settings.model_for("report")).calls(asked.settings)

@@ -37,14 +37,16 @@ GapCloser = Callable[[Lane, Chat], list[Disclosure]]
 
 
 def close_gaps_by_model(lane: Lane, chat: Chat) -> list[Disclosure]:
-    """Lets the model search until it finishes. The rule takes over if its replies are unusable."""
+    """Lets the model use the lane's searches. The rule takes over if its replies are unusable."""
     denials = 0
     with suppress(Unusable):
-        while denials < MAX_DENIALS:
+        while lane.searches_left:
             if not (chosen := chat.call_tool(_request(lane), partial(_parse_call, lane))):
-                return []
+                break
             denials += lane.search(*chosen).outcome != "searched"
-        return [disclosure("lane_stopped", lane=lane.name)]
+            if denials == MAX_DENIALS:
+                return [disclosure("lane_stopped", lane=lane.name)]
+        return []
     return close_gaps_by_rule(lane, chat)
 
 

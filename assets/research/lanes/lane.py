@@ -80,7 +80,7 @@ class Lane:
             return "empty"
         if _terms(query) in [_terms(s.query) for s in self.searches if s.outcome == "searched"]:
             return "repeated"
-        return "searched" if self.searches_left > 0 else "over budget"
+        return "searched"
 
     def _index_pages(self, readings: list[Reading]) -> None:
         self.readings += readings

@@ -30,14 +30,14 @@ NAMED_UNREAD = 10
 def read_sources(inputs: EvidenceInputs, chat: Chat) -> Evidence:
     index, plan, limit = inputs.index, inputs.plan, inputs.sizes.passages
     log = ReadingLog(index, Reader(index.shortlist.question, plan, chat))
-    log.read(choose_sections(index, inputs.sizes.reading_tokens))
     follow_ups = [search.query for search in inputs.lanes.searches if search.is_follow_up]
-    log.search([*(asked.text for asked in plan.every_question), *plan.figures, *follow_ups])
+    queries = [*(asked.text for asked in plan.every_question), *plan.figures, *follow_ups]
+    log.read(queries, choose_sections(index, inputs.sizes.reading_tokens))
     if not index.topical and all(pick.weight < reader.MAX_WEIGHT for pick in log.picks):
         # The encoders found nothing on the topic, and the model nothing decisive.
         return Evidence(passages=(), passages_searched=index.shortlist.searched)
     report = _coverage(log.best(limit), log.reader)
-    found = log.search(query or asked.text for asked, query in report.queries.items())
+    found = log.read(query or asked.text for asked, query in report.queries.items())
     answered = {pick.key_question for pick in found}
     kept = log.best(limit, first=found, outdated=report.superseded)
     spare = [pick for pick in log.best(2 * limit) if pick not in kept][:limit]
@@ -63,24 +63,16 @@ class ReadingLog:
     seen: set[Candidate] = field(default_factory=set)
     picks: list[Pick] = field(default_factory=list)
 
-    def read(self, passages: Sequence[Candidate]) -> list[Pick]:
-        batches = batches_of(passages)
-        replies = self.reader.chat.each("Reading", self.reader.read, batches) if batches else []
-        new = [pick for reply in replies for pick in reply]
-        self.seen.update(passages)
-        self.picks += new
-        return new
-
-    def search(self, queries: Iterable[str]) -> list[Pick]:
-        """Reads the best unread passages for each query, with their neighbours."""
-        unread = [passage for passage in self.index.shortlist.passages if passage not in self.seen]
-        hits: set[Candidate] = set()
-        for query in dict.fromkeys(queries) if unread else ():
-            similarity, relevance = self.index.similarity(query, unread), self.index.relevance
-            nearest = heapq.nlargest(RERANKED, unread, key=lambda p: similarity[p] + relevance[p])
-            scores = self.index.encoders.rank(query, [passage.in_context for passage in nearest])
-            hits.update(heapq.nlargest(HITS, nearest, key=lambda p: scores[nearest.index(p)]))
-        return self.read([p for p in self._with_neighbours(hits) if p not in self.seen])
+    def read(self, queries: Iterable[str], sections: Sequence[Candidate] = ()) -> list[Pick]:
+        """Reads the sections and, meanwhile, searches all that is still unread."""
+        self.seen.update(sections)
+        of_sections, of_hits = self.reader.chat.both(
+            "Reading and searching",
+            lambda: self._picks_in(sections),
+            lambda: self._picks_in(self._search(queries)),
+        )
+        self.picks += of_sections + of_hits
+        return of_sections + of_hits
 
     def figures(self) -> dict[str, Pick]:
         """Each figure's latest value: by its period, and then by its source's date."""
@@ -121,6 +113,23 @@ class ReadingLog:
         if unread:
             titles = "; ".join(unread[:NAMED_UNREAD]) + ("; …" if unread[NAMED_UNREAD:] else "")
             yield disclosure("sources_only_searched", sources=len(unread), titles=titles)
+
+    def _picks_in(self, passages: Sequence[Candidate]) -> list[Pick]:
+        replies = self.reader.chat.each("Reading", self.reader.read, batches_of(passages))
+        return [pick for reply in replies for pick in reply]
+
+    def _search(self, queries: Iterable[str]) -> list[Candidate]:
+        """The best unread passages for each query, with their neighbours. They count as seen."""
+        unread = [passage for passage in self.index.shortlist.passages if passage not in self.seen]
+        hits: set[Candidate] = set()
+        for query in dict.fromkeys(queries) if unread else ():
+            similarity, relevance = self.index.similarity(query, unread), self.index.relevance
+            nearest = heapq.nlargest(RERANKED, unread, key=lambda p: similarity[p] + relevance[p])
+            scores = self.index.encoders.rank(query, [passage.in_context for passage in nearest])
+            hits.update(heapq.nlargest(HITS, nearest, key=lambda p: scores[nearest.index(p)]))
+        found = [passage for passage in self._with_neighbours(hits) if passage not in self.seen]
+        self.seen.update(found)
+        return found
 
     def _with_neighbours(self, hits: set[Candidate]) -> Iterator[Candidate]:
         for passages in self.index.by_source.values():

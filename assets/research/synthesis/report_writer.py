@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from assets.common import support
 from assets.common.assertions import Assertion, Excerpt
+from assets.common.second_opinion import Topic
 from assets.research.synthesis import judges, texts
 from assets.research.synthesis.texts import SynthesisInputs
 from resources.encoders import Encoders
@@ -155,7 +156,9 @@ def _passed(
     # A fact that repeats its claim was checked when the claim was.
     repeats = [s for s in statements if s.kind == "fact" and _repeats_its_claim(s, inputs)]
     new = [statement for statement in statements if statement not in repeats]
-    verdicts = support.review(list(map(assertion, new)), encoders, chat, inputs.question)
+    verdicts = support.review(
+        list(map(assertion, new)), encoders, chat, Topic(inputs.question.text)
+    )
     return {statement: statement for statement in repeats} | {
         statement: statement.model_copy(update={"is_confirmed": verdict.is_confirmed})
         for statement, verdict in zip(new, verdicts, strict=True)

@@ -107,8 +107,19 @@ def test_an_unusable_argument_gives_way_to_quotations(first_run, encoders, chat,
     assert statements_in(prose, "drivers") and not prose.rationale
 
 
+@pytest.mark.parametrize(
+    ("actors", "held"), [([], 0), ([1, 1], 1), ([1, 2, 3], 2), ([1, 99], 0), ([0], 0)]
+)
+def test_at_most_two_real_actors_are_interviewed(write, standin, actors, held):
+    chosen = [{"actor": actor, "question": "Why?"} for actor in actors]
+    standin.fault = replying("Interviews", {"interviews": chosen})
+    prose = write()
+    assert len(prose.interviews) == held
+    assert statements_in(prose, "call")
+
+
 def test_an_outage_loses_no_finished_call(write, standin):
-    standin.fault = lambda r: error(402, "No credit") if task_of(r) == "Interview" else None
+    standin.fault = lambda r: error(402, "No credit") if task_of(r) == "Interviews" else None
     with pytest.raises(Pause):
         write()
     standin.fault = None

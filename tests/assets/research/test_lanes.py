@@ -71,16 +71,16 @@ def test_queries_sent_as_one_string_or_a_list_give_one_whole_query(chat, standin
 
 def test_a_model_that_repeats_a_search_is_stopped_and_its_evidence_kept(user, standin):
     standin.fault = searching_for(lambda request: "Microsoft deadline")
-    built = user.research("evidence")
-    outcomes = [search.outcome for search in built.lanes.searches if search.lane == "base"]
-    assert outcomes == ["searched", "searched", "repeated", "repeated"]
+    built = user.research("evidence", depth="standard")
+    follow_ups = [s for s in built.lanes.searches if s.lane == "base" and s.closes_gap]
+    assert [search.outcome for search in follow_ups] == ["searched", "repeated", "repeated"]
     assert "base lane was stopped at its limit" in built.lanes.disclosures[0].text
     assert "Denied: repeated" in "".join(asked(standin, "Search"))
     assert built.evidence.passages
 
 
 @pytest.mark.parametrize(("depth", "passes"), [("quick", 1), ("deep", 4)])
-def test_a_search_past_the_budget_is_denied_and_the_model_is_told(user, standin, depth, passes):
+def test_a_model_is_asked_no_more_once_its_searches_are_used(user, standin, depth, passes):
     standin.fault = searching_for(
         lambda request: (
             f"deadline {len(json.dumps(request))} http://evil.example/x site:evil.example"
@@ -91,8 +91,8 @@ def test_a_search_past_the_budget_is_denied_and_the_model_is_told(user, standin,
         outcomes = [
             search.outcome for search in searches if search.lane == lane and search.closes_gap
         ]
-        assert outcomes == ["searched"] * passes + ["over budget"] * 2
-    assert "Denied: over budget" in "".join(asked(standin, "Search"))
+        assert outcomes == ["searched"] * passes
+    assert len(asked(standin, "Search")) == 3 * passes
     assert not any("evil" in search.query for search in searches)
 
 

@@ -165,7 +165,7 @@ def test_a_fork_makes_no_research_call_and_is_compared_with_its_base(returning_u
     result = user.json(*what_if)
     assert (result["key"], result["state"]) == (f"{KEY}~blocked", "sealed")
     assert {"claims", "ontology", "knowledge_graph"} <= set(result["reused"])
-    of_the_report = {"Argument", "SupportRulings", "Interview", None}
+    of_the_report = {"Argument", "SupportRulings", "Interviews", None}
     asked = {task_of(exchange.request) for exchange in standin.exchanges}
     assert asked - of_the_report == {"tools", "Stances", "Estimate"}
     prompts = [str(request["messages"]) for request in agent_requests(standin)]

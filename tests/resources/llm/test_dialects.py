@@ -40,6 +40,19 @@ def test_a_request_is_adapted_once_and_that_is_remembered(chat_with, standin, fi
     assert last.get("max_tokens") or last["max_completion_tokens"]
 
 
+def ignoring_tools(request):
+    return saying("I like it!")(request) if "tools" in request else None
+
+
+@pytest.mark.parametrize("fault", [rejecting("tools"), ignoring_tools])
+def test_turns_that_all_meet_a_new_fault_at_once_all_recover(chat, standin, fault):
+    draw(chat)
+    standin.fault, standin.latency = fault, 0.1
+    turns = chat.each("Turns", lambda number: take_turn(chat, number), range(1, 9))
+    assert [turn.failure for turn in turns] == [None] * 8
+    assert standin.most_at_once > 1
+
+
 def test_a_server_with_only_json_mode_is_given_the_schema_in_the_prompt(chat, standin):
     def only_json_mode(request):
         if request["response_format"]["type"] != "json_object":
@@ -52,7 +65,7 @@ def test_a_server_with_only_json_mode_is_given_the_schema_in_the_prompt(chat, st
 
 
 def test_a_server_that_ignores_tools_gets_them_as_text(chat, standin):
-    standin.fault = lambda request: saying("I like it!")(request) if "tools" in request else None
+    standin.fault = ignoring_tools
     assert [take_turn(chat, number).failure for number in (1, 2)] == [None, None]
     assert ["tools" in exchange.request for exchange in standin.exchanges] == [
         True,
