@@ -14,7 +14,7 @@ BENCHMARKS = (
     *("local_run", "hosted_run", "more_documents", "web_pages", "claim_checks", "draft_audit"),
     *("planted_faults", "backtests", "large_simulation", "large_graph", "watchlist", "workers"),
     *("large_documents", "later_parts", "event_log", "reading", "local_forecast", "series"),
-    *("table_matches", "app_pages", "speed", "installation"),
+    *("series_constants", "table_matches", "app_pages", "speed", "embedder", "installation"),
 )
 
 
