@@ -49,7 +49,7 @@ def with_passages(findings: Findings, store: Store) -> tuple[Findings, list[Clai
         source = next(s for s in findings.sources.values() if f"/{row['page']}." in (s.url or ""))
         span = Span(int(row["start"]), int(row["end"]))
         quote = store.text(source.sha256)[span.start : span.end]
-        passages.append(Candidate(source, span, quote).as_passage(None, store))
+        passages.append(Candidate(source, span, quote).as_passage(None, store, Encoders(store)))
         claims.append(quoted_claim(passages[-1], source))
     accepted = [Review(claim_id=c.claim_id, decision="accepted", reason="Quoted.") for c in claims]
     reviews, lane = findings.claim_reviews, findings.actor_lane

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from assets.research.passages import PassageSpan, passages_with_headings
 from assets.research.prompt_injection import addresses_a_model
 from assets.research.speakers import speaker_of
+from resources.encoders import Encoders
 from resources.runtime.progress import track
 from resources.storage.store import Store
 from resources.text.languages import language_code
@@ -68,7 +69,8 @@ class Candidate:
     def evidence_id(self) -> str:
         return content_id("ev", self.source.source_id, self.quote)
 
-    def as_passage(self, key_question_id: str | None, store: Store) -> Passage:
+    def as_passage(self, key_question_id: str | None, store: Store, encoders: Encoders) -> Passage:
+        text = store.text(self.source.sha256)
         page = bisect_right(self.source.page_starts, self.span.start) or None
         pages = {page, bisect_right(self.source.page_starts, self.span.end - 1)}
         return Passage(
@@ -78,7 +80,7 @@ class Candidate:
             end=self.span.end,
             page=page,
             quote=self.quote,
-            speaker=speaker_of(self.span, store.text(self.source.sha256), self.source.author),
+            speaker=speaker_of(self.span, text, self.source.author, encoders),
             key_question_id=key_question_id,
             is_ocr=not pages.isdisjoint(self.source.ocr_pages),
             heading=self._unless_private(self.heading),

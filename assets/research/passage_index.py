@@ -12,7 +12,7 @@ from resources.encoders import Encoders
 from resources.storage.store import Store
 from resources.text.languages import language_code, language_of
 from schemas.intake import Question
-from schemas.research import KeyQuestion, Source
+from schemas.research import KeyQuestion, Passage, Source
 
 if TYPE_CHECKING:
     from assets.research.relevance import TopicalPassages, Vector
@@ -74,6 +74,9 @@ class PassageIndex:
             return []
         return [topical.passages[n] for n in topical.answering(key_question, cues, self.encoders)]
 
+    def as_passage(self, candidate: Candidate, key_question_id: str | None = None) -> Passage:
+        return candidate.as_passage(key_question_id, self.store, self.encoders)
+
     def similarity(self, cue: str, passages: Sequence[Candidate]) -> dict[Candidate, float]:
         (cue_vector,) = self.encoders.embed([cue])
         return {passage: float(self._vectors[passage] @ cue_vector) for passage in passages}
@@ -89,7 +92,7 @@ class PassageIndex:
     def speakers(self) -> dict[Candidate, str | None]:
         text_of = lru_cache(maxsize=1)(self.store.text)  # the passages come source by source
         return {
-            p: speaker_of(p.span, text_of(p.source.sha256), p.source.author)
+            p: speaker_of(p.span, text_of(p.source.sha256), p.source.author, self.encoders)
             for p in self.shortlist.passages
         }
 

@@ -46,7 +46,7 @@ def select_evidence(inputs: EvidenceInputs, chat: Chat) -> Evidence:
     index = inputs.index
     picked = _pick(inputs.plan, inputs.lanes, index.topical, index) if index.topical else {}
     return Evidence(
-        passages=tuple(p.as_passage(k.key_question_id, index.store) for p, k in picked.items()),
+        passages=tuple(index.as_passage(p, k.key_question_id) for p, k in picked.items()),
         passages_searched=index.shortlist.searched,
         disclosures=withheld_notes(index),
     )

@@ -40,7 +40,7 @@ def _passages_naming(name: str, index: PassageIndex) -> list[Passage]:
     pattern = re.compile(rf"\b{re.escape(name)}\b")
     naming = [p for p, speaker in index.speakers.items() if pattern.search(f"{speaker}: {p.text}")]
     naming.sort(key=lambda passage: -index.relevance[passage])
-    return [passage.as_passage(None, index.store) for passage in naming[:PASSAGES_PER_ADDED_ACTOR]]
+    return [index.as_passage(passage) for passage in naming[:PASSAGES_PER_ADDED_ACTOR]]
 
 
 def _has_name(member: Member, name: str) -> bool:

@@ -117,7 +117,7 @@ def _lane(
         }
         members[actor.actor_id] = actor.model_copy(update=changes)
     known = {passage.evidence_id for passage in pool.quoted}
-    added += [p.as_passage(None, index.store) for p in found.values() if p.evidence_id not in known]
+    added += [index.as_passage(p) for p in found.values() if p.evidence_id not in known]
     return ActorLane(
         cast=tuple(members.values()), passages=tuple(added), disclosures=(*decided, *notes)
     )

@@ -99,9 +99,7 @@ class ReadingLog:
     def passage(
         self, pick: Pick, asked: KeyQuestion | None, newer: dict[Candidate, str]
     ) -> Passage:
-        passage = pick.passage.as_passage(
-            asked.key_question_id if asked else None, self.index.store
-        )
+        passage = self.index.as_passage(pick.passage, asked.key_question_id if asked else None)
         notes = {"event_date": period_start(pick.period), "superseded_by": newer.get(pick.passage)}
         return passage.model_copy(update=notes)
 

@@ -4,6 +4,7 @@ from dataclasses import fields
 from datetime import date
 
 from assets.research.speakers import speaker_of
+from resources.encoders import Encoders
 from resources.text.sentences import Span
 from schemas.actors import ActorLane
 from schemas.base import content_id
@@ -68,7 +69,7 @@ def _chain(store, author, text, day=date(2023, 12, 1)):
         start=0,
         end=len(text),
         quote=text,
-        speaker=speaker_of(Span(0, len(text)), text, author),
+        speaker=speaker_of(Span(0, len(text)), text, author, Encoders(store)),
         key_question_id="kq",
     )
     claim = Claim(

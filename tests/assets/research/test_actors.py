@@ -54,7 +54,7 @@ def test_near_names(kind, one, other, same):
     assert (found[one] == found[other]) is same
 
 
-def test_a_transcript_or_a_quotation_is_not_its_authors_words():
+def test_a_transcript_or_a_quotation_is_not_its_authors_words(encoders):
     lines = [
         "This is the record of a debate that was held on the radio.",
         "HOST: Will the plan pass when the council votes on it in May?",
@@ -64,8 +64,24 @@ def test_a_transcript_or_a_quotation_is_not_its_authors_words():
         "> The plan is the best that this town has ever been offered.",
     ]
     text = "\n\n".join(lines)
-    speakers = [speaker_of(span, text, "Bo Chan") for span in cut_passages(text)]
+    speakers = [speaker_of(span, text, "Bo Chan", encoders) for span in cut_passages(text)]
     assert speakers == ["Bo Chan", "Host", "Lee", "Lee", "Chan", None]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("SUMMARY", "BACKGROUND", "RECOMMENDATION"),
+        ("Impact", "Mitigation", "Impact", "Mitigation"),
+        ("DATES", "- Hand Delivery", "Authority", "DATES"),
+        ("GERMANY", "FRANCE", "POLAND"),
+        ("Q", "A", "Q", "A"),
+    ],
+)
+def test_labels_that_name_no_one_are_not_speakers(labels, encoders):
+    turn = "The council will vote on the plan in May.\n\nIt has been put off twice before now."
+    text = "\n\n".join(f"{label}: {turn}" for label in labels)
+    assert {speaker_of(span, text, "Bo Chan", encoders) for span in cut_passages(text)} == {None}
 
 
 def test_speakers_are_actors_and_reporters_are_not(store, encoders):
@@ -120,8 +136,8 @@ PROMISE = "I will never vote to approve the plan for the new harbour."
         (f"As I said before: {PROMISE}", "Bo Chan"),
     ],
 )
-def test_an_author_is_never_given_another_voice(text, speaker):
-    assert speaker_of(cut_passages(text)[-1], text, "Bo Chan") == speaker
+def test_an_author_is_never_given_another_voice(text, speaker, encoders):
+    assert speaker_of(cut_passages(text)[-1], text, "Bo Chan", encoders) == speaker
 
 
 @pytest.mark.parametrize(

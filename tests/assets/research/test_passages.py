@@ -68,14 +68,16 @@ def test_no_word_is_lost_however_long_its_sentence(pieces):
     assert re.sub(r"\W", "", "".join(quotes(text))) == re.sub(r"\W", "", text)
 
 
-def test_a_passage_carries_its_heading_and_neighbours_but_none_told_in_confidence(store):
+def test_a_passage_carries_its_heading_and_neighbours_but_none_told_in_confidence(store, encoders):
     said, secret = "It said that it would appeal.", "The mayor said privately that he will quit."
     text = f"## Reaction\n\n{FIRST}\n\n{said}\n\n{SECOND}\n\n{secret}"
     sources = research_from(store, ("A", text)).source_ledger.sources
     shortlist = Shortlist(Question(text="Will it pass?", as_of=date(2024, 1, 1))).plus(
         sources, store
     )
-    passages = {found.quote: found.as_passage(None, store) for found in shortlist.passages}
+    passages = {
+        found.quote: found.as_passage(None, store, encoders) for found in shortlist.passages
+    }
     context = passages[said].model_dump(include={"heading", "before", "after"})
     assert context == {"heading": "Reaction", "before": FIRST, "after": SECOND}
     assert (passages[SECOND].after, passages[secret].before) == (None, SECOND)
