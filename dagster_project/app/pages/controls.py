@@ -153,6 +153,8 @@ def dialog(title: str) -> Iterator[ui.dialog]:
     """Await it to open it. It gives what `submit` was given, or None if it was dismissed."""
     with ui.dialog() as made, html.div().classes("dialog").on("keydown", js_handler=_WRAP_TAB):
         made.props["aria-labelledby"] = html.h2(title).html_id
+        # While it faded, a closed dialog would stay in the page beside the next one.
+        made.props["transition-duration"] = 0
         yield made
 
 

@@ -72,6 +72,8 @@ def test_a_citation_opens_its_passage_by_keyboard_and_gives_the_focus_back(page)
         expect(page.locator(".q-dialog :focus")).to_have_count(1)
     page.keyboard.press("Escape")
     expect(citation).to_be_focused()
+    page.evaluate("new Promise(resolve => setTimeout(resolve))")  # Quasar removes it on a timer
+    assert page.get_by_role("dialog").count() == 0
     page.keyboard.press("Enter")
     page.get_by_role("link", name="Read the whole document").click()
     expect(page.locator(".whole mark").first).to_contain_text("because the deck is finished")
