@@ -9,7 +9,7 @@ from assets.research.actors import names
 from assets.research.actors.names import Mention
 from assets.research.actors.powers import Power, powers_of
 from assets.research.actors.references import pattern_for
-from resources.encoders import Encoders
+from resources.encoders import Encoders, Name
 from resources.storage.store import Store
 from resources.text.languages import spaced
 from resources.text.plain import plain
@@ -123,13 +123,33 @@ def _mentions(
     "The Senate" is a name, but "the Board" is not if the name of some board has that word.
     """
     tagged = list(zip(quotes, encoders.find_names(quotes), strict=True))
-    found = [names.names_of_kinds(quote, tags, _PEOPLE_AND_BODIES) for quote, tags in tagged]
+    owners = _owners_of_titles(tagged)
+    found = [
+        [owners.get(m.name, m) for m in names.names_of_kinds(quote, tags, _PEOPLE_AND_BODIES)]
+        for quote, tags in tagged
+    ]
     in_longer_names = {word for own in found for m in own for word in m.name.split()[1:]}
     mentions = [
         [m for m in own if not (m.name in in_longer_names and names.is_lone_noun(m.name, quote))]
         for quote, own in zip(quotes, found, strict=True)
     ]
     return mentions, [names.names_of_kinds(quote, tags, _PLACES) for quote, tags in tagged]
+
+
+def _owners_of_titles(tagged: list[tuple[str, list[Name]]]) -> dict[str, Mention]:
+    """Maps the start of a document's or a product's name to the organization that opens it.
+
+    Otherwise it would be taken for that organization's full name.
+    """
+    known = {mention for quote, tags in tagged for mention in names.mentions_in(quote, tags)}
+    openings = names.title_openings(tagged)
+    owners = sorted(m for m in known if m.kind == "organization" and m.name not in openings)
+    return {
+        opening: owner
+        for opening in openings
+        for owner in owners  # the longest name that fits comes last, and is kept
+        if opening.startswith(f"{owner.name} ")
+    }
 
 
 def _score_powers(tested: list[Appearances], texts: list[str], encoders: Encoders) -> None:

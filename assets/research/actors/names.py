@@ -16,6 +16,7 @@ _IGNORED_WORDS = {"the", "of", "and", "for", "inc", "corp", "ltd", "plc", "llc",
 _ORGANIZATION_WORDS = {"party", "group", "company", "corporation", "holdings"}
 _GENERATIONS = {"jr", "sr", "ii", "iii"}
 _HONORIFIC = re.compile(r"^(Mrs?|Ms|Dr|Prof|Sen|Rep|Sir|Chair\w*|President|Senator|Minister)\.? ")
+_CAPITALISED_WORDS = re.compile(r"(?: [A-Z][\w.]*)+")
 _NICKNAMES = {
     "bill": "william",
     "bob": "robert",
@@ -52,6 +53,22 @@ def names_of_kinds(text: str, names: list[Name], kinds: dict[str, ActorKind]) ->
 
 def is_lone_noun(name: str, text: str) -> bool:
     return name.istitle() and " " not in name and f"the {name.lower()}" in text.lower()
+
+
+def title_openings(tagged: Iterable[tuple[str, list[Name]]]) -> set[str]:
+    """The tagged organizations that only ever open a longer name, and not a person's job title.
+
+    The name finder takes "Acme Field Service" for one in "Acme Field Service Bulletin 12".
+    """
+    opening, whole = set[str](), set[str]()
+    for text, names in tagged:
+        for name in (name for name in _joined(text, names) if name.kind == "ORG"):
+            rest = _CAPITALISED_WORDS.match(text, name.end)
+            is_opening = rest and not any(
+                other.kind == "PER" and name.end <= other.start < rest.end() for other in names
+            )
+            (opening if is_opening else whole).add(text[name.start : name.end])
+    return opening - whole
 
 
 def actor_id(name: str, kind: ActorKind) -> str:

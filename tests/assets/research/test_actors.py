@@ -84,6 +84,25 @@ def test_labels_that_name_no_one_are_not_speakers(labels, encoders):
     assert {speaker_of(span, text, "Bo Chan", encoders) for span in cut_passages(text)} == {None}
 
 
+@pytest.mark.parametrize(
+    ("short", "sentence", "name"),
+    [
+        ("Toyota", "Dealers received Toyota Technical Service Bulletin 12 in May.", "Toyota"),
+        ("Goldman", "Goldman Sachs opposes the merger.", "Goldman Sachs"),
+        ("Goldman", "Goldman Sachs Chief Executive David Solomon opposes it.", "Goldman Sachs"),
+    ],
+)
+def test_an_organization_is_not_named_after_its_document(store, encoders, short, sentence, name):
+    research = research_from(
+        store, ("Staff", f"{short} believes that the merger is unfair."), ("Staff", sentence)
+    )
+    passages = research.evidence.passages
+    cast = cast_by_encoders(QUESTION, research.source_ledger, store, encoders, passages)
+    (actor,) = (member for member in cast if member.kind == "organization")
+    assert (actor.name, {actor.name, *actor.aliases}) == (name, {name, short})
+    assert len(actor.mentions) == 2
+
+
 def test_speakers_are_actors_and_reporters_are_not(store, encoders):
     research = research_from(
         store,
